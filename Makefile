@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+# Benchmarks and screenshots need a real window. Without a display, Linux gets a virtual one.
+NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(filter Linux,$(shell uname)))
+ON_SCREEN := $(if $(NO_DISPLAY),xvfb-run -a -s "-screen 0 1366x768x24")
+
+.PHONY: run test lint bench orange docs setup screen
+
+run: setup
+	$(BIN)/python app.py
+
+test: setup
+	$(BIN)/python -m pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: screen
+	env -u PYTHONDONTWRITEBYTECODE $(ON_SCREEN) $(BIN)/python benchmarks/run.py
+
+# Orange (1.7 GB) gets an environment of its own. `make bench` times it once it is there.
+orange:
+	sh scripts/system-packages.sh libnss3 libasound2-dev libxcomposite1 libxdamage1 libxkbfile1 libxrandr2 libxtst6 libxi6 libgbm1
+	$(PYTHON) -m venv .venv-orange
+	.venv-orange/bin/pip install -q "orange3==3.40.*" orange3-educational PyQt6 PyQt6-WebEngine
+
+docs: screen
+	$(ON_SCREEN) $(BIN)/python scripts/screenshot.py docs/window.png
+
+setup: $(READY)
+	@sh scripts/system-packages.sh
+
+screen: setup
+	$(if $(NO_DISPLAY),@sh scripts/system-packages.sh xvfb xauth)
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c "import ensurepip" 2>/dev/null || sh scripts/system-packages.sh python3-venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -c constraints.txt -e ".[dev]"
+	touch $@

@@ -1,0 +1,1 @@
+"""The algorithms, in plain NumPy. `registry` lists them."""

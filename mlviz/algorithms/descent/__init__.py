@@ -1,0 +1,1 @@
+"""Gradient descent: the shared update rules and their race."""

@@ -1,0 +1,86 @@
+"""Kernels: how alike two points are, as a dot product in some larger space."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from math import comb
+
+import numpy as np
+
+from mlviz.arrays import Floats
+
+ROW_CACHE_BYTES = 128 * 2**20
+CHUNK = 2**18  # kernel values computed at once
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    name: str
+    gamma: float
+    degree: int
+    coef0: float
+    # Linear and RBF machines are the same wherever the origin is. Measuring from the middle of the
+    # data keeps values like 1e9 from drowning in rounding.
+    origin: Floats
+
+    def _from_dots(self, dots: Floats, squares_a: Floats, squares_b: Floats) -> Floats:
+        if self.name == "rbf":
+            return np.asarray(np.exp(-self.gamma * np.maximum(squares_a + squares_b - 2 * dots, 0)))
+        if self.name == "poly":
+            base = power = self.gamma * dots + self.coef0
+            for _ in range(self.degree - 1):  # many times faster than ** on negative numbers
+                power = power * base
+            return power
+        return dots
+
+    def __call__(self, A: Floats, B: Floats) -> Floats:
+        A, B = A - self.origin, B - self.origin
+        return self._from_dots(A @ B.T, (A**2).sum(axis=1)[:, None], (B**2).sum(axis=1))
+
+    def diagonal(self, X: Floats) -> Floats:
+        squares = ((X - self.origin) ** 2).sum(axis=1)
+        return self._from_dots(squares, squares, squares)
+
+    def rows(self, X: Floats) -> Callable[[int], Floats]:
+        """K(i) is row i of the kernel matrix. Rows are made when asked for, and remembered."""
+        X = np.asfortranarray(X - self.origin)
+        squares = (X**2).sum(axis=1)
+
+        @lru_cache(maxsize=max(2, ROW_CACHE_BYTES // squares.nbytes))
+        def row(i: int) -> Floats:
+            return self._from_dots(X @ X[i], squares, squares[i])
+
+        return row
+
+    def weighted_sum(self, X: Floats, vectors: Floats, weights: Floats) -> Floats:
+        """For each row x of X, the sum of weight * K(vector, x)."""
+        if self.name == "linear":
+            return np.asarray((X - self.origin) @ (weights @ (vectors - self.origin)))
+        chunks = np.array_split(X, 1 + len(X) * len(vectors) // CHUNK)
+        return np.concatenate([self(chunk, vectors) @ weights for chunk in chunks])
+
+    def weighted_sum_on_grid(
+        self, xs: Floats, ys: Floats, vectors: Floats, weights: Floats
+    ) -> Floats:
+        """The same for every point of a grid. Each kernel factors into an x part and a y part."""
+        xs, ys, vectors = xs - self.origin[0], ys - self.origin[1], vectors - self.origin
+        if self.name == "rbf":
+            # The floor keeps products clear of subnormal numbers, which are very slow.
+            across = np.exp(np.maximum(-self.gamma * (vectors[:, :1] - xs) ** 2, -100))
+            up = np.exp(np.maximum(-self.gamma * (vectors[:, 1:] - ys) ** 2, -100))
+            return np.asarray((up.T * weights) @ across)
+        gamma, coef0, degree = (
+            (self.gamma, self.coef0, self.degree) if self.name == "poly" else (1, 0, 1)
+        )
+        across, up = gamma * vectors[:, :1] * xs + coef0, gamma * vectors[:, 1:] * ys
+        across_powers, up_powers = [np.ones_like(across)], [np.ones_like(up)]
+        for _ in range(degree):
+            across_powers.append(across_powers[-1] * across)
+            up_powers.append(up_powers[-1] * up)
+        return np.sum(
+            [
+                comb(degree, k) * (up_powers[k].T * weights) @ across_powers[degree - k]
+                for k in range(degree + 1)
+            ],
+            axis=0,
+        )

@@ -1,0 +1,212 @@
+"""A support vector machine, trained by sequential minimal optimization (SMO).
+
+Each point has a weight alpha between 0 and C. The code
+keeps `a = y * alpha`, with y = +1 or -1, so the model is
+f(x) = sum(a * K(x)) + b and the weights `a` sum to zero.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Annotated
+
+import numpy as np
+
+from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.kernel.kernels import Kernel
+from mlviz.algorithms.kernel.machine import Duel, Machine, resumed, vote
+from mlviz.algorithms.settings import Choice, Number
+from mlviz.arrays import Floats, Ints
+from mlviz.data.sample import Sample
+
+POLY = {"kernel": ("poly",)}
+
+
+@dataclass(frozen=True)
+class Params:
+    kernel: Annotated[
+        str,
+        Choice(
+            "Kernel",
+            "The shape that the boundary may take.",
+            options={"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"},
+            main=True,
+        ),
+    ] = "rbf"
+    C: Annotated[
+        float,
+        Number(
+            "Error cost  C",
+            "The price of a point inside the margin.",
+            slider=(0.01, 1000),
+            log=True,
+            main=True,
+            live=True,
+        ),
+    ] = 1.0
+    gamma: Annotated[
+        float | str,
+        Number(
+            "Tightness  gamma",
+            "The higher it is, the shorter each point's reach. 'scale' suits the data's spread.",
+            slider=(0.01, 100),
+            log=True,
+            words=("scale", "auto"),
+            main=True,
+            live=True,
+            when={"kernel": ("poly", "rbf")},
+        ),
+    ] = "scale"
+    degree: Annotated[
+        int,
+        Number(
+            "Degree",
+            "The polynomial's highest power.",
+            slider=(1, 6),
+            whole=True,
+            least=1,
+            most=10,
+            when=POLY,
+        ),
+    ] = 3
+    coef0: Annotated[
+        float,
+        Number(
+            "Constant  coef0",
+            "The weight of the lower powers.",
+            slider=(0, 5),
+            least=-1e12,
+            live=True,
+            when=POLY,
+        ),
+    ] = 1.0
+    tol: Annotated[
+        float,
+        Number(
+            "Tolerance",
+            "How far a pair may break the margin at the end.",
+            slider=(1e-5, 0.5),
+            log=True,
+            live=True,
+        ),
+    ] = 1e-3
+    max_iter: Annotated[
+        int,
+        Number(
+            "Most iterations",
+            "When to give up, for each pair of classes.",
+            slider=(10, 100_000),
+            log=True,
+            whole=True,
+            least=1,
+            live=True,
+        ),
+    ] = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    phase: str
+    machines: tuple[Machine, ...]  # one for each pair of classes
+    active: int
+    pair: tuple[int, int] | None = None
+    gap: float = 0  # how far the pair's errors differed
+    curve: float = 0
+    delta: float = 0
+
+    def predict(self, X: Floats) -> Ints:
+        return vote(self.machines, X)
+
+
+def smo(machine: Machine, params: Params, show: Callable[..., State]) -> Steps[State]:
+    """Trains the machine for one pair of classes."""
+    duel, a, error = machine.duel, machine.a, machine.error
+    K, diagonal = duel.kernel.rows(duel.X), duel.diagonal
+    low, high = duel.low, duel.high
+    for t in range(machine.iteration, params.max_iter):
+        # Pick the pair that most breaks the margin
+        rising = np.where(a < high, error, np.inf)
+        i = int(rising.argmin())
+        gap = (error - error[i]) * (a > low)
+        if gap.max() < params.tol:
+            return Ending.CONVERGED
+        curve = diagonal[i] + diagonal - 2 * K(i)
+        curve = np.maximum(curve, 1e-12)
+        j = int((gap * abs(gap) / curve).argmax())
+        pair = (i, j), gap[j], curve[j]
+        yield show("pick", a, error, t, *pair)
+
+        # Shift weight as far as the box allows
+        room = min(high[i] - a[i], a[j] - low[j])
+        delta = min(gap[j] / curve[j], room)
+        a = shifted(a, i, j, delta, duel)
+        error = error + delta * (K(i) - K(j))
+        yield show("move", a, error, t + 1, *pair, delta)
+    return Ending.STEP_LIMIT
+
+
+def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
+    kernel = choose_kernel(data.X, params)
+    pairs = combinations(range(len(data.classes)), 2)
+    duels = [Duel.of(data, pair, kernel, params.C) for pair in pairs]
+    if start is None:
+        # Start with no weight on any point
+        machines = tuple(map(Machine.blank, duels))
+        yield State("start", machines, 0)
+    else:
+        machines = tuple(map(resumed, duels, start.machines))
+
+    # One machine for each pair of classes
+    ending = Ending.CONVERGED
+    for n, machine in enumerate(machines):
+        progress = Progress(machines, n)
+        result = yield from smo(machine, params, progress.show)
+        machines = progress.machines
+        if result is Ending.STEP_LIMIT:
+            ending = result
+
+    # Only points with weight shape the boundary
+    yield State("done", machines, len(machines) - 1)
+    return ending
+
+
+@dataclass
+class Progress:
+    """All the machines, while one of them trains."""
+
+    machines: tuple[Machine, ...]
+    active: int
+
+    def show(
+        self,
+        phase: str,
+        a: Floats,
+        error: Floats,
+        iteration: int,
+        pair: tuple[int, int],
+        gap: float,
+        curve: float,
+        delta: float = 0,
+    ) -> State:
+        machines = list(self.machines)
+        machines[self.active] = Machine(machines[self.active].duel, a, error, iteration)
+        self.machines = tuple(machines)
+        return State(phase, self.machines, self.active, pair, gap, curve, delta)
+
+
+def shifted(a: Floats, i: int, j: int, delta: float, duel: Duel) -> Floats:
+    """Lands exactly on the box's wall when it gets there."""
+    a = a.copy()
+    high, low = duel.high[i], duel.low[j]
+    a[i] = high if delta >= high - a[i] else a[i] + delta
+    a[j] = low if delta >= a[j] - low else a[j] - delta
+    return a
+
+
+def choose_kernel(X: Floats, params: Params) -> Kernel:
+    gamma = params.gamma
+    if isinstance(gamma, str):
+        variance = float(X.var()) if gamma == "scale" else 1
+        gamma = 1 / (X.shape[1] * (variance or 1))
+    origin = X.mean(axis=0) * (params.kernel != "poly")
+    return Kernel(params.kernel, gamma, params.degree, params.coef0, origin)

@@ -1,0 +1,188 @@
+"""What logistic regression shows and says."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.base import Algorithm, Ending, Example, Phase
+from mlviz.algorithms.descent.rules_explain import NAMES, step_formula
+from mlviz.algorithms.linear.basis import term_count
+from mlviz.algorithms.linear.log_loss import point_losses, probability
+from mlviz.algorithms.linear.logistic import Params, State, fit
+from mlviz.algorithms.linear.logistic_panels import Now, panels
+from mlviz.arrays import Floats
+from mlviz.data.sample import Sample
+from mlviz.data.shapes import Shape
+from mlviz.scene.marks import Dots, Mark, Regions, halos, leads_of, pointwise
+from mlviz.scene.scene import Formula, Scene
+from mlviz.scene.words import change, column, count, number, percent, tex
+
+MOST_WEIGHTS = 1500
+
+
+def explain(now: Now) -> Scene:
+    state, data = now.state, now.data
+    marks: list[Mark] = [_regions(now, state, "regions", "boundary")]
+    if state.aim is not None:
+        aimed = _regions(now, replace(state, w=state.w + state.aim), "aim", "boundary aimed for")
+        marks.append(replace(aimed, proposal=True, tint_legend=""))
+    elif state.error is not None:
+        xy, pull = data.xy[state.rows], np.abs(state.error).max(axis=0)
+        marks.append(halos("pull", xy, pull, "accent", "error, |p − y|"))
+        if len(xy) < len(data.X):
+            marks.append(Dots("batch", xy, "accent", "ring", 17, legend="this batch"))
+    sentence, formula = _words(now)
+    figures = (("Loss", number(state.loss)), ("Iteration", f"{state.move.count:,}"))
+    return Scene(
+        sentence, formula, tuple(marks), partial(panels, now), figures, partial(_probe, now)
+    )
+
+
+def _regions(now: Now, state: State, key: str, legend: str) -> Regions:
+    leads = pointwise(lambda xy: leads_of(state.scores(now.data.scaler.to_model(xy))))
+    groups = tuple(now.data.classes.tolist())
+    # At this full lead the tint is proportional to how far the probability is from a half.
+    return Regions(key, leads, groups, 4, tint_legend="probability", legend=legend)
+
+
+def _words(now: Now) -> tuple[str, Formula]:
+    state, params, classes = now.state, now.params, len(now.data.classes)
+    if state.phase == "start":
+        link = (
+            r"p = 1 / (1 + e^{-w \cdot x})"
+            if classes == 2
+            else r"p_k = e^{w_k \cdot x} / \sum_j e^{w_j \cdot x}"
+        )
+        return (
+            f"Every weight is 0, so each class gets probability {percent(1 / classes)} everywhere. "
+            f"The loss of that blind guess is {number(state.loss)}."
+        ), Formula(link, f"= 1/{classes}")
+    assert state.g is not None
+    if state.aim is not None:
+        return (
+            "The slope and the curvature together describe a bowl that matches the loss here. "
+            "The dashed line is the boundary at the bottom of that bowl."
+        ), Formula(
+            r"d = \arg\min\; g \cdot d + \tfrac{1}{2} d^T H d + \lambda |w + d|"
+            if params.penalty == "l1"
+            else "d = -H^{-1} g",
+            f"= {column(state.aim.ravel())}",
+        )
+    if state.error is not None:
+        n = state.error.shape[1]
+        who = f"All {n:,} points pull" if n == len(now.data.X) else f"A batch of {n:,} pulls"
+        penalty = {"none": "", "l1": r" + \lambda\,\text{sign}(w)", "l2": r" + \lambda w"}
+        return (
+            f"{who} on the weights, each point by its error: {number(np.abs(state.error).max(axis=0).mean())} "
+            f"on average. Together they make a gradient of size {number(np.linalg.norm(state.g))}."
+        ), Formula(
+            r"g = \frac{1}{n} \sum_i (p_i - y_i)\, x_i" + penalty[params.penalty],
+            f"= {column(state.g.ravel())}",
+        )
+    before = now.columns["curve"][now.step - 1]
+    outcome = f"The loss {change(before, state.loss)}"
+    if state.phase == "jump":
+        how = (
+            "all the way"
+            if state.share == 1
+            else f"{percent(state.share)} of the way, as more overshoots"
+        )
+        old, aim = (
+            column(np.ravel(state.w - state.move.step)),
+            column(state.move.step.ravel() / (state.share or 1)),
+        )
+        return f"The weights jump {how}. {outcome}.", Formula(
+            r"w \leftarrow w + t\, d",
+            f"= {old} + {tex(state.share)}{aim} = {column(state.w.ravel())}",
+        )
+    if state.loss > before:
+        outcome += (
+            ": it overshot" if params.solver == "batch" else ": good for the batch, bad overall"
+        )
+    return (
+        f"{NAMES[params.optimizer]} moves the weights by {number(np.linalg.norm(state.move.step))}, "
+        f"at learning rate {number(params.learning_rate)}. {outcome}."
+    ), step_formula(state.move, params)
+
+
+def _probe(now: Now, xy: Floats) -> str:
+    p = probability(now.state.scores(now.data.scaler.to_model(xy[None])))[:, 0]
+    return "\n".join(f"{now.data.class_name(k)}  {percent(p[k])}" for k in np.argsort(-p)[:3])
+
+
+def conclude(now: Now) -> str:
+    state, params = now.state, now.params
+    iterations, rate = count(state.move.count, "iteration"), number(params.learning_rate)
+    if now.ending is Ending.CONVERGED:
+        if params.penalty == "none" and (state.predict(now.data.X) == now.data.y).all():
+            return (
+                f"Stopped after {iterations}, with the loss almost 0. The classes are separable, "
+                "so without a penalty the weights would grow for ever."
+            )
+        return f"Converged after {iterations}: the gradient is zero, so no weights do better."
+    if params.solver == "newton":
+        if state.move.count >= params.max_iter:
+            return f"Not converged at the limit of {iterations}."
+        return "Stopped short: rounding hides any further gain. Turn on Standardize or lower the degree."
+    if now.ending is Ending.DIVERGED:
+        return f"Diverged: the loss shot up to {number(state.loss)}. The learning rate, {rate}, is far too large."
+    if params.solver != "batch":
+        return f"Stopped after {iterations}. Small batches keep the weights jittering; a lower learning rate calms them."
+    if (np.diff(now.trail("curve")[-40:]) > 1e-9).any():
+        return f"The loss was still going up and down after {iterations}. Lower the learning rate, {rate}."
+    return f"The loss was still falling after {iterations}. Allow more, or raise the learning rate."
+
+
+def objection(data: Sample, params: Params) -> str:
+    rows = len(data.classes) if len(data.classes) > 2 else 1
+    weights = rows * (1 + term_count(data.X.shape[1], params.degree))
+    if weights > MOST_WEIGHTS:
+        return f"This model would have {weights:,} weights, and the limit is {MOST_WEIGHTS:,}. Lower the degree or use fewer features."
+    return ""
+
+
+def learned(now: Now) -> dict[str, Any]:
+    w = now.state.objective.basis.in_user_units(now.state.w, now.data.scaler)
+    # Softmax ignores a shift of all intercepts. Like scikit-learn, report those that sum to zero.
+    intercept = w[:, 0] - (w[:, 0].mean() if len(w) > 1 else 0)
+    return {"coef": w[:, 1:], "intercept": intercept, "n_iter": now.state.move.count}
+
+
+def metrics(now: Now) -> dict[str, float]:
+    state, data = now.state, now.data
+    found = {"loss": state.loss, "log_loss": state.loss - state.objective.penalty(state.w)}
+    truth = data.classes[:, None] == data.points.y[data.held_out]
+    if truth.size and truth.any(axis=0).all():
+        found["test_log_loss"] = float(point_losses(state.scores(data.X_test), truth).mean())
+    return found
+
+
+LOGISTIC_REGRESSION = Algorithm(
+    id="logistic-regression",
+    name="Logistic regression",
+    tagline="Turns a weighted sum of the features into a probability.",
+    needs="classes",
+    params=Params,
+    phases={
+        "start": Phase("Start from zero"),
+        "gradient": Phase("Find the gradient", detail=True),
+        "aim": Phase("Aim with the curvature", detail=True),
+        "jump": Phase("Jump"),
+        "step": Phase("Step downhill"),
+    },
+    fit=fit,
+    explain=explain,
+    conclude=conclude,
+    track=lambda state: {
+        "curve": state.loss,
+        "moved": state.error is None,
+        "coef": state.w[-1, 1:3] / state.objective.basis.scale[:2],
+    },
+    curve_label="loss",
+    learned=learned,
+    metrics=metrics,
+    example=Example(Shape("overlapping", noise=0.25), speed=2, inside_first=True),
+    objection=objection,
+)

@@ -1,0 +1,142 @@
+"""Describes an algorithm's parameters once, for the form, the validation and `mlviz list`."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from difflib import get_close_matches
+from functools import cache
+from numbers import Real
+from typing import Any, TypeVar, get_type_hints
+
+import numpy as np
+
+P = TypeVar("P")
+Positions = tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    help: str
+    _: KW_ONLY
+    main: bool = False  # shown without unfolding
+    live: bool = False  # a playing run can carry on after it changes
+    # Shown only while each of these other settings has one of the given values.
+    when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def accepts(self) -> str:
+        raise NotImplementedError
+
+    def tidy(self, value: Any) -> Any:
+        """The value in its stored form. Raises ValueError or TypeError if it is not accepted."""
+        raise NotImplementedError
+
+    def check(self, name: str, value: Any) -> Any:
+        try:
+            return self.tidy(value)
+        except (ValueError, TypeError, OverflowError):
+            raise ValueError(f"{name} must be {self.accepts()}, not {value!r}.") from None
+
+    def applies(self, params: Any) -> bool:
+        return all(getattr(params, name) in values for name, values in self.when.items())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Setting):
+    slider: tuple[float, float]  # the telling range; any valid value can be typed
+    log: bool = False
+    whole: bool = False
+    least: float | None = None  # by default, anything above 0
+    most: float = 1e12
+    words: tuple[str, ...] = ()
+    none: str = ""  # what None means, if it is accepted
+
+    def accepts(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        low = "above 0 and up" if self.least is None else f"from {self.least:g}"
+        others = [*map(repr, self.words), *([f"None ({self.none})"] if self.none else [])]
+        return ", or ".join([f"{kind} {low} to {self.most:g}", *others])
+
+    def tidy(self, value: Any) -> float | str | None:
+        if isinstance(value, str) and value in self.words:
+            return value
+        if self.none and (value is None or str(value).lower() in ("none", self.none)):
+            return None
+        if isinstance(value, bool) or not isinstance(value, Real):
+            raise TypeError
+        number = float(value)
+        high_enough = number > 0 if self.least is None else number >= self.least
+        if not (high_enough and number <= self.most) or (self.whole and number % 1):
+            raise ValueError
+        return math.floor(number) if self.whole else number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Setting):
+    options: Mapping[str, str]  # value: label
+
+    def accepts(self) -> str:
+        return f"one of {', '.join(map(repr, self.options))}"
+
+    def tidy(self, value: Any) -> Any:
+        word = str(value).lower()
+        if word not in self.options:
+            raise ValueError
+        return word
+
+
+@dataclass(frozen=True, kw_only=True)
+class Starts(Choice):
+    """A way to choose starting positions, or the positions themselves in the user's units."""
+
+    count: str  # the setting that says how many there are
+
+    def accepts(self) -> str:
+        return f"{super().accepts()}, or a list of positions"
+
+    def tidy(self, value: Any) -> str | Positions:
+        if isinstance(value, str):
+            return str(super().tidy(value))
+        return tuple(map(tuple, _coordinates(value, dimensions=2)))
+
+
+@dataclass(frozen=True)
+class Place(Setting):
+    """One position on the canvas, or None for the usual one."""
+
+    def accepts(self) -> str:
+        return "a pair of numbers"
+
+    def tidy(self, value: Any) -> tuple[float, float] | None:
+        if value is None:
+            return None
+        x, y = _coordinates(value, dimensions=1)
+        return x, y
+
+
+def _coordinates(value: Any, dimensions: int) -> Any:
+    array = np.asarray(value, dtype=float)
+    if array.ndim != dimensions or not array.size or not np.isfinite(array).all():
+        raise ValueError
+    return array.tolist()
+
+
+@cache
+def settings_of(params: type) -> dict[str, Setting]:
+    hints = get_type_hints(params, include_extras=True)
+    return {name: hint.__metadata__[0] for name, hint in hints.items()}
+
+
+def make_params(params: type[P], values: Mapping[str, Any]) -> P:
+    """Raises ValueError for an unknown name or a value that is not accepted."""
+    settings = settings_of(params)
+    for name in values:
+        if name not in settings:
+            raise ValueError(unknown("parameter", name, list(settings)))
+    return params(**{name: settings[name].check(name, value) for name, value in values.items()})
+
+
+def unknown(kind: str, name: str, known: list[str]) -> str:
+    close = get_close_matches(str(name), known, n=1)
+    guess = f" Did you mean {close[0]!r}?" if close else ""
+    return f"There is no {kind} {name!r}.{guess} Choose from: {', '.join(known)}."

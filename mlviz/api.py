@@ -1,0 +1,61 @@
+"""The two public functions."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.registry import FIRST_SHOWN, find
+from mlviz.data.inputs import as_points
+from mlviz.data.objective import Objective, objective
+from mlviz.data.points import Points
+from mlviz.training.result import Result
+from mlviz.training.spec import checked_spec
+
+
+def train(
+    algorithm: str,
+    X: Any,
+    y: Any = None,
+    *,
+    seed: int = 0,
+    standardize: bool = False,
+    **params: Any,
+) -> Result:
+    """Trains an algorithm to its end, with the same code that the window shows.
+
+    Raises ValueError for an unknown name, a value out of range or a non-finite input.
+    """
+    chosen = find(algorithm)
+    data, labels = _read(chosen, X, y)
+    return Result(checked_spec(chosen, data, params, seed, standardize), labels)
+
+
+def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
+    """Opens the window, on these points if there are any, and returns when it is closed.
+
+    Raises RuntimeError where there is no display.
+    """
+    if algorithm is None and X is not None and y is None:
+        algorithm = "optimizers" if isinstance(X, str) else "k-means"
+    chosen = FIRST_SHOWN if algorithm is None else find(algorithm)
+    data = None if X is None else _read(chosen, X, y)[0]
+    if isinstance(data, Points) and data.X.shape[1] < 2:
+        raise ValueError("The window draws two features, but X has only one column.")
+
+    from mlviz.views.application import open_window
+
+    open_window(chosen, data)
+
+
+def _read(
+    algorithm: AnyAlgorithm, X: Any, y: Any
+) -> tuple[Points | Objective, NDArray[Any] | None]:
+    if algorithm.needs == "objective":
+        if not isinstance(X, str):
+            raise ValueError(f"For {algorithm.id}, X is a surface's name or a formula in x and y.")
+        return objective(X), None
+    points, labels = as_points(X, y)
+    if algorithm.needs == "classes" and labels is None and len(points):
+        raise ValueError(f"{algorithm.id} needs y: a class for each row of X.")
+    return points, labels

@@ -1,0 +1,46 @@
+"""Names for the array types used everywhere."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+# NumPy's stubs lose the element type in most arithmetic, so these names document and do not check.
+Floats: TypeAlias = NDArray[Any]
+Ints: TypeAlias = NDArray[Any]
+Bools: TypeAlias = NDArray[Any]
+
+
+class Bounds(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def around(cls, xy: Floats, padding: float = 0.0) -> "Bounds":
+        """The box round some points. A side with no length gets one, so that it can be drawn."""
+        low, high = xy.min(axis=0), xy.max(axis=0)
+        span = high - low
+        flat = span <= 1e-12 * np.abs(high)
+        stand_in = np.maximum(span[~flat].max(initial=0.0) or 2.0, 1e-6 * np.abs(high))
+        margin = np.where(flat, stand_in / 2, span * padding)
+        (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
+        return cls(left, right, bottom, top)
+
+    @property
+    def size(self) -> Floats:
+        return np.array([self.right - self.left, self.top - self.bottom])
+
+    @property
+    def centre(self) -> Floats:
+        return np.array([self.left + self.right, self.bottom + self.top]) / 2
+
+    def axes(self, columns: int, rows: int) -> tuple[Floats, Floats]:
+        return np.linspace(self.left, self.right, columns), np.linspace(self.bottom, self.top, rows)
+
+    def contains(self, xy: Floats) -> Bools:
+        x, y = xy.T
+        return np.asarray(
+            (self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top)
+        )

@@ -1,0 +1,1 @@
+"""What algorithms learn from: points, tables and objective surfaces."""

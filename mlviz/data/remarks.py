@@ -1,0 +1,29 @@
+"""Things about the points that the picture alone would hide."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from mlviz.data.points import Points
+from mlviz.data.sample import spread
+from mlviz.scene.words import count
+
+
+@lru_cache(maxsize=2)
+def remark(points: Points, classes_matter: bool) -> str:
+    if len(points) < 2:
+        return ""
+    order = np.lexsort(points.X.T)
+    X, y = points.X[order], points.y[order]
+    repeated = (X[1:] == X[:-1]).all(axis=1)
+    if repeated.all():
+        return "All the points are in the same place, so nothing can tell them apart."
+    if classes_matter and (repeated & (y[1:] != y[:-1])).any():
+        return "Some points share a place but not a class, so no boundary gets them all right."
+    if len(X) > 2 and X.shape[1] > 1:
+        directions = np.linalg.svd((X - X.mean(axis=0)) / spread(X), compute_uv=False)
+        if directions[1] < 1e-6 * directions[0]:
+            return "The points lie on one line, so they say nothing about either side of it."
+    if repeated.any():
+        return f"Duplicates hide {count(int(repeated.sum()), 'point')}. Each one still counts."
+    return ""

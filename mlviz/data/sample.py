@@ -1,0 +1,88 @@
+"""Points as an algorithm sees them: split, scaled, and with classes counted from zero."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from mlviz.arrays import Bools, Floats, Ints
+from mlviz.data.points import Points
+
+GOLDEN_RATIO = (5**0.5 - 1) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Scaler:
+    """Converts between the user's units and the model's."""
+
+    shift: Floats
+    scale: Floats
+
+    def to_model(self, X: Floats) -> Floats:
+        return np.asarray((X - self.shift) / self.scale)
+
+    def to_user(self, X: Floats) -> Floats:
+        return np.asarray(X * self.scale + self.shift)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    X: Floats  # the training rows, in the model's units
+    y: Ints  # positions in `classes`
+    classes: Ints  # the classes that occur in training, as positions in points.class_names
+    points: Points  # every row, in the user's units
+    held_out: Bools
+    scaler: Scaler
+    standardized: bool
+
+    @cached_property
+    def ids(self) -> Ints:
+        return self.points.ids[~self.held_out]
+
+    @cached_property
+    def xy(self) -> Floats:
+        """The training rows in the user's units, which is where marks are drawn."""
+        return self.points.X[~self.held_out]
+
+    @cached_property
+    def X_test(self) -> Floats:
+        return self.scaler.to_model(self.points.X[self.held_out])
+
+    def class_name(self, k: int) -> str:
+        return self.points.class_names[self.classes[k]]
+
+
+def held_out_rows(ids: Ints, share: float, seed: int) -> Bools:
+    """Depends on each id alone, so adding or erasing a point never reshuffles the others.
+
+    Multiples of the golden ratio spread evenly, which keeps the share nearly exact.
+    """
+    offset = np.random.default_rng([seed, 0]).random()
+    return np.asarray((ids * GOLDEN_RATIO + offset) % 1 < share)
+
+
+def spread(X: Floats) -> Floats:
+    """Each column's standard deviation, or 1 where it varies only by rounding."""
+    deviation = X.std(axis=0)
+    return np.where(deviation > 1e-13 * np.abs(X).max(axis=0), deviation, 1.0)
+
+
+def needs_standardizing(X: Floats) -> bool:
+    ranges = np.ptp(X, axis=0) if len(X) else np.zeros(0)
+    ranges = ranges[ranges > 0]
+    return bool(len(ranges) and ranges.max() > 10 * ranges.min())
+
+
+@lru_cache(maxsize=2)
+def prepare(points: Points, standardize: bool, test_share: float, seed: int) -> Sample:
+    held_out = held_out_rows(points.ids, test_share, seed)
+    X = points.X[~held_out]
+    if standardize and len(X):
+        scaler = Scaler(X.mean(axis=0), spread(X))
+    else:
+        scaler = Scaler(np.zeros(X.shape[1]), np.ones(X.shape[1]))
+    classes, y = np.unique(points.y[~held_out], return_inverse=True)
+    # Column-major: with few features, sums across a row are many times faster that way.
+    X = np.asfortranarray(scaler.to_model(X))
+    X.flags.writeable = y.flags.writeable = False
+    return Sample(X, y, classes, points, held_out, scaler, standardize)

@@ -1,0 +1,1 @@
+"""What to draw and say about a step, as plain data."""

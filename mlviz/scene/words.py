@@ -1,0 +1,62 @@
+"""Numbers as they appear in sentences and formulas."""
+
+import math
+from collections.abc import Iterable
+
+
+def _digits(value: float, significant: int) -> tuple[str, str]:
+    """The digits, and the power of ten if one is needed."""
+    if value == 0:
+        return "0", ""
+    if 10 ** (significant - 1) <= abs(value) < 1e7:
+        return f"{value:.0f}", ""
+    if 1e-4 <= abs(value) < 1e7:
+        return f"{float(f'{value:.{significant}g}'):.10g}", ""
+    digits, _, power = f"{value:.{significant - 2}e}".partition("e")
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits, str(int(power))
+
+
+def number(value: float, significant: int = 3) -> str:
+    if not math.isfinite(value):
+        return "too large to count"
+    digits, power = _digits(value, significant)
+    return (f"{digits}e{power}" if power else digits).replace("-", "−")
+
+
+def tex(value: float, significant: int = 3) -> str:
+    if not math.isfinite(value):
+        return r"\infty"
+    digits, power = _digits(value, significant)
+    return rf"{{{digits}{{\cdot}}10^{{{power}}}}}" if power else f"{{{digits}}}"
+
+
+def term(value: float) -> str:
+    """A number that follows an operator, so a negative one needs brackets."""
+    return f"({tex(value)})" if value < 0 else tex(value)
+
+
+def column(values: Iterable[float], most: int = 3) -> str:
+    entries = [tex(value) for value in values]
+    shown = entries if len(entries) <= most else [*entries[: most - 1], r"\vdots"]
+    return r"\begin{bmatrix}" + r"\\".join(shown) + r"\end{bmatrix}"
+
+
+def place(xy: Iterable[float]) -> str:
+    return f"({', '.join(number(value) for value in xy)})"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.1f}%".replace(".0%", "%")
+
+
+def count(n: int, noun: str, plural: str = "") -> str:
+    return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
+
+
+def change(before: float, after: float) -> str:
+    """'falls from 2 to 1.5', with enough digits for the difference to show."""
+    for significant in range(3, 8):
+        old, new = number(before, significant), number(after, significant)
+        if old != new:
+            return f"{'falls' if after < before else 'rises'} from {old} to {new}"
+    return f"stays at {number(after)}"

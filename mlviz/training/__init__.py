@@ -1,0 +1,1 @@
+"""Runs algorithms, records their steps and turns a step into a frame."""

@@ -1,0 +1,61 @@
+"""Runs a spec to its end, for Python and the command line."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mlviz.algorithms.base import AnyMoment
+from mlviz.data.inputs import as_matrix
+from mlviz.data.sample import Sample
+from mlviz.training.run import END, Run
+from mlviz.training.scores import predict, score
+from mlviz.training.spec import RunSpec
+
+# Only the last state is needed here.
+BUDGET_BYTES = 16 * 2**20
+
+
+class Result:
+    """A finished run. See docs/interface.md."""
+
+    def __init__(self, spec: RunSpec, labels: NDArray[Any] | None) -> None:
+        run = Run(spec, BUDGET_BYTES)
+        run.reach(END)
+        self._algorithm = spec.algorithm
+        self._labels = labels if spec.algorithm.needs == "classes" else None
+        self._last: AnyMoment | None = run.moment(run.last) if run.last >= 0 else None
+        self.ending = str(run.ending)
+        self.message = run.message
+        self.steps = max(run.last, 0)
+        self.metrics: dict[str, float] = {}
+        self.model: dict[str, Any] = {}
+        self.predictions: NDArray[Any] = np.zeros(0)
+        if self._last is not None:
+            with np.errstate(all="ignore"):
+                scores, learned = (
+                    score(spec.algorithm, self._last),
+                    spec.algorithm.learned(self._last),
+                )
+            self.metrics, self.predictions = scores.metrics, self._as_given(scores.predictions)
+            self.model = {
+                k: v.copy() if isinstance(v, np.ndarray) else v for k, v in learned.items()
+            }
+            if self._labels is not None:
+                self.model["classes"] = self._labels[self._last.data.classes]
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        if self._last is None:
+            raise ValueError(f"There is no model to predict with. {self.message}")
+        data = self._last.data
+        if not isinstance(data, Sample):
+            raise ValueError(f"{self._algorithm.id} makes no predictions.")
+        rows = as_matrix(X, features=data.X.shape[1])
+        with np.errstate(all="ignore"):
+            return self._as_given(predict(self._algorithm, self._last, data.scaler.to_model(rows)))
+
+    def _as_given(self, predictions: NDArray[Any]) -> NDArray[Any]:
+        return predictions if self._labels is None else self._labels[predictions]
+
+    def __repr__(self) -> str:
+        return f"<{self._algorithm.id}, {self.ending} after {self.steps} steps: {self.message}>"

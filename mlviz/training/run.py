@@ -1,0 +1,142 @@
+"""Drives one algorithm's `fit` and records what it yields."""
+
+import math
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyMoment, Ending, Moment, Phase, Streams
+from mlviz.training.source import site_of
+from mlviz.training.spec import RunSpec
+from mlviz.training.timeline import BUDGET_BYTES, Timeline
+
+END = sys.maxsize  # the step that every run ends at or before
+
+
+@dataclass(frozen=True)
+class Leg:
+    """The steps from `first` on, until the next edit."""
+
+    first: int
+    spec: RunSpec
+    data: Any
+
+
+class Run:
+    def __init__(self, spec: RunSpec, budget: int = BUDGET_BYTES) -> None:
+        self.timeline = Timeline(budget)
+        self.legs: list[Leg] = []
+        self.ending: Ending | None = None
+        with np.errstate(all="ignore"):
+            self._objection = spec.objection()
+        self._begin(spec, None)
+        if self._objection:
+            self.ending = Ending.UNSUITABLE_DATA
+
+    @property
+    def spec(self) -> RunSpec:
+        return self.legs[-1].spec
+
+    @property
+    def last(self) -> int:
+        """The last step computed so far, or -1."""
+        return self.timeline.last
+
+    @property
+    def message(self) -> str:
+        if self.ending is None or self._objection:
+            return self._objection
+        with np.errstate(all="ignore"):
+            return self.spec.algorithm.conclude(self.moment(self.last))
+
+    def reach(self, step: int, stop: Callable[[], bool] = lambda: False) -> None:
+        """Computes up to that step, or the end. Takes at least one step before asking `stop`."""
+        with np.errstate(all="ignore"):
+            while self.ending is None and self.last < step:
+                self._take_step()
+                if stop():
+                    return
+
+    def carry_on(self, spec: RunSpec, step: int) -> int:
+        """Continues from that step under a new spec. Returns the first step of the new leg.
+
+        A detail step is taken again, so that a stream of edits does not pile up steps.
+        """
+        entry = self.timeline.at_or_before(step)
+        first = entry.step if self.phase(step).detail else entry.step + 1
+        self.timeline.forget_from(first)
+        self.legs = [leg for leg in self.legs if leg.first < first]
+        self.ending = None
+        self._begin(spec, entry.state)
+        return first
+
+    def phase(self, step: int) -> Phase:
+        return self.spec.algorithm.phases[self.timeline.at_or_before(step).state.phase]
+
+    def leg(self, step: int) -> Leg:
+        return next(leg for leg in reversed(self.legs) if leg.first <= step)
+
+    def moment(self, step: int) -> AnyMoment:
+        entry = self.timeline.at_or_before(step)
+        leg, ending = self.leg(entry.step), self.ending if entry.step == self.last else None
+        return Moment(
+            leg.data, leg.spec.params, entry.state, entry.step, self.timeline.columns(), ending
+        )
+
+    def _begin(self, spec: RunSpec, start: Any) -> None:
+        first, data = self.last + 1, spec.prepared()
+        self.legs.append(Leg(first, spec, data))
+        streams = Streams(*(np.random.default_rng([spec.seed, use, first]) for use in (2, 3)))
+        self._steps = spec.algorithm.fit(data, spec.params, streams, start)
+
+    def _take_step(self) -> None:
+        try:
+            state = next(self._steps)
+            size = seal(state)
+            tracked = self.spec.algorithm.track(state)
+            seal(tracked["curve"])
+        except StopIteration as stopped:
+            self.ending = stopped.value
+        except NotFinite:
+            self.ending = Ending.DIVERGED
+            if self.last < 0:
+                self.ending = Ending.UNSUITABLE_DATA
+                self._objection = (
+                    "Training cannot start: the values there are undefined, or too large to "
+                    "compute with."
+                )
+        else:
+            self.timeline.append(state, site_of(self._steps), size, tracked)
+
+
+class NotFinite(Exception):
+    pass
+
+
+def seal(value: Any) -> int:
+    """Makes a state's arrays read-only, since an update in place would rewrite history.
+
+    Returns the bytes that are new in it, and raises NotFinite for a NaN or an infinity.
+    """
+    if isinstance(value, np.ndarray):
+        if not value.flags.writeable:
+            return 0
+        value.setflags(write=False)
+        if value.dtype.kind == "f" and not np.isfinite(value).all():
+            raise NotFinite
+        return value.nbytes
+    if isinstance(value, float):
+        if not math.isfinite(value):
+            raise NotFinite
+        return 0
+    if isinstance(value, tuple):
+        return sum(map(seal, value))
+    fields = getattr(value, "__dict__", None)
+    # States share most of their parts, so each part is looked through only once.
+    if fields is None or "_sealed" in fields:
+        return 0
+    fields["_sealed"] = True
+    return sum(map(seal, fields.values()))

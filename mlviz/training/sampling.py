@@ -1,0 +1,120 @@
+"""Turns marks that hold a function into images and contour lines."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from mlviz.arrays import Bounds, Floats, Ints
+from mlviz.scene.marks import GridFunction, Landscape, Mark, Regions
+
+CELL_PIXELS = 8  # while things move
+REFINEMENT = 4  # once they rest
+CHUNK_ROWS = 48
+SMOOTH_GRID = 32
+SHADES = 64
+CONTOURS = 12
+
+
+class Interrupted(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Viewport:
+    bounds: Bounds
+    width: int
+    height: int
+
+
+@dataclass(frozen=True, eq=False)
+class Field(Mark):
+    """Sampled Regions. Lines are rows of x and y, with a row of NaN between two lines."""
+
+    source: Regions
+    bounds: Bounds
+    coarse: Floats  # the leads, kept for gliding
+    tints: Ints  # group * SHADES + strength
+    boundary: Floats
+    margins: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Relief(Mark):
+    """A sampled Landscape."""
+
+    bounds: Bounds
+    shades: Ints  # 0 at the top, SHADES - 1 at the bottom
+    contours: Floats
+
+
+class Sampler:
+    def __init__(self) -> None:
+        self._relief: tuple[GridFunction, Viewport, Relief] | None = None
+
+    def sample(self, mark: Mark, view: Viewport, fine: bool, stop: Callable[[], bool]) -> Mark:
+        """Raises Interrupted if `stop` says so during a fine sampling."""
+        cells = np.maximum([view.width // CELL_PIXELS, view.height // CELL_PIXELS], 2)
+        if isinstance(mark, Regions):
+            if not fine:
+                return trace(mark, view.bounds, _tame(mark.leads(*view.bounds.axes(*cells + 1))))
+            xs, ys = view.bounds.axes(*cells * REFINEMENT + 1)
+            chunks = []
+            for rows in np.array_split(ys, 1 + len(ys) // CHUNK_ROWS):
+                if stop():
+                    raise Interrupted
+                chunks.append(_tame(mark.leads(xs, rows)))
+            return trace(mark, view.bounds, np.concatenate(chunks, axis=1), REFINEMENT)
+        if isinstance(mark, Landscape):
+            if mark.smooth:
+                return _relief(mark, view.bounds, SMOOTH_GRID, SMOOTH_GRID)
+            # A map is the same at every step, so it is sampled once for a view.
+            if self._relief is None or self._relief[:2] != (mark.heights, view):
+                self._relief = mark.heights, view, _relief(mark, view.bounds, *cells * 3)
+            return self._relief[2]
+        return mark
+
+
+def trace(mark: Regions, bounds: Bounds, leads: Floats, refinement: int = 1) -> Field:
+    best, winners = leads[0], np.full(leads.shape[1:], mark.groups[0])
+    for group, lead in zip(mark.groups[1:], leads[1:], strict=True):
+        winners[lead > best] = group
+        best = np.maximum(best, lead)
+    strength = np.tanh(np.clip(best, 0, 4 * mark.full_lead) * (2 / mark.full_lead))
+    tints = winners * SHADES + np.nan_to_num(strength * (SHADES - 1)).astype(int)
+    # Two groups share one boundary.
+    boundary = _contours(bounds, leads[1:] if len(leads) == 2 else leads, [0])
+    margins = _contours(bounds, leads, [] if mark.margin is None else [mark.margin])
+    coarse = leads[:, ::refinement, ::refinement]
+    return Field(mark.key, mark, bounds, coarse, tints, boundary, margins, legend=mark.legend)
+
+
+def _tame(values: Floats) -> Floats:
+    return np.asarray(np.nan_to_num(np.clip(values, -1e30, 1e30).astype(np.float32)))
+
+
+def _contours(bounds: Bounds, layers: Floats, levels: list[float]) -> Floats:
+    xs, ys = bounds.axes(layers.shape[2], layers.shape[1])
+    pieces, gap = [np.zeros((0, 2))], np.full((1, 2), np.nan)
+    for layer in layers if levels else ():
+        generator = contour_generator(xs, ys, layer, line_type=LineType.ChunkCombinedNan)
+        for level in levels:
+            (lines,) = generator.lines(level)[0]
+            if lines is not None:
+                pieces += [lines, gap]
+    return np.concatenate(pieces)
+
+
+def _relief(mark: Landscape, bounds: Bounds, columns: int, rows: int) -> Relief:
+    heights = mark.heights(*bounds.axes(columns, rows))
+    defined = np.abs(heights) < 1e300
+    shades, contours = np.zeros(heights.shape, dtype=int), np.zeros((0, 2))
+    if defined.any():
+        # Levels by area, so that any surface shows its shape and a bowl has even rings.
+        rank = np.linspace(0, 1, CONTOURS + 2)
+        levels = np.quantile(heights[defined], rank**2)
+        shades[defined] = (1 - np.interp(heights[defined], levels, rank)) * (SHADES - 1)
+        masked = np.where(defined, heights, np.nan)
+        contours = _contours(bounds, masked[None], np.unique(levels[1:-1]).tolist())
+    return Relief(mark.key, bounds, shades, contours, legend=mark.legend)

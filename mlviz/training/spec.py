@@ -1,0 +1,111 @@
+"""Everything that determines a run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.settings import Number, make_params, settings_of
+from mlviz.data.objective import Objective
+from mlviz.data.points import Points
+from mlviz.data.sample import Sample, prepare
+
+MOST_CLASSES = 50
+SEED = Number(
+    "Seed",
+    "The same seed gives the same result.",
+    slider=(0, 99),
+    whole=True,
+    least=0,
+    most=2**32 - 1,
+)
+TEST_SHARE = Number("Held out", "", slider=(0, 0.5), least=0, most=0.95)
+
+
+@dataclass(frozen=True)
+class RunSpec:
+    algorithm: AnyAlgorithm
+    data: Points | Objective
+    params: Any
+    seed: int = 0
+    standardize: bool = False
+    test_share: float = 0.0
+
+    def prepared(self) -> Sample | Objective:
+        if isinstance(self.data, Objective):
+            return self.data
+        return prepare(self.data, self.standardize, self.test_share, self.seed)
+
+    def objection(self) -> str:
+        """Why there is nothing to train, or "" if there is."""
+        data = self.prepared()
+        if isinstance(data, Sample):
+            if not len(data.points):
+                return "There are no points to learn from yet."
+            if not len(data.X):
+                return "Every point is held out, so there are none to learn from."
+            if self.algorithm.needs == "classes" and (objection := _class_objection(data)):
+                return objection
+        return self.algorithm.objection(data, self.params)
+
+    def can_follow(self, earlier: "RunSpec") -> bool:
+        """Whether a run of the earlier spec can carry on as this one."""
+        changed = [
+            setting
+            for name, setting in settings_of(self.algorithm.params).items()
+            if getattr(self.params, name) != getattr(earlier.params, name, None)
+        ]
+        if not (
+            self.algorithm is earlier.algorithm
+            and self.algorithm.carries_on
+            and (self.seed, self.standardize) == (earlier.seed, earlier.standardize)
+            and all(setting.live for setting in changed)
+        ):
+            return False
+        before, after = earlier.prepared(), self.prepared()
+        if not isinstance(before, Sample) or not isinstance(after, Sample):
+            return before is after
+        same_classes = self.algorithm.needs != "classes" or np.array_equal(
+            before.classes, after.classes
+        )
+        same_axes = before.points.feature_names == after.points.feature_names
+        return same_classes and same_axes and not self.objection()
+
+
+def _class_objection(data: Sample) -> str:
+    if len(data.points) == 1:
+        return "One point is not enough. Add a point of another class."
+    if len(data.classes) == 1:
+        which = "training point" if data.held_out.any() else "point"
+        return (
+            f"Every {which} is of class {data.class_name(0)}. Add a second class to tell it from."
+        )
+    if len(data.classes) > MOST_CLASSES:
+        return (
+            f"The target has {len(data.classes):,} different values, and the limit is "
+            f"{MOST_CLASSES} classes. It looks like a number to predict, not a class."
+        )
+    return ""
+
+
+def checked_spec(
+    algorithm: AnyAlgorithm,
+    data: Points | Objective,
+    values: Mapping[str, Any],
+    seed: Any = 0,
+    standardize: Any = False,
+    test_share: Any = 0.0,
+) -> RunSpec:
+    """A spec from a caller's values. Raises ValueError and names the one that is wrong."""
+    if not isinstance(standardize, bool | np.bool_):
+        raise ValueError(f"standardize must be True or False, not {standardize!r}.")
+    return RunSpec(
+        algorithm,
+        data,
+        make_params(algorithm.params, values),
+        SEED.check("seed", seed),
+        bool(standardize),
+        TEST_SHARE.check("The held-out share", test_share),
+    )

@@ -1,0 +1,96 @@
+"""The record of a run: a few numbers for every step, and whole states within a byte budget."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlviz.arrays import Floats
+from mlviz.training.source import Site
+
+BUDGET_BYTES = 256 * 2**20
+OBJECT_BYTES = 1500  # a state's Python objects, beside its arrays
+FIRST_KEPT = 300
+RECENT_KEPT = 300
+
+
+@dataclass(slots=True)
+class Entry:
+    step: int
+    state: Any
+    site: Site
+    size: int
+
+
+class Timeline:
+    def __init__(self, budget: int = BUDGET_BYTES) -> None:
+        self.budget = budget
+        self.size = 0
+        self.last = -1
+        self._entries: list[Entry] = []
+        self._columns: dict[str, Floats] = {}
+        self._capacity = 256
+        self._stride = 1
+
+    def append(
+        self, state: Any, site: Site, size: int, tracked: Mapping[str, float | Floats]
+    ) -> None:
+        self.last += 1
+        if self.last == self._capacity:
+            self._capacity *= 2
+            self._columns = {
+                k: np.concatenate([v, np.zeros_like(v)]) for k, v in self._columns.items()
+            }
+        for name, value in tracked.items():
+            if name not in self._columns:
+                self._columns[name] = np.zeros((self._capacity, *np.shape(value)))
+            self._columns[name][self.last] = value
+        self._entries.append(Entry(self.last, state, site, size + OBJECT_BYTES))
+        self.size += size + OBJECT_BYTES
+        if self.size > self.budget:
+            self._thin()
+
+    def columns(self) -> dict[str, Floats]:
+        """Views that stay valid: rows that have been written never change."""
+        return {name: values[: self.last + 1] for name, values in self._columns.items()}
+
+    def at_or_before(self, step: int) -> Entry:
+        return self._entries[max(bisect_right(self._entries, step, key=_step) - 1, 0)]
+
+    def at_or_after(self, step: int) -> Entry:
+        return self._entries[
+            min(bisect_left(self._entries, step, key=_step), len(self._entries) - 1)
+        ]
+
+    def forget_from(self, step: int) -> None:
+        del self._entries[bisect_left(self._entries, step, key=_step) :]
+        self._columns = {name: values.copy() for name, values in self._columns.items()}
+        self.size = sum(entry.size for entry in self._entries)
+        self.last = step - 1
+
+    def _thin(self) -> None:
+        """Keeps the start and the recent past whole, and ever fewer of the steps between."""
+        first = self._affordable(self._entries[:FIRST_KEPT])
+        recent = self._affordable(self._entries[: -RECENT_KEPT - 1 : -1])
+        while True:
+            kept, shared = self._entries[:first], 0
+            for position, entry in enumerate(self._entries[first:], start=first):
+                # A dropped state's arrays may live on in the next one, which inherits the cost.
+                shared = max(shared, entry.size)
+                if entry.step % self._stride == 0 or position >= len(self._entries) - recent:
+                    entry.size, shared = shared, 0
+                    kept.append(entry)
+            self._entries, self.size = kept, sum(entry.size for entry in kept)
+            if self.size <= 0.8 * self.budget or self._stride > self.last:
+                return
+            self._stride *= 2
+
+    def _affordable(self, entries: list[Entry]) -> int:
+        """How many of these fit in a quarter of the budget; at least two."""
+        return max(2, int((np.cumsum([entry.size for entry in entries]) <= self.budget / 4).sum()))
+
+
+def _step(entry: Entry) -> int:
+    return entry.step

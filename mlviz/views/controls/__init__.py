@@ -1,0 +1,1 @@
+"""The settings and data controls on the left."""

@@ -1,0 +1,1 @@
+"""Draws marks with pyqtgraph."""

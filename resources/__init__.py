@@ -1,0 +1,1 @@
+"""Files that ship with mlviz: notes, fonts, icon and style."""
