@@ -1,5 +1,7 @@
 """The two public functions."""
 
+import os
+import sys
 from typing import Any
 
 from numpy.typing import NDArray
@@ -42,6 +44,13 @@ def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
     data = None if X is None else _read(chosen, X, y)[0]
     if isinstance(data, Points) and data.X.shape[1] < 2:
         raise ValueError("The window draws two features, but X has only one column.")
+
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        raise RuntimeError(
+            "There is no display to open the window on: DISPLAY and WAYLAND_DISPLAY are not set. "
+            "`mlviz list` and `mlviz run` work without one."
+        )
 
     from mlviz.views.application import open_window
 

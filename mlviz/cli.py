@@ -11,7 +11,7 @@ import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.registry import ALGORITHMS, find
-from mlviz.algorithms.settings import settings_of, unknown
+from mlviz.algorithms.settings import read_value, settings_of, unknown
 from mlviz.api import show
 from mlviz.data.datasets import DATASETS, load
 from mlviz.data.objective import SURFACES, Objective, objective
@@ -118,7 +118,9 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
         table, columns = _choose_columns(options)
         data, labels = table.points(columns), np.array(table.labels())
         rows, features = len(data), data.feature_names
-    values = {name: _value(text) for name, text in (_assignment("--set", s) for s in options.set)}
+    values = {
+        name: read_value(text) for name, text in (_assignment("--set", s) for s in options.set)
+    }
     spec = checked_spec(
         algorithm, data, values, options.seed, options.standardize, options.test_share
     )
@@ -150,17 +152,6 @@ def _assignment(flag: str, text: str) -> tuple[str, str]:
     if not equals:
         raise ValueError(f"{flag} takes NAME=VALUE, not {text!r}.")
     return name.strip(), value.strip()
-
-
-def _value(text: str) -> Any:
-    """A number, a list such as 1,2 or [[0,0],[1,1]], or else a word."""
-    try:
-        if "," in text:
-            listed = json.loads(f"[{text.replace('(', '[').replace(')', ']')}]")
-            return listed[0] if len(listed) == 1 else listed
-        return int(text) if text.lstrip("+-").isdecimal() else float(text)
-    except ValueError:
-        return None if text.lower() in ("none", "null") else text
 
 
 def _as_json(report: dict[str, Any]) -> str:

@@ -82,7 +82,7 @@ class Algorithm(Generic[D, P, S]):
     name: str
     tagline: str
     needs: Literal["classes", "points", "objective"]
-    params: type[P]
+    params: Callable[..., P]  # the Params class
     phases: Mapping[str, Phase]
     # The last argument is an earlier state to carry on from, or None.
     fit: Callable[[D, P, Streams, S | None], Steps[S]]

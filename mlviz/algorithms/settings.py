@@ -1,7 +1,8 @@
 """Describes an algorithm's parameters once, for the form, the validation and `mlviz list`."""
 
+import json
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from difflib import get_close_matches
 from functools import cache
@@ -122,12 +123,12 @@ def _coordinates(value: Any, dimensions: int) -> Any:
 
 
 @cache
-def settings_of(params: type) -> dict[str, Setting]:
+def settings_of(params: Any) -> dict[str, Setting]:
     hints = get_type_hints(params, include_extras=True)
     return {name: hint.__metadata__[0] for name, hint in hints.items()}
 
 
-def make_params(params: type[P], values: Mapping[str, Any]) -> P:
+def make_params(params: Callable[..., P], values: Mapping[str, Any]) -> P:
     """Raises ValueError for an unknown name or a value that is not accepted."""
     settings = settings_of(params)
     for name in values:
@@ -140,3 +141,14 @@ def unknown(kind: str, name: str, known: list[str]) -> str:
     close = get_close_matches(str(name), known, n=1)
     guess = f" Did you mean {close[0]!r}?" if close else ""
     return f"There is no {kind} {name!r}.{guess} Choose from: {', '.join(known)}."
+
+
+def read_value(text: str) -> Any:
+    """Typed text as a number, a list such as 1,2 or [[0,0],[1,1]], or else a word."""
+    try:
+        if "," in text:
+            listed = json.loads(f"[{text.replace('(', '[').replace(')', ']')}]")
+            return listed[0] if len(listed) == 1 else listed
+        return int(text) if text.lstrip("+-").isdecimal() else float(text)
+    except ValueError:
+        return None if text.lower() in ("none", "null") else text

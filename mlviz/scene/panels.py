@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mlviz.arrays import Bounds
-from mlviz.scene.marks import Mark, Role
+from mlviz.scene.marks import Glyph, Mark, Role
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,7 @@ class Table(Panel):
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     roles: tuple[Role, ...] = ()  # a marker before each row
+    glyph: Glyph = "point"
 
 
 @dataclass(frozen=True, eq=False)

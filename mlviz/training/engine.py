@@ -26,6 +26,11 @@ def never() -> bool:
     return False
 
 
+def apology(error: BaseException) -> str:
+    cause = f"{type(error).__name__}: {error}"
+    return f"Something went wrong inside mlviz ({cause}). It is logged, and your points are safe."
+
+
 class Engine:
     def __init__(self) -> None:
         self._runs: list[Run] = []
@@ -184,7 +189,7 @@ class Engine:
     def _failure(self, request: Request, error: Exception) -> Frame:
         log.exception("Training %s failed", request.specs[0].algorithm.id)
         self._runs, self._step, self._goal = [], 0, 0
-        message = f"Something went wrong inside mlviz ({type(error).__name__}: {error}). Your points are safe."
+        message = apology(error)
         return Frame(
             request, 0, True, True, Progress((np.zeros(0),), (), True, False), message=message
         )

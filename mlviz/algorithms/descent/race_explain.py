@@ -195,7 +195,12 @@ def _standings(now: Now) -> Table:
         for racer in racers
     )
     return Table(
-        "standings", "Standings", ("", "Height", "Iterations"), rows, tuple(map(_role, racers))
+        "standings",
+        "Standings",
+        ("", "Height", "Iterations"),
+        rows,
+        tuple(map(_role, racers)),
+        "dot",
     )
 
 

@@ -1,0 +1,87 @@
+"""Starts Qt, and sets the process up for a window that trains in the background."""
+
+import gc
+import logging
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.data.objective import Objective
+from mlviz.data.points import Points
+from mlviz.training.engine import apology
+from mlviz.views import theme
+from mlviz.views.window import Window
+
+log = logging.getLogger("mlviz")
+
+
+def open_window(algorithm: AnyAlgorithm, data: Points | Objective | None) -> None:
+    with running(algorithm, data) as window:
+        window.show()
+        QApplication.exec()
+
+
+@contextmanager
+def running(algorithm: AnyAlgorithm, data: Points | Objective | None = None) -> Iterator[Window]:
+    """A window, with the process tuned for it. All is put back after, for callers of `show`."""
+    app = QApplication.instance() or QApplication(["mlviz"])
+    assert isinstance(app, QApplication)
+    theme.apply(app)
+    with ExitStack() as undo:
+        # Many BLAS threads, or long turns for the worker, would starve the GUI thread.
+        undo.enter_context(threadpool_limits(1))
+        undo.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(0.0005)
+        # Left to itself, the cycle collector could free Qt objects on a worker thread.
+        undo.callback(gc.enable)
+        collector = GarbageCollector(interval=0.5)
+        undo.callback(collector.timer.stop)
+        undo.enter_context(_logging_to_file())
+        window = Window(algorithm, data)
+        undo.callback(window.close)
+        undo.callback(setattr, sys, "excepthook", sys.excepthook)
+        sys.excepthook = partial(_report, window)
+        undo.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
+        signal.signal(signal.SIGINT, lambda *_: window.close())
+        undo.callback(gc.unfreeze)
+        gc.freeze()
+        yield window
+
+
+@contextmanager
+def _logging_to_file() -> Iterator[None]:
+    folder = Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericCacheLocation),
+        "mlviz",
+    )
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    with suppress(OSError):  # a read-only home must not keep the window shut
+        folder.mkdir(parents=True, exist_ok=True)
+        handlers.append(RotatingFileHandler(folder / "mlviz.log", "a", 2**20, 1, "utf-8"))
+    for handler in handlers:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        log.addHandler(handler)
+    try:
+        yield
+    finally:
+        for handler in handlers:
+            log.removeHandler(handler)
+            handler.close()
+
+
+def _report(
+    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    log.error("Unexpected error", exc_info=(kind, error, trace))
+    window.canvas.report(apology(error))

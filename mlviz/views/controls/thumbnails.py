@@ -1,0 +1,67 @@
+"""Rows of small pictures to choose data from."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+from PySide6.QtCore import QPointF, QSize
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
+
+from mlviz.arrays import Bounds
+from mlviz.data.objective import Objective
+from mlviz.data.shapes import Shape
+from mlviz.views.plot.glyphs import draw_glyph
+
+SIDE = 72  # pixels, shown at half the size
+
+
+def shape_picture(name: str) -> QPixmap:
+    points = Shape(name, 60, 0.12).points()
+    bounds = Bounds.around(points.X, 0.08)
+    xy = SIDE / 2 + (points.X - bounds.centre) * (SIDE, -SIDE) / bounds.size.max()
+    picture = QPixmap(SIDE, SIDE)
+    picture.fill("transparent")
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for (x, y), group in zip(xy.tolist(), points.y.tolist(), strict=True):
+            draw_glyph(painter, QPointF(x, y), "dot", group, 5.5)
+    return picture
+
+
+def surface_picture(surface: Objective) -> QPixmap:
+    heights = surface.heights(*surface.bounds.axes(2 * SIDE, SIDE))[::-1]
+    bands = np.digitize(heights, np.quantile(heights, np.linspace(0.15, 0.9, 6) ** 2))
+    greys = np.ascontiguousarray(95 + 25 * bands, dtype=np.uint8)
+    return QPixmap.fromImage(
+        QImage(greys.data, 2 * SIDE, SIDE, QImage.Format.Format_Grayscale8).copy()
+    )
+
+
+class Thumbnails(QWidget):
+    def __init__(
+        self,
+        choices: Mapping[str, tuple[str, QPixmap]],
+        columns: int,
+        chosen: Callable[[str], None],
+    ) -> None:
+        super().__init__()
+        self.buttons: dict[str, QToolButton] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(3)
+        for n, (name, (title, picture)) in enumerate(choices.items()):
+            thumbnail = self.buttons[name] = QToolButton()
+            thumbnail.setObjectName("thumbnail")
+            thumbnail.setCheckable(True)
+            thumbnail.setIcon(QIcon(picture))
+            width = 212 // columns - 2
+            thumbnail.setIconSize(QSize(width - 5, SIDE // 2))
+            thumbnail.setFixedSize(width, 41)
+            thumbnail.setToolTip(title)
+            thumbnail.setAccessibleName(title)
+            thumbnail.clicked.connect(lambda _=False, name=name: chosen(name))
+            grid.addWidget(thumbnail, *divmod(n, columns))
+
+    def show_chosen(self, chosen: str | None) -> None:
+        for name, thumbnail in self.buttons.items():
+            thumbnail.setChecked(name == chosen)

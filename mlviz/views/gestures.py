@@ -1,0 +1,159 @@
+"""What each tool does between the press of a button and its release.
+
+A gesture is a generator. It is sent each new mouse position, and None on release.
+"""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import TypeAlias, cast
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from mlviz.arrays import Bools, Floats
+from mlviz.scene.scene import Handles
+from mlviz.views.player import Player
+from mlviz.views.plot.canvas import Canvas
+from mlviz.views.workspace import Workspace
+
+Gesture: TypeAlias = Generator[None, QPointF | None, None]
+
+# All in pixels.
+GRAB = 10
+HANDLE_GRAB = 16
+CLICK_WOBBLE = 4
+SPRAY_RADIUS = 34
+BRUSH_RADIUS = 18
+
+
+@dataclass
+class Gestures:
+    canvas: Canvas
+    workspace: Workspace
+    player: Player
+    label: int = 0  # the current class
+
+    def __post_init__(self) -> None:
+        self._rng = np.random.default_rng()
+
+    def place(self, at: QPointF) -> Gesture:
+        """A click adds a point. A drag that begins on a point moves that point."""
+        if self._grabbed(at).any():
+            while (to := (yield)) is not None:
+                if QLineF(at, to).length() > CLICK_WOBBLE:
+                    yield from self._drag(self._grabbed(at), at, to)
+                    return
+        points = self.workspace.points.added(self.canvas.to_data(at)[None], self.label)
+        self.workspace.edit("Place point", points)
+
+    def spray(self, at: QPointF | None) -> Gesture:
+        stroke = object()
+        while at is not None:
+            distance, angle = (
+                SPRAY_RADIUS * np.sqrt(self._rng.random()),
+                self._rng.uniform(0, 2 * np.pi),
+            )
+            xy = self.canvas.to_data(at + QPointF(np.cos(angle), np.sin(angle)) * distance)
+            self.workspace.edit("Spray", self.workspace.points.added(xy[None], self.label), stroke)
+            at = yield
+
+    def move(self, at: QPointF) -> Gesture:
+        """Drags a point, or the selection that it is in. From an empty spot, selects a box."""
+        grabbed, selection = self._grabbed(at), self.canvas.selection
+        if not grabbed.any():
+            yield from self.select(at)
+        elif (to := (yield)) is not None:
+            yield from self._drag(selection if (grabbed & selection).any() else grabbed, at, to)
+
+    def select(self, at: QPointF) -> Gesture:
+        canvas = self.canvas
+        if (self._grabbed(at) & canvas.selection).any():
+            yield from self.move(at)
+            return
+        to: QPointF | None = at
+        try:
+            while to is not None:
+                box = canvas.band = QRectF(at, to).normalized()
+                x, y = canvas.to_pixels(self.workspace.points.X).T
+                canvas.select(
+                    (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
+                )
+                to = yield
+        finally:
+            canvas.band = None
+
+    def erase(self, at: QPointF) -> Gesture:
+        return self._brush(at, erasing=True)
+
+    def relabel(self, at: QPointF) -> Gesture:
+        return self._brush(at, erasing=False)
+
+    def pan(self, at: QPointF) -> Gesture:
+        while (to := (yield)) is not None:
+            self.canvas.pan(to - at)
+            at = to
+
+    def drag_handle(self, at: QPointF, handles: Handles, index: int) -> Gesture:
+        player, xy = self.player, handles.xy.copy()
+        finished = player.frame is not None and player.frame.at_end
+        to = at if handles.follows_clicks else (yield)
+        if to is None:
+            return
+        player.hold(True)
+        try:
+            while to is not None:
+                xy[index] = self.canvas.to_data(to)
+                with player.batched():
+                    self.workspace.place(handles.setting, xy)
+                    if handles.rewinds or not finished:
+                        player.restart()
+                to = yield
+        finally:
+            player.hold(False)
+        if finished and handles.rewinds:
+            player.play()
+
+    def handle_at(self, at: QPointF) -> int | None:
+        handles = self.canvas.picture.scene.handles if self.canvas.picture else None
+        if handles is None:
+            return None
+        distances = self._distances(handles.xy, at, at)
+        return (
+            int(distances.argmin())
+            if handles.follows_clicks or distances.min() <= HANDLE_GRAB
+            else None
+        )
+
+    def _drag(self, chosen: Bools, at: QPointF, to: QPointF | None) -> Gesture:
+        stroke, before, origin = object(), self.workspace.points, self.canvas.to_data(at)
+        while to is not None:
+            self.workspace.edit(
+                "Move", before.moved(chosen, self.canvas.to_data(to) - origin), stroke
+            )
+            to = yield
+
+    def _brush(self, at: QPointF, erasing: bool) -> Gesture:
+        stroke, to = object(), cast(QPointF | None, at)
+        while to is not None:
+            points = self.workspace.points
+            touched = self._distances(points.X, at, to) <= BRUSH_RADIUS
+            if erasing and touched.any():
+                self.workspace.edit("Erase", points.without(touched), stroke)
+            elif not erasing and (points.y[touched] != self.label).any():
+                self.workspace.edit("Relabel", points.relabelled(touched, self.label), stroke)
+            at, to = to, (yield)
+
+    def _grabbed(self, at: QPointF) -> Bools:
+        """The nearest point, if it is within reach."""
+        distances = self._distances(self.workspace.points.X, at, at)
+        grabbed = np.zeros(len(distances), dtype=bool)
+        if len(distances) and distances.min() <= GRAB:
+            grabbed[distances.argmin()] = True
+        return grabbed
+
+    def _distances(self, xy: Floats, start: QPointF, end: QPointF) -> Floats:
+        """In pixels from the mouse's path, so that a quick stroke misses nothing."""
+        offsets = self.canvas.to_pixels(xy) - (start.x(), start.y())
+        path = np.array([end.x() - start.x(), end.y() - start.y()])
+        along = np.clip(offsets @ path / (path @ path or 1), 0, 1)
+        return np.asarray(np.hypot(*(offsets - np.outer(along, path)).T))

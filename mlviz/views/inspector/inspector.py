@@ -1,0 +1,96 @@
+"""The right-hand side: Inside, Maths & code, Scores and the note, over the headline figures."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextBlockFormat, QTextCursor
+from PySide6.QtWidgets import QFrame, QTabWidget, QTextEdit
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.scene.scene import Formula
+from mlviz.training.messages import Frame, Picture
+from mlviz.views.inspector.code_view import CodeView
+from mlviz.views.inspector.formula_view import FormulaView
+from mlviz.views.inspector.panel_stack import PanelStack
+from mlviz.views.theme import MUTED, RESOURCES, font
+from mlviz.views.widgets import Readout, column, frame, label, row
+from mlviz.views.workers import Worker
+
+
+class Inspector(QFrame):
+    def __init__(self, chores: Worker) -> None:
+        super().__init__()
+        self.setObjectName("side")
+        self.setMinimumWidth(280)
+        self.inside, self.scores = PanelStack(), PanelStack()
+        self.formula, self.code = FormulaView(chores), CodeView(chores)
+        self.file = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
+        code_heading = row(label("THE CODE THAT RAN", "heading"), self.file, margins=(4, 0))
+        step = column(label("THIS STEP", "heading"), self.formula, gap=0, margins=(4, 0))
+        self.maths = frame(
+            "page", column(step, code_heading, self.code, gap=4, margins=(8, 12, 8, 0))
+        )
+        self.note = QTextEdit(readOnly=True)
+        self.note.setFont(font(14))
+        self.note.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.note.document().setDocumentMargin(14)
+        self.note.document().setIndentWidth(20)
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        pages = {
+            "Inside": self.inside,
+            "Maths && code": self.maths,
+            "Scores": self.scores,
+            "Note": self.note,
+        }
+        for title, page in pages.items():
+            self.tabs.addTab(page, title)
+        self.tiles = [(Readout(font(12), MUTED), Readout(font(20, bold=True))) for _ in range(3)]
+        self._cards = [
+            frame("card", column(*tile, gap=0, margins=(8, 6, 2, 5))) for tile in self.tiles
+        ]
+        self.setLayout(column(self.tabs, row(*self._cards, margins=(8, 8, 8, 10)), gap=0))
+        # Until the user picks a tab, each algorithm opens on the one that shows it best.
+        self._tab_chosen = False
+        self.tabs.tabBarClicked.connect(self._remember_choice)
+
+    @property
+    def wanted(self) -> dict[str, bool]:
+        page = self.tabs.currentWidget()
+        return {"panels": page is self.inside, "scores": page is self.scores}
+
+    def _remember_choice(self) -> None:
+        self._tab_chosen = True
+
+    def show_algorithm(self, algorithm: AnyAlgorithm) -> None:
+        self.note.setMarkdown(
+            (RESOURCES / "notes" / f"{algorithm.id}.md").read_text(encoding="utf-8")
+        )
+        airy, everything = QTextBlockFormat(), QTextCursor(self.note.document())
+        airy.setTopMargin(8)
+        everything.select(QTextCursor.SelectionType.Document)
+        everything.mergeBlockFormat(airy)
+        self._show(None, 0)
+        if not self._tab_chosen:
+            self.tabs.setCurrentWidget(
+                self.inside if algorithm.example.inside_first else self.maths
+            )
+
+    def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
+        self._show(frame.picture, glide_ms)
+
+    def _show(self, picture: Picture | None, glide_ms: int | None) -> None:
+        self.inside.show_panels(picture.panels if picture else (), glide_ms)
+        self.scores.show_panels(picture.score_panels if picture else (), glide_ms)
+        if picture is None or self.tabs.currentWidget() is self.maths:
+            self.formula.show_formula(
+                picture.scene.formula if picture else Formula(), bool(glide_ms)
+            )
+            self.code.show_site(picture.site if picture else None)
+            self.file.set_text(Path(picture.site.file).name if picture else "")
+        figures = picture.figures if picture else ()
+        for n, (card, tile) in enumerate(zip(self._cards, self.tiles, strict=True)):
+            card.setVisible(n < len(figures))
+            for readout, text in zip(
+                tile, figures[n] if n < len(figures) else ("", ""), strict=True
+            ):
+                readout.set_text(text)

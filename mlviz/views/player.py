@@ -1,0 +1,226 @@
+"""The transport: turns keys, edits and the play clock into requests, one outstanding at a time."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from threading import Event
+from time import perf_counter
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from mlviz.training.engine import Engine
+from mlviz.training.messages import Command, Frame, Move, Play, Progress, Request, Restart, Seek
+from mlviz.training.run import END
+from mlviz.training.sampling import Viewport
+from mlviz.training.spec import RunSpec
+from mlviz.views.workers import Worker
+
+Job = Callable[[Request, Callable[[], bool]], Frame | Progress | None]
+
+SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 240, math.inf)  # steps a second
+TICK_MS = 16
+REST_MS = 90  # with no new frame for this long, the picture is refined
+GLIDE_MS = 320
+FASTEST_GLIDE = 15
+PLAY_SECONDS = 0.006  # of training in a frame
+SLICE_SECONDS = 0.04  # between progress frames of a long run
+REFIT_SECONDS = 0.3  # for which the old picture waits for an edit's result
+
+
+class Player(QObject):
+    shown = Signal(Frame, object)  # with the glide's milliseconds, or None for a refinement
+    progressed = Signal(Progress)
+    playing_changed = Signal(bool)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.frame: Frame | None = None
+        self.playing = False
+        self.speed: float = 4
+        self._engine, self._worker = Engine(), Worker(self)
+        self._wanted: Request | None = None  # how things stand now, without commands
+        self._commands: list[Command] = []
+        self._changed = self._busy = self._idle_work = self._held = self._may_look_ahead = False
+        self._batching = False
+        self._seeking = False  # the outstanding request goes to another step
+        self._glide_ms = 0
+        self._story = 0  # counts fresh starts; frames from an earlier one are dropped
+        self._interrupt = Event()
+        self._due, self._last_tick = 0.0, 0.0
+        self._clock = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._tick)
+        self._rest = QTimer(self, interval=REST_MS, singleShot=True)
+        self._rest.timeout.connect(self._use_idle_time)
+
+    @property
+    def settled(self) -> bool:
+        """Nothing is being computed or waiting to be."""
+        return not (self._busy or self._changed or self._commands or self._rest.isActive())
+
+    def start_afresh(self, specs: tuple[RunSpec, ...], focus: int, view: Viewport) -> None:
+        self._set_playing(False)
+        self._story += 1
+        self._interrupt.set()
+        self._wanted = replace(
+            self._wanted or Request(specs, view), specs=specs, focus=focus, view=view
+        )
+        self._commands = []
+        self._command(Restart())
+
+    def update(self, **changes: object) -> None:
+        """Changes fields of the standing request: the specs, the view, the panels wanted."""
+        if self._wanted is not None:
+            self._wanted = replace(self._wanted, **changes)  # type: ignore[arg-type]
+            self._changed = True
+            self._pump()
+
+    def toggle(self) -> None:
+        if self.playing:
+            self.step(0)
+        else:
+            self.play()
+
+    def play(self) -> None:
+        if self.frame and self.frame.at_end and not (self._commands or self._seeking):
+            self._command(Restart())
+            self._due = 0
+        else:
+            self._due = 1
+        self._last_tick = perf_counter()
+        self._set_playing(True)
+
+    def step(self, steps: int, whole: bool = False) -> None:
+        self._set_playing(False)
+        self._command(Move(steps, whole), GLIDE_MS if steps else 0)
+
+    def seek(self, step: int) -> None:
+        self._set_playing(False)
+        self._command(Seek(step))
+
+    def rewind(self) -> None:
+        self._set_playing(False)
+        self.restart()
+
+    def restart(self) -> None:
+        """Back to the start, still playing if it was."""
+        self._command(Restart())
+
+    def hold(self, held: bool) -> None:
+        """Stops the clock without leaving play, while a start is being dragged."""
+        self._held, self._due = held, 0
+
+    @contextmanager
+    def batched(self) -> Iterator[None]:
+        """Edits and commands made inside go out as one request."""
+        self._batching = True
+        try:
+            yield
+        finally:
+            self._batching = False
+            self._pump()
+
+    def close(self) -> None:
+        self._clock.stop()
+        self._rest.stop()
+        self._interrupt.set()
+        self._worker.stop()
+
+    def _set_playing(self, playing: bool) -> None:
+        if playing != self.playing:
+            self.playing = playing
+            self._clock.start() if playing else self._clock.stop()
+            self.playing_changed.emit(playing)
+
+    def _tick(self) -> None:
+        elapsed, self._last_tick = perf_counter() - self._last_tick, perf_counter()
+        if self._held:
+            return
+        # Time lost to a slow frame is made up only in part, so that play never lurches.
+        self._due = min(self._due + self.speed * elapsed, 1 + self.speed / 20, END)
+        self._pump()
+
+    def _command(self, command: Command, glide_ms: int = 0) -> None:
+        if isinstance(command, Seek | Restart):
+            self._commands = [queued for queued in self._commands if isinstance(queued, Restart)][
+                :1
+            ]
+        self._commands.append(command)
+        self._glide_ms = glide_ms
+        self._pump()
+
+    def _pump(self) -> None:
+        # Rounding down a little early keeps 60 steps a second in time with the frames.
+        steps_due = int(self._due + 0.2) if self.playing else 0
+        if (
+            self._batching
+            or self._wanted is None
+            or not (self._changed or self._commands or steps_due)
+        ):
+            return
+        if self._busy:
+            if self._idle_work:
+                self._interrupt.set()
+            return
+        edited = self.frame is None or self.frame.request.specs != self._wanted.specs
+        seconds = REFIT_SECONDS if edited else SLICE_SECONDS
+        if steps_due and not self._commands:
+            self._due = max(self._due - steps_due, -0.2)
+            self._commands, seconds = [Play(steps_due)], REFIT_SECONDS if edited else PLAY_SECONDS
+            smooth = self.speed <= FASTEST_GLIDE and not edited
+            self._glide_ms = int(min(GLIDE_MS * 1.5, 950 / self.speed)) if smooth else 0
+        request = replace(
+            self._wanted, commands=tuple(self._commands), playing=self.playing, seconds=seconds
+        )
+        glide_ms = self._glide_ms if self._commands else 0
+        self._commands, self._changed = [], False
+        self._seeking = any(
+            isinstance(command, Seek | Restart | Move) for command in request.commands
+        )
+        self._submit(self._engine.serve, request, glide_ms, idle=False)
+
+    def _use_idle_time(self) -> None:
+        frame = self.frame
+        if self._busy or frame is None or frame.picture is None:
+            return
+        if not frame.picture.fine:
+            self._submit(self._engine.polish, frame.request, None, idle=True)
+        elif self._may_look_ahead:
+            request = replace(frame.request, seconds=SLICE_SECONDS)
+            self._submit(self._engine.look_ahead, request, None, idle=True)
+
+    def _submit(self, job: Job, request: Request, glide_ms: int | None, idle: bool) -> None:
+        self._rest.stop()
+        self._interrupt.clear()
+        self._busy, self._idle_work = True, idle
+        self._worker.submit(
+            partial(job, request, self._interrupt.is_set),
+            partial(self._receive, self._story, glide_ms),
+        )
+
+    def _receive(self, story: int, glide_ms: int | None, answer: Frame | Progress | None) -> None:
+        self._busy = self._seeking = False
+        if story == self._story and isinstance(answer, Progress):
+            self._may_look_ahead = answer.may_look_ahead
+            self.progressed.emit(answer)
+        elif story == self._story and isinstance(answer, Frame):
+            self._show(answer, glide_ms)
+        self._pump()
+        if not self._busy and self._idle_work:
+            self._use_idle_time()
+        elif not self._busy:
+            self._rest.start()
+
+    def _show(self, frame: Frame, glide_ms: int | None) -> None:
+        assert self._wanted is not None
+        outdated = frame.request.specs != self._wanted.specs
+        self._changed |= not frame.arrived
+        # During a drag, a finished frame is worth showing even though the mouse has moved on.
+        if outdated and not frame.arrived:
+            return
+        if frame.at_end and not (self._commands or self._held):
+            self._set_playing(False)
+        self.frame, self._may_look_ahead = frame, frame.progress.may_look_ahead
+        self.shown.emit(frame, glide_ms)
+        self.progressed.emit(frame.progress)

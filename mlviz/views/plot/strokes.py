@@ -1,0 +1,125 @@
+"""Draws lines, arrows and boxes."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF, QTransform
+
+from mlviz.arrays import Floats
+from mlviz.scene.marks import Arrow, Boxes, Lines
+from mlviz.views.plot.glyphs import pen
+from mlviz.views.plot.item import ABOVE_POINTS, SURFACES, MarkItem, draw_label, mix, pixels
+from mlviz.views.theme import PAPER, colour, font
+
+FULL_TINT = 0.24
+
+
+def draw_polylines(painter: QPainter, xy: Floats, stroke: QPen) -> None:
+    """Pixels, with a row of NaN between lines. Thick smooth lines are slow, so they are thinned."""
+    if len(xy) < 2:
+        return
+    cells = np.floor(xy / 3)
+    moves = (cells[1:] != cells[:-1]).any(axis=1)
+    gap = np.isnan(xy[:, 0])
+    xy = xy[np.r_[True, moves | gap[1:]] | np.r_[gap[1:], True]]
+    painter.strokePath(pg.arrayToQPath(xy[:, 0], xy[:, 1], connect="finite"), stroke)
+
+
+def draw_segments(painter: QPainter, ends: Floats, stroke: QPen) -> None:
+    """Many times faster than one path when the segments cross each other."""
+    painter.setPen(stroke)
+    painter.drawLines([QLineF(*segment) for segment in ends.reshape(-1, 4).tolist()])
+
+
+class LinesItem(MarkItem[Lines]):
+    def between(self, origin: Lines, share: float) -> Lines | None:
+        old, new = origin.paths, self.mark.paths
+        if not self.mark.glide or len(old) != len(new) or not len(new):
+            return None
+        old, new = np.asarray(old), np.array(new)
+        if old.shape == new.shape:
+            return replace(self.mark, paths=mix(old, new, share))
+        if old.shape[1] > new.shape[1]:
+            return None
+        tip = mix(old[:, -1:], new[:, -1:], share)
+        return replace(self.mark, paths=np.concatenate([new[:, : old.shape[1]], tip], axis=1))
+
+    def draw(self, painter: QPainter, mark: Lines, to_pixels: QTransform) -> None:
+        stroke = pen(colour(mark.role, mark.opacity), mark.width, mark.dashed)
+        if isinstance(mark.paths, np.ndarray) and mark.paths.shape[1] == 2:
+            if not mark.dashed:
+                stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
+            draw_segments(painter, pixels(mark.paths, to_pixels), stroke)
+            return
+        for path in mark.paths:
+            xy = pixels(path, to_pixels)
+            if mark.dashed or mark.opacity < 1:
+                draw_polylines(painter, xy, stroke)
+            else:
+                draw_zigzag(painter, xy, stroke)
+
+
+def draw_zigzag(painter: QPainter, xy: Floats, stroke: QPen, most: int = 500) -> None:
+    """A solid path that may cross itself any number of times."""
+    cells = np.floor(xy / 2)
+    xy = xy[np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)]]
+    if len(xy) > most:
+        xy = xy[np.linspace(0, len(xy) - 1, most).astype(int)]
+    draw_segments(painter, np.hstack([xy[:-1], xy[1:]]), stroke)
+
+
+def draw_arrow(
+    painter: QPainter, tail: Floats, tip: Floats, shade: QColor, both_ends: bool = False
+) -> None:
+    length = float(np.hypot(*(tip - tail)))
+    if length < 1:
+        return
+    back = (tail - tip) / length * min(11, length / (1 + both_ends))
+    side = 0.45 * np.array([-back[1], back[0]])
+    heads = [(tip, back), (tail, -back)] if both_ends else [(tip, back)]
+    shaft = QLineF(*(tail - back * both_ends), *(tip + back))
+    for paint, width in ((QColor(PAPER), 2.4), (shade, 0.1)):
+        painter.setPen(pen(paint, 2.4 + width))
+        painter.drawLine(shaft)
+        painter.setPen(pen(paint, width))
+        painter.setBrush(paint)
+        for end, barb in heads:
+            corners = end, end + barb + side, end + barb - side
+            painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+
+
+class ArrowItem(MarkItem[Arrow]):
+    def level(self) -> int:
+        return ABOVE_POINTS
+
+    def draw(self, painter: QPainter, mark: Arrow, to_pixels: QTransform) -> None:
+        tail, tip = pixels(np.array([mark.tail, mark.tip]), to_pixels)
+        draw_arrow(painter, tail, tip, colour(mark.role), mark.both_ends)
+        if mark.label:
+            width = QFontMetricsF(font(14, bold=True)).horizontalAdvance(mark.label)
+            x = tip[0] + 8 if tip[0] >= tail[0] else tip[0] - 8 - width
+            draw_label(painter, QPointF(x, tip[1] + 4), mark.label, colour(mark.role))
+
+
+class BoxesItem(MarkItem[Boxes]):
+    def level(self) -> int:
+        return super().level() if self.mark.outlined else SURFACES
+
+    def draw(self, painter: QPainter, mark: Boxes, to_pixels: QTransform) -> None:
+        # An open side is drawn just inside the view, so that an outline stays whole.
+        view = to_pixels.mapRect(self.boundingRect()).adjusted(1, 1, -1, -1)
+        low, high = (
+            pixels(mark.edges[:, [0, 3]], to_pixels),
+            pixels(mark.edges[:, [1, 2]], to_pixels),
+        )
+        strengths = np.broadcast_to(mark.strength, len(low)).tolist()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, mark.outlined)
+        for n, (corner, opposite) in enumerate(zip(low.tolist(), high.tolist(), strict=True)):
+            box = QRectF(QPointF(*corner), QPointF(*opposite))
+            role = int(mark.role[n]) if isinstance(mark.role, np.ndarray) else mark.role
+            painter.fillRect(box, colour(role, FULL_TINT * strengths[n]))
+            if mark.outlined:
+                painter.setPen(pen(colour(role), 3))
+                painter.drawRect(box & view)

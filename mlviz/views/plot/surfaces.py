@@ -1,0 +1,72 @@
+"""Draws sampled surfaces: an image with lines on it."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+
+from mlviz.arrays import Bounds, Ints
+from mlviz.training.sampling import SHADES, Field, Relief, trace
+from mlviz.views.plot.glyphs import pen
+from mlviz.views.plot.item import BELOW_POINTS, SURFACES, MarkItem, mix, pixels
+from mlviz.views.plot.strokes import FULL_TINT, draw_polylines
+from mlviz.views.theme import ACCENT, GROUPS, INK, MUTED, colour
+
+
+def _ramp(shade: QColor, strongest: float) -> Ints:
+    """From white towards a colour, as 0xFFRRGGBB."""
+    towards = np.array([shade.red(), shade.green(), shade.blue()]) - 255
+    channels = (255 + np.outer(np.linspace(0, strongest, SHADES), towards)).astype(np.uint32)
+    return np.asarray(0xFF000000 | channels @ np.array([1 << 16, 1 << 8, 1], dtype=np.uint32))
+
+
+TINTS = np.concatenate([_ramp(colour(group), FULL_TINT) for group in range(len(GROUPS))])
+DEPTHS = _ramp(colour("muted"), 0.42)
+
+
+def _draw_image(painter: QPainter, colours: Ints, bounds: Bounds, to_pixels: QTransform) -> None:
+    rows, columns = colours.shape
+    flipped = np.ascontiguousarray(colours[::-1])
+    image = QImage(flipped.data, columns, rows, QImage.Format.Format_RGB32)
+    corners = pixels(
+        np.array([[bounds.left, bounds.top], [bounds.right, bounds.bottom]]), to_pixels
+    )
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    # Samples lie at the middles of the image's pixels.
+    source = QRectF(0.5, 0.5, columns - 1, rows - 1)
+    painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image, source)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+class FieldItem(MarkItem[Field]):
+    def level(self) -> int:
+        return BELOW_POINTS if self.mark.source.proposal else SURFACES
+
+    def between(self, origin: Field, share: float) -> Field | None:
+        mark = self.mark
+        same_grid = origin.bounds == mark.bounds and origin.coarse.shape == mark.coarse.shape
+        if not same_grid or origin.source.groups != mark.source.groups:
+            return None
+        return trace(mark.source, mark.bounds, mix(origin.coarse, mark.coarse, share))
+
+    def draw(self, painter: QPainter, mark: Field, to_pixels: QTransform) -> None:
+        boundary = pixels(mark.boundary, to_pixels)
+        if mark.source.proposal:
+            draw_polylines(painter, boundary, pen(ACCENT, 2.6, dashed=True))
+            return
+        _draw_image(painter, TINTS.take(mark.tints, mode="wrap"), mark.bounds, to_pixels)
+        draw_polylines(painter, pixels(mark.margins, to_pixels), pen(MUTED, 1.4, dashed=True))
+        draw_polylines(painter, boundary, pen(INK, mark.source.width))
+
+
+class ReliefItem(MarkItem[Relief]):
+    def __init__(self, mark: Relief) -> None:
+        super().__init__(mark)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+
+    def level(self) -> int:
+        return SURFACES
+
+    def draw(self, painter: QPainter, mark: Relief, to_pixels: QTransform) -> None:
+        _draw_image(painter, DEPTHS[mark.shades], mark.bounds, to_pixels)
+        draw_polylines(painter, pixels(mark.contours, to_pixels), pen(colour("muted", 0.5)))

@@ -1,0 +1,137 @@
+"""Small pieces that the window's parts share."""
+
+from typing import TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QFont,
+    QFontMetrics,
+    QIcon,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+)
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from mlviz.scene.marks import Glyph
+from mlviz.views.plot.glyphs import sprite
+from mlviz.views.theme import INK
+
+L = TypeVar("L", bound=QBoxLayout)
+Part = QWidget | QLayout | None  # None is a stretch
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    """Always plain text, so that a user's names are never read as markup."""
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setObjectName(style)
+    made.setWordWrap(wrap)
+    return made
+
+
+class Readout(QWidget):
+    """Text that changes with every frame. Unlike a QLabel, it never makes the window lay out again."""
+
+    def __init__(
+        self,
+        font: QFont,
+        shade: str = INK,
+        align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
+        lines: int = 1,
+    ) -> None:
+        super().__init__()
+        self.text = ""
+        self._font, self._shade, self._align = font, QColor(shade), align
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(lines * QFontMetrics(font).lineSpacing() + 1)
+        self._wraps = lines > 1
+
+    def set_text(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            self.setAccessibleName(text)
+            self.update()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        flags = self._align | (
+            Qt.TextFlag.TextWordWrap if self._wraps else Qt.AlignmentFlag.AlignVCenter
+        )
+        font = QFont(self._font)
+        with QPainter(self) as painter:
+            # Text that is too long gets smaller instead of being cut off.
+            for size in range(font.pixelSize(), 9, -1):
+                font.setPixelSize(size)
+                painter.setFont(font)
+                if self.rect().contains(painter.boundingRect(self.rect(), flags, self.text)):
+                    break
+            painter.setPen(self._shade)
+            painter.drawText(self.rect(), flags, self.text)
+
+
+def frame(style: str, layout: QLayout) -> QFrame:
+    made = QFrame()
+    made.setObjectName(style)
+    made.setLayout(layout)
+    return made
+
+
+def _filled(layout: L, parts: tuple[Part, ...], gap: int, margins: tuple[int, ...]) -> L:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(*(margins * 4)[:4])
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, gap: int = 6, margins: tuple[int, ...] = (0,)) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), parts, gap, margins)
+
+
+def column(*parts: Part, gap: int = 6, margins: tuple[int, ...] = (0,)) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, gap, margins)
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(frame("page", layout))
+    return area
+
+
+def button(action: QAction, size: int = 19) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(action)
+    made.setIconSize(QSize(size, size))
+    made.setAccessibleName(action.text())
+    return made
+
+
+def group_icon(group: int, glyph: Glyph = "point") -> QIcon:
+    return QIcon(QPixmap.fromImage(sprite(glyph, group, 16, 2)))
+
+
+def discard_children(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if (widget := item.widget()) is not None:
+            widget.hide()
+            widget.deleteLater()
