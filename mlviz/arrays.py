@@ -34,7 +34,7 @@ class Bounds(NamedTuple):
 
     @property
     def centre(self) -> Floats:
-        return np.array([self.left + self.right, self.bottom + self.top]) / 2
+        return np.array([(self.left + self.right) / 2, (self.bottom + self.top) / 2])
 
     def axes(self, columns: int, rows: int) -> tuple[Floats, Floats]:
         return np.linspace(self.left, self.right, columns), np.linspace(self.bottom, self.top, rows)

@@ -20,7 +20,8 @@ def as_matrix(X: Any, features: int | None = None) -> Floats:
         return np.zeros((0, features or 2))
     if matrix.ndim != 2 or not matrix.shape[1]:
         raise ValueError(
-            f"X must have a row for each point and a column for each feature, not shape {matrix.shape}."
+            "X must have a row for each point and a column for each feature, "
+            f"not shape {matrix.shape}."
         )
     if features not in (None, matrix.shape[1]):
         raise ValueError(

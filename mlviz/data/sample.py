@@ -48,8 +48,8 @@ class Sample:
     def X_test(self) -> Floats:
         return self.scaler.to_model(self.points.X[self.held_out])
 
-    def class_name(self, k: int) -> str:
-        return self.points.class_names[self.classes[k]]
+    def class_name(self, k: int | np.integer) -> str:
+        return self.points.class_names[int(self.classes[k])]
 
 
 def held_out_rows(ids: Ints, share: float, seed: int) -> Bools:

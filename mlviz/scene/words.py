@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 
+from mlviz.arrays import Floats
+
 
 def _digits(value: float, significant: int) -> tuple[str, str]:
     """The digits, and the power of ten if one is needed."""
@@ -43,6 +45,10 @@ def column(values: Iterable[float], most: int = 3) -> str:
 
 def place(xy: Iterable[float]) -> str:
     return f"({', '.join(number(value) for value in xy)})"
+
+
+def length(vector: Floats) -> str:
+    return number(math.hypot(*vector.ravel()))
 
 
 def percent(share: float) -> str:

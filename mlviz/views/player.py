@@ -143,9 +143,8 @@ class Player(QObject):
 
     def _command(self, command: Command, glide_ms: int = 0) -> None:
         if isinstance(command, Seek | Restart):
-            self._commands = [queued for queued in self._commands if isinstance(queued, Restart)][
-                :1
-            ]
+            # What is queued no longer matters, short of a restart's forgetting the edits.
+            self._commands = [Restart()] if Restart() in self._commands else []
         self._commands.append(command)
         self._glide_ms = glide_ms
         self._pump()

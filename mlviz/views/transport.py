@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.training.messages import Frame, Progress
@@ -20,8 +20,14 @@ class Transport(QWidget):
         super().__init__()
         self._player, self._actions = player, actions
         self.title, self.sentence = Readout(font(15, bold=True), ACCENT), Readout(font(15), lines=2)
-        self.position, self.upcoming = Readout(font(13, bold=True)), Readout(font(13), MUTED)
-        self.position.setFixedWidth(128)
+        self.position = Readout(font(13, bold=True))
+        self.upcoming = QToolButton()
+        self.upcoming.setObjectName("upcoming")
+        self.upcoming.setIcon(actions.forward.icon())
+        self.upcoming.setToolTip(actions.forward.toolTip())
+        self.upcoming.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.upcoming.setFixedSize(216, 29)
+        self.upcoming.clicked.connect(actions.forward.trigger)
         self.play = button(actions.play, 22)
         self.play.setObjectName("play")
         self.play.setFixedSize(38, 31)
@@ -31,17 +37,16 @@ class Transport(QWidget):
         self._speed_text = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
         self._speed_text.setFixedWidth(72)
         self.timeline = TimelineView()
-        buttons = button(actions.rewind), button(actions.back), self.play, button(actions.forward)
+        buttons = button(actions.rewind), button(actions.back), self.play, self.upcoming
         controls = row(
-            row(*buttons, self.upcoming, gap=2),
-            button(actions.finish),
+            row(*buttons, button(actions.finish), gap=4),
             self.position,
             button(actions.reseed),
             self.speed,
             self._speed_text,
         )
         narration = frame("card", column(self.title, self.sentence, gap=1, margins=(12, 6, 10, 4)))
-        deck = frame("card", column(controls, self.timeline, gap=2, margins=(6, 5, 8, 3)))
+        deck = frame("card", column(controls, self.timeline, gap=5, margins=(6, 5, 8, 3)))
         self.setLayout(column(narration, deck))
         self.speed.valueChanged.connect(self._set_speed)
         self.timeline.scrubbed.connect(player.seek)
@@ -64,8 +69,7 @@ class Transport(QWidget):
         picture = frame.picture
         self.title.set_text(picture.title if picture else "Nothing to train")
         self.sentence.set_text(picture.scene.sentence if picture else frame.message)
-        upcoming = frame.next_title[:1].lower() + frame.next_title[1:]
-        self.upcoming.set_text(f"Next: {upcoming}" if upcoming else "The end" if picture else "")
+        self.upcoming.setText(frame.next_title or ("The end" if picture else "Step"))
         self.timeline.step, self.timeline.focus = frame.step, frame.request.focus
 
     def _show_progress(self, progress: Progress) -> None:

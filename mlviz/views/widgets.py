@@ -44,7 +44,7 @@ def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
 
 
 class Readout(QWidget):
-    """Text that changes with every frame. Unlike a QLabel, it never makes the window lay out again."""
+    """Text that changes with every frame. Unlike a QLabel, it never causes a new layout."""
 
     def __init__(
         self,

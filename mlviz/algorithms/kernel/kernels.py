@@ -77,10 +77,8 @@ class Kernel:
         for _ in range(degree):
             across_powers.append(across_powers[-1] * across)
             up_powers.append(up_powers[-1] * up)
-        return np.sum(
-            [
-                comb(degree, k) * (up_powers[k].T * weights) @ across_powers[degree - k]
-                for k in range(degree + 1)
-            ],
-            axis=0,
+        binomial_terms = (
+            comb(degree, k) * (up_powers[k].T * weights) @ across_powers[degree - k]
+            for k in range(degree + 1)
         )
+        return np.asarray(sum(binomial_terms))

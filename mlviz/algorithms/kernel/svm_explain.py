@@ -31,7 +31,8 @@ def explain(now: Now) -> Scene:
     marks.append(Dots("support", data.xy[support], "ink", "ring", size, legend="support vector"))
     figures = [("Support vectors", f"{support.sum():,}")]
     if len(shown) == 1 and machine.w_length > 1e-9:
-        figures.append(("Margin width", number(_width(now, machine))))
+        space = "Margin width" if now.params.kernel == "linear" else "Margin (kernel)"
+        figures.append((space, number(_width(now, machine))))
         if now.params.kernel == "linear" and machine.w.any():
             marks.append(_width_arrow(now, machine))
     if state.pair:
@@ -121,7 +122,8 @@ def _words(now: Now, machine: Machine) -> tuple[str, Formula]:
     if state.phase == "start":
         plan = "Each pair of classes gets its own machine" if several else "Press Space to train"
         return (
-            f"All {len(now.data.X):,} points have weight α = 0, so there is no boundary yet. {plan}."
+            f"All {len(now.data.X):,} points have weight α = 0, so there is no boundary yet. "
+            f"{plan}."
         ), Formula(model, "= 0")
     if state.pair is None:
         support = int(_support(now, state.machines).sum())
@@ -140,19 +142,20 @@ def _words(now: Now, machine: Machine) -> tuple[str, Formula]:
         )
         return (
             f"{lead_in}The model scores point i too low compared with point j: their errors differ "
-            f"by {number(state.gap)}. Training ends when no pair differs by {number(now.params.tol)}."
+            f"by {number(state.gap)}. Training ends when no pair differs by "
+            f"{number(now.params.tol)}."
         ), Formula(r"E_j - E_i, \qquad E = f(x) - y", rf"{errors} = {tex(state.gap)}")
     wanted = state.gap / state.curve
     capped = state.delta < wanted
     after = np.abs(machine.a[[i, j]])
     before = np.abs(machine.a[[i, j]] - [state.delta, -state.delta]).round(12)
     moves = [
-        f"{n}'s goes from {number(old)} to {number(new)}"
+        f"point {n} from {number(old)} to {number(new)}"
         for n, old, new in zip("ij", before, after, strict=True)
     ]
     why = "until one of them hits its limit, 0 or C" if capped else "until their errors match"
     result = rf"\to \text{{room: }}{tex(state.delta)}" if capped else f"= {tex(wanted)}"
-    return (f"{lead_in}Their weights α shift {why}: {' and '.join(moves)}."), Formula(
+    return (f"{lead_in}Their weights α shift {why}: {', '.join(moves)}."), Formula(
         r"\delta = \frac{E_j - E_i}{K_{ii} + K_{jj} - 2K_{ij}}",
         rf"= {tex(state.gap)} \,/\, {tex(state.curve)} {result}",
     )
@@ -237,7 +240,7 @@ def learned(now: Now) -> dict[str, Any]:
     machines, data = now.state.machines, now.data
     support = np.flatnonzero(_support(now, machines))
     support = support[np.argsort(data.y[support], kind="stable")]
-    # scikit-learn's sign: positive means the second class of two, but the first in each of many duels.
+    # In scikit-learn, positive means the second of two classes, but the first in one of many duels.
     sign = 1 if len(machines) == 1 else -1
     dual = np.zeros((len(data.classes) - 1, len(data.X)))
     for machine in machines:

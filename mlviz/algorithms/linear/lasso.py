@@ -11,7 +11,7 @@ from mlviz.arrays import Floats
 def with_l1(g: Floats, w: Floats, l1: Floats) -> Floats:
     """Adds the penalty's slope. At zero, the corner absorbs a gradient of up to l1."""
     at_corner = g - np.clip(g, -l1, l1)
-    return np.where(w == 0, at_corner, g + l1 * np.sign(w))
+    return np.asarray(np.where(w == 0, at_corner, g + l1 * np.sign(w)))
 
 
 def stop_at_zero(w: Floats, step: Floats, g: Floats, l1: Floats) -> Floats:

@@ -17,7 +17,7 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Mark, Regions, halos, leads_of, pointwise
 from mlviz.scene.scene import Formula, Scene
-from mlviz.scene.words import change, column, count, number, percent, tex
+from mlviz.scene.words import change, column, count, length, number, percent, tex
 
 MOST_WEIGHTS = 1500
 
@@ -74,9 +74,10 @@ def _words(now: Now) -> tuple[str, Formula]:
         n = state.error.shape[1]
         who = f"All {n:,} points pull" if n == len(now.data.X) else f"A batch of {n:,} pulls"
         penalty = {"none": "", "l1": r" + \lambda\,\text{sign}(w)", "l2": r" + \lambda w"}
+        pull = np.abs(state.error).max(axis=0).mean()
         return (
-            f"{who} on the weights, each point by its error: {number(np.abs(state.error).max(axis=0).mean())} "
-            f"on average. Together they make a gradient of size {number(np.linalg.norm(state.g))}."
+            f"{who} on the weights, each point by its error: {number(pull)} on average. "
+            f"Together they make a gradient of size {length(state.g)}."
         ), Formula(
             r"g = \frac{1}{n} \sum_i (p_i - y_i)\, x_i" + penalty[params.penalty],
             f"= {column(state.g.ravel())}",
@@ -102,7 +103,7 @@ def _words(now: Now) -> tuple[str, Formula]:
             ": it overshot" if params.solver == "batch" else ": good for the batch, bad overall"
         )
     return (
-        f"{NAMES[params.optimizer]} moves the weights by {number(np.linalg.norm(state.move.step))}, "
+        f"{NAMES[params.optimizer]} moves the weights by {length(state.move.step)}, "
         f"at learning rate {number(params.learning_rate)}. {outcome}."
     ), step_formula(state.move, params)
 
@@ -125,13 +126,22 @@ def conclude(now: Now) -> str:
     if params.solver == "newton":
         if state.move.count >= params.max_iter:
             return f"Not converged at the limit of {iterations}."
-        return "Stopped short: rounding hides any further gain. Turn on Standardize or lower the degree."
+        return (
+            "Stopped short: rounding hides any further gain. "
+            "Turn on Standardize or lower the degree."
+        )
     if now.ending is Ending.DIVERGED:
-        return f"Diverged: the loss shot up to {number(state.loss)}. The learning rate, {rate}, is far too large."
+        return (
+            f"Diverged: the loss shot up to {number(state.loss)}. "
+            f"The learning rate, {rate}, is far too large."
+        )
     if params.solver != "batch":
-        return f"Stopped after {iterations}. Small batches keep the weights jittering; a lower learning rate calms them."
+        return (
+            f"Stopped after {iterations}. Small batches keep the weights jittering; "
+            "a lower learning rate calms them."
+        )
     if (np.diff(now.trail("curve")[-40:]) > 1e-9).any():
-        return f"The loss was still going up and down after {iterations}. Lower the learning rate, {rate}."
+        return f"The loss was still bouncing after {iterations}. Lower the learning rate, {rate}."
     return f"The loss was still falling after {iterations}. Allow more, or raise the learning rate."
 
 
@@ -139,7 +149,10 @@ def objection(data: Sample, params: Params) -> str:
     rows = len(data.classes) if len(data.classes) > 2 else 1
     weights = rows * (1 + term_count(data.X.shape[1], params.degree))
     if weights > MOST_WEIGHTS:
-        return f"This model would have {weights:,} weights, and the limit is {MOST_WEIGHTS:,}. Lower the degree or use fewer features."
+        return (
+            f"This model would have {weights:,} weights, and the limit is {MOST_WEIGHTS:,}. "
+            "Lower the degree or use fewer features."
+        )
     return ""
 
 

@@ -78,11 +78,11 @@ def _contours(now: Now) -> Plot:
     box = Bounds.around(whole)
     half = 0.5 * box.size + 0.3 * max((box.size / per_unit).max(), 1) * per_unit
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
-    names = [f"weight of {name}" for name in now.data.points.feature_names]
+    across, up = (f"weight of {name}" for name in now.data.points.feature_names)
     whose = f" for {now.data.class_name(-1)}" if len(state.w) > 1 else ""
     sample = f" ({len(rows)} points)" if len(rows) < len(now.data.X) else ""
     title = f"Loss over two weights{whose}{sample}"
-    return Plot("contours", title, tuple(marks), bounds, *names[:2], height=245)
+    return Plot("contours", title, tuple(marks), bounds, across, up, height=245)
 
 
 def _odds(now: Now) -> Bars:

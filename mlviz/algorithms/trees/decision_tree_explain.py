@@ -104,9 +104,9 @@ def _words(now: Now, picture: TreePicture) -> tuple[str, Formula]:
     if state.phase == "scan":
         scan = state.scans[-1]
         return (
-            f"This leaf ({picture.makeup(state.node)}) has {count(len(scan.gains), 'possible cut')} "
-            f"on this feature. The best is {picture.question(scan.feature, scan.threshold)}, "
-            f"which gains {number(scan.gain)}."
+            f"This leaf ({picture.makeup(state.node)}) has "
+            f"{count(len(scan.gains), 'possible cut')} on this feature. The best is "
+            f"{picture.question(scan.feature, scan.threshold)}, which gains {number(scan.gain)}."
         ), _gain_formula(now, scan)
     if state.phase == "cut":
         best = next(scan for scan in state.scans if scan.feature == tree.feature[state.node])
@@ -129,7 +129,8 @@ def _words(now: Now, picture: TreePicture) -> tuple[str, Formula]:
     leaves = count(len(tree.leaves), "leaf", "leaves")
     if state.phase == "prune":
         return (
-            f"The branch becomes one leaf ({picture.makeup(state.node)}). The tree now has {leaves}."
+            f"The branch becomes one leaf ({picture.makeup(state.node)}). "
+            f"The tree now has {leaves}."
         ), Formula(WORTH, f"= {compared}")
     remaining = _impurity(state)
     return (

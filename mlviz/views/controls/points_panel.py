@@ -74,9 +74,11 @@ class PointsPanel(QWidget):
         )
         self.mistakes = QCheckBox(mark_mistakes.text())
         heading = row(label("DATA", "heading"), None, self._count)
-        sources = self.thumbnails, self.real, *self.shape_fields.values(), self._extract_controls
+        sources = column(
+            self.thumbnails, self.real, *self.shape_fields.values(), self._extract_controls, gap=5
+        )
         self.setLayout(
-            column(heading, *sources, self.held_out, self.standardize, self.mistakes, gap=5)
+            column(heading, sources, self.held_out, self.standardize, self.mistakes, gap=5)
         )
         self.standardize.clicked.connect(workspace.set_standardize)
         self.mistakes.toggled.connect(mark_mistakes.setChecked)

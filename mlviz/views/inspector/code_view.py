@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Number, String
+from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
@@ -40,7 +40,9 @@ class Row(NamedTuple):
 def coloured(file: str) -> list[Line]:
     lines: list[Line] = [[]]
     for kind, text in PythonLexer(stripnl=False).get_tokens("".join(linecache.getlines(file))):
-        shade = next((shade for parent, shade in SHADES.items() if kind in parent), INK)
+        shade = next(
+            (shade for parent, shade in SHADES.items() if is_token_subtype(kind, parent)), INK
+        )
         for character in text:
             if character == "\n":
                 lines.append([])

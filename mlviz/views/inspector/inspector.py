@@ -26,7 +26,7 @@ class Inspector(QFrame):
         self.formula, self.code = FormulaView(chores), CodeView(chores)
         self.file = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
         code_heading = row(label("THE CODE THAT RAN", "heading"), self.file, margins=(4, 0))
-        step = column(label("THIS STEP", "heading"), self.formula, gap=0, margins=(4, 0))
+        step = column(label("THIS STEP", "heading"), self.formula, gap=5, margins=(4, 0))
         self.maths = frame(
             "page", column(step, code_heading, self.code, gap=4, margins=(8, 12, 8, 0))
         )

@@ -116,12 +116,12 @@ class Canvas(PlotView):
                 legend="held out",
             ),
         )
-        present = np.flatnonzero(np.bincount(groups + 1)) - 1 if workspace.uses_points else []
+        present = np.flatnonzero(np.bincount(groups + 1)) - 1
         self._group_legend = tuple(
             Entry(names[k] if k >= 0 else "in no cluster yet", "point", int(k), 9)
-            for k in present[:MOST_NAMED_GROUPS]
+            for k in present[: MOST_NAMED_GROUPS * workspace.uses_points]
         )
-        self.axis_labels = points.feature_names if workspace.uses_points else ("x", "y")  # type: ignore[assignment]
+        self.axis_labels = points.feature_names if workspace.uses_points else ("x", "y")
         self._points.show(marks if workspace.uses_points else ())
         self._show_notes()
 

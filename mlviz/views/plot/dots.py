@@ -45,8 +45,8 @@ class DotsItem(MarkItem[Dots]):
             for x, y in (places - image.width() / (2 * ratio)).tolist():
                 painter.drawImage(QPointF(x, y), image)
         for text, (x, y) in zip(mark.labels, xy.tolist(), strict=False):
-            offset = 0.42 * float(np.max(mark.size))
-            draw_label(painter, QPointF(x + offset, y - offset), text, colour("accent"), 16)
+            offset = 0.45 * float(np.max(mark.size))
+            draw_label(painter, QPointF(x + offset, y - offset), text, colour("accent"), 20)
 
     def _stamped(self, mark: Dots, to_pixels: QTransform, ratio: float) -> QImage:
         view = self.getViewWidget().viewport()
@@ -62,7 +62,7 @@ class DotsItem(MarkItem[Dots]):
             rows, columns, colours = stamp(mark.glyph, role, size, ratio)
             offsets = (rows * stride + columns).tolist()
             layers += [(c, middles, o) for c, o in zip(colours.tolist(), offsets, strict=True)]
-        # Faint pixels first (alpha is the top byte), so that solid ones are never overwritten by them.
+        # Faint pixels first (alpha is the top byte), so that they never cover solid ones.
         flat = canvas.ravel()
         for shade, middles, offset in sorted(layers, key=lambda layer: layer[0] >> 24):
             flat[middles + offset] = shade

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QLinearGradient, QPainter
 
+from mlviz.arrays import Ints
 from mlviz.scene.marks import Arrow, Boxes, Dots, Lines, Mark, Role
 from mlviz.training.sampling import Field, Relief
 from mlviz.views.plot.glyphs import draw_glyph, pen
@@ -29,8 +30,8 @@ class Entry(NamedTuple):
 def entries(marks: Iterable[Mark]) -> tuple[Entry, ...]:
     found = []
     for mark in marks:
-        text, given = mark.legend, getattr(mark, "role", "ink")
-        role = -1 if isinstance(given, np.ndarray) else given
+        given: Role | Ints = getattr(mark, "role", "ink")
+        text, role = mark.legend, -1 if isinstance(given, np.ndarray) else given
         if isinstance(mark, Dots) and len(mark.xy):
             size = 15 if mark.glyph == "halo" else 13 if mark.glyph == "ring" else 9
             found.append(Entry(text, mark.glyph, role, size))
@@ -58,7 +59,8 @@ def entries(marks: Iterable[Mark]) -> tuple[Entry, ...]:
 def legend_image(shown: tuple[Entry, ...], most_width: float, size: int, ratio: float) -> QImage:
     """Entries side by side, in as many rows as they need."""
     metrics, row = QFontMetricsF(font(size)), size + 7
-    places, x, y, width = [], 7.0, 2.0, 0.0
+    places: list[tuple[Entry, str, QPointF]] = []
+    x, y, width = 7.0, 2.0, 0.0
     for entry in shown:
         text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, LONGEST_NAME)
         length = SWATCH + 3 + metrics.horizontalAdvance(text)

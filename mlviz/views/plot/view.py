@@ -28,7 +28,7 @@ class PlotView(pg.GraphicsView):
         self.addItem(self.box)
         self.layer = Layer(self.box)
         self.legend: tuple[Entry, ...] = ()
-        self.axis_labels = "", ""
+        self.axis_labels: tuple[str, ...] = "", ""
         self._axes: tuple[object, QPixmap] | None = None
 
     @property
@@ -70,8 +70,10 @@ class PlotView(pg.GraphicsView):
                 self._draw_axes(axes)
         painter.drawPixmap(0, 0, self._axes[1])
         if self.legend:
-            image = legend_image(self.legend, self.width() - 12, self.text_size, ratio)
             inset = 0 if self.margins.top() else 6
+            name = QFontMetricsF(font(12, bold=True)).horizontalAdvance(self.axis_labels[1])
+            room = self.width() - (min(name, 200) + 22 if inset else 0)
+            image = legend_image(self.legend, room, self.text_size, ratio)
             painter.drawImage(QPointF(self.width() - image.width() / ratio - inset, inset), image)
 
     def _draw_axes(self, painter: QPainter) -> None:
@@ -95,7 +97,7 @@ class PlotView(pg.GraphicsView):
                 painter.drawText(
                     QPointF(area.left() - 4 - metrics.horizontalAdvance(text), y), text
                 )
-            elif 66 < y < area.bottom() - 22:
+            elif 46 < y < area.bottom() - 22:
                 painter.drawText(QPointF(7, y), text)
         centred = Qt.AlignmentFlag.AlignCenter
         if framed:
@@ -108,4 +110,4 @@ class PlotView(pg.GraphicsView):
             painter.setFont(font(size, bold=True))
             width = painter.fontMetrics().horizontalAdvance(x_label)
             painter.drawText(QPointF(area.right() - width - 8, area.bottom() - 6), x_label)
-            painter.drawText(QPointF(7, 50), y_label)
+            painter.drawText(QPointF(7, 21), y_label)
