@@ -1,6 +1,6 @@
 """Points as an algorithm sees them: split, scaled, and with classes counted from zero."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -50,6 +50,21 @@ class Sample:
 
     def class_name(self, k: int | np.integer) -> str:
         return self.points.class_names[int(self.classes[k])]
+
+    def draw(self, rng: np.random.Generator, odds: Floats, count: int = 1) -> Ints:
+        """Different rows, picked at random in proportion to their odds.
+
+        Each point's luck goes with its id, so editing other points rarely changes the pick.
+        """
+        own = np.random.default_rng(rng.integers(2**63))
+        luck = own.exponential(size=self.points.next_id)[self.ids]
+        return np.argsort(-odds / luck)[:count]
+
+    def some(self, most: int) -> "Sample":
+        """At most that many of the training rows, for work that is too slow on all of them."""
+        rows = np.sort(self.draw(np.random.default_rng(0), np.ones(len(self.X)), most))
+        unused = ~np.isin(self.points.ids, self.ids[rows])
+        return replace(self, X=np.asfortranarray(self.X[rows]), y=self.y[rows], held_out=unused)
 
 
 def held_out_rows(ids: Ints, share: float, seed: int) -> Bools:

@@ -55,6 +55,7 @@ class Arrow(Mark):
     role: Role = "ink"
     label: str = ""
     both_ends: bool = False
+    width: float = 2.4
 
 
 @dataclass(frozen=True, eq=False)

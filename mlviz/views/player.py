@@ -43,7 +43,7 @@ class Player(QObject):
         self._wanted: Request | None = None  # how things stand now, without commands
         self._commands: list[Command] = []
         self._changed = self._busy = self._idle_work = self._held = self._may_look_ahead = False
-        self._batching = False
+        self._batching = self._repolish = False
         self._seeking = False  # the outstanding request goes to another step
         self._glide_ms = 0
         self._story = 0  # counts fresh starts; frames from an earlier one are dropped
@@ -183,7 +183,8 @@ class Player(QObject):
         frame = self.frame
         if self._busy or frame is None or frame.picture is None:
             return
-        if not frame.picture.fine:
+        if not frame.picture.fine or self._repolish:
+            self._repolish = False
             self._submit(self._engine.polish, frame.request, None, idle=True)
         elif self._may_look_ahead:
             request = replace(frame.request, seconds=SLICE_SECONDS)
@@ -201,7 +202,8 @@ class Player(QObject):
     def _receive(self, story: int, glide_ms: int | None, answer: Frame | Progress | None) -> None:
         self._busy = self._seeking = False
         if story == self._story and isinstance(answer, Progress):
-            self._may_look_ahead = answer.may_look_ahead
+            # A panel may frame the whole run, which is known only now.
+            self._may_look_ahead, self._repolish = answer.may_look_ahead, not answer.may_look_ahead
             self.progressed.emit(answer)
         elif story == self._story and isinstance(answer, Frame):
             self._show(answer, glide_ms)

@@ -119,7 +119,7 @@ class TimelineView(QWidget):
             painter.drawEllipse(QPointF(x, floor - 1), 4, 4)
             painter.setFont(font(12))
             painter.setPen(QColor(MUTED))
-            line = QRectF(SIDE, floor + 1, self.width() - 2 * SIDE, CAPTION)
+            line = QRectF(2 * SIDE, floor + 1, self.width() - 4 * SIDE, CAPTION)
             painter.drawText(line, Qt.AlignmentFlag.AlignRight, self.caption())
             if self.progress.edits:
                 painter.drawText(line, Qt.AlignmentFlag.AlignLeft, "Dark ticks mark your edits.")

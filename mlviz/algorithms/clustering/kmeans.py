@@ -113,8 +113,8 @@ def seed(
     elif isinstance(params.init, str):
         # Start at points picked at random
         n = k if params.init == "random" else 1
-        rows = random.init.permutation(len(X))
-        centres = X[rows[:n]]
+        even = np.ones(len(X))
+        centres = X[data.draw(random.init, even, n)]
         _, gaps = nearest(X, centres)
         yield State("start", centres, gaps)
     else:
@@ -129,7 +129,7 @@ def seed(
         _, gaps = nearest(X, centres)
         odds = gaps if gaps.any() else gaps + 1
         chance = odds / odds.sum()
-        row = random.init.choice(len(X), p=chance)
+        (row,) = data.draw(random.init, chance)
         centres = np.vstack([centres, X[row]])
         _, gaps = nearest(X, centres)
         yield State("pick", centres, gaps, chance=chance[row])

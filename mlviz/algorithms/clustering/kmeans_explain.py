@@ -1,7 +1,6 @@
 """What k-means shows and says."""
 
 from collections import deque
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
@@ -199,7 +198,7 @@ def _elbow(now: Now, title: str) -> Plot:
 def best_inertias(data: Sample) -> Floats:
     """For k from 1 to 8. Centres come from a sample of the points, inertia from all of them."""
     rng = np.random.default_rng(0)
-    few = replace(data, X=np.asfortranarray(rng.permutation(data.X)[:ELBOW_POINTS]))
+    few = data.some(ELBOW_POINTS)
 
     def inertia(k: int) -> float:
         (last,) = deque(fit(few, Params(k, max_iter=30), Streams(rng, rng), None), maxlen=1)

@@ -38,13 +38,12 @@ def explain(now: Now) -> Scene:
         path = _after_each_move(racer, "position")
         marks.append(Lines(f"path {name}", (path,), _role(racer), 3 if chosen else 2, glide=True))
     marks.append(Dots("start", start, "ink", "ring", 24, legend="start"))
-    for racer in racers:
-        name = racer.params.optimizer
-        ball = racer.state.position[None]
-        size = 20 if name == now.params.optimizer else 15
-        marks.append(Dots(name, ball, _role(racer), "ball", size, glide=True, legend=NAMES[name]))
     if not now.ending:
         marks += _magnified_arrows(now)
+    for racer in racers:
+        name, ball = racer.params.optimizer, racer.state.position[None]
+        marks.append(Dots(name, ball, _role(racer), "ball", 14, glide=True, legend=NAMES[name]))
+    marks.append(Dots("followed", now.state.position[None], _role(now), "ball", 19, glide=True))
     return Scene(
         _sentence(now),
         _formula(now),
@@ -105,17 +104,18 @@ def _arrows(now: Now, origin: Floats, zoom: float) -> list[Arrow]:
     """The velocity and the gradient's push tip to tail, and the step that is their sum."""
     move = now.state.move
     joint, tip = origin + zoom * (move.step - move.push), origin + zoom * move.step
-    step = Arrow("step", origin, tip, "accent", legend="step")
+    # Wide and underneath, since its parts often lie right along it.
+    step = Arrow("step", origin, tip, "accent", width=9, legend="step")
     if now.params.optimizer == "sgd":
         return [step]
     if now.params.optimizer in ("adagrad", "rmsprop"):
         downhill = -_after_each_move(now, "g")[-1]
         length = np.hypot(*move.step) / (np.hypot(*downhill) or 1)
-        return [Arrow("push", origin, origin + zoom * length * downhill, legend="downhill"), step]
+        return [step, Arrow("push", origin, origin + zoom * length * downhill, legend="downhill")]
     return [
+        step,
         Arrow("velocity", origin, joint, "muted", legend="velocity"),
         Arrow("push", joint, tip, legend="gradient's push"),
-        step,
     ]
 
 
@@ -130,8 +130,8 @@ def _magnified_arrows(now: Now) -> list[Arrow]:
     if longest < 1e-6 * length:
         return []
     zoom = float(f"{max(length / longest, 1):.1g}")
-    *parts, step = _arrows(now, state.position - state.move.step, zoom)
-    return [*parts, replace(step, label=f"step ×{number(zoom)}")]
+    step, *parts = _arrows(now, state.position - state.move.step, zoom)
+    return [replace(step, label=f"step ×{number(zoom)}"), *parts]
 
 
 def _probe(surface: Objective, xy: Floats) -> str:

@@ -10,7 +10,7 @@ from mlviz.views.inspector.painted import PaintedPanel
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, PAPER, UNGROUPED, colour, font
 
-TALLEST = 360
+TALLEST = 350
 LEVEL = 72
 LINE_HEIGHT = 13
 STRIP = 6

@@ -11,7 +11,7 @@ from mlviz.scene.scene import Formula
 from mlviz.views.theme import INK, MUTED, font
 from mlviz.views.workers import Worker
 
-LINE_HEIGHTS = (52, 58)
+LINE_HEIGHTS = (54, 70)
 STEADY_MS = 110  # typesetting takes tens of milliseconds, so numbers that flash by are skipped
 
 
@@ -98,6 +98,6 @@ class FormulaView(QWidget):
 
     def _draw(self, painter: QPainter, drawing: QSvgRenderer, line: int) -> None:
         size, indent, room = drawing.viewBoxF().size(), 14 * line, LINE_HEIGHTS[line]
-        size *= min(1, (self.width() - indent) / size.width(), (room - 2) / size.height())
+        size *= min(1, (self.width() - indent) / size.width(), (room - 6) / size.height())
         top = LINE_HEIGHTS[0] * line + (room - size.height()) / 2
         drawing.render(painter, QRectF(indent, top, size.width(), size.height()))

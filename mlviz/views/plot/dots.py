@@ -10,8 +10,7 @@ from PySide6.QtGui import QImage, QPainter, QTransform
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Dots, Role
 from mlviz.views.plot.glyphs import draw_glyph, sprite, stamp
-from mlviz.views.plot.item import ABOVE_POINTS, BELOW_POINTS, MarkItem, draw_label, mix, pixels
-from mlviz.views.theme import colour
+from mlviz.views.plot.item import ABOVE_POINTS, BELOW_POINTS, MarkItem, draw_badge, mix, pixels
 
 FEW = 16  # drawn as paths, between pixels
 CROWD = 500  # stamped into one image by NumPy
@@ -45,8 +44,8 @@ class DotsItem(MarkItem[Dots]):
             for x, y in (places - image.width() / (2 * ratio)).tolist():
                 painter.drawImage(QPointF(x, y), image)
         for text, (x, y) in zip(mark.labels, xy.tolist(), strict=False):
-            offset = 0.45 * float(np.max(mark.size))
-            draw_label(painter, QPointF(x + offset, y - offset), text, colour("accent"), 20)
+            offset = 0.35 * float(np.max(mark.size)) + 7
+            draw_badge(painter, QPointF(x + offset, y - offset), text)
 
     def _stamped(self, mark: Dots, to_pixels: QTransform, ratio: float) -> QImage:
         view = self.getViewWidget().viewport()

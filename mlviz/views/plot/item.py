@@ -4,13 +4,13 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Mark
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.theme import PAPER, font
+from mlviz.views.theme import ACCENT, PAPER, font
 
 M = TypeVar("M", bound=Mark)
 FAR_PIXELS = 1e5  # Qt cannot draw to infinity
@@ -77,6 +77,17 @@ def pixels(xy: Floats, transform: QTransform) -> Floats:
 
 def mix(start: Floats, end: Floats, share: float) -> Floats:
     return np.asarray(start * (1 - share) + end * share)
+
+
+def draw_badge(painter: QPainter, middle: QPointF, text: str) -> None:
+    """A letter or two on the accent colour, which reads from afar as thin strokes do not."""
+    painter.setFont(font(14, bold=True))
+    box = QRectF(0, 0, max(19, painter.fontMetrics().horizontalAdvance(text) + 10), 19)
+    box.moveCenter(middle)
+    painter.setPen(pen(PAPER, 1.5))
+    painter.setBrush(QColor(ACCENT))
+    painter.drawRoundedRect(box, 9.5, 9.5)
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def draw_label(painter: QPainter, at: QPointF, text: str, shade: QColor, size: int = 14) -> None:

@@ -71,19 +71,24 @@ def draw_zigzag(painter: QPainter, xy: Floats, stroke: QPen, most: int = 500) ->
 
 
 def draw_arrow(
-    painter: QPainter, tail: Floats, tip: Floats, shade: QColor, both_ends: bool = False
+    painter: QPainter,
+    tail: Floats,
+    tip: Floats,
+    shade: QColor,
+    both_ends: bool = False,
+    width: float = 2.4,
 ) -> None:
     length = float(np.hypot(*(tip - tail)))
     if length < 1:
         return
-    back = (tail - tip) / length * min(11, length / (1 + both_ends))
+    back = (tail - tip) / length * min(6 + 2 * width, length / (1 + both_ends))
     side = 0.45 * np.array([-back[1], back[0]])
     heads = [(tip, back), (tail, -back)] if both_ends else [(tip, back)]
     shaft = QLineF(*(tail - back * both_ends), *(tip + back))
-    for paint, width in ((QColor(PAPER), 2.4), (shade, 0.1)):
-        painter.setPen(pen(paint, 2.4 + width))
+    for paint, edge in ((QColor(PAPER), 2.4), (shade, 0.1)):
+        painter.setPen(pen(paint, width + edge))
         painter.drawLine(shaft)
-        painter.setPen(pen(paint, width))
+        painter.setPen(pen(paint, edge))
         painter.setBrush(paint)
         for end, barb in heads:
             corners = end, end + barb + side, end + barb - side
@@ -96,7 +101,7 @@ class ArrowItem(MarkItem[Arrow]):
 
     def draw(self, painter: QPainter, mark: Arrow, to_pixels: QTransform) -> None:
         tail, tip = pixels(np.array([mark.tail, mark.tip]), to_pixels)
-        draw_arrow(painter, tail, tip, colour(mark.role), mark.both_ends)
+        draw_arrow(painter, tail, tip, colour(mark.role), mark.both_ends, mark.width)
         if mark.label:
             width = QFontMetricsF(font(14, bold=True)).horizontalAdvance(mark.label)
             x = tip[0] + 8 if tip[0] >= tail[0] else tip[0] - 8 - width
