@@ -55,9 +55,14 @@ class Player(QObject):
         self._rest.timeout.connect(self._use_idle_time)
 
     @property
+    def answered(self) -> bool:
+        """The frame on screen reflects every edit and command so far."""
+        return not ((self._busy and not self._idle_work) or self._changed or self._commands)
+
+    @property
     def settled(self) -> bool:
-        """Nothing is being computed or waiting to be."""
-        return not (self._busy or self._changed or self._commands or self._rest.isActive())
+        """Answered, with no refining or looking ahead left to do."""
+        return self.answered and not (self._busy or self._rest.isActive())
 
     def start_afresh(self, specs: tuple[RunSpec, ...], focus: int, view: Viewport) -> None:
         self._set_playing(False)

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from sklearn.cluster import KMeans
+from support import example_spec, finished, shape
+
+import mlviz
+
+
+@pytest.mark.parametrize("data", ["blobs", "stretched", "moons"])
+def test_it_matches_scikit_learn_from_the_same_start(data):
+    X, _ = shape(data)
+    ours = mlviz.train("k-means", X, n_clusters=4, init=X[:4])
+    theirs = KMeans(4, init=X[:4], n_init=1, tol=0).fit(X)
+    assert np.array_equal(ours.predictions, theirs.labels_)
+    assert ours.model["cluster_centers"] == pytest.approx(theirs.cluster_centers_)
+    assert ours.metrics["inertia"] == pytest.approx(theirs.inertia_)
+
+
+def test_inertia_never_rises():
+    curve = finished(example_spec("k-means", n_clusters=6)).timeline.columns()["curve"]
+    assert (np.diff(curve) <= 1e-9).all()
+
+
+def test_an_empty_centre_is_rescued():
+    run = mlviz.train("k-means", shape("blobs")[0], init=[[0, 0], [1, 1], [90, 90]])
+    assert len(set(run.predictions)) == 3
+
+
+def test_points_are_drawn_in_proportion_to_their_odds():
+    data, rng = example_spec("k-means").prepared().some(3), np.random.default_rng(0)
+    picks = [data.draw(rng, np.array([1.0, 3, 0]))[0] for _ in range(2000)]
+    assert np.bincount(picks, minlength=3) / 2000 == pytest.approx([0.25, 0.75, 0], abs=0.03)
+
+
+def test_adding_a_point_keeps_the_start():
+    spec = example_spec("k-means")
+    more = example_spec("k-means", spec.data.added(np.array([[0.1, 0.9]]), 0))
+    assert np.array_equal(*(finished(s).moment(2).state.centres for s in (spec, more)))

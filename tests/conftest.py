@@ -1,0 +1,31 @@
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+import pytest
+from hypothesis import settings
+from threadpoolctl import threadpool_limits
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _one_blas_thread():
+    with threadpool_limits(1):
+        yield
+
+
+@pytest.fixture
+def app(qtbot, tmp_path, monkeypatch):
+    """The real window on its opening example, with a mouse and a keyboard."""
+    from driver import Driver
+
+    from mlviz.algorithms.registry import FIRST_SHOWN
+    from mlviz.views.application import running
+
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with running(FIRST_SHOWN) as window:
+        driver = Driver(qtbot, window)
+        yield driver
+    assert not driver.errors

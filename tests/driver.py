@@ -1,0 +1,124 @@
+"""Works the real window as a user would."""
+
+import sys
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor, QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def pixels_of(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    rgba = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)
+    return rgba[..., :3].astype(int)
+
+
+def count_colour(pixels, colour, tolerance=14):
+    return int((np.abs(pixels - QColor(colour).getRgb()[:3]).max(axis=-1) <= tolerance).sum())
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.errors = qtbot, window, []
+        self.canvas, self.workspace, self.player = window.canvas, window.workspace, window.player
+        report = sys.excepthook
+        sys.excepthook = lambda *error: (self.errors.append(error[1]), report(*error))
+        window.show()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        self.settle()
+
+    @property
+    def frame(self):
+        return self.player.frame
+
+    @property
+    def points(self):
+        return self.workspace.points
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
+    def settle(self):
+        self.wait(lambda: self.frame and self.player.answered)
+
+    def rest(self):
+        """Until the picture has been refined as well."""
+        self.wait(lambda: self.player.settled)
+
+    def press(self, *keys):
+        for key in keys:
+            QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(key))
+        if not self.player.playing:
+            self.settle()
+
+    def choose(self, combo, value):
+        combo.setFocus()
+        combo.setCurrentIndex(combo.findData(value))
+        combo.activated.emit(combo.currentIndex())
+        self.settle()
+
+    def algorithm(self, name):
+        self.choose(self.window.form.chooser, name)
+        self.wait(lambda: self.frame.request.specs[0].algorithm.id == name)
+
+    def type(self, box, text):
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, text)
+        QTest.keyClick(box, Qt.Key.Key_Return)
+        if not self.player.playing:
+            self.settle()
+
+    def set(self, name, value):
+        field = self.window.form.fields[name]
+        if not field.isVisible():
+            self.push(self.window.form.fold)
+        if hasattr(field, "box"):
+            self.type(field.box, str(value))
+        elif field.combo:
+            self.choose(field.combo, value)
+        else:
+            self.push(field.buttons[value])
+
+    def push(self, button):
+        QTest.mouseClick(button, LEFT, pos=QPoint(8, button.height() // 2))
+        self.settle()
+
+    def show_tab(self, page):
+        tabs = self.window.inspector.tabs
+        QTest.mouseClick(
+            tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(tabs.indexOf(page)).center()
+        )
+        self.settle()
+
+    def spot(self, xy):
+        return QPoint(*self.canvas.to_pixels(np.array(xy, dtype=float)).round().astype(int))
+
+    def hover(self, xy):
+        QTest.mouseMove(self.canvas.viewport(), self.spot(xy))
+
+    def click(self, xy, button=LEFT):
+        self.drag(xy, button=button)
+
+    def drag(self, *path, button=LEFT, release=True):
+        view, spots = self.canvas.viewport(), [self.spot(xy) for xy in path]
+        QTest.mousePress(view, button, PLAIN, spots[0])
+        for spot in spots[1:]:
+            QTest.mouseMove(view, spot)
+        if release:
+            QTest.mouseRelease(view, button, PLAIN, spots[-1])
+        if not self.player.playing:
+            self.settle()
+
+    def pixels(self):
+        return pixels_of(self.canvas)
+
+    def colour_at(self, xy):
+        spot = self.spot(xy)
+        return self.pixels()[spot.y(), spot.x()]

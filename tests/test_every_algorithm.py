@@ -1,0 +1,203 @@
+"""What every registered algorithm must do."""
+
+import copy
+import json
+import re
+from dataclasses import fields, is_dataclass, replace
+from importlib.resources import files
+
+import numpy as np
+import pytest
+from support import VIEW, example_spec, finished
+
+from mlviz.algorithms.base import Ending
+from mlviz.algorithms.registry import ALGORITHMS
+from mlviz.algorithms.settings import Choice, Number, settings_of
+from mlviz.data.points import Points
+from mlviz.scene.marks import Regions
+from mlviz.training.engine import Engine
+from mlviz.training.messages import Move, Request, Seek
+from mlviz.training.result import Result
+from mlviz.training.run import END, Run
+from mlviz.training.scores import predict
+from mlviz.views.inspector.formula_view import typeset
+
+every = pytest.mark.parametrize("name", ALGORITHMS)
+on_points = pytest.mark.parametrize(
+    "name", [name for name in ALGORITHMS if isinstance(example_spec(name).data, Points)]
+)
+LINE = np.linspace(-2, 2, 12)
+ALTERNATING = np.arange(12) % 2
+POOR_DATA = {
+    "no points": (np.zeros((0, 2)), []),
+    "one point": ([[1, 2]], [0]),
+    "two points": ([[1, 2], [0, 0]], [0, 1]),
+    "one class": (np.column_stack([LINE, LINE**2]), [0] * 12),
+    "one place": ([[1, 2]] * 12, ALTERNATING),
+    "contradictions": ([[0, 0], [0, 0], [1, 1], [1, 1]] * 3, ALTERNATING),
+    "collinear": (np.column_stack([LINE, 2 * LINE]), LINE > 0),
+    "constant column": (np.column_stack([LINE, 0 * LINE]), LINE > 0),
+    "huge": (1e9 + np.column_stack([LINE, LINE**2]), LINE > 0),
+    "tiny": (1e-9 * np.column_stack([LINE, LINE**2]), LINE > 0),
+}
+
+
+def leaves(value):
+    """Every array, number and string inside a state or a picture."""
+    if is_dataclass(value):
+        for field in fields(value):
+            yield from leaves(getattr(value, field.name))
+    elif isinstance(value, tuple | list):
+        for part in value:
+            yield from leaves(part)
+    elif isinstance(value, np.ndarray | float | int | str):
+        yield value
+
+
+def same(first, second):
+    return all(map(np.array_equal, leaves(first), leaves(second)))
+
+
+def frame_at(engine, spec, step):
+    frame = engine.serve(Request((spec,), VIEW, commands=(Seek(step),)))
+    assert "went wrong" not in frame.message
+    return frame
+
+
+def assert_fit_to_show(frame):
+    picture = frame.picture
+    assert picture.scene.sentence.endswith(".")
+    assert len(picture.scene.sentence) < 260
+    with np.errstate(all="ignore"):
+        probed = picture.scene.probe(np.array([0.3, 0.2]))
+    shown = picture.marks, picture.panels, picture.score_panels, picture.figures
+    for leaf in leaves((*shown, picture.scene.sentence, picture.scene.formula, probed)):
+        if isinstance(leaf, str):
+            assert not re.search(r"\b(nan|inf)\b", leaf), leaf
+        elif isinstance(leaf, float):
+            assert not np.isnan(leaf)
+    for mark in picture.scene.marks:
+        assert not any(np.isnan(leaf).any() for leaf in leaves(mark) if not isinstance(leaf, str))
+
+
+@every
+def test_the_same_seed_gives_the_same_run(name):
+    first, second = Run(example_spec(name, seed=3)), Run(example_spec(name, seed=3))
+    for run in (first, second):
+        run.reach(300)
+    assert first.last == second.last > 0
+    assert same(first.moment(300).state, second.moment(300).state)
+
+
+@every
+def test_past_states_never_change(name):
+    run, copies = Run(example_spec(name)), []
+    while run.ending is None and run.last < 40:
+        run.reach(run.last + 1)
+        copies.append((run.last, copy.deepcopy(list(leaves(run.moment(run.last).state)))))
+    run.reach(400)
+    assert all(same(run.moment(step).state, then) for step, then in copies)
+
+
+@every
+def test_steps_are_explained_drawn_and_traced_to_code(name):
+    """The first hundred one by one, and then a spread up to the last."""
+    spec, engine, typeset_titles = example_spec(name, test_share=0.2), Engine(), set()
+    last = frame_at(engine, spec, END).step
+    for step in sorted({*range(min(last, 100)), *np.linspace(0, last, 20).astype(int).tolist()}):
+        frame = frame_at(engine, spec, step)
+        assert_fit_to_show(frame)
+        picture = frame.picture
+        assert picture.marks or picture.panels or picture.scene.grouping
+        assert len({(type(mark), mark.key) for mark in picture.marks}) == len(picture.marks)
+        with open(picture.site.file, encoding="utf-8") as source:
+            lines = source.read().splitlines()
+        block = [lines[number - 1].strip() for number in picture.site.block()]
+        assert block[0].startswith("# ")
+        assert block[-1].startswith("yield ")
+        if picture.title not in typeset_titles:
+            typeset_titles.add(picture.title)
+            assert picture.scene.formula.symbols
+            assert all(b"<svg" in typeset(line) for line in leaves(picture.scene.formula) if line)
+    assert frame.at_end
+    assert frame.message.endswith(".")
+    assert_fit_to_show(engine.polish(frame.request))
+
+
+@every
+def test_the_example_ends_well_and_reports_plain_json(name):
+    result = Result(example_spec(name), None)
+    assert result.ending in ("converged", "step_limit")
+    assert result.metrics
+    assert json.dumps([result.metrics, result.model], allow_nan=False, default=lambda a: a.tolist())
+
+
+@every
+def test_every_setting_works_at_the_ends_of_its_control(name):
+    for key, setting in settings_of(ALGORITHMS[name].params).items():
+        needed = {other: values[0] for other, values in setting.when.items()}
+        values = setting.slider if isinstance(setting, Number) else ()
+        for value in setting.options if isinstance(setting, Choice) else values:
+            spec, engine = example_spec(name, **needed | {key: value}), Engine()
+            for step in (0, 1, 2, 3, 25):
+                frame = frame_at(engine, spec, step)
+                if frame.picture:
+                    assert_fit_to_show(frame)
+                else:
+                    assert frame.ending is Ending.UNSUITABLE_DATA, (key, value)
+
+
+@every
+def test_it_has_a_note_with_things_to_try(name):
+    note = (files("mlviz_resources") / "notes" / f"{name}.md").read_text(encoding="utf-8")
+    assert all(word in note.lower() for word in ("works", "fails", "try"))
+
+
+@on_points
+@pytest.mark.parametrize("case", POOR_DATA)
+def test_poor_data_gets_a_plain_sentence(name, case):
+    X, y = POOR_DATA[case]
+    spec = example_spec(name, Points.of(np.array(X, dtype=float), np.array(y, dtype=int)))
+    engine = Engine()
+    for step in (0, 1, 2, 5, END):
+        frame = frame_at(engine, spec, step)
+        if frame.picture:
+            assert_fit_to_show(frame)
+    assert frame.ending is not None
+    assert frame.message.endswith(".")
+    if case == "no points":
+        assert frame.ending is Ending.UNSUITABLE_DATA
+
+
+@on_points
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_regions_drawn_are_the_predictions_made(name, standardize):
+    spec = example_spec(name, standardize=standardize)
+    run = finished(spec)
+    now = run.moment(run.last)
+    xs, ys = np.linspace(-2, 2, 9), np.linspace(-1.5, 1.5, 7)
+    grid = np.array([(x, y) for y in ys for x in xs])
+    for mark in spec.algorithm.explain(now).marks:
+        if isinstance(mark, Regions) and not mark.proposal:
+            leads = mark.leads(xs, ys).reshape(len(mark.groups), -1)
+            drawn, clear = np.array(mark.groups)[leads.argmax(axis=0)], leads.max(axis=0) > 1e-5
+            made = predict(spec.algorithm, now, now.data.scaler.to_model(grid))
+            assert clear.mean() > 0.8
+            assert np.array_equal(drawn[clear], made[clear])
+
+
+@on_points
+def test_a_playing_run_survives_points_coming_and_going(name):
+    spec, engine = example_spec(name), Engine()
+    engine.serve(Request((spec,), VIEW, commands=(Move(4),)))
+    for edit in (
+        lambda points: points.added(np.array([[0.1, 0.2]]), 1),
+        lambda points: points.without(points.ids % 3 == 0),
+        lambda points: points.moved(points.ids < 9, np.array([0.5, -0.5])),
+    ):
+        spec = replace(spec, data=edit(spec.data))
+        for commands in ((), (Move(1),), (Move(1),)):
+            frame = engine.serve(Request((spec,), VIEW, commands=commands, playing=True))
+            assert_fit_to_show(frame)
+    for step in range(frame.step):
+        assert_fit_to_show(frame_at(engine, spec, step))

@@ -1,0 +1,171 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from driver import LEFT, count_colour, pixels_of
+from PySide6.QtCore import QPoint, QThread
+from PySide6.QtTest import QTest
+
+from mlviz.algorithms.registry import ALGORITHMS
+from mlviz.views.theme import ACCENT, ACCENT_TINT, INK
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_space_plays_each_algorithm_to_its_end(app, name):
+    app.algorithm(name)
+    inspector = app.window.inspector
+    app.show_tab(inspector.inside)
+    start = pixels_of(app.window)
+    app.press(*"+" * 9, "Space")
+    app.wait(lambda: app.frame.at_end and not app.player.playing)
+    app.rest()
+    assert app.frame.ending in ("converged", "step_limit")
+    assert app.canvas.message == app.frame.message
+    assert (pixels_of(app.window) != start).any(axis=-1).mean() > 0.01
+    assert inspector.inside.views
+    app.show_tab(inspector.scores)
+    app.show_tab(inspector.maths)
+    app.wait(lambda: inspector.formula.complete and inspector.code.highlighted)
+    assert count_colour(pixels_of(inspector.formula), INK, 60) > 20
+    assert count_colour(pixels_of(inspector.code), ACCENT_TINT, 2) > 2000
+
+
+def test_the_trained_regions_and_boundary_are_painted(app):
+    ink_before = count_colour(app.pixels(), INK)
+    app.press("End")
+    red, _, blue = app.colour_at((-1.2, 2.0))
+    assert blue > red + 15
+    red, _, blue = app.colour_at((1.6, -1.7))
+    assert red > blue + 15
+    assert count_colour(app.pixels(), INK) > ink_before + 800
+
+
+def test_a_step_shows_its_pair_sentence_and_code(app):
+    assert count_colour(app.pixels(), ACCENT) == 0
+    app.press("Right")
+    assert count_colour(app.pixels(), ACCENT) > 200
+    assert app.window.transport.upcoming.text() == "Move the pair"
+    app.push(app.window.transport.upcoming)
+    app.wait(lambda: "Shift weight" in app.window.inspector.code.highlighted)
+    assert "weights α shift" in app.window.transport.sentence.text
+
+
+def test_shortcuts_work_wherever_the_focus_is(app):
+    form, panel = app.window.form, app.window.points_panel
+    before = dict(app.workspace.values), app.workspace.drawing
+    for widget in (
+        form.chooser,
+        form.fields["C"].slider,
+        form.fields["kernel"].buttons["linear"],
+        panel.standardize,
+        panel.thumbnails.buttons["xor"],
+        app.window.transport.speed,
+        app.window.inspector.tabs.tabBar(),
+    ):
+        widget.setFocus()
+        app.press("Right", "Shift+Right", "Shift+Right", "Left")
+        assert app.frame.step == 3
+        app.press("Space")
+        assert app.player.playing
+        app.press("Space", "End")
+        assert app.frame.at_end
+        app.press("Home")
+        assert app.frame.step == 0
+    assert (app.workspace.values, app.workspace.drawing) == before
+
+
+def test_a_text_field_keeps_its_keys_and_refuses_nonsense(app):
+    app.set("C", "2 s")
+    assert (app.workspace.values["C"], app.player.playing) == (5, False)
+    assert "must be a number" in app.window.form.fields["C"].complaint.text()
+
+
+def test_the_timeline_scrubs(app):
+    app.rest()
+    timeline = app.window.transport.timeline
+    QTest.mouseClick(timeline, LEFT, pos=QPoint(round(float(timeline.x_of(40))), 20))
+    app.settle()
+    assert app.frame.step == 40
+    assert timeline.caption().startswith("step 40: dual objective")
+
+
+def test_a_finished_model_follows_a_drag_before_the_release(app):
+    app.press("End")
+    before = app.frame.progress.curves[0][-1]
+    app.drag(app.points.X[0], (0.5, -0.8), (0.8, -1.2), release=False)
+    assert app.frame.at_end
+    assert app.frame.progress.curves[0][-1] > before
+    QTest.mouseRelease(app.canvas.viewport(), LEFT)
+
+
+def test_a_rate_changed_while_playing_leaves_a_tick(app):
+    app.algorithm("optimizers")
+    app.press("Space")
+    app.wait(lambda: app.frame.step > 3)
+    app.type(app.window.form.racers["adam"][1].box, "0.3")
+    app.wait(lambda: app.frame.progress.edits)
+    assert app.player.playing
+    assert app.frame.progress.edits[0] > 3
+
+
+def test_a_typed_surface_and_a_clicked_start(app):
+    app.algorithm("optimizers")
+    panel = app.window.surface_panel
+    app.type(panel.formula, "x^2 + import")
+    assert panel.complaint.isVisible()
+    app.type(panel.formula, "(x - 1)^2 + y^2")
+    app.click((2, 2))
+    assert app.workspace.values["start"] == pytest.approx((2, 2), abs=0.02)
+    app.press("End")
+    assert "came to rest" in app.canvas.message
+
+
+def test_a_centre_can_be_dragged(app):
+    app.algorithm("k-means")
+    app.press("Right", "Right", "Right")
+    app.drag(app.frame.picture.scene.handles.xy[0], (0, 0), (3, 2))
+    assert app.workspace.values["init"][0] == pytest.approx((3, 2), abs=0.03)
+    assert len(app.points) == 150
+
+
+def test_hovering_a_node_lights_its_region(app):
+    app.algorithm("decision-tree")
+    app.press("End")
+    diagram = app.window.inspector.inside.views["tree"]
+    assert count_colour(app.pixels(), ACCENT) == 0
+    QTest.mouseMove(diagram, diagram.boxes()[1].center().toPoint())
+    app.wait(lambda: count_colour(app.pixels(), ACCENT) > 1000)
+
+
+def test_reseeding_changes_a_random_start_and_rewinding_keeps_it(app):
+    app.algorithm("k-means")
+    first = app.frame.picture.scene.handles.xy
+    app.press("End", "Home")
+    assert np.array_equal(app.frame.picture.scene.handles.xy, first)
+    app.press("R")
+    assert not np.array_equal(app.frame.picture.scene.handles.xy, first)
+
+
+def test_an_exception_is_shown_and_logged_and_the_drawing_survives(app, tmp_path):
+    def fit(*_):
+        assert QThread.currentThread() is not app.window.thread()
+        yield 1 / 0
+
+    app.click((0, 0))
+    app.workspace.choose(replace(ALGORITHMS["svm"], fit=fit))
+    app.settle()
+    assert "ZeroDivisionError" in app.canvas.message
+    assert "Traceback" in (tmp_path / "mlviz" / "mlviz.log").read_text()
+    app.algorithm("k-means")
+    assert len(app.points) == 151
+    assert app.frame.picture
+
+
+def test_quitting_in_the_middle_of_training_stops_the_threads(app):
+    app.type(app.window.points_panel.shape_fields["size"].box, "20000")
+    app.player.seek(10**9)
+    app.wait(lambda: app.frame.step > 0)
+    assert not app.frame.at_end
+    app.window.commands.quit.trigger()
+    assert not app.window.isVisible()
+    assert all(thread.isFinished() for thread in app.window.findChildren(QThread))
