@@ -1,5 +1,6 @@
 """Times the real window beside its yardsticks. docs/performance.md gives the method."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -31,7 +32,11 @@ def moons(points: int, seed: int) -> Points:
 
 
 def printed_by(*command: object) -> float:
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=True)
+    # QtPy has named our binding in the environment, and Orange uses another.
+    env = {name: value for name, value in os.environ.items() if name != "QT_API"}
+    done = subprocess.run(list(map(str, command)), env=env, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
     return float(done.stdout.split()[-1])
 
 

@@ -18,7 +18,7 @@ Glyph: TypeAlias = Literal["point", "hollow", "dot", "ring", "halo", "cross", "c
 # From a grid's x and y values to an array that ends in (len(ys), len(xs)).
 GridFunction: TypeAlias = Callable[[Floats, Floats], Floats]
 
-MOST_HALOS = 200
+MOST_HALOS = 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +119,8 @@ def curve(x: Floats, y: Floats) -> tuple[Floats]:
 
 def halos(key: str, xy: Floats, amounts: Floats, role: Role, legend: str) -> Dots:
     """A glow behind the points with the largest amounts (0 to 1), whose area shows the amount."""
-    largest = np.argsort(amounts)[-MOST_HALOS:]
+    first = max(len(amounts) - MOST_HALOS, 0)
+    largest = np.argpartition(amounts, first)[first:] if first else np.arange(len(amounts))
     largest = largest[amounts[largest] > 0.02]
     sizes = np.sqrt(9**2 + (32**2 - 9**2) * np.minimum(amounts[largest], 1))
     return Dots(key, xy[largest], role, "halo", sizes, legend=legend)

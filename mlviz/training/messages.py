@@ -51,6 +51,7 @@ class Request:
     seconds: float = 60  # for training
     panels: bool = True
     scores: bool = True
+    hurried: bool = False  # the canvas alone; the side follows in a later frame
 
 
 @dataclass(frozen=True, eq=False)

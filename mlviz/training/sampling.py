@@ -12,7 +12,7 @@ from mlviz.scene.marks import GridFunction, Landscape, Mark, Regions
 CELL_PIXELS = 8  # while things move
 REFINEMENT = 4  # once they rest
 CHUNK_ROWS = 48
-SMOOTH_GRID = 32
+SMOOTH_GRID = 26
 SHADES = 64
 CONTOURS = 12
 
@@ -83,9 +83,10 @@ def trace(mark: Regions, bounds: Bounds, leads: Floats, refinement: int = 1) -> 
         best = np.maximum(best, lead)
     strength = np.tanh(np.clip(best, 0, 4 * mark.full_lead) * (2 / mark.full_lead))
     tints = winners * SHADES + np.nan_to_num(strength * (SHADES - 1)).astype(int)
-    # Two groups share one boundary.
-    boundary = _contours(bounds, leads[1:] if len(leads) == 2 else leads, [0])
-    margins = _contours(bounds, leads, [] if mark.margin is None else [mark.margin])
+    layers, margin = leads, [] if mark.margin is None else [mark.margin]
+    if len(leads) == 2:  # each is the other's negative
+        layers, margin = leads[1:], [*margin, *(-level for level in margin)]
+    boundary, margins = _contours(bounds, layers, [0], margin)
     coarse = leads[:, ::refinement, ::refinement]
     return Field(mark.key, mark, bounds, coarse, tints, boundary, margins, legend=mark.legend)
 
@@ -94,16 +95,17 @@ def _tame(values: Floats) -> Floats:
     return np.asarray(np.nan_to_num(np.clip(values, -1e30, 1e30).astype(np.float32)))
 
 
-def _contours(bounds: Bounds, layers: Floats, levels: list[float]) -> Floats:
+def _contours(bounds: Bounds, layers: Floats, *level_sets: list[float]) -> list[Floats]:
     xs, ys = bounds.axes(layers.shape[2], layers.shape[1])
-    pieces, gap = [np.zeros((0, 2))], np.full((1, 2), np.nan)
-    for layer in layers if levels else ():
+    found, gap = [[np.zeros((0, 2))] for _ in level_sets], np.full((1, 2), np.nan)
+    for layer in layers:
         generator = contour_generator(xs, ys, layer, line_type=LineType.ChunkCombinedNan)
-        for level in levels:
-            (lines,) = generator.lines(level)[0]
-            if lines is not None:
-                pieces += [lines, gap]
-    return np.concatenate(pieces)
+        for pieces, levels in zip(found, level_sets, strict=True):
+            for level in levels:
+                (lines,) = generator.lines(level)[0]
+                if lines is not None:
+                    pieces += [lines, gap]
+    return [np.concatenate(pieces) for pieces in found]
 
 
 def _relief(mark: Landscape, bounds: Bounds, columns: int, rows: int) -> Relief:
@@ -116,5 +118,5 @@ def _relief(mark: Landscape, bounds: Bounds, columns: int, rows: int) -> Relief:
         levels = np.quantile(heights[defined], rank**2)
         shades[defined] = (1 - np.interp(heights[defined], levels, rank)) * (SHADES - 1)
         masked = np.where(defined, heights, np.nan)
-        contours = _contours(bounds, masked[None], np.unique(levels[1:-1]).tolist())
+        (contours,) = _contours(bounds, masked[None], np.unique(levels[1:-1]).tolist())
     return Relief(mark.key, bounds, shades, contours, legend=mark.legend)

@@ -26,6 +26,7 @@ GLIDE_MS = 320
 FASTEST_GLIDE = 15
 PLAY_SECONDS = 0.006  # of training in a frame
 SLICE_SECONDS = 0.04  # between progress frames of a long run
+PANEL_LAG_SECONDS = 0.11  # by which the side panels may trail the canvas during a drag or fast play
 REFIT_SECONDS = 0.3  # for which the old picture waits for an edit's result
 
 
@@ -46,6 +47,7 @@ class Player(QObject):
         self._batching = self._repolish = False
         self._seeking = False  # the outstanding request goes to another step
         self._glide_ms = 0
+        self._panels_behind_since: float | None = None
         self._story = 0  # counts fresh starts; frames from an earlier one are dropped
         self._interrupt = Event()
         self._due, self._last_tick = 0.0, 0.0
@@ -178,6 +180,12 @@ class Player(QObject):
             self._wanted, commands=tuple(self._commands), playing=self.playing, seconds=seconds
         )
         glide_ms = self._glide_ms if self._commands else 0
+        hurried = self.frame is not None and (edited or (steps_due and not glide_ms))
+        self._panels_behind_since = self._panels_behind_since or perf_counter()
+        if hurried and perf_counter() - self._panels_behind_since < PANEL_LAG_SECONDS:
+            request = replace(request, hurried=True)
+        else:
+            self._panels_behind_since = None
         self._commands, self._changed = [], False
         self._seeking = any(
             isinstance(command, Seek | Restart | Move) for command in request.commands
@@ -189,8 +197,8 @@ class Player(QObject):
         if self._busy or frame is None or frame.picture is None:
             return
         if not frame.picture.fine or self._repolish:
-            self._repolish = False
-            self._submit(self._engine.polish, frame.request, None, idle=True)
+            self._repolish, self._panels_behind_since = False, None
+            self._submit(self._engine.polish, replace(frame.request, hurried=False), None, True)
         elif self._may_look_ahead:
             request = replace(frame.request, seconds=SLICE_SECONDS)
             self._submit(self._engine.look_ahead, request, None, idle=True)

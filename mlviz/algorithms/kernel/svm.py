@@ -121,9 +121,11 @@ class State:
 def smo(machine: Machine, params: Params, show: Callable[..., State]) -> Steps[State]:
     """Trains the machine for one pair of classes."""
     duel, a, error = machine.duel, machine.a, machine.error
-    K, diagonal = duel.kernel.rows(duel.X), duel.diagonal
+    K = duel.kernel.rows(duel.X)
+    diagonal = duel.diagonal
     low, high = duel.low, duel.high
-    for t in range(machine.iteration, params.max_iter):
+    first, last = machine.iteration, params.max_iter
+    for t in range(first, last):
         # Pick the pair that most breaks the margin
         rising = np.where(a < high, error, np.inf)
         i = int(rising.argmin())

@@ -79,17 +79,12 @@ def _regions(now: Now, machines: tuple[Machine, ...]) -> Regions:
 
 def _slack(now: Now, machines: tuple[Machine, ...]) -> list[Mark]:
     """Sticks back to the margin where that is a straight line, and halos where it is not."""
-    rows, slack, pulls = [], [], []
-    for machine in machines:
-        inside = machine.support & (machine.slack > 2 * now.params.tol)
-        rows.append(machine.duel.rows[inside])
-        slack.append(machine.slack[inside])
-        pulls.append(
-            np.outer(slack[-1] * machine.duel.y[inside], machine.w / (machine.w @ machine.w or 1))
-        )
-    xy = now.data.xy[np.concatenate(rows)]
+    inside = [(m, m.support & (m.slack > 2 * now.params.tol)) for m in machines]
+    xy = now.data.xy[np.concatenate([m.duel.rows[rows] for m, rows in inside])]
     if now.params.kernel != "linear" or len(xy) > MOST_STICKS:
-        return [halos("slack halos", xy, np.concatenate(slack) / 2, "muted", "slack")]
+        slack = np.concatenate([m.slack[rows] for m, rows in inside])
+        return [halos("slack halos", xy, slack / 2, "muted", "slack")]
+    pulls = [np.outer((m.slack * m.duel.y)[rows], m.w / (m.w @ m.w or 1)) for m, rows in inside]
     ends = xy + np.concatenate(pulls) * now.data.scaler.scale
     return [Lines("slack", segments(xy, ends), "muted", 1.6, legend="slack")]
 

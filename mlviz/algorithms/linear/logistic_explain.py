@@ -12,7 +12,7 @@ from mlviz.algorithms.linear.basis import term_count
 from mlviz.algorithms.linear.log_loss import point_losses, probability
 from mlviz.algorithms.linear.logistic import Params, State, fit
 from mlviz.algorithms.linear.logistic_panels import Now, panels
-from mlviz.arrays import Floats
+from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Mark, Regions, halos, leads_of, pointwise
@@ -163,6 +163,11 @@ def learned(now: Now) -> dict[str, Any]:
     return {"coef": w[:, 1:], "intercept": intercept, "n_iter": now.state.move.count}
 
 
+def fitted(state: State) -> Ints:
+    z = state.w @ state.objective.A
+    return np.asarray(z[0] > 0, dtype=int) if len(z) == 1 else np.asarray(z.argmax(axis=0))
+
+
 def metrics(now: Now) -> dict[str, float]:
     state, data = now.state, now.data
     found = {"loss": state.loss, "log_loss": state.loss - state.objective.penalty(state.w)}
@@ -198,4 +203,5 @@ LOGISTIC_REGRESSION = Algorithm(
     metrics=metrics,
     example=Example(Shape("overlapping", noise=0.25), speed=2, inside_first=True),
     objection=objection,
+    fitted=fitted,
 )

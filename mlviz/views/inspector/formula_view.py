@@ -12,7 +12,7 @@ from mlviz.views.theme import INK, MUTED, font
 from mlviz.views.workers import Worker
 
 LINE_HEIGHTS = (54, 70)
-STEADY_MS = 110  # typesetting takes tens of milliseconds, so numbers that flash by are skipped
+STEADY_MS = 160  # typesetting takes tens of milliseconds, so numbers that flash by are skipped
 
 
 @lru_cache(maxsize=256)

@@ -76,7 +76,8 @@ class Inspector(QFrame):
             )
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
-        self._show(frame.picture, glide_ms)
+        if not frame.request.hurried or frame.picture is None:
+            self._show(frame.picture, glide_ms)
 
     def _show(self, picture: Picture | None, glide_ms: int | None) -> None:
         self.inside.show_panels(picture.panels if picture else (), glide_ms)

@@ -12,7 +12,7 @@ from mlviz.scene.marks import Dots, Role
 from mlviz.views.plot.glyphs import draw_glyph, sprite, stamp
 from mlviz.views.plot.item import ABOVE_POINTS, BELOW_POINTS, MarkItem, draw_badge, mix, pixels
 
-FEW = 16  # drawn as paths, between pixels
+FEW = 16  # drawn as paths if they glide, so that they can stand between pixels
 CROWD = 500  # stamped into one image by NumPy
 
 
@@ -36,13 +36,13 @@ class DotsItem(MarkItem[Dots]):
             return
         xy = pixels(mark.xy, to_pixels)
         for role, size, places in _alike(mark, xy):
-            if len(xy) <= FEW:
+            if mark.glide and len(xy) <= FEW:
                 for x, y in places.tolist():
                     draw_glyph(painter, QPointF(x, y), mark.glyph, role, size)
                 continue
             image = sprite(mark.glyph, role, size, ratio)
-            for x, y in (places - image.width() / (2 * ratio)).tolist():
-                painter.drawImage(QPointF(x, y), image)
+            for x, y in (places - image.width() / (2 * ratio)).round().astype(int).tolist():
+                painter.drawImage(x, y, image)
         for text, (x, y) in zip(mark.labels, xy.tolist(), strict=False):
             offset = 0.35 * float(np.max(mark.size)) + 7
             draw_badge(painter, QPointF(x + offset, y - offset), text)
@@ -77,7 +77,7 @@ def _alike(mark: Dots, xy: Floats) -> Iterator[tuple[Role, float, Floats]]:
         for role in np.flatnonzero(np.bincount(mark.role + 1)) - 1:
             yield int(role), float(np.max(mark.size)), xy[mark.role == role]
     elif isinstance(mark.size, np.ndarray):
-        sizes = mark.size.round()
+        sizes = 2 * (mark.size / 2).round()
         for size in np.unique(sizes):
             yield mark.role, float(size), xy[sizes == size]
     else:

@@ -39,6 +39,15 @@ def _draw_image(painter: QPainter, colours: Ints, bounds: Bounds, to_pixels: QTr
 
 
 class FieldItem(MarkItem[Field]):
+    def set_mark(self, mark: Field, glide: bool) -> None:
+        self.setCacheMode(self.CacheMode.NoCache)
+        super().set_mark(mark, glide)
+
+    def refine(self, mark: Field) -> None:
+        # A fine surface is slow to paint, and stays while points are drawn over it.
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+        super().refine(mark)
+
     def level(self) -> int:
         return BELOW_POINTS if self.mark.source.proposal else SURFACES
 

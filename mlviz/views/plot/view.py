@@ -38,6 +38,7 @@ class PlotView(pg.GraphicsView):
 
     def set_bounds(self, bounds: Bounds) -> None:
         self.box.setRange(xRange=bounds[:2], yRange=bounds[2:], padding=0)
+        self.box.updateMatrix()  # left until painting, this would cause a second paint
 
     @property
     def area(self) -> QRectF:
