@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.registry import FIRST_SHOWN, find
-from mlviz.data.inputs import as_points
+from mlviz.algorithms.settings import public_params
+from mlviz.data.inputs import as_matrix, as_points
 from mlviz.data.objective import Objective, objective
 from mlviz.data.points import Points
 from mlviz.training.result import Result
@@ -29,7 +30,8 @@ def train(
     Raises ValueError for an unknown name, a value out of range or a non-finite input.
     """
     chosen = find(algorithm)
-    data, labels = _read(chosen, X, y)
+    task = getattr(public_params(chosen.params, params), "task", None)
+    data, labels = _read(chosen, X, y, task)
     return Result(checked_spec(chosen, data, params, seed, standardize), labels)
 
 
@@ -42,8 +44,6 @@ def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
         algorithm = "optimizers" if isinstance(X, str) else "k-means"
     chosen = FIRST_SHOWN if algorithm is None else find(algorithm)
     data = None if X is None else _read(chosen, X, y)[0]
-    if isinstance(data, Points) and data.X.shape[1] < 2:
-        raise ValueError("The window draws two features, but X has only one column.")
 
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
@@ -58,13 +58,16 @@ def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
 
 
 def _read(
-    algorithm: AnyAlgorithm, X: Any, y: Any
+    algorithm: AnyAlgorithm, X: Any, y: Any, task: str | None = None
 ) -> tuple[Points | Objective, NDArray[Any] | None]:
     if algorithm.needs == "objective":
         if not isinstance(X, str):
             raise ValueError(f"For {algorithm.id}, X is a surface's name or a formula in x and y.")
         return objective(X), None
-    points, labels = as_points(X, y)
-    if algorithm.needs == "classes" and labels is None and len(points):
+    needs = algorithm.needs_with(task)
+    if needs == "values" and y is None and len(as_matrix(X)):
+        raise ValueError(f"{algorithm.id} needs y: a number for each row of X.")
+    points, labels = as_points(X, y, regression=needs == "values")
+    if needs == "classes" and labels is None and len(points):
         raise ValueError(f"{algorithm.id} needs y: a class for each row of X.")
     return points, labels

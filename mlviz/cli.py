@@ -11,7 +11,7 @@ import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.registry import ALGORITHMS, find
-from mlviz.algorithms.settings import read_value, settings_of, unknown
+from mlviz.algorithms.settings import public_params, public_settings, read_value, unknown
 from mlviz.api import show
 from mlviz.data.datasets import DATASETS, load
 from mlviz.data.objective import SURFACES, Objective, objective
@@ -86,7 +86,7 @@ def _describe(algorithm: AnyAlgorithm) -> dict[str, Any]:
     defaults = asdict(algorithm.params())
     parameters = {
         name: {"default": defaults[name], "accepts": setting.accepts(), "help": setting.help}
-        for name, setting in settings_of(algorithm.params).items()
+        for name, setting in public_settings(algorithm.params).items()
     }
     return {"name": algorithm.name, "summary": algorithm.tagline, "parameters": parameters}
 
@@ -106,6 +106,10 @@ def _catalogue_text() -> str:
 
 def run(options: argparse.Namespace) -> dict[str, Any]:
     algorithm = find(options.algorithm)
+    values = {
+        name: read_value(text) for name, text in (_assignment("--set", s) for s in options.set)
+    }
+    needs = algorithm.needs_with(getattr(public_params(algorithm.params, values), "task", None))
     data: Points | Objective
     features: tuple[str, ...]
     if algorithm.needs == "objective":
@@ -116,11 +120,8 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
         data, labels, rows, features = objective(options.data), None, 0, ("x", "y")
     else:
         table, columns = _choose_columns(options)
-        data, labels = table.points(columns), np.array(table.labels())
+        data, labels = table.points(columns, needs == "values"), np.array(table.labels())
         rows, features = len(data), data.feature_names
-    values = {
-        name: read_value(text) for name, text in (_assignment("--set", s) for s in options.set)
-    }
     spec = checked_spec(
         algorithm, data, values, options.seed, options.standardize, options.test_share
     )
@@ -132,7 +133,7 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
 
 def _choose_columns(options: argparse.Namespace) -> tuple[Table, list[int]]:
     if options.data in DATASETS:
-        table = load(options.data)
+        table = Table.of(load(options.data), DATASETS[options.data].target)
     elif options.data in SHAPES:
         table = Table.of(Shape(options.data).points())
     else:

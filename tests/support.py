@@ -4,6 +4,8 @@ import numpy as np
 
 from mlviz.algorithms.registry import find
 from mlviz.arrays import Bounds
+from mlviz.data.datasets import Real
+from mlviz.data.drawing import Drawing
 from mlviz.data.shapes import Shape
 from mlviz.training.run import END, Run
 from mlviz.training.sampling import Viewport
@@ -12,13 +14,26 @@ from mlviz.training.spec import checked_spec
 VIEW = Viewport(Bounds(-4, 4, -3, 3), 160, 120)
 
 
-def example_spec(name, data=None, seed=0, standardize=False, test_share=0.0, **settings):
-    """What the window opens the algorithm with, short of what is given here."""
+def example_spec(name, data=None, seed=0, standardize=None, test_share=None, **settings):
+    """What the window opens an algorithm or "algorithm/preset" with, short of what is given."""
+    name, _, preset = name.partition("/")
     algorithm = find(name)
-    data = algorithm.example.data if data is None else data
-    data = data.points() if isinstance(data, Shape) else data
-    values = {**algorithm.example.settings, **settings}
-    return checked_spec(algorithm, data, values, seed, standardize, test_share)
+    example = algorithm.presets[preset] if preset else algorithm.example
+    values = {**example.settings, **settings}
+    if data is None:
+        data = example.data
+        if "task" in settings and data.regression != (values["task"] == "regression"):
+            data = Shape("moons" if data.regression else "sine", 60)
+    if isinstance(data, Shape | Real):
+        drawing = Drawing.of(data.extract() if isinstance(data, Real) else data)
+        data, standardize = (
+            drawing.points,
+            drawing.standardize if standardize is None else standardize,
+        )
+    test_share = example.test_share if test_share is None else test_share
+    return checked_spec(
+        algorithm, data, values, seed, bool(standardize), test_share * algorithm.holds_out
+    )
 
 
 def finished(spec):
@@ -33,7 +48,7 @@ def states(run):
 
 def shape(name, size=150, noise=0.3, seed=0):
     points = Shape(name, size, noise, seed).points()
-    return points.X, points.y
+    return points.features, points.truth
 
 
 def numerical_gradient(function, w, h=1e-6):

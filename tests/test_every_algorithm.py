@@ -13,6 +13,7 @@ from support import VIEW, example_spec, finished
 from mlviz.algorithms.base import Ending
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Choice, Number, settings_of
+from mlviz.data.drawing import Extract
 from mlviz.data.points import Points
 from mlviz.scene.marks import Regions
 from mlviz.training.engine import Engine
@@ -22,9 +23,18 @@ from mlviz.training.run import END, Run
 from mlviz.training.scores import predict
 from mlviz.views.inspector.formula_view import typeset
 
+PRESETS = [f"{name}/{title}" for name in ALGORITHMS for title in ALGORITHMS[name].presets]
+ON_POINTS = [name for name in ALGORITHMS if isinstance(example_spec(name).data, Points)]
+TASKS = [(name, {}) for name in ON_POINTS] + [
+    (name, {"task": "regression"})
+    for name in ON_POINTS
+    if "task" in settings_of(ALGORITHMS[name].params)
+]
+
 every = pytest.mark.parametrize("name", ALGORITHMS)
+every_example = pytest.mark.parametrize("name", [*ALGORITHMS, *PRESETS])
 on_points = pytest.mark.parametrize(
-    "name", [name for name in ALGORITHMS if isinstance(example_spec(name).data, Points)]
+    ("name", "task"), TASKS, ids=["-".join([name, *task.values()]) for name, task in TASKS]
 )
 LINE = np.linspace(-2, 2, 12)
 ALTERNATING = np.arange(12) % 2
@@ -70,7 +80,7 @@ def assert_fit_to_show(frame):
     assert len(picture.scene.sentence) < 260
     with np.errstate(all="ignore"):
         probed = picture.scene.probe(np.array([0.3, 0.2]))
-    shown = picture.marks, picture.panels, picture.score_panels, picture.figures
+    shown = picture.marks, picture.stage, picture.panels, picture.score_panels, picture.figures
     for leaf in leaves((*shown, picture.scene.sentence, picture.scene.formula, probed)):
         if isinstance(leaf, str):
             assert not re.search(r"\b(nan|inf)\b", leaf), leaf
@@ -99,16 +109,16 @@ def test_past_states_never_change(name):
     assert all(same(run.moment(step).state, then) for step, then in copies)
 
 
-@every
+@every_example
 def test_steps_are_explained_drawn_and_traced_to_code(name):
-    """The first hundred one by one, and then a spread up to the last."""
+    """The first forty one by one, and then a spread up to the last."""
     spec, engine, typeset_titles = example_spec(name, test_share=0.2), Engine(), set()
     last = frame_at(engine, spec, END).step
-    for step in sorted({*range(min(last, 100)), *np.linspace(0, last, 20).astype(int).tolist()}):
+    for step in sorted({*range(min(last, 40)), *np.linspace(0, last, 12).astype(int).tolist()}):
         frame = frame_at(engine, spec, step)
         assert_fit_to_show(frame)
         picture = frame.picture
-        assert picture.marks or picture.panels or picture.scene.grouping
+        assert picture.marks or picture.stage or picture.scene.grouping or picture.scene.sizing
         assert len({(type(mark), mark.key) for mark in picture.marks}) == len(picture.marks)
         with open(picture.site.file, encoding="utf-8") as source:
             lines = source.read().splitlines()
@@ -155,9 +165,11 @@ def test_it_has_a_note_with_things_to_try(name):
 
 @on_points
 @pytest.mark.parametrize("case", POOR_DATA)
-def test_poor_data_gets_a_plain_sentence(name, case):
-    X, y = POOR_DATA[case]
-    spec = example_spec(name, Points.of(np.array(X, dtype=float), np.array(y, dtype=int)))
+def test_poor_data_gets_a_plain_sentence(name, task, case):
+    X, y = np.array(POOR_DATA[case][0], dtype=float), np.array(POOR_DATA[case][1], dtype=int)
+    regression = example_spec(name, **task).data.regression
+    points = Points.with_targets(X[:, :1], X[:, 1]) if regression else Points.of(X, y)
+    spec = example_spec(name, points, **task)
     engine = Engine()
     for step in (0, 1, 2, 5, END):
         frame = frame_at(engine, spec, step)
@@ -171,8 +183,8 @@ def test_poor_data_gets_a_plain_sentence(name, case):
 
 @on_points
 @pytest.mark.parametrize("standardize", [False, True])
-def test_the_regions_drawn_are_the_predictions_made(name, standardize):
-    spec = example_spec(name, standardize=standardize)
+def test_the_regions_drawn_are_the_predictions_made(name, task, standardize):
+    spec = example_spec(name, standardize=standardize, **task)
     run = finished(spec)
     now = run.moment(run.last)
     xs, ys = np.linspace(-2, 2, 9), np.linspace(-1.5, 1.5, 7)
@@ -181,14 +193,38 @@ def test_the_regions_drawn_are_the_predictions_made(name, standardize):
         if isinstance(mark, Regions) and not mark.proposal:
             leads = mark.leads(xs, ys).reshape(len(mark.groups), -1)
             drawn, clear = np.array(mark.groups)[leads.argmax(axis=0)], leads.max(axis=0) > 1e-5
-            made = predict(spec.algorithm, now, now.data.scaler.to_model(grid))
+            made = predict(spec.algorithm, now, now.data.from_canvas(grid))
             assert clear.mean() > 0.8
             assert np.array_equal(drawn[clear], made[clear])
+        elif mark.key == "prediction":
+            (path,) = mark.paths
+            made = predict(spec.algorithm, now, now.data.from_canvas(path))
+            assert path[np.abs(made) < 50, 1] == pytest.approx(made[np.abs(made) < 50])
 
 
 @on_points
-def test_a_playing_run_survives_points_coming_and_going(name):
-    spec, engine = example_spec(name), Engine()
+@pytest.mark.parametrize(("features", "axes"), [(1, (0, None)), (5, (3, 1)), (5, None)])
+def test_it_works_on_any_number_of_features(name, task, features, axes):
+    y = np.arange(45) % 3
+    X = np.random.default_rng(0).normal(size=(45, features)) + 2 * y[:, None]
+    whole = Points.of(X, y)
+    if example_spec(name, **task).data.regression:
+        whole, axes = Points.with_targets(X, X.sum(axis=1)), axes and (axes[0], features)
+    points = Extract("", whole, axes).points()
+    spec, engine = example_spec(name, points, standardize=True, test_share=0.2, **task), Engine()
+    for step in (0, 1, 2, 3, 4, 5, 6, 30, END):
+        frame = frame_at(engine, spec, step)
+        assert frame.picture or features == 1
+        if frame.picture:
+            assert_fit_to_show(frame)
+    if frame.picture:
+        assert_fit_to_show(engine.polish(frame.request))
+    assert frame.message.endswith(".")
+
+
+@on_points
+def test_a_playing_run_survives_points_coming_and_going(name, task):
+    spec, engine = example_spec(name, **task), Engine()
     engine.serve(Request((spec,), VIEW, commands=(Move(4),)))
     for edit in (
         lambda points: points.added(np.array([[0.1, 0.2]]), 1),

@@ -7,14 +7,18 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from mlviz.arrays import Floats, Ints
-from mlviz.data.objective import Objective
+from mlviz.arrays import Bounds, Floats, Ints
+from mlviz.data.datasets import Real
+from mlviz.data.objective import USUAL_MAP, Objective
 from mlviz.data.shapes import Shape
 from mlviz.scene.scene import Scene
 
 D = TypeVar("D")  # the data: a Sample or an Objective
 P = TypeVar("P")  # the algorithm's Params
 S = TypeVar("S")  # its State, which has a `phase`
+
+# "classes" and "values" are points with a class or a number to predict.
+Needs: TypeAlias = Literal["classes", "values", "points", "objective"]
 
 
 class Ending(StrEnum):
@@ -52,6 +56,8 @@ class Moment(Generic[D, P, S]):
     columns: Mapping[str, Floats]  # what `track` recorded, for every step computed so far
     ending: Ending | None = None  # set on a run's last step
     rivals: tuple["Moment[D, P, S]", ...] = ()  # in a race, every racer, this one included
+    view: Bounds = USUAL_MAP  # what the canvas shows
+    hovered: str = ""  # the key of the tile or unit under the cursor
 
     def trail(self, name: str) -> Floats:
         return self.columns[name][: self.step + 1]
@@ -59,12 +65,21 @@ class Moment(Generic[D, P, S]):
 
 @dataclass(frozen=True)
 class Example:
-    """What the window opens an algorithm with."""
+    """Data and settings that show an algorithm well."""
 
-    data: Shape | Objective
+    data: Shape | Real | Objective
     settings: Mapping[str, Any] = field(default_factory=dict)
     speed: float = 4  # steps a second
     inside_first: bool = False
+    test_share: float = 0
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """A scikit-learn class by name, such as "svm.SVC", with its arguments."""
+
+    path: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)  # a value may be an Estimator
 
 
 @dataclass(frozen=True)
@@ -81,7 +96,7 @@ class Algorithm(Generic[D, P, S]):
     id: str
     name: str
     tagline: str
-    needs: Literal["classes", "points", "objective"]
+    needs: Needs  # unless its `task` setting asks for regression
     params: Callable[..., P]  # the Params class
     phases: Mapping[str, Phase]
     # The last argument is an earlier state to carry on from, or None.
@@ -96,15 +111,32 @@ class Algorithm(Generic[D, P, S]):
     # These two are the public `model` and `metrics`.
     learned: Callable[[Moment[D, P, S]], dict[str, Any]]
     metrics: Callable[[Moment[D, P, S]], dict[str, float]]
-    example: Example
+    example: Example  # what the window opens it with; never Real, which is slow to load
+    presets: Mapping[str, Example] = field(default_factory=dict)  # further ones, by title
     # Why this data will not do, if it will not.
     objection: Callable[[D, P], str] = lambda data, params: ""
     # The training rows' predictions, where the state has them without calling `predict`.
     fitted: Callable[[S], Ints | None] = lambda state: None
+    # For rows in the model's units. None if the method says nothing about new rows.
+    predict: Callable[[Moment[D, P, S], Any], Floats] | None = lambda now, X: now.state.predict(X)  # type: ignore[attr-defined]
+    # A row of scores for each class, in a classifier whose State has no `probabilities`.
+    decision: Callable[[S, Floats], Floats] | None = None
+    # The scikit-learn pipeline that does the same on the model's rows; empty if there is none.
+    reference: Callable[[D, P], tuple[Estimator, ...]] = lambda data, params: ()
     carries_on: bool = True
+    holds_out: bool = True  # False if held-out points would mean nothing to it
     uses_distance: bool = False
     race: Race | None = None
+
+    def needs_with(self, task: str | None) -> Needs:
+        return "values" if task == "regression" else self.needs
 
 
 AnyAlgorithm: TypeAlias = Algorithm[Any, Any, Any]
 AnyMoment: TypeAlias = Moment[Any, Any, Any]
+
+
+@dataclass(frozen=True)
+class Family:
+    title: str
+    members: tuple[AnyAlgorithm, ...]

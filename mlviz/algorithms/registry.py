@@ -1,22 +1,34 @@
 """Every algorithm, in the order that the window lists them."""
 
 from mlviz.algorithms.base import AnyAlgorithm
-from mlviz.algorithms.clustering.kmeans_explain import K_MEANS
-from mlviz.algorithms.descent.race_explain import OPTIMIZERS
-from mlviz.algorithms.kernel.svm_explain import SVM
-from mlviz.algorithms.linear.logistic_explain import LOGISTIC_REGRESSION
+from mlviz.algorithms.bayes.family import FAMILY as BAYES
+from mlviz.algorithms.clustering.family import FAMILY as CLUSTERING
+from mlviz.algorithms.descent.family import FAMILY as DESCENT
+from mlviz.algorithms.dimensions.family import FAMILY as DIMENSIONS
+from mlviz.algorithms.kernel.family import FAMILY as KERNEL
+from mlviz.algorithms.linear.family import FAMILY as LINEAR
+from mlviz.algorithms.neighbours.family import FAMILY as NEIGHBOURS
+from mlviz.algorithms.networks.family import FAMILY as NETWORKS
+from mlviz.algorithms.recommenders.family import FAMILY as RECOMMENDERS
 from mlviz.algorithms.settings import unknown
-from mlviz.algorithms.trees.decision_tree_explain import DECISION_TREE
+from mlviz.algorithms.text.family import FAMILY as TEXT
+from mlviz.algorithms.trees.family import FAMILY as TREES
 
-_ALL: list[AnyAlgorithm] = [
-    LOGISTIC_REGRESSION,
-    SVM,
-    DECISION_TREE,
-    K_MEANS,
-    OPTIMIZERS,
-]
-ALGORITHMS = {algorithm.id: algorithm for algorithm in _ALL}
-FIRST_SHOWN = SVM
+FAMILIES = (
+    LINEAR,
+    BAYES,
+    NEIGHBOURS,
+    KERNEL,
+    TREES,
+    NETWORKS,
+    DESCENT,
+    CLUSTERING,
+    DIMENSIONS,
+    TEXT,
+    RECOMMENDERS,
+)
+ALGORITHMS = {algorithm.id: algorithm for family in FAMILIES for algorithm in family.members}
+FIRST_SHOWN = ALGORITHMS["svm"]
 
 
 def find(name: str) -> AnyAlgorithm:

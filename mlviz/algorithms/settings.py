@@ -17,13 +17,17 @@ Positions = tuple[tuple[float, ...], ...]
 
 @dataclass(frozen=True)
 class Setting:
-    label: str
+    label: str  # without one it has no control, and is set by a click or drag in the picture
     help: str
     _: KW_ONLY
     main: bool = False  # shown without unfolding
     live: bool = False  # a playing run can carry on after it changes
+    look: bool = False  # only `explain` reads it, so a change trains nothing again
+    # A change leaves the steps before this phase as they are; `fit` is given the last of them.
+    redo_from: str = ""
+    public: bool = True  # False keeps it to the window, out of Python and the command line
     # Shown only while each of these other settings has one of the given values.
-    when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
 
     def accepts(self) -> str:
         raise NotImplementedError
@@ -115,6 +119,70 @@ class Place(Setting):
         return x, y
 
 
+@dataclass(frozen=True)
+class Flag(Setting):
+    def accepts(self) -> str:
+        return "True or False"
+
+    def tidy(self, value: Any) -> bool:
+        return bool(("false", "true").index(str(value).lower()))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Switches(Setting):
+    """Any number of the options."""
+
+    options: Mapping[str, str]  # value: label
+
+    def accepts(self) -> str:
+        return f"a list of any of {', '.join(map(repr, self.options))}"
+
+    def tidy(self, value: Any) -> tuple[str, ...]:
+        given = value.replace(",", " ").split() if isinstance(value, str) else list(value or ())
+        if not set(given) <= set(self.options):
+            raise ValueError
+        return tuple(option for option in self.options if option in given)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layers(Setting):
+    """The number of units in each layer."""
+
+    most_layers: int = 6
+    most_units: int = 512
+
+    def accepts(self) -> str:
+        return f"up to {self.most_layers} whole numbers from 1 to {self.most_units}"
+
+    def tidy(self, value: Any) -> tuple[int, ...]:
+        size = Number("", "", slider=(1, 1), whole=True, least=1, most=self.most_units)
+        sizes = [] if value is None else np.atleast_1d(np.asarray(value, dtype=object)).tolist()
+        if len(sizes) > self.most_layers:
+            raise ValueError
+        return tuple(int(size.tidy(units) or 0) for units in sizes)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(Setting):
+    longest: int = 500
+
+    def accepts(self) -> str:
+        return f"text of up to {self.longest} characters"
+
+    def tidy(self, value: Any) -> str:
+        if not isinstance(value, str) or len(value) > self.longest:
+            raise ValueError
+        return value
+
+
+TASK = Choice(
+    "Task",
+    "Whether to predict a class or a number.",
+    options={"classification": "Classification", "regression": "Regression"},
+    main=True,
+)
+
+
 def _coordinates(value: Any, dimensions: int) -> Any:
     array = np.asarray(value, dtype=float)
     if array.ndim != dimensions or not array.size or not np.isfinite(array).all():
@@ -126,6 +194,19 @@ def _coordinates(value: Any, dimensions: int) -> Any:
 def settings_of(params: Any) -> dict[str, Setting]:
     hints = get_type_hints(params, include_extras=True)
     return {name: hint.__metadata__[0] for name, hint in hints.items()}
+
+
+def public_settings(params: Any) -> dict[str, Setting]:
+    return {name: setting for name, setting in settings_of(params).items() if setting.public}
+
+
+def public_params(params: Callable[..., P], values: Mapping[str, Any]) -> P:
+    """From a caller's values, which may not name a setting that is the window's alone."""
+    known = list(public_settings(params))
+    for name in values:
+        if name not in known:
+            raise ValueError(unknown("parameter", name, known))
+    return make_params(params, values)
 
 
 def make_params(params: Callable[..., P], values: Mapping[str, Any]) -> P:

@@ -55,9 +55,29 @@ def as_classes(y: Any, rows: int) -> tuple[NDArray[Any], Ints]:
     return labels, np.array([position[value] for value in values], dtype=int)
 
 
-def as_points(X: Any, y: Any) -> tuple[Points, NDArray[Any] | None]:
+def as_targets(y: Any, rows: int) -> Floats:
+    try:
+        if np.iscomplexobj(y):
+            raise TypeError("it holds complex numbers")
+        targets = np.array(y, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"For regression, y must be numbers: {error}") from None
+    if targets.shape not in ((rows,), (rows, 1)):
+        raise ValueError(
+            f"y must have one number for each of X's {rows} rows, not shape {targets.shape}."
+        )
+    targets = targets.ravel()
+    if len(bad := np.flatnonzero(~np.isfinite(targets))):
+        raise ValueError(f"y must be finite, but y[{bad[0]}] is {targets[bad[0]]}.")
+    return targets
+
+
+def as_points(X: Any, y: Any, regression: bool = False) -> tuple[Points, NDArray[Any] | None]:
     matrix = as_matrix(X)
     names = tuple(map(str, getattr(X, "columns", ())))
+    if regression:
+        targets = as_targets([] if y is None else y, len(matrix))
+        return Points.with_targets(matrix, targets, names), None
     if y is None:
         return Points.of(matrix, np.zeros(len(matrix), dtype=int), names), None
     labels, classes = as_classes(y, len(matrix))

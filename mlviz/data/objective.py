@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ USUAL_MAP = Bounds(-4, 4, -3, 3)
 
 @dataclass(frozen=True, eq=False)
 class Objective:
+    kind: ClassVar[str] = "objective"
     title: str
     formula: str
     start: tuple[float, float] = (-3.0, 2.0)

@@ -1,22 +1,27 @@
 """Labelled points. An edit returns a new set, so a run never sees its data change."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from mlviz.arrays import Bools, Floats, Ints
+from mlviz.data.plane import Plane
 
 DRAWABLE_CLASSES = tuple("ABCDEFGH")
 
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    X: Floats
+    X: Floats  # in regression, the last column is the target
     y: Ints  # positions in class_names
     ids: Ints  # ascending; a point keeps its id through every edit
     next_id: int
-    feature_names: tuple[str, ...]
+    column_names: tuple[str, ...]
     class_names: tuple[str, ...]
+    plane: Plane
+    regression: bool = False
+    image_shape: tuple[int, int] | None = None  # if each row is a picture's pixels
 
     @classmethod
     def of(
@@ -27,10 +32,47 @@ class Points:
         class_names: tuple[str, ...] = (),
     ) -> "Points":
         """Names that are not given are made up, so that every drawable class has one."""
-        features = feature_names or tuple(f"x{column + 1}" for column in range(X.shape[1]))
+        names = feature_names or _made_up_names(X)
         spare = tuple(name for name in DRAWABLE_CLASSES if name not in class_names)
         classes = class_names + spare[: max(0, len(DRAWABLE_CLASSES) - len(class_names))]
-        return cls(X, y, np.arange(len(X)), len(X), features, classes)
+        plane = Plane.of_axes(X, names, (0, 1 if len(names) > 1 else None))
+        return cls(X, y, np.arange(len(X)), len(X), names, classes, plane)
+
+    @classmethod
+    def with_targets(
+        cls, X: Floats, targets: Floats, feature_names: tuple[str, ...] = (), target_name: str = "y"
+    ) -> "Points":
+        names = (*(feature_names or _made_up_names(X)), target_name)
+        rows, y = np.column_stack([X, targets]), np.zeros(len(X), dtype=int)
+        plane = Plane.of_axes(rows, names, (0, X.shape[1]))
+        return cls(rows, y, np.arange(len(X)), len(X), names, (target_name,), plane, True)
+
+    @property
+    def features(self) -> Floats:
+        return self.X[:, :-1] if self.regression else self.X
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return self.column_names[:-1] if self.regression else self.column_names
+
+    @property
+    def truth(self) -> Floats:
+        """What a model should predict: each row's target or class."""
+        return self.X[:, -1] if self.regression else self.y
+
+    @cached_property
+    def xy(self) -> Floats:
+        """Where the canvas shows each row."""
+        return self.plane.project(self.X)
+
+    def image(self, row: Floats) -> Floats:
+        """A row as its picture, from 0 (paper) to 1 (ink)."""
+        assert self.image_shape is not None
+        return np.asarray(np.clip(row.reshape(self.image_shape) / self._darkest, 0, 1))
+
+    @cached_property
+    def _darkest(self) -> float:
+        return float(self.X.max(initial=0)) or 1.0
 
     def __len__(self) -> int:
         return len(self.X)
@@ -39,8 +81,8 @@ class Points:
         next_id = self.next_id + len(xy)
         return replace(
             self,
-            X=np.vstack([self.X, xy]),
-            y=np.append(self.y, np.full(len(xy), label)),
+            X=np.vstack([self.X, self.plane.lift(xy)]),
+            y=np.append(self.y, np.full(len(xy), 0 if self.regression else label)),
             ids=np.append(self.ids, np.arange(self.next_id, next_id)),
             next_id=next_id,
         )
@@ -49,10 +91,14 @@ class Points:
         return replace(self, X=self.X[~chosen], y=self.y[~chosen], ids=self.ids[~chosen])
 
     def moved(self, chosen: Bools, offset: Floats) -> "Points":
-        return replace(self, X=self.X + np.outer(chosen, offset))
+        return replace(self, X=self.X + np.outer(chosen, offset @ self.plane.back))
 
     def relabelled(self, chosen: Bools, label: int) -> "Points":
         return replace(self, y=np.where(chosen, label, self.y))
+
+
+def _made_up_names(X: Floats) -> tuple[str, ...]:
+    return ("x",) if X.shape[1] == 1 else tuple(f"x{column + 1}" for column in range(X.shape[1]))
 
 
 def look_up(ids: Ints, known_ids: Ints, values: Floats, missing: float) -> Floats:

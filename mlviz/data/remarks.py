@@ -4,14 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from mlviz.data.plane import spread
 from mlviz.data.points import Points
-from mlviz.data.sample import spread
 from mlviz.scene.words import count
 
 
 @lru_cache(maxsize=2)
 def remark(points: Points, classes_matter: bool) -> str:
-    if len(points) < 2:
+    if points.X.shape[1] > 2:
+        return _slice_remark(points, classes_matter or points.regression)
+    if len(points) < 2 or points.regression:
         return ""
     order = np.lexsort(points.X.T)
     X, y = points.X[order], points.y[order]
@@ -27,3 +29,13 @@ def remark(points: Points, classes_matter: bool) -> str:
     if repeated.any():
         return f"Duplicates hide {count(int(repeated.sum()), 'point')}. Each one still counts."
     return ""
+
+
+def _slice_remark(points: Points, predicts: bool) -> str:
+    features = len(points.feature_names)
+    if not predicts:
+        return f"This is a flat view. The method itself works on all {features} features."
+    what = "curve" if points.regression else "surface"
+    hidden = count(points.X.shape[1] - 2, "feature")
+    where = "along the PCA axes" if points.plane.axes is None else f"with {hidden} held at the mean"
+    return f"The {what} is a slice, {where}. Each point is judged on all {features} features."

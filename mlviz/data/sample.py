@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from mlviz.arrays import Bools, Floats, Ints
+from mlviz.data.plane import spread
 from mlviz.data.points import Points
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
@@ -28,7 +29,7 @@ class Scaler:
 @dataclass(frozen=True, eq=False)
 class Sample:
     X: Floats  # the training rows, in the model's units
-    y: Ints  # positions in `classes`
+    y: Floats  # positions in `classes`; in regression, the targets in the user's units
     classes: Ints  # the classes that occur in training, as positions in points.class_names
     points: Points  # every row, in the user's units
     held_out: Bools
@@ -39,14 +40,45 @@ class Sample:
     def ids(self) -> Ints:
         return self.points.ids[~self.held_out]
 
+    @property
+    def regression(self) -> bool:
+        return self.points.regression
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return self.points.feature_names
+
+    @property
+    def target_name(self) -> str:
+        return self.points.column_names[-1]
+
+    @property
+    def is_slice(self) -> bool:
+        """The points have more columns than the canvas can show."""
+        return len(self.points.column_names) > 2
+
+    @cached_property
+    def features(self) -> Floats:
+        """The training rows in the user's units."""
+        return self.points.features[~self.held_out]
+
     @cached_property
     def xy(self) -> Floats:
-        """The training rows in the user's units, which is where marks are drawn."""
-        return self.points.X[~self.held_out]
+        """Where the canvas shows the training rows."""
+        return self.points.xy[~self.held_out]
 
     @cached_property
     def X_test(self) -> Floats:
-        return self.scaler.to_model(self.points.X[self.held_out])
+        return self.scaler.to_model(self.points.features[self.held_out])
+
+    def from_canvas(self, xy: Floats) -> Floats:
+        """Places on the canvas as rows for the model. In regression, only x matters."""
+        return self.scaler.to_model(self.points.plane.lift(xy)[:, : self.X.shape[1]])
+
+    def to_canvas(self, X: Floats, targets: Floats | None = None) -> Floats:
+        """Where rows in the model's units are shown. Regression needs their heights too."""
+        rows = self.scaler.to_user(X)
+        return self.points.plane.project(rows if targets is None else np.c_[rows, targets])
 
     def class_name(self, k: int | np.integer) -> str:
         return self.points.class_names[int(self.classes[k])]
@@ -76,27 +108,23 @@ def held_out_rows(ids: Ints, share: float, seed: int) -> Bools:
     return np.asarray((ids * GOLDEN_RATIO + offset) % 1 < share)
 
 
-def spread(X: Floats) -> Floats:
-    """Each column's standard deviation, or 1 where it varies only by rounding."""
-    deviation = X.std(axis=0)
-    return np.where(deviation > 1e-13 * np.abs(X).max(axis=0), deviation, 1.0)
-
-
 def needs_standardizing(X: Floats) -> bool:
     ranges = np.ptp(X, axis=0) if len(X) else np.zeros(0)
     ranges = ranges[ranges > 0]
     return bool(len(ranges) and ranges.max() > 10 * ranges.min())
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def prepare(points: Points, standardize: bool, test_share: float, seed: int) -> Sample:
     held_out = held_out_rows(points.ids, test_share, seed)
-    X = points.X[~held_out]
+    X = points.features[~held_out]
     if standardize and len(X):
         scaler = Scaler(X.mean(axis=0), spread(X))
     else:
         scaler = Scaler(np.zeros(X.shape[1]), np.ones(X.shape[1]))
     classes, y = np.unique(points.y[~held_out], return_inverse=True)
+    if points.regression:
+        y = points.truth[~held_out]
     # Column-major: with few features, sums across a row are many times faster that way.
     X = np.asfortranarray(scaler.to_model(X))
     X.flags.writeable = y.flags.writeable = False

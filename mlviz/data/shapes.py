@@ -22,7 +22,11 @@ class Shape:
     def points(self) -> Points:
         rng = np.random.default_rng([self.seed, 1])
         X, y = SHAPES[self.name].make(self.size, self.noise, rng)
-        return Points.of(X, y)
+        return Points.with_targets(X, y) if self.regression else Points.of(X, y)
+
+    @property
+    def regression(self) -> bool:
+        return self.name in GALLERIES["values"]
 
 
 def _scatter(n: int, deviation: float, rng: Generator) -> Floats:
@@ -95,6 +99,58 @@ def _outliers(n: int, noise: float, rng: Generator) -> Pattern:
     return X, y
 
 
+def _band(n: int, noise: float, rng: Generator) -> Pattern:
+    y = np.arange(n) % 2
+    distance = np.where(y, rng.uniform(0, 0.8, n), rng.uniform(1.3, 2.2, n))
+    return (rng.choice([-1, 1], n) * distance + rng.normal(0, 0.2 * noise, n))[:, None], y
+
+
+def _unlabelled(X: Floats) -> Pattern:
+    return X, np.zeros(len(X), dtype=int)
+
+
+def _ring(n: int, noise: float, rng: Generator) -> Pattern:
+    return _unlabelled(_polar(1.8, np.arange(n) * np.pi / 4) + _scatter(n, 0.4 * noise, rng))
+
+
+def _arc(n: int, noise: float, rng: Generator) -> Pattern:
+    along = _polar(2.0, rng.uniform(-0.1, 1.1, n) * np.pi) - [0, 0.7]
+    return _unlabelled(along + _scatter(n, 0.4 * noise, rng))
+
+
+def _cloud(n: int, noise: float, rng: Generator) -> Pattern:
+    X = rng.normal(size=(n, 2)) * [1.15, 0.1 + noise]
+    return _unlabelled(X @ np.array([[0.87, 0.5], [-0.5, 0.87]]) + [0.8, 0.5])
+
+
+def _strays(n: int, noise: float, rng: Generator) -> Pattern:
+    centres = np.array([[-1.2, -0.5], [1.3, 0.6]])[np.arange(n) % 2]
+    X, stray = centres + _scatter(n, 0.15 + 0.6 * noise, rng), np.arange(n) % 15 == 7
+    X[stray] = rng.uniform([-3, -2], [3, 2], (int(stray.sum()), 2))
+    return _unlabelled(X)
+
+
+def _noisy(
+    curve: Callable[[Floats], Floats], deviation: Callable[[Floats], Floats] = np.ones_like
+) -> Callable[[int, float, Generator], Pattern]:
+    def make(n: int, noise: float, rng: Generator) -> Pattern:
+        x = rng.uniform(0, 6, n)
+        return x[:, None], curve(x) + noise * deviation(x) * rng.normal(size=n)
+
+    return make
+
+
+def _line(x: Floats) -> Floats:
+    return 1 + 0.5 * x
+
+
+def _line_with_outliers(n: int, noise: float, rng: Generator) -> Pattern:
+    X, y = _noisy(_line)(n, 0.7 * noise, rng)
+    stray = np.arange(n) % 15 == 2
+    X[stray, 0], y[stray] = rng.normal([5.4, 0.2], 0.25, (int(stray.sum()), 2)).T
+    return X, y
+
+
 @dataclass(frozen=True)
 class ShapeKind:
     title: str
@@ -112,4 +168,24 @@ SHAPES = {
     "stretched": ShapeKind("Stretched", _stretched),
     "imbalanced": ShapeKind("Imbalanced, 9 to 1", _imbalanced),
     "outliers": ShapeKind("Outliers", _outliers),
+    "band": ShapeKind("One feature, a class in the middle", _band),
+    "ring": ShapeKind("A ring of eight", _ring),
+    "arc": ShapeKind("Arc", _arc),
+    "cloud": ShapeKind("Tilted cloud", _cloud),
+    "strays": ShapeKind("Two blobs and strays", _strays),
+    "line": ShapeKind("Line", _noisy(_line)),
+    "sine": ShapeKind("Sine", _noisy(lambda x: 2 + 1.5 * np.sin(1.2 * x))),
+    "step": ShapeKind("Step", _noisy(lambda x: np.where(x < 3, 1.0, 3.0))),
+    "line-outliers": ShapeKind("A line with outliers", _line_with_outliers),
+    "growing-noise": ShapeKind("Growing noise", _noisy(_line, lambda x: 0.1 + 0.6 * x)),
+}
+
+# The thumbnails offered for what an algorithm needs.
+GALLERIES = {
+    "classes": tuple(SHAPES)[:10],
+    "points": (
+        *("blobs", "moons", "circles", "stretched", "spirals"),
+        *("outliers", "strays", "ring", "arc", "cloud"),
+    ),
+    "values": ("line", "sine", "step", "line-outliers", "growing-noise"),
 }

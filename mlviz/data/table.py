@@ -18,6 +18,8 @@ class Table:
 
     @classmethod
     def of(cls, points: Points, target_name: str = "class") -> "Table":
+        if points.regression:
+            return cls(points.column_names, tuple(points.X.T), points.X.shape[1] - 1)
         labels = np.array(points.class_names)[points.y]
         return cls((*points.feature_names, target_name), (*points.X.T, labels), points.X.shape[1])
 
@@ -53,13 +55,15 @@ class Table:
             kept |= matches
         return replace(self, columns=tuple(column[kept] for column in self.columns))
 
-    def points(self, features: Sequence[int]) -> Points:
-        for feature in features:
+    def points(self, features: Sequence[int], regression: bool = False) -> Points:
+        for feature in (*features, *[self.target] * regression):
             if not self.is_numeric(feature):
                 raise ValueError(f"The column {self.names[feature]!r} holds text, not numbers.")
-        labels, y = np.unique(self.columns[self.target], return_inverse=True)
         X = np.column_stack([self.columns[feature] for feature in features])
         names = tuple(self.names[feature] for feature in features)
+        if regression:
+            return Points.with_targets(X, self.columns[self.target], names, self.names[self.target])
+        labels, y = np.unique(self.columns[self.target], return_inverse=True)
         return Points.of(X, y, names, tuple(map(str, labels)))
 
 

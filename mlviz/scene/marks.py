@@ -2,19 +2,30 @@
 
 A mark's key is the same from step to step, so that it can be reused and can glide. A mark has a
 role and never a colour: a whole number is a class, cluster or racer, and "accent" means what this
-step touched.
+step touched. "positive" and "negative" are the signs of a number.
 """
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from mlviz.arrays import Floats, Ints
 
-Role: TypeAlias = int | Literal["ink", "muted", "accent"]
-Glyph: TypeAlias = Literal["point", "hollow", "dot", "ring", "halo", "cross", "centre", "ball"]
+
+class Mix(NamedTuple):
+    """A colour between two groups'."""
+
+    first: int
+    second: int
+    share: float  # of the second
+
+
+Role: TypeAlias = int | Mix | Literal["ink", "muted", "accent", "positive", "negative"]
+Glyph: TypeAlias = Literal[
+    "point", "hollow", "dot", "ring", "halo", "cross", "centre", "ball", "spotlight"
+]
 # From a grid's x and y values to an array that ends in (len(ys), len(xs)).
 GridFunction: TypeAlias = Callable[[Floats, Floats], Floats]
 
@@ -36,6 +47,20 @@ class Dots(Mark):
     size: float | Floats = 9  # pixels across
     labels: tuple[str, ...] = ()
     glide: bool = False
+    ids: Ints | None = None  # hovering a dot lights whatever has its id, in every panel
+    shares: Floats | None = None  # dots x groups: blends the colours, in place of the role
+
+
+@dataclass(frozen=True, eq=False)
+class Labels(Mark):
+    """Words beside places. Where two would overlap, the earlier one is shown."""
+
+    xy: Floats
+    texts: tuple[str, ...]
+    role: Role | Ints = "ink"
+    size: int = 13
+    centred: bool = False  # on the place itself
+    glide: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +71,7 @@ class Lines(Mark):
     dashed: bool = False
     opacity: float = 1
     glide: bool = False  # a path that has grown glides by its tip
+    fill: float = 0  # the opacity of each path's inside
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +114,17 @@ class Landscape(Mark):
     smooth: bool = False  # a coarse grid is enough
 
 
+@dataclass(frozen=True, eq=False)
+class Heat(Mark):
+    """A number everywhere, tinted from none at 0 to full at 1, and in another role down to -1."""
+
+    values: GridFunction
+    role: Role = "positive"
+    below: Role = "negative"
+    level: float | None = None  # a line where the value is this
+    level_legend: str = ""
+
+
 def pointwise(function: Callable[[Floats], Floats]) -> GridFunction:
     """Adapts a function of n x 2 points whose result ends in an axis of length n."""
 
@@ -115,6 +152,15 @@ def segments(starts: Floats, ends: Floats) -> Floats:
 
 def curve(x: Floats, y: Floats) -> tuple[Floats]:
     return (np.column_stack([x, y]),)
+
+
+def ellipse(centre: Floats, covariance: Floats, radius: float = 1) -> Floats:
+    """The path that is `radius` standard deviations from the centre."""
+    variances, axes = np.linalg.eigh(covariance)
+    # The symmetric root has no sign to flip, so an ellipse glides without twisting.
+    root = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
+    angles = np.linspace(0, 2 * np.pi, 65)
+    return np.asarray(centre + radius * np.column_stack([np.cos(angles), np.sin(angles)]) @ root)
 
 
 def halos(key: str, xy: Floats, amounts: Floats, role: Role, legend: str) -> Dots:

@@ -1,10 +1,34 @@
 """The closed set of panels that show an algorithm's insides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
-from mlviz.arrays import Bounds
+from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.scene.marks import Glyph, Mark, Role
+
+Changes = Mapping[str, Any]  # new values for settings
+
+
+@dataclass(frozen=True, eq=False)
+class Bitmap:
+    """A picture, top row first.
+
+    "ink" runs from 0 (paper) to 1, "signed" from -1 to 1, and "photo" from 0 (black) to 1, with
+    or without a last axis of red, green and blue. "groups" holds a group for each pixel.
+    """
+
+    values: Floats
+    kind: Literal["ink", "signed", "photo", "groups"] = "ink"
+    smooth: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Tip:
+    """Shown beside the cursor."""
+
+    text: str
+    image: Bitmap | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +47,10 @@ class Plot(Panel):
     y_label: str = ""
     equal_axes: bool = False
     height: int = 180
+    ticks: bool = True  # False where the coordinates mean nothing
+    # Both are given a place, and run on the GUI thread, so they must be quick.
+    drag: Callable[[Floats], Changes] | None = None
+    probe: Callable[[Floats], Tip] | None = None
 
 
 @dataclass(frozen=True)
@@ -31,6 +59,7 @@ class Bar:
     value: float
     text: str
     role: Role = "muted"
+    id: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +73,65 @@ class Table(Panel):
     rows: tuple[tuple[str, ...], ...]
     roles: tuple[Role, ...] = ()  # a marker before each row
     glyph: Glyph = "point"
+    ids: tuple[int, ...] = ()
+    chosen: int | None = None  # a highlighted row
+    click: Callable[[int], Changes] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Grid(Panel):
+    """A matrix of tinted cells. Text and names are shown as far as there is room."""
+
+    tints: Floats  # from -1 to 1
+    text: Callable[[int, int], str]  # of the cell in a row and column
+    row_names: tuple[str, ...] = ()
+    column_names: tuple[str, ...] = ()
+    role: Role | Ints = "positive"  # of tints above 0, for all cells or for each
+    faint: Bools | None = None  # cells whose text is a guess, not a fact
+    touched: Bools | None = None  # outlined in the accent colour
+    row_ids: tuple[int, ...] = ()
+    column_ids: tuple[int, ...] = ()
+    members: Callable[[int, int], Ints] | None = None  # the ids that a click on a cell lights
+    click_row: Callable[[int], Changes] | None = None  # for a click on a row's name
+    # The data with this text typed into a cell. Raises ValueError to refuse it.
+    edit: Callable[[int, int, str], Any] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    image: Bitmap | None
+    caption: str = ""
+    role: Role | None = None  # of its frame
+    line: Floats | None = None  # a path in the unit square, drawn over the image
+    id: int | None = None
+    key: str = ""  # the moment's `hovered` while the cursor is on it
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery(Panel):
+    tiles: tuple[Tile, ...]
+    columns: int = 8
+
+
+class Word(NamedTuple):
+    text: str
+    role: Role = "muted"
+    strength: float = 0  # of the tint behind it
+    touched: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    words: tuple[Word, ...]
+    role: Role | None = None  # a marker before it
+    id: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Passages(Panel):
+    """Documents whose words are tinted one by one."""
+
+    passages: tuple[Passage, ...]
 
 
 @dataclass(frozen=True, eq=False)

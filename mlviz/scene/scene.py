@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from mlviz.arrays import Floats, Ints
+from mlviz.arrays import Bools, Floats, Ints
 from mlviz.scene.marks import Mark
-from mlviz.scene.panels import Panel
+from mlviz.scene.panels import Panel, Tip
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Formula:
 
 @dataclass(frozen=True, eq=False)
 class Handles:
-    """Positions that can be dragged, which sets them as the run's start."""
+    """Positions that can be dragged, which changes a setting."""
 
     setting: str
     xy: Floats
@@ -26,6 +27,10 @@ class Handles:
     rewinds: bool = False
     # A click anywhere brings the nearest handle there.
     follows_clicks: bool = False
+    # False for a query or the like, which is dragged without leaving the current step.
+    is_start: bool = True
+    # The setting's value for the dragged positions, where it is not just those.
+    value: Callable[[Floats], Any] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +40,19 @@ class Grouping:
     ids: Ints
     groups: Ints  # -1 for none
     names: tuple[str, ...]
+    ungrouped: str = "in no cluster yet"
+    shares: Floats | None = None  # points x groups, to blend the colours
+
+
+@dataclass(frozen=True, eq=False)
+class Sizing:
+    """Draws training points larger, smaller or hollow."""
+
+    ids: Ints
+    areas: Floats  # 1 is the usual size
+    legend: str
+    hollow: Bools | None = None
+    hollow_legend: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,3 +66,7 @@ class Scene:
     probe: Callable[[Floats], str]  # what the model says about one place
     grouping: Grouping | None = None
     handles: Handles | None = None
+    sizing: Sizing | None = None
+    # Columns of large panels: beside the canvas, or in its place if the data is not points.
+    stage: tuple[tuple[Panel, ...], ...] = ()
+    describe: Callable[[int], Tip | None] | None = None  # the hovered id, which may be stale

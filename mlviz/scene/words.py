@@ -44,7 +44,8 @@ def column(values: Iterable[float], most: int = 3) -> str:
 
 
 def place(xy: Iterable[float]) -> str:
-    return f"({', '.join(number(value) for value in xy)})"
+    values = [number(value) for value in xy]
+    return f"({', '.join(values if len(values) < 4 else [*values[:2], '…'])})"
 
 
 def length(vector: Floats) -> str:

@@ -91,7 +91,7 @@ class Engine:
         if len(request.specs) != len(self._runs):
             self._runs = [Run(spec) for spec in request.specs]
         for n, (run, spec) in enumerate(zip(self._runs, request.specs, strict=True)):
-            if spec == run.spec:
+            if spec == run.spec or run.adjust(spec):
                 continue
             under_way = 0 < self._step <= run.last - bool(run.ending)
             if request.playing and under_way and spec.can_follow(run.leg(self._step).spec):
@@ -102,7 +102,7 @@ class Engine:
     def _obey(self, command: Command, stop: Stop) -> None:
         match command:
             case Restart():
-                self._runs = [Run(run.spec) if len(run.legs) > 1 else run for run in self._runs]
+                self._runs = [Run(run.spec) if run.edits else run for run in self._runs]
                 self._step = self._goal = 0
                 return
             case Seek(step):
@@ -153,7 +153,7 @@ class Engine:
         )
         return Progress(
             tuple(run.timeline.columns().get("curve", np.zeros(0)) for run in self._runs),
-            tuple(sorted({leg.first for run in self._runs for leg in run.legs[1:]})),
+            tuple(sorted({step for run in self._runs for step in run.edits})),
             self._complete,
             near and self._has_room(),
         )
@@ -165,10 +165,10 @@ class Engine:
         with np.errstate(all="ignore"):
             if run.last >= 0:
                 picture = make_picture(self._runs, step, request, self._sampler, fine, stop)
-                if step < run.legs[-1].first:
+                if run.edits and step < run.edits[-1]:
                     note = "This step came before your edit, so it shows the earlier model."
                 elif isinstance(run.spec.data, Points):
-                    note = remark(run.spec.data, run.spec.algorithm.needs == "classes")
+                    note = remark(run.spec.data, run.spec.needs == "classes")
         if not at_end:
             following = self._longest.timeline.at_or_after(step + 1).step
             next_title = self._longest.phase(following).title

@@ -52,6 +52,7 @@ class Request:
     panels: bool = True
     scores: bool = True
     hurried: bool = False  # the canvas alone; the side follows in a later frame
+    hovered: str = ""  # the key of the tile or unit under the cursor
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,7 @@ class Picture:
     title: str
     scene: Scene
     marks: tuple[Mark, ...]
+    stage: tuple[tuple[Panel, ...], ...]
     panels: tuple[Panel, ...]
     score_panels: tuple[Panel, ...]
     figures: tuple[tuple[str, str], ...]

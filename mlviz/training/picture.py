@@ -13,7 +13,21 @@ from mlviz.scene.words import number, percent
 from mlviz.training.messages import Picture, Request
 from mlviz.training.run import Run
 from mlviz.training.sampling import Sampler, Viewport
-from mlviz.training.scores import Scores, score
+from mlviz.training.scores import (
+    Scores,
+    classifies,
+    is_supervised,
+    own_metrics,
+    predict_every_row,
+    score,
+)
+
+HEADLINES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
+    ("accuracy", "Accuracy", percent),
+    ("test_accuracy", "Held out", percent),
+    ("r2", "R²", number),
+    ("test_r2", "Held-out R²", number),
+)
 
 
 def make_picture(
@@ -28,33 +42,39 @@ def make_picture(
     algorithm, now = run.spec.algorithm, run.moment(step)
     if len(runs) > 1:
         now = replace(now, rivals=tuple(rival.moment(step) for rival in runs if rival.last >= 0))
-    scene, scores = algorithm.explain(now), score(algorithm, now)
+    now = replace(now, view=request.view.bounds, hovered=request.hovered)
+    scene, scores = algorithm.explain(now), Scores({}, np.zeros(0))
+    if is_supervised(algorithm):
+        scores = score(now.data, predict_every_row(algorithm, now))
 
     def finished(panel: Panel) -> Panel:
         if isinstance(panel, Deferred) and fine:
             panel = panel.make()
         if isinstance(panel, Plot):
-            view = Viewport(panel.bounds, panel.height, panel.height)
+            view = Viewport(panel.bounds, 2 * panel.height, 2 * panel.height)
             return replace(
                 panel, marks=tuple(sampler.sample(m, view, False, stop) for m in panel.marks)
             )
         return panel
 
-    accuracies = [
-        (label, percent(scores.metrics[name]))
-        for name, label in (("accuracy", "Accuracy"), ("test_accuracy", "Held out"))
+    headlines = [
+        (label, write(scores.metrics[name]))
+        for name, label, write in HEADLINES
         if name in scores.metrics
     ]
     mistakes = np.zeros((0, 2))
-    if algorithm.needs == "classes":
-        mistakes = now.data.points.X[scores.predictions != now.data.points.y]
+    if classifies(algorithm, now.data):
+        mistakes = now.data.points.xy[scores.predictions != now.data.points.y]
     return Picture(
         run.phase(step).title,
         scene,
         tuple(sampler.sample(mark, request.view, fine, stop) for mark in scene.marks),
+        tuple(tuple(map(finished, column)) for column in scene.stage),
         tuple(map(finished, scene.panels())) if request.panels and not request.hurried else (),
-        _score_panels(now, scores) if request.scores and not request.hurried else (),
-        (*accuracies, *scene.figures)[:3],
+        _score_panels(now, replace(scores, metrics=scores.metrics | own_metrics(algorithm, now)))
+        if request.scores and not request.hurried
+        else (),
+        (*headlines, *scene.figures)[:3],
         mistakes,
         run.timeline.at_or_before(step).site,
         fine,

@@ -9,7 +9,7 @@ from mlviz.algorithms.base import AnyMoment
 from mlviz.data.inputs import as_matrix
 from mlviz.data.sample import Sample
 from mlviz.training.run import END, Run
-from mlviz.training.scores import predict, score
+from mlviz.training.scores import is_supervised, own_metrics, predict, predict_every_row, score
 from mlviz.training.spec import RunSpec
 
 # Only the last state is needed here.
@@ -23,7 +23,7 @@ class Result:
         run = Run(spec, BUDGET_BYTES)
         run.reach(END)
         self._algorithm = spec.algorithm
-        self._labels = labels if spec.algorithm.needs == "classes" else None
+        self._labels = labels if spec.needs == "classes" else None
         self._last: AnyMoment | None = run.moment(run.last) if run.last >= 0 else None
         self.ending = str(run.ending)
         self.message = run.message
@@ -33,11 +33,12 @@ class Result:
         self.predictions: NDArray[Any] = np.zeros(0)
         if self._last is not None:
             with np.errstate(all="ignore"):
-                scores, learned = (
-                    score(spec.algorithm, self._last),
-                    spec.algorithm.learned(self._last),
-                )
-            self.metrics, self.predictions = scores.metrics, self._as_given(scores.predictions)
+                predictions = predict_every_row(spec.algorithm, self._last)
+                if is_supervised(spec.algorithm):
+                    self.metrics = score(self._last.data, predictions).metrics
+                self.metrics |= own_metrics(spec.algorithm, self._last)
+                learned = spec.algorithm.learned(self._last)
+            self.predictions = self._as_given(predictions).copy()
             self.model = {
                 k: v.copy() if isinstance(v, np.ndarray) else v for k, v in learned.items()
             }

@@ -3,12 +3,13 @@
 import math
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from mlviz.algorithms.base import AnyMoment, Ending, Moment, Phase, Streams
+from mlviz.algorithms.settings import settings_of
 from mlviz.training.source import site_of
 from mlviz.training.spec import RunSpec
 from mlviz.training.timeline import BUDGET_BYTES, Timeline
@@ -23,6 +24,7 @@ class Leg:
     first: int
     spec: RunSpec
     data: Any
+    ticked: bool = True  # shown on the timeline as an edit
 
 
 class Run:
@@ -67,11 +69,43 @@ class Run:
         """
         entry = self.timeline.at_or_before(step)
         first = entry.step if self.phase(step).detail else entry.step + 1
+        self._continue_from(first, spec, entry.state, True)
+        return first
+
+    def adjust(self, spec: RunSpec) -> bool:
+        """Takes on a spec without starting again, if the settings that changed allow that."""
+        changed = spec.changed_settings(self.spec)
+        if self._objection or not spec.differs_only_in_settings(self.spec):
+            return False
+        if not all(setting.look or setting.redo_from for setting in changed):
+            return False
+        phases = {setting.redo_from for setting in changed if not setting.look}
+        if phases:
+            first = self.timeline.first_of(phases)
+            if not first or self.timeline.at_or_before(first - 1).step != first - 1:
+                return False
+            self._continue_from(first, spec, self.timeline.at_or_before(first - 1).state, False)
+            return True
+        looks = {
+            name: getattr(spec.params, name)
+            for name, setting in settings_of(spec.algorithm.params).items()
+            if setting.look
+        }
+        self.legs = [
+            replace(leg, spec=replace(leg.spec, params=replace(leg.spec.params, **looks)))
+            for leg in self.legs
+        ]
+        return True
+
+    def _continue_from(self, first: int, spec: RunSpec, start: Any, ticked: bool) -> None:
         self.timeline.forget_from(first)
         self.legs = [leg for leg in self.legs if leg.first < first]
         self.ending = None
-        self._begin(spec, entry.state)
-        return first
+        self._begin(spec, start, ticked)
+
+    @property
+    def edits(self) -> list[int]:
+        return [leg.first for leg in self.legs[1:] if leg.ticked]
 
     def phase(self, step: int) -> Phase:
         return self.spec.algorithm.phases[self.timeline.at_or_before(step).state.phase]
@@ -86,9 +120,9 @@ class Run:
             leg.data, leg.spec.params, entry.state, entry.step, self.timeline.columns(), ending
         )
 
-    def _begin(self, spec: RunSpec, start: Any) -> None:
+    def _begin(self, spec: RunSpec, start: Any, ticked: bool = False) -> None:
         first, data = self.last + 1, spec.prepared()
-        self.legs.append(Leg(first, spec, data))
+        self.legs.append(Leg(first, spec, data, ticked))
         streams = Streams(*(np.random.default_rng([spec.seed, use, first]) for use in (2, 3)))
         self._steps = spec.algorithm.fit(data, spec.params, streams, start)
 

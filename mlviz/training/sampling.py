@@ -7,11 +7,11 @@ import numpy as np
 from contourpy import LineType, contour_generator
 
 from mlviz.arrays import Bounds, Floats, Ints
-from mlviz.scene.marks import GridFunction, Landscape, Mark, Regions
+from mlviz.scene.marks import GridFunction, Heat, Landscape, Mark, Regions
 
 CELL_PIXELS = 8  # while things move
 REFINEMENT = 4  # once they rest
-CHUNK_ROWS = 48
+CHUNK_ROWS = 24
 SMOOTH_GRID = 26
 SHADES = 64
 CONTOURS = 12
@@ -49,6 +49,16 @@ class Relief(Mark):
     contours: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class Wash(Mark):
+    """Sampled Heat."""
+
+    source: Heat
+    bounds: Bounds
+    shades: Ints  # SHADES * 2 of them, from -1 to 1
+    line: Floats
+
+
 class Sampler:
     def __init__(self) -> None:
         self._relief: tuple[GridFunction, Viewport, Relief] | None = None
@@ -57,15 +67,15 @@ class Sampler:
         """Raises Interrupted if `stop` says so during a fine sampling."""
         cells = np.maximum([view.width // CELL_PIXELS, view.height // CELL_PIXELS], 2)
         if isinstance(mark, Regions):
-            if not fine:
-                return trace(mark, view.bounds, _tame(mark.leads(*view.bounds.axes(*cells + 1))))
-            xs, ys = view.bounds.axes(*cells * REFINEMENT + 1)
-            chunks = []
-            for rows in np.array_split(ys, 1 + len(ys) // CHUNK_ROWS):
-                if stop():
-                    raise Interrupted
-                chunks.append(_tame(mark.leads(xs, rows)))
-            return trace(mark, view.bounds, np.concatenate(chunks, axis=1), REFINEMENT)
+            leads = _on_grid(mark.leads, view.bounds, cells, stop if fine else None)
+            return trace(mark, view.bounds, leads, REFINEMENT if fine else 1)
+        if isinstance(mark, Heat):
+            values = _on_grid(mark.values, view.bounds, cells, stop if fine else None)
+            (line,) = _contours(
+                view.bounds, values[None], [] if mark.level is None else [mark.level]
+            )
+            shades = ((np.clip(values, -1, 1) + 1) * (SHADES - 0.5)).astype(int)
+            return Wash(mark.key, mark, view.bounds, shades, line, legend=mark.legend)
         if isinstance(mark, Landscape):
             if mark.smooth:
                 return _relief(mark, view.bounds, SMOOTH_GRID, SMOOTH_GRID)
@@ -74,6 +84,21 @@ class Sampler:
                 self._relief = mark.heights, view, _relief(mark, view.bounds, *cells * 3)
             return self._relief[2]
         return mark
+
+
+def _on_grid(
+    function: GridFunction, bounds: Bounds, cells: Ints, stop: Callable[[], bool] | None
+) -> Floats:
+    """Coarsely; or, given a way to be stopped, finely and in chunks."""
+    if stop is None:
+        return _tame(function(*bounds.axes(*cells + 1)))
+    xs, ys = bounds.axes(*cells * REFINEMENT + 1)
+    chunks = []
+    for rows in np.array_split(ys, 1 + len(ys) // CHUNK_ROWS):
+        if stop():
+            raise Interrupted
+        chunks.append(_tame(function(xs, rows)))
+    return np.concatenate(chunks, axis=-2)
 
 
 def trace(mark: Regions, bounds: Bounds, leads: Floats, refinement: int = 1) -> Field:

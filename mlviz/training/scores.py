@@ -1,42 +1,79 @@
 """How well a step's model does on the training and held-out points."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm, AnyMoment
-from mlviz.arrays import Floats, Ints
+from mlviz.arrays import Bools, Floats
 from mlviz.data.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
     metrics: dict[str, float]
-    # One for each row, held out or not: a position in class_names, or a cluster.
-    predictions: Ints
+    # One for each row, held out or not: a position in class_names, a value, or a cluster.
+    predictions: Floats
 
 
-def predict(algorithm: AnyAlgorithm, now: AnyMoment, X: Floats) -> Ints:
+def is_supervised(algorithm: AnyAlgorithm) -> bool:
+    return algorithm.needs in ("classes", "values")
+
+
+def classifies(algorithm: AnyAlgorithm, data: Any) -> bool:
+    return algorithm.needs == "classes" and not data.regression
+
+
+def predict(algorithm: AnyAlgorithm, now: AnyMoment, X: Floats) -> Floats:
     """X is in the model's units."""
-    found: Ints = now.state.predict(X) if len(X) else np.zeros(0, dtype=int)
-    return now.data.classes[found] if algorithm.needs == "classes" else found
+    if algorithm.predict is None:
+        raise ValueError(f"{algorithm.id} makes no predictions for new rows.")
+    found = algorithm.predict(now, X) if len(X) else np.zeros(0, dtype=int)
+    return np.asarray(now.data.classes[found] if classifies(algorithm, now.data) else found)
 
 
-def score(algorithm: AnyAlgorithm, now: AnyMoment) -> Scores:
-    data, metrics = now.data, {name: float(v) for name, v in algorithm.metrics(now).items()}
-    if not isinstance(data, Sample):
-        return Scores(metrics, np.zeros(0, dtype=int))
-    predictions = np.zeros(len(data.points), dtype=int)
-    predictions[data.held_out] = predict(algorithm, now, data.X_test)
-    fitted = algorithm.fitted(now.state)
+def predict_every_row(algorithm: AnyAlgorithm, now: AnyMoment) -> Floats:
+    data, fitted = now.data, algorithm.fitted(now.state)
+    if not isinstance(data, Sample) or (fitted is None and algorithm.predict is None):
+        return np.zeros(0, dtype=int) if fitted is None else fitted
     if fitted is None:
-        fitted = now.state.predict(data.X)
-    if algorithm.needs != "classes":
-        predictions[~data.held_out] = fitted
-        return Scores(metrics, predictions)
-    predictions[~data.held_out] = data.classes[fitted]
-    right = predictions == data.points.y
-    accuracy = {"accuracy": float(right[~data.held_out].mean())}
+        fitted = predict(algorithm, now, data.X)
+    elif classifies(algorithm, data):
+        fitted = data.classes[fitted]
+    predictions = np.zeros((len(data.points), *fitted.shape[1:]), dtype=fitted.dtype)
+    predictions[~data.held_out] = fitted
     if data.held_out.any():
-        accuracy["test_accuracy"] = float(right[data.held_out].mean())
-    return Scores(accuracy | metrics, predictions)
+        predictions[data.held_out] = predict(algorithm, now, data.X_test)
+    return predictions
+
+
+def parts(data: Sample) -> dict[str, Bools]:
+    """The training and any held-out rows, by the prefix of their metrics."""
+    return {"": ~data.held_out} | ({"test_": data.held_out} if data.held_out.any() else {})
+
+
+def judge(truth: Floats, predictions: Floats, regression: bool) -> dict[str, float]:
+    if not regression:
+        return {"accuracy": float(np.mean(truth == predictions))}
+    mse, variance = float(np.mean((truth - predictions) ** 2)), float(truth.var())
+    # As in scikit-learn, a constant target scores 1 if it is met and 0 if not.
+    r2 = 1 - mse / variance if variance else float(mse == 0)
+    found = {"r2": r2, "mse": mse, "rmse": mse**0.5}
+    return {name: value for name, value in found.items() if np.isfinite(value)}
+
+
+def score(data: Sample, predictions: Floats) -> Scores:
+    """Of a classifier or a regressor."""
+    metrics = {
+        prefix + name: value
+        for prefix, rows in parts(data).items()
+        for name, value in judge(
+            data.points.truth[rows], predictions[rows], data.regression
+        ).items()
+    }
+    return Scores(metrics, predictions)
+
+
+def own_metrics(algorithm: AnyAlgorithm, now: AnyMoment) -> dict[str, float]:
+    return {name: float(value) for name, value in algorithm.metrics(now).items()}

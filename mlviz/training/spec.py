@@ -1,13 +1,13 @@
 """Everything that determines a run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyAlgorithm
-from mlviz.algorithms.settings import Number, make_params, settings_of
+from mlviz.algorithms.base import AnyAlgorithm, Needs
+from mlviz.algorithms.settings import Number, Setting, make_params, settings_of
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.sample import Sample, prepare
@@ -33,6 +33,10 @@ class RunSpec:
     standardize: bool = False
     test_share: float = 0.0
 
+    @property
+    def needs(self) -> Needs:
+        return self.algorithm.needs_with(getattr(self.params, "task", None))
+
     def prepared(self) -> Sample | Objective:
         if isinstance(self.data, Objective):
             return self.data
@@ -46,31 +50,35 @@ class RunSpec:
                 return "There are no points to learn from yet."
             if not len(data.X):
                 return "Every point is held out, so there are none to learn from."
-            if self.algorithm.needs == "classes" and (objection := _class_objection(data)):
+            if self.needs == "classes" and (objection := _class_objection(data)):
                 return objection
         return self.algorithm.objection(data, self.params)
 
-    def can_follow(self, earlier: "RunSpec") -> bool:
-        """Whether a run of the earlier spec can carry on as this one."""
-        changed = [
+    def changed_settings(self, earlier: "RunSpec") -> list[Setting]:
+        return [
             setting
             for name, setting in settings_of(self.algorithm.params).items()
             if getattr(self.params, name) != getattr(earlier.params, name, None)
         ]
+
+    def differs_only_in_settings(self, earlier: "RunSpec") -> bool:
+        return replace(self, params=earlier.params) == earlier
+
+    def can_follow(self, earlier: "RunSpec") -> bool:
+        """Whether a run of the earlier spec can carry on as this one."""
+        changed = self.changed_settings(earlier)
         if not (
             self.algorithm is earlier.algorithm
             and self.algorithm.carries_on
             and (self.seed, self.standardize) == (earlier.seed, earlier.standardize)
-            and all(setting.live for setting in changed)
+            and all(setting.live or setting.look for setting in changed)
         ):
             return False
         before, after = earlier.prepared(), self.prepared()
         if not isinstance(before, Sample) or not isinstance(after, Sample):
             return before is after
-        same_classes = self.algorithm.needs != "classes" or np.array_equal(
-            before.classes, after.classes
-        )
-        same_axes = before.points.feature_names == after.points.feature_names
+        same_classes = self.needs != "classes" or np.array_equal(before.classes, after.classes)
+        same_axes = before.points.column_names == after.points.column_names
         return same_classes and same_axes and not self.objection()
 
 
@@ -101,6 +109,8 @@ def checked_spec(
     """A spec from a caller's values. Raises ValueError and names the one that is wrong."""
     if not isinstance(standardize, bool | np.bool_):
         raise ValueError(f"standardize must be True or False, not {standardize!r}.")
+    if test_share and not algorithm.holds_out:
+        raise ValueError(f"{algorithm.id} learns from every row, so none can be held out.")
     return RunSpec(
         algorithm,
         data,

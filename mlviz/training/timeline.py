@@ -64,6 +64,9 @@ class Timeline:
             min(bisect_left(self._entries, step, key=_step), len(self._entries) - 1)
         ]
 
+    def first_of(self, phases: set[str]) -> int | None:
+        return next((entry.step for entry in self._entries if entry.state.phase in phases), None)
+
     def forget_from(self, step: int) -> None:
         del self._entries[bisect_left(self._entries, step, key=_step) :]
         self._columns = {name: values.copy() for name, values in self._columns.items()}

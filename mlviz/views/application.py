@@ -84,4 +84,4 @@ def _report(
     window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     log.error("Unexpected error", exc_info=(kind, error, trace))
-    window.canvas.report(apology(error))
+    window.stage.report(apology(error))

@@ -74,7 +74,7 @@ class Gestures:
         try:
             while to is not None:
                 box = canvas.band = QRectF(at, to).normalized()
-                x, y = canvas.to_pixels(self.workspace.points.X).T
+                x, y = canvas.to_pixels(self.workspace.points.xy).T
                 canvas.select(
                     (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
                 )
@@ -104,8 +104,11 @@ class Gestures:
             while to is not None:
                 xy[index] = self.canvas.to_data(to)
                 with player.batched():
-                    self.workspace.place(handles.setting, xy)
-                    if handles.rewinds or not finished:
+                    if handles.value is None:
+                        self.workspace.place(handles.setting, xy)
+                    else:
+                        self.workspace.set_value(handles.setting, handles.value(xy))
+                    if handles.is_start and (handles.rewinds or not finished):
                         player.restart()
                 to = yield
         finally:
@@ -136,16 +139,16 @@ class Gestures:
         stroke, to = object(), cast(QPointF | None, at)
         while to is not None:
             points = self.workspace.points
-            touched = self._distances(points.X, at, to) <= BRUSH_RADIUS
+            touched = self._distances(points.xy, at, to) <= BRUSH_RADIUS
             if erasing and touched.any():
                 self.workspace.edit("Erase", points.without(touched), stroke)
-            elif not erasing and (points.y[touched] != self.label).any():
+            elif not (erasing or points.regression) and (points.y[touched] != self.label).any():
                 self.workspace.edit("Relabel", points.relabelled(touched, self.label), stroke)
             at, to = to, (yield)
 
     def _grabbed(self, at: QPointF) -> Bools:
         """The nearest point, if it is within reach."""
-        distances = self._distances(self.workspace.points.X, at, at)
+        distances = self._distances(self.workspace.points.xy, at, at)
         grabbed = np.zeros(len(distances), dtype=bool)
         if len(distances) and distances.min() <= GRAB:
             grabbed[distances.argmin()] = True

@@ -122,13 +122,16 @@ class Mouse(QObject):
             self.cancel()
         else:
             self._press(event.button(), at)
-        if self._gesture or self._canvas.probing or self._canvas.brush_radius or event.button():
+        canvas = self._canvas
+        follows = canvas.probing or canvas.brush_radius or canvas.links.hovered is not None
+        if self._gesture or follows or event.button():
             self._canvas.viewport().update()
         return True
 
     def _press(self, button: Qt.MouseButton, at: QPointF) -> None:
         self.cancel()
         self._canvas.setFocus()
+        self._canvas.hover(None)
         gestures, tool, picture = self.gestures, self.tool, self._canvas.picture
         handle, has_points = self._handle_at(at), gestures.workspace.uses_points
         if button == Qt.MouseButton.MiddleButton:
@@ -145,6 +148,7 @@ class Mouse(QObject):
 
     def _move(self, at: QPointF) -> None:
         if self._gesture is None:
+            self._canvas.hover(at)
             over_handle = self._handle_at(at) is not None
             self._canvas.viewport().setCursor(
                 Cursor.PointingHandCursor if over_handle else self.tool.cursor

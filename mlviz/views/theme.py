@@ -8,7 +8,7 @@ import qtawesome
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from mlviz.scene.marks import Role
+from mlviz.scene.marks import Mix, Role
 
 INK = "#1c2130"
 MUTED = "#626b83"
@@ -20,18 +20,37 @@ DESK = "#f3f4f7"
 UNGROUPED = "#8d94a6"
 WARNING_TINT = "#fff4dc"
 # Okabe-Ito, with the yellow darkened and the black lightened to read as points on white.
-GROUPS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800", "#4d4d4d")
+# The wine and the brown after them make ten, for the digits.
+GROUPS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800", "#4d4d4d"),
+    *("#882255", "#8c6239"),
+)
+ROLES = {
+    "ink": INK,
+    "muted": MUTED,
+    "accent": ACCENT,
+    "positive": "#0b7f86",
+    "negative": "#c8324f",
+}
 
 RESOURCES = files("mlviz_resources")
 
 
 def colour(role: Role, opacity: float = 1) -> QColor:
     if isinstance(role, str):
-        found = QColor({"ink": INK, "muted": MUTED, "accent": ACCENT}[role])
+        found = QColor(ROLES[role])
+    elif isinstance(role, Mix):
+        ends = zip(channels(role.first), channels(role.second), strict=True)
+        found = QColor(*(round(a + (b - a) * role.share) for a, b in ends))
     else:
         found = QColor(GROUPS[role % len(GROUPS)] if role >= 0 else UNGROUPED)
     found.setAlphaF(opacity)
     return found
+
+
+def channels(role: Role) -> tuple[int, int, int]:
+    shade = colour(role)
+    return shade.red(), shade.green(), shade.blue()
 
 
 @cache

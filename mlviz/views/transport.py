@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.base import AnyAlgorithm, Example
 from mlviz.training.messages import Frame, Progress
 from mlviz.views.actions import Actions
 from mlviz.views.controls.fields import Slider
@@ -56,13 +56,13 @@ class Transport(QWidget):
         player.progressed.connect(self._show_progress)
         self._show_playing(False)
 
-    def show_algorithm(self, algorithm: AnyAlgorithm) -> None:
+    def show_algorithm(self, algorithm: AnyAlgorithm, example: Example) -> None:
         self.timeline.quantity, self.timeline.logarithmic = (
             algorithm.curve_label,
             algorithm.curve_is_log,
         )
         self.timeline.progress = None
-        self.speed.setValue(SPEEDS.index(algorithm.example.speed))
+        self.speed.setValue(SPEEDS.index(example.speed))
         self._set_speed(self.speed.value())
 
     def show_frame(self, frame: Frame, _glide_ms: int | None) -> None:

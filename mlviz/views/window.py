@@ -11,6 +11,7 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.arrays import Bools
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
+from mlviz.scene.panels import Bitmap, Changes, Tip
 from mlviz.training.run import END
 from mlviz.views.actions import Actions
 from mlviz.views.controls.points_panel import PointsPanel
@@ -18,9 +19,11 @@ from mlviz.views.controls.settings_form import SettingsForm
 from mlviz.views.controls.surface_panel import SurfacePanel
 from mlviz.views.gestures import Gestures
 from mlviz.views.inspector.inspector import Inspector
+from mlviz.views.links import Links
 from mlviz.views.mouse import TOOLS, Mouse
 from mlviz.views.player import Player
 from mlviz.views.plot.canvas import Canvas
+from mlviz.views.stage import Stage
 from mlviz.views.transport import Transport
 from mlviz.views.widgets import button, column, frame, row, scrolling
 from mlviz.views.workers import Worker
@@ -36,13 +39,15 @@ class Window(QMainWindow):
         # Typesetting and loading get their own thread, so that training never queues behind them.
         self.chores = Worker(self)
         self.commands = Actions(self)
-        self.canvas = Canvas(self.workspace)
+        self.links = Links(self)
+        self.canvas = Canvas(self.workspace, self.links)
+        self.stage = Stage(self.canvas, self.links)
         self.mouse = Mouse(Gestures(self.canvas, self.workspace, self.player))
-        self.form = SettingsForm(self.workspace)
+        self.form = SettingsForm(self.workspace, self.chores)
         self.points_panel = PointsPanel(self.workspace, self.chores, self.commands.mark_mistakes)
         self.surface_panel = SurfacePanel(self.workspace)
         self.transport = Transport(self.player, self.commands)
-        self.inspector = Inspector(self.chores)
+        self.inspector = Inspector(self.chores, self.links)
         self._view_kind: object = None
         self._lay_out()
         self._connect_editing()
@@ -68,7 +73,7 @@ class Window(QMainWindow):
             gap=14,
             margins=(4, 2),
         )
-        centre = column(frame("card", tools), self.canvas, self.transport, margins=(8,))
+        centre = column(frame("card", tools), self.stage, self.transport, margins=(8,))
         centre.setStretch(1, 1)
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for part in (left, frame("centre", centre), self.inspector):
@@ -102,7 +107,11 @@ class Window(QMainWindow):
             lambda: self.inspector.tabs.setCurrentWidget(self.inspector.note)
         )
         commands.quit.triggered.connect(self.close)
-        self.inspector.inside.lit.connect(canvas.light)
+        commands.deselect.triggered.connect(self.links.clear)
+        self.links.describe = self._describe
+        self.links.settings_asked.connect(self._change_settings)
+        self.links.data_edited.connect(lambda data: self.workspace.load(data, fit=False))
+        self.links.refused.connect(self.stage.report)
 
     def _connect_training(self) -> None:
         commands, player, workspace = self.commands, self.player, self.workspace
@@ -119,7 +128,8 @@ class Window(QMainWindow):
         workspace.edited.connect(self._retrain)
         self.canvas.view_changed.connect(lambda: player.update(view=self.canvas.viewport_spec))
         self.inspector.tabs.currentChanged.connect(lambda: player.update(**self.inspector.wanted))
-        for part in (self.canvas, self.transport, self.inspector):
+        self.links.key_hovered.connect(lambda key: player.update(hovered=key))
+        for part in (self.canvas, self.stage, self.transport, self.inspector):
             player.shown.connect(part.show_frame)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -135,16 +145,18 @@ class Window(QMainWindow):
     def _show_algorithm(self) -> None:
         workspace, algorithm = self.workspace, self.workspace.algorithm
         self.points_panel.setVisible(workspace.uses_points)
-        self.surface_panel.setVisible(not workspace.uses_points)
+        self.surface_panel.setVisible(workspace.kind == "objective")
         self._enable_editing()
         self.mouse.cancel()
         self.mouse.use(self.mouse.tool)
         with self.player.batched():
-            self.transport.show_algorithm(algorithm)
-            self.inspector.show_algorithm(algorithm)
+            self.links.clear()
+            self.stage.use_canvas(workspace.uses_points or workspace.kind == "objective")
+            self.transport.show_algorithm(algorithm, workspace.example)
+            self.inspector.show_algorithm(algorithm, workspace.example)
             self.canvas.clear_picture()
             # Between algorithms that see the same data the same way, the view stays put.
-            kind = workspace.uses_points, workspace.drawing.source, algorithm.uses_distance
+            kind = workspace.kind, workspace.drawing.source, algorithm.uses_distance
             if kind != self._view_kind:
                 self._view_kind = kind
                 self.canvas.fit()
@@ -175,14 +187,30 @@ class Window(QMainWindow):
         # The first tool stays, since it also places a start.
         for action in (
             *drawing[1:],
-            *commands.classes,
             commands.select_all,
             commands.delete,
             commands.clear,
         ):
             action.setEnabled(editable)
-        commands.undo.setEnabled(editable and history.canUndo())
-        commands.redo.setEnabled(editable and history.canRedo())
+        for action in commands.classes:
+            action.setEnabled(self.workspace.kind == "points")
+        commands.undo.setEnabled(history.canUndo())
+        commands.redo.setEnabled(history.canRedo())
+
+    def _change_settings(self, changes: Changes) -> None:
+        try:
+            self.workspace.set_values(changes)
+        except ValueError as error:
+            self.stage.report(str(error))
+
+    def _describe(self, id: int) -> Tip | None:
+        picture, points = self.canvas.picture, self.workspace.points
+        if picture and picture.scene.describe:
+            return picture.scene.describe(id)
+        rows = np.flatnonzero(points.ids == id)
+        if not (self.workspace.uses_points and points.image_shape and len(rows)):
+            return None
+        return Tip(points.class_names[points.y[rows[0]]], Bitmap(points.image(points.X[rows[0]])))
 
     def _every_point(self) -> Bools:
         return np.ones(len(self.workspace.points), dtype=bool)

@@ -3,7 +3,7 @@ import pytest
 from driver import RIGHT, count_colour
 from PySide6.QtCore import QPointF
 
-from mlviz.data.shapes import SHAPES
+from mlviz.data.shapes import GALLERIES
 from mlviz.views.theme import GROUPS, PAPER
 
 
@@ -21,7 +21,7 @@ def three(blank):
 
 
 def test_a_click_paints_a_point_of_the_current_class(blank):
-    for n, colour in enumerate(GROUPS):
+    for n, colour in enumerate(GROUPS[:8]):
         blank.press(str(n + 1))
         blank.click((n / 2 - 2, 1))
         assert count_colour(blank.colour_at((n / 2 - 2, 1)), colour)
@@ -91,7 +91,7 @@ def test_pan_zoom_and_fit_keep_circles_round(app):
 def test_every_shape_loads_and_follows_its_size(app):
     panel = app.window.points_panel
     app.type(panel.shape_fields["size"].box, "60")
-    for name in SHAPES:
+    for name in GALLERIES["classes"]:
         app.push(panel.thumbnails.buttons[name])
         assert (app.workspace.drawing.source.name, len(app.points)) == (name, 60)
         assert count_colour(app.pixels(), GROUPS[1]) > 100
@@ -103,9 +103,13 @@ def test_iris_with_other_axes_and_fewer_classes(app):
     app.set("criterion", "entropy")
     app.choose(panel.real, "iris")
     app.wait(lambda: "1.585" in app.window.transport.sentence.text)
-    app.choose(panel.axes[0], 0)
-    app.push(panel.classes[0])
-    assert (app.points.feature_names[0], len(app.points)) == ("sepal length (cm)", 100)
+    app.choose(panel.extract.axes[0], 0)
+    app.push(panel.extract.classes[0])
+    assert (app.canvas.axis_labels[0], app.points.X.shape) == ("sepal length (cm)", (100, 4))
+    assert "slice" in app.canvas.remark
+    app.push(panel.extract.all_features)
+    assert app.points.X.shape == (100, 2)
+    assert "slice" not in app.canvas.remark
 
 
 def test_held_out_points_are_hollow(app):

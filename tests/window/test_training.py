@@ -14,7 +14,7 @@ from mlviz.views.theme import ACCENT, ACCENT_TINT, INK
 def test_space_plays_each_algorithm_to_its_end(app, name):
     app.algorithm(name)
     inspector = app.window.inspector
-    app.show_tab(inspector.inside)
+    app.show_tab(inspector.inside_page)
     start = pixels_of(app.window)
     app.press(*"+" * 9, "Space")
     app.wait(lambda: app.frame.at_end and not app.player.playing)
@@ -23,7 +23,7 @@ def test_space_plays_each_algorithm_to_its_end(app, name):
     assert app.canvas.message == app.frame.message
     assert (pixels_of(app.window) != start).any(axis=-1).mean() > 0.01
     assert inspector.inside.views
-    app.show_tab(inspector.scores)
+    app.show_tab(inspector.scores_page)
     app.show_tab(inspector.maths)
     app.wait(lambda: inspector.formula.complete and inspector.code.highlighted)
     assert count_colour(pixels_of(inspector.formula), INK, 60) > 20

@@ -35,7 +35,7 @@ ELBOW_RESTARTS = 3
 
 def explain(now: Now) -> Scene:
     state, data = now.state, now.data
-    centres = data.scaler.to_user(state.centres)
+    rows, centres = data.scaler.to_user(state.centres), data.to_canvas(state.centres)
     groups = np.arange(len(centres))
     marks = _cells(now) if state.labels is not None else _chances(now)
     marks.append(
@@ -52,7 +52,7 @@ def explain(now: Now) -> Scene:
         (("Inertia", number(state.gaps.sum())), ("Iteration", str(state.iteration))),
         partial(_probe, now),
         _grouping(now),
-        Handles("init", centres, rewinds=True),
+        Handles("init", centres, rewinds=True, value=partial(data.points.plane.shifted, rows)),
     )
 
 
@@ -83,7 +83,7 @@ def _cells(now: Now) -> list[Mark]:
     sites = now.trail("centres")[now.trail("assigned") > 0][-1]
 
     def leads(xy: Floats) -> Floats:
-        squares = distances(data.scaler.to_model(xy), sites)
+        squares = distances(data.from_canvas(xy), sites)
         return leads_of(-squares) if k > 1 else np.ones_like(squares)
 
     fade = 0.3 * float(state.gaps.mean()) or 1.0
@@ -91,15 +91,13 @@ def _cells(now: Now) -> list[Mark]:
         Regions("cells", pointwise(leads), tuple(range(k)), fade, width=1.4, legend="cell edge")
     ]
     if len(data.X) <= MOST_SPOKES:
-        ends = data.scaler.to_user(state.centres)[state.labels]
+        ends = data.to_canvas(state.centres)[state.labels]
         spokes = segments(data.xy, ends)
         marks.append(
             Lines("spokes", spokes, "muted", 1, opacity=0.35, glide=True, legend="distance")
         )
     marks.append(
-        Lines(
-            "trails", data.scaler.to_user(trails), "accent", 3, glide=True, legend="centre's trail"
-        )
+        Lines("trails", data.to_canvas(trails), "accent", 3, glide=True, legend="centre's trail")
     )
     if state.before is not None:
         switched = data.xy[state.labels != state.before]
@@ -148,7 +146,7 @@ def _words(now: Now) -> tuple[str, Formula]:
             r"\mu_k = \text{the } x_i \text{ furthest from its centre}",
             rf"\mu_{{{index}}} = {there}",
         )
-    members = now.data.xy[state.labels == furthest]
+    members = now.data.features[state.labels == furthest]
     numbers = (
         rf"\mu_{{{index}}} = \frac{{1}}{{{len(members)}}}{column(members.sum(axis=0))} = {there}"
     )
@@ -159,7 +157,7 @@ def _words(now: Now) -> tuple[str, Formula]:
 
 
 def _probe(now: Now, xy: Floats) -> str:
-    labels, gaps = nearest(now.data.scaler.to_model(xy[None]), now.state.centres)
+    labels, gaps = nearest(now.data.from_canvas(xy[None]), now.state.centres)
     unit = " standard deviations" if now.data.standardized else ""
     return f"cluster {labels[0] + 1}\n{number(np.sqrt(gaps[0]))}{unit} from its centre"
 

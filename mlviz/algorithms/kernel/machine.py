@@ -112,3 +112,12 @@ def vote(machines: tuple[Machine, ...], X: Floats) -> Ints:
         votes[second] += second_wins
         votes[first] += ~second_wins
     return np.asarray(votes.argmax(axis=0))
+
+
+def closest_duels(machines: tuple[Machine, ...], X: Floats) -> Floats:
+    """For each class, f(x) in the duel where it does worst."""
+    worst = np.full((machines[-1].duel.classes[1] + 1, len(X)), np.inf)
+    for machine in machines:
+        (first, second), f = machine.duel.classes, machine.decide(X)
+        worst[first], worst[second] = np.minimum(worst[first], -f), np.minimum(worst[second], f)
+    return worst

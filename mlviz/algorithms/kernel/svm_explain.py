@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase
-from mlviz.algorithms.kernel.machine import Machine
+from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Moment, Phase
+from mlviz.algorithms.kernel.machine import Machine, closest_duels
 from mlviz.algorithms.kernel.svm import Params, State, fit
+from mlviz.algorithms.supervised import DECISION
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.marks import Arrow, Dots, Lines, Mark, Regions, halos, segments
+from mlviz.scene.marks import Arrow, Dots, Lines, Mark, Regions, halos, pointwise, segments
 from mlviz.scene.panels import Bar, Bars, Panel, Plot, Table
 from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import count, number, tex
@@ -33,7 +34,7 @@ def explain(now: Now) -> Scene:
     if len(shown) == 1 and machine.w_length > 1e-9:
         space = "Margin width" if now.params.kernel == "linear" else "Margin (kernel)"
         figures.append((space, number(_width(now, machine))))
-        if now.params.kernel == "linear" and machine.w.any():
+        if now.params.kernel == "linear" and machine.w.any() and len(machine.w) == 2:
             marks.append(_width_arrow(now, machine))
     if state.pair:
         pair = data.xy[machine.duel.rows[list(state.pair)]]
@@ -59,21 +60,26 @@ def _support(now: Now, machines: tuple[Machine, ...]) -> Bools:
 
 def _regions(now: Now, machines: tuple[Machine, ...]) -> Regions:
     classes = sorted({k for machine in machines for k in machine.duel.classes})
-    shift, scale = now.data.scaler.shift, now.data.scaler.scale
+    data = now.data
+    shift, scale = data.scaler.shift, data.scaler.scale
+
+    def decide(machine: Machine, xs: Floats, ys: Floats) -> Floats:
+        if data.X.shape[1] == 2 and data.points.plane.axes == (0, 1):
+            return machine.decide_on_grid((xs - shift[0]) / scale[0], (ys - shift[1]) / scale[1])
+        return pointwise(lambda xy: machine.decide(data.from_canvas(xy)))(xs, ys)
 
     def leads(xs: Floats, ys: Floats) -> Floats:
         """A class's lead is its result in its closest duel."""
-        xs, ys = (xs - shift[0]) / scale[0], (ys - shift[1]) / scale[1]
         worst = np.full((len(classes), len(ys), len(xs)), np.inf)
         for machine in machines:
-            f = machine.decide_on_grid(xs, ys)
+            f = decide(machine, xs, ys)
             first, second = map(classes.index, machine.duel.classes)
             worst[first], worst[second] = np.minimum(worst[first], -f), np.minimum(worst[second], f)
         return worst
 
     groups = tuple(now.data.classes[classes].tolist())
     return Regions(
-        "regions", leads, groups, 1.2, margin=1, margin_legend="margin", legend="boundary"
+        DECISION, leads, groups, 1.2, margin=1, margin_legend="margin", legend="boundary"
     )
 
 
@@ -85,7 +91,7 @@ def _slack(now: Now, machines: tuple[Machine, ...]) -> list[Mark]:
         slack = np.concatenate([m.slack[rows] for m, rows in inside])
         return [halos("slack halos", xy, slack / 2, "muted", "slack")]
     pulls = [np.outer((m.slack * m.duel.y)[rows], m.w / (m.w @ m.w or 1)) for m, rows in inside]
-    ends = xy + np.concatenate(pulls) * now.data.scaler.scale
+    ends = xy + np.concatenate(pulls) * now.data.scaler.scale @ now.data.points.plane.onto
     return [Lines("slack", segments(xy, ends), "muted", 1.6, legend="slack")]
 
 
@@ -102,7 +108,7 @@ def _width_arrow(now: Now, machine: Machine) -> Arrow:
     # Towards the end of the street, where there are fewer points to cover.
     beside = np.quantile((machine.duel.X - machine.duel.kernel.origin) @ along, 0.97)
     middle = machine.duel.kernel.origin - machine.bias * across + beside * along
-    tail, tip = now.data.scaler.to_user(np.array([middle - across, middle + across]))
+    tail, tip = now.data.to_canvas(np.array([middle - across, middle + across]))
     label = f"width {number(_width(now, machine))}"
     return Arrow("width", tail, tip, "ink", label, both_ends=True, legend="margin width")
 
@@ -157,7 +163,7 @@ def _words(now: Now, machine: Machine) -> tuple[str, Formula]:
 
 
 def _probe(now: Now, xy: Floats) -> str:
-    x, shown = now.data.scaler.to_model(xy[None]), _shown(now.state)
+    x, shown = now.data.from_canvas(xy[None]), _shown(now.state)
     if now.state.phase == "start":
         return "no prediction yet"
     if len(shown) > 1:
@@ -171,13 +177,14 @@ def _panels(now: Now, machines: tuple[Machine, ...]) -> tuple[Panel, ...]:
     state, C = now.state, now.params.C
     margins = np.concatenate([machine.duel.y * machine.fitted for machine in machines])
     alphas = np.abs(np.concatenate([machine.a for machine in machines]))
-    groups = now.data.classes[now.data.y[np.concatenate([m.duel.rows for m in machines])]]
+    members = np.concatenate([machine.duel.rows for machine in machines])
+    groups = now.data.classes[now.data.y[members]]
     xy = np.column_stack([margins, alphas])
     bounds = Bounds(min(margins.min(), -0.5) - 0.2, max(margins.max(), 2) + 0.2, -0.08 * C, 1.1 * C)
     goal = np.array([[bounds.left, C], [1, C], [1, 0], [bounds.right, 0]])
     marks: list[Mark] = [
         Lines("goal", (goal,), "muted", dashed=True, legend="where every point must end"),
-        Dots("points", xy, groups, "point", 8),
+        Dots("points", xy, groups, "point", 8, ids=now.data.ids[members]),
     ]
     if state.pair:
         marks.append(
@@ -258,6 +265,11 @@ def fitted(state: State) -> Ints | None:
     return (state.machines[0].fitted > 0).astype(int) if len(state.machines) == 1 else None
 
 
+def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    names = ("kernel", "C", "gamma", *(("degree", "coef0") if params.kernel == "poly" else ()))
+    return (Estimator("svm.SVC", {name: getattr(params, name) for name in names}),)
+
+
 def dual_objective(state: State) -> float:
     return sum(machine.dual_objective for machine in state.machines)
 
@@ -283,5 +295,7 @@ SVM = Algorithm(
     metrics=lambda now: {"dual_objective": dual_objective(now.state)},
     example=Example(Shape("moons", noise=0.35), {"C": 5, "gamma": 0.6}, speed=8),
     fitted=fitted,
+    decision=lambda state, X: closest_duels(state.machines, X),
+    reference=reference,
     uses_distance=True,
 )

@@ -6,8 +6,10 @@ from math import comb
 
 import numpy as np
 
+from mlviz.algorithms.base import Estimator
 from mlviz.arrays import Floats
-from mlviz.data.sample import Scaler, spread
+from mlviz.data.plane import spread
+from mlviz.data.sample import Scaler
 
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 Term = tuple[int, ...]  # the features that are multiplied together
@@ -21,6 +23,12 @@ def terms_up_to(features: int, degree: int) -> tuple[Term, ...]:
     """In the order of scikit-learn's PolynomialFeatures."""
     powers = range(1, degree + 1)
     return tuple(t for n in powers for t in combinations_with_replacement(range(features), n))
+
+
+def polynomial_terms(degree: int) -> tuple[Estimator, ...]:
+    """The step that scikit-learn needs before a linear model of this degree."""
+    terms = Estimator("preprocessing.PolynomialFeatures", {"degree": degree, "include_bias": False})
+    return (terms,) if degree > 1 else ()
 
 
 def term_name(term: Term, names: tuple[str, ...]) -> str:

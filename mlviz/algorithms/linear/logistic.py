@@ -127,6 +127,9 @@ class State:
     def scores(self, X: Floats) -> Floats:
         return class_scores(self.w @ self.objective.basis.design(X))
 
+    def probabilities(self, X: Floats) -> Floats:
+        return probability(self.scores(X))
+
     def predict(self, X: Floats) -> Ints:
         return np.asarray(self.scores(X).argmax(axis=0))
 

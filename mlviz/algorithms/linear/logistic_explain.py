@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Phase
+from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase
 from mlviz.algorithms.descent.rules_explain import NAMES, step_formula
-from mlviz.algorithms.linear.basis import term_count
-from mlviz.algorithms.linear.log_loss import point_losses, probability
+from mlviz.algorithms.linear.basis import polynomial_terms, term_count
+from mlviz.algorithms.linear.log_loss import point_losses
 from mlviz.algorithms.linear.logistic import Params, State, fit
 from mlviz.algorithms.linear.logistic_panels import Now, panels
-from mlviz.arrays import Floats, Ints
+from mlviz.algorithms.supervised import DECISION, probe_probabilities
+from mlviz.arrays import Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Mark, Regions, halos, leads_of, pointwise
@@ -24,7 +25,7 @@ MOST_WEIGHTS = 1500
 
 def explain(now: Now) -> Scene:
     state, data = now.state, now.data
-    marks: list[Mark] = [_regions(now, state, "regions", "boundary")]
+    marks: list[Mark] = [_regions(now, state, DECISION, "boundary")]
     if state.aim is not None:
         aimed = _regions(now, replace(state, w=state.w + state.aim), "aim", "boundary aimed for")
         marks.append(replace(aimed, proposal=True, tint_legend=""))
@@ -36,12 +37,17 @@ def explain(now: Now) -> Scene:
     sentence, formula = _words(now)
     figures = (("Loss", number(state.loss)), ("Iteration", f"{state.move.count:,}"))
     return Scene(
-        sentence, formula, tuple(marks), partial(panels, now), figures, partial(_probe, now)
+        sentence,
+        formula,
+        tuple(marks),
+        partial(panels, now),
+        figures,
+        partial(probe_probabilities, data, state.probabilities),
     )
 
 
 def _regions(now: Now, state: State, key: str, legend: str) -> Regions:
-    leads = pointwise(lambda xy: leads_of(state.scores(now.data.scaler.to_model(xy))))
+    leads = pointwise(lambda xy: leads_of(state.scores(now.data.from_canvas(xy))))
     groups = tuple(now.data.classes.tolist())
     # At this full lead the tint is proportional to how far the probability is from a half.
     return Regions(key, leads, groups, 4, tint_legend="probability", legend=legend)
@@ -108,11 +114,6 @@ def _words(now: Now) -> tuple[str, Formula]:
     ), step_formula(state.move, params)
 
 
-def _probe(now: Now, xy: Floats) -> str:
-    p = probability(now.state.scores(now.data.scaler.to_model(xy[None])))[:, 0]
-    return "\n".join(f"{now.data.class_name(k)}  {percent(p[k])}" for k in np.argsort(-p)[:3])
-
-
 def conclude(now: Now) -> str:
     state, params = now.state, now.params
     iterations, rate = count(state.move.count, "iteration"), number(params.learning_rate)
@@ -163,6 +164,18 @@ def learned(now: Now) -> dict[str, Any]:
     return {"coef": w[:, 1:], "intercept": intercept, "n_iter": now.state.move.count}
 
 
+def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    arguments = {"C": params.C, "tol": 1e-8, "max_iter": 10_000}
+    if params.penalty == "none":
+        arguments["C"] = 1e12
+    l1 = {"l1_ratio": 1, "solver": "saga", "tol": 1e-6}
+    model = Estimator(
+        "linear_model.LogisticRegression",
+        arguments | (l1 if params.penalty == "l1" else {"solver": "newton-cg"}),
+    )
+    return (*polynomial_terms(params.degree), model)
+
+
 def fitted(state: State) -> Ints:
     z = state.w @ state.objective.A
     return np.asarray(z[0] > 0, dtype=int) if len(z) == 1 else np.asarray(z.argmax(axis=0))
@@ -204,4 +217,5 @@ LOGISTIC_REGRESSION = Algorithm(
     example=Example(Shape("overlapping", noise=0.25), speed=2, inside_first=True),
     objection=objection,
     fitted=fitted,
+    reference=reference,
 )

@@ -19,7 +19,8 @@ MOST_BARS = 12
 
 
 def panels(now: Now) -> tuple[Panel, ...]:
-    return _contours(now), _sigmoid(now), _odds(now)
+    contours = (_contours(now),) if now.data.X.shape[1] > 1 else ()
+    return *contours, _sigmoid(now), _odds(now)
 
 
 def _some_rows(now: Now) -> Floats:
@@ -36,7 +37,9 @@ def _sigmoid(now: Now) -> Plot:
     truth = np.column_stack([log_odds, data.y[rows] == last])
     marks = (
         Lines("sigmoid", curve(z, probability(z[None])[0])),
-        Dots("points", truth, data.classes[data.y[rows]], "point", 7, glide=True),
+        Dots(
+            "points", truth, data.classes[data.y[rows]], "point", 7, glide=True, ids=data.ids[rows]
+        ),
     )
     title = f"Sigmoid: score to probability of {data.class_name(last)}"
     return Plot("sigmoid", title, marks, Bounds(-reach, reach, -0.12, 1.12), height=105)
@@ -45,7 +48,7 @@ def _sigmoid(now: Now) -> Plot:
 def _contours(now: Now) -> Plot:
     """A slice through the last class's first two weights, with the others as they are now."""
     state, loss, rows = now.state, now.state.objective, _some_rows(now)
-    per_unit = 1 / (loss.basis.scale[:2] * now.data.scaler.scale)
+    per_unit = 1 / (loss.basis.scale[:2] * now.data.scaler.scale[:2])
     A, Y = loss.A[:, rows], loss.Y[:, rows]
     others = state.w.copy()
     others[-1, 1:3] = 0
@@ -65,7 +68,7 @@ def _contours(now: Now) -> Plot:
             point_losses(z[None], truth).mean(axis=-1) + penalty_x + penalty_y[:, None]
         )
 
-    whole = now.columns["coef"] / now.data.scaler.scale
+    whole = now.columns["coef"] / now.data.scaler.scale[:2]
     path = whole[: now.step + 1][now.trail("moved") > 0]
     marks: list[Mark] = [
         Landscape("loss", heights, smooth=True),
@@ -78,7 +81,7 @@ def _contours(now: Now) -> Plot:
     box = Bounds.around(whole)
     half = 0.5 * box.size + 0.3 * max((box.size / per_unit).max(), 1) * per_unit
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
-    across, up = (f"weight of {name}" for name in now.data.points.feature_names)
+    across, up = (f"weight of {name}" for name in now.data.feature_names[:2])
     whose = f" for {now.data.class_name(-1)}" if len(state.w) > 1 else ""
     sample = f" ({len(rows)} points)" if len(rows) < len(now.data.X) else ""
     title = f"Loss over two weights{whose}{sample}"

@@ -101,6 +101,10 @@ class State:
     scans: tuple[Scan, ...] = ()
     worth: float = 0  # of the branch to prune, for each leaf it adds
 
+    def probabilities(self, X: Floats) -> Floats:
+        counts = self.tree.counts[self.tree.apply(X)].T
+        return np.asarray(counts / counts.sum(axis=0))
+
     def predict(self, X: Floats) -> Ints:
         counts = self.tree.counts[self.tree.apply(X)]
         return np.asarray(counts.argmax(axis=1))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase
+from mlviz.algorithms.supervised import decision_regions
 from mlviz.algorithms.trees.decision_tree import Params, State, fit
 from mlviz.algorithms.trees.splits import IMPURITIES, Scan
 from mlviz.algorithms.trees.tree_picture import TreePicture
@@ -31,7 +32,9 @@ def explain(now: Now) -> Scene:
     return Scene(
         sentence,
         formula,
-        (*picture.regions(), *_touched(now.state, picture)),
+        (*picture.regions(), *_touched(now.state, picture))
+        if picture.is_flat
+        else (decision_regions(now.data, now.state.probabilities),),
         partial(_panels, now.state, picture),
         (("Leaves", f"{len(tree.leaves):,}"), ("Depth", str(tree.depth[tree.leaves].max()))),
         partial(_probe, picture),
@@ -140,7 +143,7 @@ def _words(now: Now, picture: TreePicture) -> tuple[str, Formula]:
 
 
 def _probe(picture: TreePicture, xy: Floats) -> str:
-    leaf = picture.tree.apply(picture.data.scaler.to_model(xy[None]))[0]
+    leaf = picture.tree.apply(picture.data.from_canvas(xy[None]))[0]
     counts = picture.tree.counts[leaf]
     share = percent(counts.max() / counts.sum())
     return f"{picture.data.class_name(counts.argmax())}, {share}\nthis leaf: {picture.makeup(leaf)}"

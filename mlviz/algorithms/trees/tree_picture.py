@@ -21,6 +21,10 @@ class TreePicture:
     data: Sample
     impurity_name: str
 
+    @property
+    def is_flat(self) -> bool:
+        return self.data.X.shape[1] == 2 and self.data.points.plane.axes == (0, 1)
+
     def in_user_units(self, feature: int | Ints, threshold: float | Floats) -> Floats:
         scaler = self.data.scaler
         return np.asarray(threshold * scaler.scale[feature] + scaler.shift[feature])
@@ -128,5 +132,5 @@ class TreePicture:
             tuple((int(self.data.classes[k]), counts[k] / size) for k in np.flatnonzero(counts)),
             f"{heading}\n{impurity}\n{self.makeup(node)}",
             touched,
-            (self.light("hovered", node, "hovered node", 0.8),),
+            (self.light("hovered", node, "hovered node", 0.8),) if self.is_flat else (),
         )

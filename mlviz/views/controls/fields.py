@@ -1,13 +1,21 @@
-"""Controls for one number or one choice."""
+"""Controls for one setting each."""
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QIntValidator,
+    QMouseEvent,
+    QStandardItem,
+    QStandardItemModel,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QButtonGroup,
+    QCheckBox,
     QComboBox,
     QLineEdit,
     QListView,
@@ -18,7 +26,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from mlviz.algorithms.settings import Number, read_value
+from mlviz.algorithms.settings import Layers, Number, Switches, Text, read_value
+from mlviz.views.theme import MUTED, font
 from mlviz.views.widgets import column, frame, label, row
 
 NOTCHES = 200
@@ -51,11 +60,18 @@ class Combo(QComboBox):
         super().__init__()
         self.setAccessibleName(name)
         self.setView(QListView())
-        self.setMaxVisibleItems(24)
+        self.setMaxVisibleItems(40)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         for value, text in options.items():
             self.addItem(text, value)
         self.activated.connect(lambda index: chosen(self.itemData(index)))
+
+    def add_heading(self, text: str) -> None:
+        heading = QStandardItem(text.upper())
+        heading.setEnabled(False)
+        heading.setFont(font(10, bold=True))
+        heading.setForeground(QColor(MUTED))
+        cast(QStandardItemModel, self.model()).appendRow(heading)
 
     def show_value(self, value: Any) -> None:
         self.setCurrentIndex(self.findData(value))
@@ -162,7 +178,11 @@ class ChoiceField(Field):
     def __init__(self, name: str, options: Mapping[str, str], setter: Setter) -> None:
         super().__init__()
         self.buttons: dict[str, QToolButton] = {}
-        self.combo = Combo(name, options, setter) if len(options) > 3 else None
+        self.combo = (
+            Combo(name, options, setter)
+            if len(options) > 3 or len("".join(options.values())) > 28
+            else None
+        )
         if self.combo is not None:
             self.setLayout(column(label(name), self.combo, gap=4))
             return
@@ -184,3 +204,101 @@ class ChoiceField(Field):
             self.combo.show_value(value)
         else:
             self.buttons[value].setChecked(True)
+
+
+class FlagField(Field):
+    def __init__(self, name: str, setter: Setter) -> None:
+        super().__init__()
+        self.check = QCheckBox(name)
+        self.check.clicked.connect(setter)
+        self.setLayout(row(self.check))
+
+    def show_value(self, value: Any) -> None:
+        self.check.setChecked(value)
+
+
+def chip(text: str, name: str = "") -> QToolButton:
+    made = QToolButton()
+    made.setObjectName("chip")
+    made.setText(text)
+    made.setAccessibleName(name or text)
+    made.setToolTip(name)
+    return made
+
+
+class SwitchesField(Field):
+    def __init__(self, setting: Switches, setter: Setter) -> None:
+        super().__init__()
+        self.buttons = {value: chip(text) for value, text in setting.options.items()}
+        for switch in self.buttons.values():
+            switch.setCheckable(True)
+            switch.clicked.connect(
+                lambda: setter([value for value, on in self.buttons.items() if on.isChecked()])
+            )
+        switches = row(*self.buttons.values(), None, gap=3)
+        self.setLayout(column(label(setting.label), switches, gap=4))
+
+    def show_value(self, value: Any) -> None:
+        for option, switch in self.buttons.items():
+            switch.setChecked(option in value)
+
+
+class LayersField(Field):
+    """A box for each layer, between buttons that add and remove a unit."""
+
+    def __init__(self, setting: Layers, setter: Setter) -> None:
+        super().__init__()
+        self._setter, self._sizes, self._most = setter, tuple[int, ...](), setting.most_units
+        self.fewer, self.more = chip("−", "Remove a layer"), chip("+", "Add a layer")
+        self.fewer.clicked.connect(lambda: setter(self._sizes[:-1]))
+        self.more.clicked.connect(lambda: setter(self._sizes + (self._sizes[-1:] or (4,))))
+        self.layers: list[tuple[QToolButton, QLineEdit, QToolButton]] = []
+        columns = row(gap=4)
+        for n in range(setting.most_layers):
+            name, box = f"layer {n + 1}", QLineEdit(alignment=Qt.AlignmentFlag.AlignCenter)
+            less, plus = chip("−", f"Remove a unit from {name}"), chip("+", f"Add a unit to {name}")
+            box.setAccessibleName(f"Units in {name}")
+            box.setValidator(QIntValidator(1, setting.most_units, box))
+            box.editingFinished.connect(lambda n=n, box=box: self._resize(n, int(box.text())))
+            box.returnPressed.connect(box.clearFocus)
+            less.clicked.connect(lambda _=False, n=n: self._resize(n, self._sizes[n] - 1))
+            plus.clicked.connect(lambda _=False, n=n: self._resize(n, self._sizes[n] + 1))
+            for part in (less, box, plus):
+                part.setFixedSize(32, 22 if part is box else 16)
+            self.layers.append((less, box, plus))
+            columns.addLayout(column(plus, box, less, gap=1))
+        columns.addStretch()
+        for button in (self.fewer, self.more):
+            button.setFixedSize(26, 20)
+        self.setLayout(
+            column(row(label(setting.label), None, self.fewer, self.more, gap=3), columns, gap=3)
+        )
+
+    def _resize(self, layer: int, units: int) -> None:
+        if layer < len(self._sizes) and 1 <= units <= self._most:
+            self._setter((*self._sizes[:layer], units, *self._sizes[layer + 1 :]))
+
+    def show_value(self, value: Any) -> None:
+        self._sizes = value
+        self.fewer.setEnabled(bool(value))
+        self.more.setEnabled(len(value) < len(self.layers))
+        for n, parts in enumerate(self.layers):
+            parts[1].setText(str(value[n]) if n < len(value) else "1")
+            for part in parts:
+                part.setVisible(n < len(value))
+
+
+class TextField(Field):
+    def __init__(self, setting: Text, setter: Setter) -> None:
+        super().__init__()
+        self.box = QLineEdit(maxLength=setting.longest)
+        self.box.setAccessibleName(setting.label)
+        self.box.setMinimumHeight(28)
+        self.box.textEdited.connect(setter)
+        self.box.returnPressed.connect(self.box.clearFocus)
+        self.setLayout(column(label(setting.label), self.box, gap=4))
+
+    def show_value(self, value: Any) -> None:
+        if value != self.box.text():
+            self.box.setText(value)
+            self.box.setCursorPosition(0)

@@ -4,19 +4,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mlviz.algorithms.settings import Number
-from mlviz.data.datasets import DATASETS, load
+from mlviz.data.datasets import DATASETS, Real
 from mlviz.data.drawing import Drawing, Extract
-from mlviz.data.shapes import SHAPES, Shape
-from mlviz.data.table import Table
+from mlviz.data.shapes import GALLERIES, SHAPES, Shape
 from mlviz.scene.words import count
+from mlviz.views.controls.extract_controls import ExtractControls
 from mlviz.views.controls.fields import Combo, NumberField
 from mlviz.views.controls.thumbnails import Thumbnails, shape_picture
-from mlviz.views.widgets import column, discard_children, group_icon, label, row
+from mlviz.views.widgets import column, discard_children, label, row
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
@@ -42,7 +41,6 @@ HELD_OUT = Number(
     least=0,
     most=95,
 )
-MOST_CLASS_SWITCHES = 12
 
 
 class PointsPanel(QWidget):
@@ -50,20 +48,22 @@ class PointsPanel(QWidget):
         super().__init__()
         self._workspace, self._chores = workspace, chores
         self._awaited: str | None = None  # the dataset being loaded
-        self._whole: object = None  # the data that the axis and class controls were built for
         self._count = label(style="small")
-        pictures = {name: (kind.title, shape_picture(name)) for name, kind in SHAPES.items()}
-        self.thumbnails = Thumbnails(pictures, 5, self._choose_shape)
-        self.real = Combo(
-            "Real data", {name: d.title for name, d in DATASETS.items()}, self._choose_dataset
-        )
+        self.galleries = {
+            needs: Thumbnails(
+                {name: (SHAPES[name].title, shape_picture(name)) for name in names},
+                5,
+                self._choose_shape,
+            )
+            for needs, names in GALLERIES.items()
+        }
+        self.real = Combo("Real data", {}, self._choose_dataset)
         self.real.setPlaceholderText("Real data…")
         self.shape_fields = {
             name: NumberField(setting, partial(self._reshape, name), inline=True)
             for name, setting in SHAPE_SETTINGS.items()
         }
-        self.axes: list[Combo] = []
-        self.classes: dict[int, QCheckBox] = {}
+        self.extract: ExtractControls | None = None
         self._extract_controls = column(gap=4)
         self.held_out = NumberField(
             HELD_OUT, lambda share: workspace.set_test_share(share / 100), inline=True, unit="%"
@@ -75,7 +75,11 @@ class PointsPanel(QWidget):
         self.mistakes = QCheckBox(mark_mistakes.text())
         heading = row(label("DATA", "heading"), None, self._count)
         sources = column(
-            self.thumbnails, self.real, *self.shape_fields.values(), self._extract_controls, gap=5
+            *self.galleries.values(),
+            self.real,
+            *self.shape_fields.values(),
+            self._extract_controls,
+            gap=5,
         )
         self.setLayout(
             column(heading, sources, self.held_out, self.standardize, self.mistakes, gap=5)
@@ -84,8 +88,8 @@ class PointsPanel(QWidget):
         self.mistakes.toggled.connect(mark_mistakes.setChecked)
         mark_mistakes.toggled.connect(self.mistakes.setChecked)
         workspace.points_changed.connect(self._refresh)
-        workspace.algorithm_changed.connect(self._refresh)
-        self._refresh()
+        workspace.algorithm_changed.connect(self._show_algorithm)
+        self._show_algorithm()
 
     def _choose_shape(self, name: str) -> None:
         self._awaited, drawing = None, self._workspace.drawing
@@ -103,43 +107,33 @@ class PointsPanel(QWidget):
     def _choose_dataset(self, name: str) -> None:
         self._awaited = name
         self._count.setText("loading…")
-        self._chores.submit(partial(load, name), partial(self._dataset_loaded, name))
+        self._chores.submit(lambda: Drawing.of(Real(name).extract()), self._dataset_loaded)
 
-    def _dataset_loaded(self, name: str, table: Table) -> None:
-        if name == self._awaited:
-            whole = table.points(table.numeric_features())
-            self._workspace.load(Drawing.of(Extract(name, whole, DATASETS[name].axes)), fit=True)
+    def _dataset_loaded(self, drawing: Drawing) -> None:
+        if drawing.source.name == self._awaited:
+            self._workspace.load(drawing, fit=True)
 
-    def _extract_again(self, _changed: object = None) -> None:
-        source = self._workspace.drawing.source
-        assert isinstance(source, Extract)
-        across, up = (axis.currentData() for axis in self.axes)
-        hidden = frozenset(k for k, shown in self.classes.items() if not shown.isChecked())
-        self._workspace.load(
-            Drawing.of(replace(source, axes=(across, up), hidden=hidden)), fit=True
-        )
+    @property
+    def thumbnails(self) -> Thumbnails:
+        return self.galleries.get(self._workspace.needs, self.galleries["points"])
 
-    def _build_extract_controls(self, source: Extract) -> None:
-        features = dict(enumerate(source.whole.feature_names))
-        for name in ("Across", "Up"):
-            self.axes.append(Combo(name, features, self._extract_again))
-            caption, holder = label(name), QWidget()
-            caption.setFixedWidth(46)
-            holder.setLayout(row(caption, self.axes[-1]))
-            self._extract_controls.addWidget(holder)
-        for k in np.unique(source.whole.y)[:MOST_CLASS_SWITCHES].tolist():
-            shown = self.classes[k] = QCheckBox(source.whole.class_names[k].replace("&", "&&"))
-            shown.setIcon(group_icon(k))
-            shown.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            shown.clicked.connect(self._extract_again)
-            self._extract_controls.addWidget(shown)
+    def _show_algorithm(self) -> None:
+        workspace, self._awaited = self._workspace, None
+        for gallery in self.galleries.values():
+            gallery.setVisible(gallery is self.thumbnails)
+        self.real.clear()
+        for name, dataset in DATASETS.items():
+            if dataset.regression == (workspace.needs == "values"):
+                self.real.addItem(dataset.title, name)
+        self.mistakes.setVisible(workspace.needs == "classes")
+        self.held_out.setVisible(workspace.algorithm.holds_out)
+        self._refresh()
 
     def _refresh(self) -> None:
         workspace, source = self._workspace, self._workspace.drawing.source
         self._count.setText(count(len(workspace.points), "point"))
         self.held_out.show_value(round(100 * workspace.test_share))
         self.standardize.setChecked(workspace.drawing.standardize)
-        self.mistakes.setVisible(workspace.algorithm.needs == "classes")
         self.thumbnails.show_chosen(source.name if isinstance(source, Shape) else None)
         self.real.show_value(source.name)
         for name, field in self.shape_fields.items():
@@ -147,13 +141,10 @@ class PointsPanel(QWidget):
             if isinstance(source, Shape):
                 field.show_value(getattr(source, name))
         whole = source.whole if isinstance(source, Extract) else None
-        if whole is not self._whole:
+        if whole is not (self.extract.whole if self.extract else None):
             discard_children(self._extract_controls)
-            self._whole, self.axes, self.classes = whole, [], {}
-            if isinstance(source, Extract):
-                self._build_extract_controls(source)
-        if isinstance(source, Extract):
-            for axis, feature in zip(self.axes, source.axes, strict=True):
-                axis.show_value(feature)
-            for k, shown in self.classes.items():
-                shown.setChecked(k not in source.hidden)
+            self.extract = None if whole is None else ExtractControls(workspace, whole)
+            if self.extract:
+                self._extract_controls.addWidget(self.extract)
+        if self.extract and isinstance(source, Extract):
+            self.extract.show_source(source)

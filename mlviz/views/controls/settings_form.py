@@ -9,22 +9,50 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from mlviz.algorithms.base import Race
-from mlviz.algorithms.registry import ALGORITHMS
-from mlviz.algorithms.settings import Choice, Number, Setting, Starts, settings_of
-from mlviz.views.controls.fields import ChoiceField, Combo, Field, NumberField
+from mlviz.algorithms.registry import ALGORITHMS, FAMILIES
+from mlviz.algorithms.settings import (
+    Choice,
+    Flag,
+    Layers,
+    Number,
+    Setting,
+    Starts,
+    Switches,
+    Text,
+    settings_of,
+)
+from mlviz.data.datasets import Real
+from mlviz.data.drawing import Drawing, Extract
+from mlviz.data.shapes import Shape
+from mlviz.views.controls.fields import (
+    ChoiceField,
+    Combo,
+    Field,
+    FlagField,
+    LayersField,
+    NumberField,
+    SwitchesField,
+    TextField,
+)
 from mlviz.views.theme import MUTED, icon
 from mlviz.views.widgets import column, discard_children, group_icon, label
+from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
 BY_HAND = "by hand"
 
 
 class SettingsForm(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, chores: Worker) -> None:
         super().__init__()
-        self._workspace = workspace
-        names = {id: algorithm.name for id, algorithm in ALGORITHMS.items()}
-        self.chooser = Combo("Algorithm", names, self._choose)
+        self._workspace, self._chores = workspace, chores
+        self.chooser = Combo("Algorithm", {}, self._choose)
+        for family in FAMILIES:
+            self.chooser.add_heading(family.title)
+            for algorithm in family.members:
+                self.chooser.addItem(algorithm.name, algorithm.id)
+        self.presets = Combo("Ready examples", {}, self._load_preset)
+        self.presets.setPlaceholderText("Ready examples…")
         self.chooser.setObjectName("algorithm")
         self.fields: dict[str, Field] = {}
         self.racers: dict[str, tuple[QToolButton, NumberField]] = {}
@@ -35,7 +63,7 @@ class SettingsForm(QWidget):
         self.fold.setCheckable(True)
         self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._main, self._more = column(gap=7), column(gap=7)
-        parts = label("ALGORITHM", "heading"), self.chooser, self._tagline
+        parts = label("ALGORITHM", "heading"), self.chooser, self._tagline, self.presets
         self.setLayout(column(*parts, self._main, self.fold, self._more, gap=7))
         self.fold.toggled.connect(self._refresh)
         workspace.algorithm_changed.connect(self._rebuild)
@@ -46,10 +74,31 @@ class SettingsForm(QWidget):
         if id != self._workspace.algorithm.id:
             self._workspace.choose(ALGORITHMS[id])
 
+    def _load_preset(self, title: str) -> None:
+        algorithm = self._workspace.algorithm
+        preset = algorithm.presets[title]
+
+        def load() -> Any:
+            data = preset.data.extract() if isinstance(preset.data, Real) else preset.data
+            return Drawing.of(data) if isinstance(data, Shape | Extract) else data
+
+        def show(data: Any) -> None:
+            if self._workspace.algorithm is algorithm:
+                self._workspace.load_preset(preset, data)
+
+        if isinstance(preset.data, Real):
+            self._chores.submit(load, show)
+        else:
+            show(load())
+
     def _rebuild(self) -> None:
         algorithm = self._workspace.algorithm
         self.chooser.show_value(algorithm.id)
         self._tagline.setText(algorithm.tagline)
+        self.presets.clear()
+        for title in algorithm.presets:
+            self.presets.addItem(title, title)
+        self.presets.setVisible(bool(algorithm.presets))
         discard_children(self._main)
         discard_children(self._more)
         self.fields, self.racers = {}, {}
@@ -59,7 +108,7 @@ class SettingsForm(QWidget):
                 self._race_table(race, settings.pop(race.setting), settings.pop(race.rate))
             )
         for name, setting in settings.items():
-            if field := self._field(name, setting):
+            if setting.label and (field := self._field(name, setting)):
                 self.fields[name] = field
                 field.setToolTip(f"{setting.help} ({name})")
                 (self._main if setting.main else self._more).addWidget(field)
@@ -72,6 +121,14 @@ class SettingsForm(QWidget):
         if isinstance(setting, Choice):
             extra = {BY_HAND: "By hand"} if isinstance(setting, Starts) else {}
             return ChoiceField(setting.label, {**setting.options, **extra}, setter)
+        if isinstance(setting, Flag):
+            return FlagField(setting.label, setter)
+        if isinstance(setting, Switches):
+            return SwitchesField(setting, setter)
+        if isinstance(setting, Layers):
+            return LayersField(setting, setter)
+        if isinstance(setting, Text):
+            return TextField(setting, partial(self._workspace.set_value, name))
         return None  # a place is set on the canvas
 
     def _set(self, name: str, value: Any) -> None:
@@ -116,8 +173,10 @@ class SettingsForm(QWidget):
         )
         for name, field in self.fields.items():
             value, setting = workspace.values[name], settings[name]
-            field.show_value(BY_HAND if isinstance(value, tuple) else value)
+            placed = isinstance(setting, Starts) and not isinstance(value, str)
+            field.show_value(BY_HAND if placed else value)
             field.setVisible(setting.applies(params) and (setting.main or unfolded))
+        self.fold.setVisible(any(not settings[name].main for name in self.fields))
         for n, (racer, (follow, rate)) in enumerate(self.racers.items()):
             follow.setChecked(n == workspace.focus)
             rate.show_value(workspace.rates[racer])

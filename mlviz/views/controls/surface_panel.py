@@ -37,6 +37,7 @@ class SurfacePanel(QWidget):
         self.formula.editingFinished.connect(self._typed)
         self.formula.returnPressed.connect(self.formula.clearFocus)
         workspace.algorithm_changed.connect(self._refresh)
+        workspace.data_replaced.connect(self._refresh)
         self._refresh()
 
     def _typed(self) -> None:
@@ -51,8 +52,7 @@ class SurfacePanel(QWidget):
             self.complaint.setText(str(error))
             self.complaint.show()
         else:
-            self._workspace.set_objective(surface)
-            self._refresh()
+            self._workspace.load(surface, fit=True)
 
     def _refresh(self) -> None:
         surface = self._workspace.objective

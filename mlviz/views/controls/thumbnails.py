@@ -17,8 +17,8 @@ SIDE = 72  # pixels, shown at half the size
 
 def shape_picture(name: str) -> QPixmap:
     points = Shape(name, 60, 0.12).points()
-    bounds = Bounds.around(points.X, 0.08)
-    xy = SIDE / 2 + (points.X - bounds.centre) * (SIDE, -SIDE) / bounds.size.max()
+    bounds = Bounds.around(points.xy, 0.08)
+    xy = SIDE / 2 + (points.xy - bounds.centre) * (SIDE, -SIDE) / bounds.size.max()
     picture = QPixmap(SIDE, SIDE)
     picture.fill("transparent")
     with QPainter(picture) as painter:

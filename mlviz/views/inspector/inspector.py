@@ -6,23 +6,28 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QTabWidget, QTextEdit
 
-from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.base import AnyAlgorithm, Example
 from mlviz.scene.scene import Formula
 from mlviz.training.messages import Frame, Picture
 from mlviz.views.inspector.code_view import CodeView
 from mlviz.views.inspector.formula_view import FormulaView
-from mlviz.views.inspector.panel_stack import PanelStack
+from mlviz.views.links import Links
+from mlviz.views.panels.stack import PanelStack
 from mlviz.views.theme import MUTED, RESOURCES, font
-from mlviz.views.widgets import Readout, column, frame, label, row
+from mlviz.views.widgets import Readout, column, frame, label, row, scrolling
 from mlviz.views.workers import Worker
+
+PAGE_MARGINS = (14, 10, 12, 4)
 
 
 class Inspector(QFrame):
-    def __init__(self, chores: Worker) -> None:
+    def __init__(self, chores: Worker, links: Links) -> None:
         super().__init__()
         self.setObjectName("side")
         self.setMinimumWidth(280)
-        self.inside, self.scores = PanelStack(), PanelStack()
+        self.inside, self.scores = PanelStack(links), PanelStack(links)
+        self.inside_page = scrolling(column(self.inside, margins=PAGE_MARGINS))
+        self.scores_page = scrolling(column(self.scores, margins=PAGE_MARGINS))
         self.formula, self.code = FormulaView(chores), CodeView(chores)
         self.file = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
         code_heading = row(label("THE CODE THAT RAN", "heading"), self.file, margins=(4, 0))
@@ -37,9 +42,9 @@ class Inspector(QFrame):
         self.note.document().setIndentWidth(20)
         self.tabs = QTabWidget(usesScrollButtons=False)
         pages = {
-            "Inside": self.inside,
+            "Inside": self.inside_page,
             "Maths && code": self.maths,
-            "Scores": self.scores,
+            "Scores": self.scores_page,
             "Note": self.note,
         }
         for title, page in pages.items():
@@ -56,12 +61,12 @@ class Inspector(QFrame):
     @property
     def wanted(self) -> dict[str, bool]:
         page = self.tabs.currentWidget()
-        return {"panels": page is self.inside, "scores": page is self.scores}
+        return {"panels": page is self.inside_page, "scores": page is self.scores_page}
 
     def _remember_choice(self) -> None:
         self._tab_chosen = True
 
-    def show_algorithm(self, algorithm: AnyAlgorithm) -> None:
+    def show_algorithm(self, algorithm: AnyAlgorithm, example: Example) -> None:
         self.note.setMarkdown(
             (RESOURCES / "notes" / f"{algorithm.id}.md").read_text(encoding="utf-8")
         )
@@ -71,9 +76,7 @@ class Inspector(QFrame):
         everything.mergeBlockFormat(airy)
         self._show(None, 0)
         if not self._tab_chosen:
-            self.tabs.setCurrentWidget(
-                self.inside if algorithm.example.inside_first else self.maths
-            )
+            self.tabs.setCurrentWidget(self.inside_page if example.inside_first else self.maths)
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
         if not frame.request.hurried or frame.picture is None:

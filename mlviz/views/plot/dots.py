@@ -1,19 +1,31 @@
-"""Draws dots, from a few gliding centres to a crowd of points."""
+"""Draws dots, from a few gliding centres to a crowd of points, and the words beside them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QTransform
 
-from mlviz.arrays import Floats
-from mlviz.scene.marks import Dots, Role
+from mlviz.arrays import Bools, Floats
+from mlviz.scene.marks import Dots, Labels, Mix, Role
 from mlviz.views.plot.glyphs import draw_glyph, sprite, stamp
-from mlviz.views.plot.item import ABOVE_POINTS, BELOW_POINTS, MarkItem, draw_badge, mix, pixels
+from mlviz.views.plot.item import (
+    ABOVE_POINTS,
+    BELOW_POINTS,
+    MarkItem,
+    draw_badge,
+    draw_label,
+    mix,
+    pixels,
+)
+from mlviz.views.theme import colour, font
 
 FEW = 16  # drawn as paths if they glide, so that they can stand between pixels
 CROWD = 500  # stamped into one image by NumPy
+BLEND_STEPS = 10
+MOST_LABELS = 150
 
 
 class DotsItem(MarkItem[Dots]):
@@ -25,7 +37,10 @@ class DotsItem(MarkItem[Dots]):
     def between(self, origin: Dots, share: float) -> Dots | None:
         if not self.mark.glide or origin.xy.shape != self.mark.xy.shape:
             return None
-        return replace(self.mark, xy=mix(origin.xy, self.mark.xy, share))
+        size = self.mark.size
+        if isinstance(size, np.ndarray):
+            size = mix(np.asarray(origin.size), size, share)
+        return replace(self.mark, xy=mix(origin.xy, self.mark.xy, share), size=size)
 
     def draw(self, painter: QPainter, mark: Dots, to_pixels: QTransform) -> None:
         ratio = painter.device().devicePixelRatioF()
@@ -72,13 +87,68 @@ class DotsItem(MarkItem[Dots]):
 
 
 def _alike(mark: Dots, xy: Floats) -> Iterator[tuple[Role, float, Floats]]:
-    """The dots in sets of one role and size."""
-    if isinstance(mark.role, np.ndarray):
+    """The dots in sets of one role and size, the largest first so that they hide none."""
+    if not isinstance(mark.size, np.ndarray):
+        for role, rows in _by_role(mark):
+            yield role, mark.size, xy[rows]
+        return
+    sizes, roles = np.maximum(mark.size.round(), 2), list(_by_role(mark))
+    for size in np.unique(sizes)[::-1].tolist():
+        for role, rows in roles:
+            if len(places := xy[rows & (sizes == size)]):
+                yield role, size, places
+
+
+def _by_role(mark: Dots) -> Iterator[tuple[Role, Bools]]:
+    if mark.shares is not None and mark.shares.shape[1] > 1:
+        second, first = np.argsort(mark.shares, axis=1)[:, -2:].T
+        rows = np.arange(len(first))
+        lesser, greater = mark.shares[rows, second], mark.shares[rows, first]
+        steps = np.rint(BLEND_STEPS * lesser / np.maximum(lesser + greater, 1e-300)).astype(int)
+        kinds = np.column_stack([first, np.where(steps, second, first), steps])
+        for a, b, step in np.unique(kinds, axis=0).tolist():
+            yield Mix(a, b, step / BLEND_STEPS), (kinds == (a, b, step)).all(axis=1)
+    elif isinstance(mark.role, np.ndarray):
         for role in np.flatnonzero(np.bincount(mark.role + 1)) - 1:
-            yield int(role), float(np.max(mark.size)), xy[mark.role == role]
-    elif isinstance(mark.size, np.ndarray):
-        sizes = 2 * (mark.size / 2).round()
-        for size in np.unique(sizes):
-            yield mark.role, float(size), xy[sizes == size]
+            yield int(role), mark.role == role
     else:
-        yield mark.role, mark.size, xy
+        yield mark.role, np.ones(len(mark.xy), dtype=bool)
+
+
+class LabelsItem(MarkItem[Labels]):
+    def level(self) -> int:
+        return ABOVE_POINTS
+
+    def between(self, origin: Labels, share: float) -> Labels | None:
+        if not self.mark.glide or origin.texts != self.mark.texts:
+            return None
+        return replace(self.mark, xy=mix(origin.xy, self.mark.xy, share))
+
+    def draw(self, painter: QPainter, mark: Labels, to_pixels: QTransform) -> None:
+        view, taken = to_pixels.mapRect(self.boundingRect()), list[QRectF]()
+        ratio = painter.device().devicePixelRatioF()
+        for n, (x, y) in enumerate(pixels(mark.xy, to_pixels).tolist()[:MOST_LABELS]):
+            role = int(mark.role[n]) if isinstance(mark.role, np.ndarray) else mark.role
+            image = _word(mark.texts[n], role, mark.size, ratio)
+            w, h = image.width() / ratio, image.height() / ratio
+            corners = [(5, -h / 2), (-5 - w, -h / 2), (-w / 2, -h - 3), (-w / 2, 3)]
+            for dx, dy in [(-w / 2, -h / 2)] if mark.centred else corners:
+                box = QRectF(x + dx, y + dy, w, h).adjusted(1, 2, -1, -2)
+                if view.contains(box) and not any(map(box.intersects, taken)):
+                    taken.append(box)
+                    painter.drawImage(round(x + dx), round(y + dy), image)
+                    break
+
+
+@lru_cache(maxsize=1024)
+def _word(text: str, role: Role, size: int, ratio: float) -> QImage:
+    width = QFontMetricsF(font(size, bold=True)).horizontalAdvance(text) + 5
+    image = QImage(
+        int(width * ratio), int((size + 7) * ratio), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_label(painter, QPointF(2, size + 1.5), text, colour(role), size)
+    return image

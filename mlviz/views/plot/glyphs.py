@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from mlviz.arrays import Ints
-from mlviz.scene.marks import Glyph, Role
+from mlviz.scene.marks import Glyph, Mix, Role
 from mlviz.views.theme import INK, PAPER, colour
 
 
@@ -44,8 +44,9 @@ def pen(shade: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
 
 def draw_glyph(painter: QPainter, at: QPointF, glyph: Glyph, role: Role, size: float) -> None:
     shade, shape = colour(role), CIRCLE
-    if glyph in ("point", "hollow", "centre") and not isinstance(role, str) and role >= 0:
-        shape = SHAPES[role % len(SHAPES)]
+    group = role.first if isinstance(role, Mix) else role
+    if glyph in ("point", "hollow", "centre") and not isinstance(group, str) and group >= 0:
+        shape = SHAPES[group % len(SHAPES)]
     painter.save()
     painter.translate(at)
     painter.scale(size, size)
@@ -59,6 +60,9 @@ def draw_glyph(painter: QPainter, at: QPointF, glyph: Glyph, role: Role, size: f
             painter.strokePath(shape, pen(shade, min(1.7 / size, 0.22)))
         case "ring":
             painter.strokePath(shape, pen(shade, (2.6 if role == "accent" else 1.2) / size))
+        case "spotlight":
+            painter.strokePath(shape, pen(PAPER, 5 / size))
+            painter.strokePath(shape, pen(shade, 2.6 / size))
         case "halo":
             painter.fillPath(shape, colour(role, 0.27))
         case "cross":
@@ -73,7 +77,7 @@ def draw_glyph(painter: QPainter, at: QPointF, glyph: Glyph, role: Role, size: f
     painter.restore()
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def sprite(glyph: Glyph, role: Role, size: float, ratio: float) -> QImage:
     side = 2 * round(ratio * (0.75 * size + 3)) + 1
     image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)

@@ -6,12 +6,12 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 
-from mlviz.scene.marks import Arrow, Boxes, Dots, Lines, Mark
-from mlviz.training.sampling import Field, Relief
-from mlviz.views.plot.dots import DotsItem
+from mlviz.scene.marks import Arrow, Boxes, Dots, Labels, Lines, Mark
+from mlviz.training.sampling import Field, Relief, Wash
+from mlviz.views.plot.dots import DotsItem, LabelsItem
 from mlviz.views.plot.item import MarkItem
 from mlviz.views.plot.strokes import ArrowItem, BoxesItem, LinesItem
-from mlviz.views.plot.surfaces import FieldItem, ReliefItem
+from mlviz.views.plot.surfaces import FieldItem, ReliefItem, WashItem
 
 ITEMS: dict[type[Mark], type[MarkItem[Any]]] = {
     Dots: DotsItem,
@@ -20,6 +20,8 @@ ITEMS: dict[type[Mark], type[MarkItem[Any]]] = {
     Boxes: BoxesItem,
     Field: FieldItem,
     Relief: ReliefItem,
+    Wash: WashItem,
+    Labels: LabelsItem,
 }
 
 

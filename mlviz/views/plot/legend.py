@@ -10,13 +10,13 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QLinearGradient, QPaint
 
 from mlviz.arrays import Ints
 from mlviz.scene.marks import Arrow, Boxes, Dots, Lines, Mark, Role
-from mlviz.training.sampling import Field, Relief
+from mlviz.training.sampling import SHADES, Field, Relief, Wash
 from mlviz.views.plot.glyphs import draw_glyph, pen
 from mlviz.views.plot.strokes import draw_arrow
 from mlviz.views.theme import INK, LINE, PAPER, colour, font
 
 SWATCH = 18
-LONGEST_NAME = 190
+LONGEST_NAME = 230
 
 
 class Entry(NamedTuple):
@@ -35,6 +35,8 @@ def entries(marks: Iterable[Mark]) -> tuple[Entry, ...]:
         if isinstance(mark, Dots) and len(mark.xy):
             size = 15 if mark.glyph == "halo" else 13 if mark.glyph == "ring" else 9
             found.append(Entry(text, mark.glyph, role, size))
+        elif isinstance(mark, Lines) and len(mark.paths) and not mark.width:
+            found.append(Entry(text, "tint", role, other=role))
         elif isinstance(mark, Lines) and len(mark.paths):
             found.append(Entry(text, "dashes" if mark.dashed else "line", role, mark.width))
         elif isinstance(mark, Arrow):
@@ -43,6 +45,12 @@ def entries(marks: Iterable[Mark]) -> tuple[Entry, ...]:
             found.append(Entry(text, "box", role))
         elif isinstance(mark, Boxes | Relief):
             found.append(Entry(text, "tint", "muted"))
+        elif isinstance(mark, Wash):
+            heat, signed = mark.source, mark.shades.min() < SHADES - 1
+            found += [
+                Entry(text, "tint", heat.role, other=heat.below if signed else heat.role),
+                Entry(heat.level_legend, "line"),
+            ]
         elif isinstance(mark, Field) and mark.source.proposal:
             found.append(Entry(text, "dashes", "accent"))
         elif isinstance(mark, Field):

@@ -38,6 +38,8 @@ class LinesItem(MarkItem[Lines]):
         old, new = origin.paths, self.mark.paths
         if not self.mark.glide or len(old) != len(new) or not len(new):
             return None
+        if len(set(map(len, old))) > 1 or len(set(map(len, new))) > 1:
+            return None
         old, new = np.asarray(old), np.array(new)
         if old.shape == new.shape:
             return replace(self.mark, paths=mix(old, new, share))
@@ -48,6 +50,14 @@ class LinesItem(MarkItem[Lines]):
 
     def draw(self, painter: QPainter, mark: Lines, to_pixels: QTransform) -> None:
         stroke = pen(colour(mark.role, mark.opacity), mark.width, mark.dashed)
+        if mark.fill:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour(mark.role, mark.fill))
+            for path in mark.paths:
+                corners = pixels(path, to_pixels).tolist()
+                painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+        if not mark.width:
+            return
         if isinstance(mark.paths, np.ndarray) and mark.paths.shape[1] == 2:
             if not mark.dashed:
                 stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
@@ -61,7 +71,7 @@ class LinesItem(MarkItem[Lines]):
                 draw_zigzag(painter, xy, stroke)
 
 
-def draw_zigzag(painter: QPainter, xy: Floats, stroke: QPen, most: int = 500) -> None:
+def draw_zigzag(painter: QPainter, xy: Floats, stroke: QPen, most: int = 700) -> None:
     """A solid path that may cross itself any number of times."""
     cells = np.floor(xy / 2)
     xy = xy[np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)]]

@@ -1,11 +1,14 @@
 """Draws sampled surfaces: an image with lines on it."""
 
+from functools import cache
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from mlviz.arrays import Bounds, Ints
-from mlviz.training.sampling import SHADES, Field, Relief, trace
+from mlviz.scene.marks import Role
+from mlviz.training.sampling import SHADES, Field, Relief, Wash, trace
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import BELOW_POINTS, SURFACES, MarkItem, mix, pixels
 from mlviz.views.plot.strokes import FULL_TINT, draw_polylines
@@ -20,7 +23,13 @@ def _ramp(shade: QColor, strongest: float) -> Ints:
 
 
 TINTS = np.concatenate([_ramp(colour(group), FULL_TINT) for group in range(len(GROUPS))])
+FULL_HEAT = 0.45
 DEPTHS = _ramp(colour("muted"), 0.42)
+
+
+@cache
+def _two_way(below: Role, above: Role) -> Ints:
+    return np.concatenate([_ramp(colour(below), FULL_HEAT)[::-1], _ramp(colour(above), FULL_HEAT)])
 
 
 def _draw_image(painter: QPainter, colours: Ints, bounds: Bounds, to_pixels: QTransform) -> None:
@@ -79,3 +88,17 @@ class ReliefItem(MarkItem[Relief]):
     def draw(self, painter: QPainter, mark: Relief, to_pixels: QTransform) -> None:
         _draw_image(painter, DEPTHS[mark.shades], mark.bounds, to_pixels)
         draw_polylines(painter, pixels(mark.contours, to_pixels), pen(colour("muted", 0.5)))
+
+
+class WashItem(MarkItem[Wash]):
+    def __init__(self, mark: Wash) -> None:
+        super().__init__(mark)
+        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
+
+    def level(self) -> int:
+        return SURFACES
+
+    def draw(self, painter: QPainter, mark: Wash, to_pixels: QTransform) -> None:
+        colours = _two_way(mark.source.below, mark.source.role)[mark.shades]
+        _draw_image(painter, colours, mark.bounds, to_pixels)
+        draw_polylines(painter, pixels(mark.line, to_pixels), pen(INK, 2))

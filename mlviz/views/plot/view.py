@@ -2,22 +2,30 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from mlviz.arrays import Bounds, Floats
+from mlviz.arrays import Bounds, Floats, Ints
+from mlviz.scene.marks import Dots
+from mlviz.scene.panels import Tip
+from mlviz.views.links import Links
 from mlviz.views.plot.axes import ticks
+from mlviz.views.plot.bubbles import draw_tip
+from mlviz.views.plot.glyphs import sprite
 from mlviz.views.plot.item import pixels
 from mlviz.views.plot.layer import Layer
 from mlviz.views.plot.legend import Entry, legend_image
 from mlviz.views.theme import LINE, MUTED, PAPER, font
 
+HOVER_REACH = 9  # pixels
+MOST_LIT = 2000
+
 
 class PlotView(pg.GraphicsView):
     text_size = 11
 
-    def __init__(self) -> None:
+    def __init__(self, links: Links) -> None:
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.margins = QMarginsF()  # room for ticks; with none, they are drawn over the marks
         super().__init__(background=PAPER)
@@ -30,6 +38,51 @@ class PlotView(pg.GraphicsView):
         self.legend: tuple[Entry, ...] = ()
         self.axis_labels: tuple[str, ...] = "", ""
         self._axes: tuple[object, QPixmap] | None = None
+        self.links, self.has_ticks = links, True
+        self.pointer: QPointF | None = None
+        links.lights_changed.connect(self._show_lights)
+
+    def linked(self) -> list[tuple[Floats, Ints]]:
+        """The places and ids of the dots that hovering links to other views."""
+        dots = (mark for mark in self.layer.marks if isinstance(mark, Dots))
+        return [(mark.xy, mark.ids) for mark in dots if mark.ids is not None]
+
+    def hover(self, pointer: QPointF | None) -> None:
+        found, nearest = None, float(HOVER_REACH)
+        for xy, ids in self.linked():
+            if pointer is not None and len(xy):
+                gaps = np.abs(self.to_pixels(xy) - (pointer.x(), pointer.y())).max(axis=1)
+                if gaps.min() < nearest:
+                    found, nearest = int(ids[gaps.argmin()]), gaps.min()
+        self.links.hover(found)
+
+    def tip(self) -> Tip | None:
+        return None if self.links.hovered is None else self.links.describe(self.links.hovered)
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self.pointer = None
+        self.hover(None)
+        self.viewport().update()
+
+    def _show_lights(self) -> None:
+        if self.isVisible() and self.linked():
+            self.viewport().update()
+
+    def draw_lights(self, painter: QPainter) -> None:
+        if len(lit := self.links.lit):
+            ring = sprite("spotlight", "ink", 20, self.devicePixelRatioF())
+            half = ring.deviceIndependentSize().width() / 2
+            for xy, ids in self.linked():
+                for x, y in self.to_pixels(xy[np.isin(ids, lit)][:MOST_LIT]).tolist():
+                    if self.area.contains(x, y):
+                        painter.drawImage(round(x - half), round(y - half), ring)
+
+    def draw_tip(self, painter: QPainter) -> None:
+        if self.pointer is not None:
+            with np.errstate(all="ignore"):
+                tip = self.tip()
+            if tip is not None:
+                draw_tip(painter, self.size(), tip, self.pointer)
 
     @property
     def bounds(self) -> Bounds:
@@ -62,7 +115,7 @@ class PlotView(pg.GraphicsView):
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         painter.resetTransform()
         ratio = self.devicePixelRatioF()
-        key = self.bounds, self.area, self.axis_labels, ratio
+        key = self.bounds, self.area, self.axis_labels, self.has_ticks, ratio
         if self._axes is None or self._axes[0] != key:
             self._axes = key, QPixmap(self.size() * ratio)
             self._axes[1].setDevicePixelRatio(ratio)
@@ -70,6 +123,7 @@ class PlotView(pg.GraphicsView):
             with QPainter(self._axes[1]) as axes:
                 self._draw_axes(axes)
         painter.drawPixmap(0, 0, self._axes[1])
+        self.draw_lights(painter)
         if self.legend:
             inset = 0 if self.margins.top() else 6
             name = QFontMetricsF(font(12, bold=True)).horizontalAdvance(self.axis_labels[1])
@@ -87,12 +141,14 @@ class PlotView(pg.GraphicsView):
         painter.setFont(font(size))
         painter.setPen(QColor(MUTED))
         x_room = 0 if framed else metrics.horizontalAdvance(x_label) + 24
-        for value, text in ticks(bounds.left, bounds.right, area.width() / (55 if framed else 80)):
+        across = ticks(bounds.left, bounds.right, area.width() / (55 if framed else 80))
+        up = ticks(bounds.bottom, bounds.top, area.height() / (26 if size < 12 else 70))
+        for value, text in across if self.has_ticks else ():
             width = metrics.horizontalAdvance(text)
             x = area.left() + (value - bounds.left) / bounds.size[0] * area.width() - width / 2
             if (0 if framed else 30) < x < self.width() - width - x_room:
                 painter.drawText(QPointF(x, area.bottom() + (13 if framed else -6)), text)
-        for value, text in ticks(bounds.bottom, bounds.top, area.height() / (26 if framed else 70)):
+        for value, text in up if self.has_ticks and (framed or y_label) else ():
             y = area.bottom() - (value - bounds.bottom) / bounds.size[1] * area.height() + 4
             if framed:
                 painter.drawText(

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
-from mlviz.scene.panels import Diagram, Node
-from mlviz.views.inspector.painted import PaintedPanel
+from mlviz.scene.panels import Diagram, Node, Tip
+from mlviz.views.panels.painted import PaintedPanel
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, PAPER, UNGROUPED, colour, font
 
@@ -18,17 +18,7 @@ WIDEST = 150
 
 
 class DiagramView(PaintedPanel[Diagram]):
-    lit = Signal(object)  # the hovered node's marks
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setMouseTracking(True)
-        self._pointer: QPointF | None = None
-        self._hovered: Node | None = None
-
-    def show_panel(self, panel: Diagram, glide_ms: int | None) -> None:
-        super().show_panel(panel, glide_ms)
-        self._hover(self._pointer)
+    _hovered: Node | None = None
 
     def needed_height(self) -> int:
         return TALLEST
@@ -68,10 +58,9 @@ class DiagramView(PaintedPanel[Diagram]):
                 )
         for node, box in zip(self.panel.nodes, boxes, strict=True):
             self._draw_node(painter, node, box)
-        if self._hovered is not None:
-            self._draw_detail(
-                painter, self._hovered.detail, boxes[self.panel.nodes.index(self._hovered)]
-            )
+
+    def tip(self, pointer: QPointF) -> Tip | None:
+        return Tip(self._hovered.detail) if self._hovered else None
 
     def _draw_node(self, painter: QPainter, node: Node, box: QRectF) -> None:
         lines = int((box.height() - STRIP) // LINE_HEIGHT)
@@ -93,28 +82,8 @@ class DiagramView(PaintedPanel[Diagram]):
             line = QRectF(box.left(), box.top() + 2 + n * LINE_HEIGHT, box.width(), LINE_HEIGHT)
             painter.drawText(line, Qt.AlignmentFlag.AlignCenter, fitting[0] if fitting else "…")
 
-    def _draw_detail(self, painter: QPainter, text: str, beside: QRectF) -> None:
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-        painter.setFont(font(13))
-        box = painter.boundingRect(QRectF(0, 0, self.width() - 20, 0), flags, text).adjusted(
-            -8, -4, 8, 4
-        )
-        below = beside.bottom() + 6 + box.height() < self.height()
-        box.moveTop(beside.bottom() + 6 if below else beside.top() - 6 - box.height())
-        box.moveLeft(max(0, min(beside.center().x() - box.width() / 2, self.width() - box.width())))
-        painter.setPen(QColor(PAPER))
-        painter.setBrush(QColor(INK))
-        painter.drawRoundedRect(box, 6, 6)
-        painter.drawText(box, flags, text)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._hover(event.position())
-
-    def leaveEvent(self, _: QEvent) -> None:
-        self._hover(None)
-
-    def _hover(self, pointer: QPointF | None) -> None:
-        self._pointer, hovered = pointer, None
+    def hover(self, pointer: QPointF | None) -> None:
+        hovered = None
         if pointer is not None:
             under = zip(self.panel.nodes, self.boxes(), strict=True)
             hovered = next(
@@ -122,5 +91,5 @@ class DiagramView(PaintedPanel[Diagram]):
             )
         if hovered is not self._hovered:
             self._hovered = hovered
-            self.lit.emit(hovered.lights if hovered else ())
+            self.links.marks_lit.emit(hovered.lights if hovered else ())
             self.update()

@@ -1,0 +1,5 @@
+"""The algorithms in this folder, in the order that the window lists them."""
+
+from mlviz.algorithms.base import Family
+
+FAMILY = Family("Bayes", ())

@@ -1,0 +1,6 @@
+"""The algorithms in this folder, in the order that the window lists them."""
+
+from mlviz.algorithms.base import Family
+from mlviz.algorithms.clustering.kmeans_explain import K_MEANS
+
+FAMILY = Family("Clustering", (K_MEANS,))

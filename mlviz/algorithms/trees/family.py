@@ -1,0 +1,6 @@
+"""The algorithms in this folder, in the order that the window lists them."""
+
+from mlviz.algorithms.base import Family
+from mlviz.algorithms.trees.decision_tree_explain import DECISION_TREE
+
+FAMILY = Family("Trees and ensembles", (DECISION_TREE,))

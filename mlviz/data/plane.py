@@ -1,0 +1,63 @@
+"""The two directions in which the canvas shows points that may have any number of columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlviz.arrays import Floats
+
+# The columns that run across and up. Points with one column have nothing to show upwards.
+Axes = tuple[int, int | None]
+
+
+def spread(X: Floats) -> Floats:
+    """Each column's standard deviation, or 1 where it varies only by rounding."""
+    deviation = X.std(axis=0)
+    return np.where(deviation > 1e-13 * np.abs(X).max(axis=0), deviation, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    origin: Floats  # the row that lies at (0, 0)
+    onto: Floats  # columns x 2
+    back: Floats  # 2 x columns
+    names: tuple[str, str]
+    axes: Axes | None  # None for principal components
+
+    @classmethod
+    def of_axes(cls, X: Floats, names: tuple[str, ...], axes: Axes) -> "Plane":
+        """Columns that are not shown are held at their means."""
+        across, up = axes
+        onto = np.zeros((X.shape[1], 2))
+        onto[across, 0] = 1
+        if up is not None:
+            onto[up, 1] = 1
+        origin = np.where(onto.any(axis=1), 0, (X / max(len(X), 1)).sum(axis=0))
+        return cls(origin, onto, onto.T, (names[across], "" if up is None else names[up]), axes)
+
+    @classmethod
+    def principal(cls, X: Floats, scaled: bool, target: str | None = None) -> "Plane":
+        """The directions of most variance. A target is the last column, and stays upright."""
+        features = X if target is None else X[:, :-1]
+        scale = spread(features) if scaled else np.ones(features.shape[1])
+        centred = (features - features.mean(axis=0)) / scale
+        variances, vectors = np.linalg.eigh(centred.T @ centred)
+        top, shares = vectors[:, :-3:-1], variances[:-3:-1] / (variances.sum() or 1)
+        top = top * np.sign(top[np.abs(top).argmax(axis=0), [0, 1]])
+        across, up = (f"PC {n} ({abs(share):.0%})" for n, share in enumerate(shares, start=1))
+        origin, onto, back = features.mean(axis=0), top / scale[:, None], top.T * scale
+        if target is None:
+            return cls(origin, onto, back, (across, up), None)
+        onto, back = np.vstack([onto * [1, 0], [0, 1]]), np.c_[back * [[1], [0]], [0, 1]]
+        return cls(np.append(origin, 0), onto, back, (across, target), None)
+
+    def project(self, rows: Floats) -> Floats:
+        return np.asarray((rows - self.origin) @ self.onto)
+
+    def lift(self, xy: Floats) -> Floats:
+        """The rows on the plane that are shown at these places."""
+        return np.asarray(self.origin + xy @ self.back)
+
+    def shifted(self, rows: Floats, xy: Floats) -> Floats:
+        """The rows, slid along the plane until they are shown at these places."""
+        return np.asarray(rows + (xy - self.project(rows)) @ self.back)

@@ -1,0 +1,52 @@
+"""What one view tells the others: what is under the cursor, and what was dragged or typed."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from mlviz.arrays import Ints
+from mlviz.scene.panels import Tip
+
+NOTHING: Ints = np.zeros(0, dtype=int)
+
+
+class Links(QObject):
+    lights_changed = Signal()
+    marks_lit = Signal(object)  # extra marks for the canvas
+    key_hovered = Signal(str)
+    settings_asked = Signal(object)  # Changes
+    data_edited = Signal(object)
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.hovered: int | None = None  # the id of a point, document or user
+        self.pinned = NOTHING  # ids lit by a click
+        self.pinned_by: object = None
+        self.describe: Callable[[int], Tip | None] = lambda id: None
+        self._key = ""
+
+    @property
+    def lit(self) -> Ints:
+        return self.pinned if self.hovered is None else np.append(self.pinned, self.hovered)
+
+    def hover(self, id: int | None) -> None:
+        if id != self.hovered:
+            self.hovered = id
+            self.lights_changed.emit()
+
+    def hover_key(self, key: str) -> None:
+        if key != self._key:
+            self._key = key
+            self.key_hovered.emit(key)
+
+    def pin(self, ids: Ints = NOTHING, by: object = None) -> None:
+        if by != self.pinned_by or not np.array_equal(ids, self.pinned):
+            self.pinned, self.pinned_by = ids, by
+            self.lights_changed.emit()
+
+    def clear(self) -> None:
+        self.hover(None)
+        self.hover_key("")
+        self.pin()

@@ -1,0 +1,21 @@
+"""Which view draws which panel."""
+
+from typing import Any
+
+from mlviz.scene.panels import Bars, Diagram, Gallery, Grid, Panel, Passages, Plot, Table
+from mlviz.views.panels.diagram import DiagramView
+from mlviz.views.panels.gallery import GalleryView
+from mlviz.views.panels.grid import GridView
+from mlviz.views.panels.passages import PassagesView
+from mlviz.views.panels.plot import PanelPlot
+from mlviz.views.panels.rows import BarsView, TableView
+
+VIEWS: dict[type[Panel], type[Any]] = {
+    Plot: PanelPlot,
+    Bars: BarsView,
+    Table: TableView,
+    Diagram: DiagramView,
+    Grid: GridView,
+    Gallery: GalleryView,
+    Passages: PassagesView,
+}

@@ -1,0 +1,90 @@
+"""The base of panels that are painted directly."""
+
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from mlviz.scene.panels import Panel, Tip
+from mlviz.views.links import Links
+from mlviz.views.plot.bubbles import draw_tip
+from mlviz.views.theme import INK, font
+
+P = TypeVar("P", bound=Panel)
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+MIDDLE = Qt.AlignmentFlag.AlignCenter
+LIT = QColor(28, 33, 48, 30)  # behind a row whose id is lit
+
+
+def draw_text(
+    painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, shade: str = INK
+) -> None:
+    painter.setPen(QColor(shade))
+    fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
+    painter.drawText(box, align, fitting)
+
+
+class PaintedPanel(QWidget, Generic[P]):
+    panel: P
+    stretches = False  # on the stage, it takes the height that is left
+
+    def __init__(self, links: Links, large: bool) -> None:
+        super().__init__()
+        self.links, self.large = links, large
+        self.text_size, self.row = (14, 23) if large else (12, 19)
+        self.pointer: QPointF | None = None
+        self.setMouseTracking(True)
+        links.lights_changed.connect(self.update)
+
+    def show_panel(self, panel: P, glide_ms: int | None) -> None:
+        self.panel = panel
+        self._take_height()
+        if self.pointer is not None:
+            self.hover(self.pointer)
+        self.update()
+
+    def _take_height(self) -> None:
+        if not (self.large and self.stretches):
+            self.setFixedHeight(self.needed_height())
+
+    def needed_height(self) -> int:
+        raise NotImplementedError
+
+    def draw(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def hover(self, pointer: QPointF | None) -> None:
+        """Tells the links what is under the pointer."""
+
+    def click(self, pointer: QPointF) -> None:
+        pass
+
+    def tip(self, pointer: QPointF) -> Tip | None:
+        return None
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and hasattr(self, "panel"):
+            self._take_height()
+        elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide) and self.pointer is not None:
+            self.pointer = None
+            self.hover(None)
+            self.update()
+        return super().event(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer = event.position()
+        self.hover(self.pointer)
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.click(event.position())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(font(self.text_size))
+            self.draw(painter)
+            if self.pointer is not None and (tip := self.tip(self.pointer)):
+                draw_tip(painter, self.size(), tip, self.pointer)

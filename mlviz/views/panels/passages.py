@@ -1,0 +1,76 @@
+"""Documents, word by word."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+
+from mlviz.scene.panels import Passage, Passages
+from mlviz.views.panels.painted import LIT, MIDDLE, PaintedPanel, draw_text
+from mlviz.views.plot.glyphs import draw_glyph, pen
+from mlviz.views.theme import ACCENT, INK, MUTED, colour, font
+
+INDENT = 16
+FULL_TINT = 0.5
+SMALLEST_TEXT = 11
+
+Placed = tuple[Passage, QRectF, list[QRectF]]  # with its own box and each word's
+
+
+@lru_cache(maxsize=8192)
+def _advance(text: str, size: int) -> float:
+    return QFontMetricsF(font(size)).horizontalAdvance(text)
+
+
+class PassagesView(PaintedPanel[Passages]):
+    stretches = True
+
+    def _flow(self, size: int) -> Iterator[Placed]:
+        y, line = 1.0, size + 6
+        for passage in self.panel.passages:
+            left = INDENT if passage.role is not None else 1
+            x, top, boxes = float(left), y, []
+            for word in passage.words:
+                width = _advance(word.text, size) + 5
+                if x + width > self.width() and x > left:
+                    x, y = left, y + line
+                boxes.append(QRectF(x, y + 1, min(width, self.width() - x), line - 2))
+                x += width + 1
+            y += line + 1
+            yield passage, QRectF(0, top, self.width(), y - top), boxes
+
+    def needed_height(self) -> int:
+        return int(max((box.bottom() for _, box, _ in self._flow(self.text_size)), default=0)) + 1
+
+    def _fitted(self) -> tuple[int, list[Placed]]:
+        """The largest text at which all fit, or else as many as do at the smallest."""
+        for size in range(self.text_size + 4 * self.large, SMALLEST_TEXT - 1, -1):
+            placed = list(self._flow(size))
+            if not placed or placed[-1][1].bottom() <= self.height():
+                return size, placed
+        return SMALLEST_TEXT, [p for p in placed if p[1].bottom() <= self.height() - self.row]
+
+    def hover(self, pointer: QPointF | None) -> None:
+        under = (p.id for p, box, _ in self._fitted()[1] if pointer and box.contains(pointer))
+        self.links.hover(next(under, None))
+
+    def draw(self, painter: QPainter) -> None:
+        (size, placed), lit = self._fitted(), self.links.lit.tolist()
+        painter.setFont(font(size))
+        for passage, whole, boxes in placed:
+            if passage.id in lit:
+                painter.fillRect(whole, LIT)
+            if passage.role is not None:
+                draw_glyph(
+                    painter, QPointF(6, whole.top() + size / 2 + 3), "point", passage.role, 9
+                )
+            for word, box in zip(passage.words, boxes, strict=True):
+                painter.setPen(pen(ACCENT, 2) if word.touched else Qt.PenStyle.NoPen)
+                painter.setBrush(colour(word.role, FULL_TINT * min(word.strength, 1)))
+                painter.drawRoundedRect(box, 3, 3)
+                painter.setPen(QColor(MUTED if word.role == "muted" else INK))
+                painter.drawText(box, MIDDLE, word.text)
+        if hidden := len(self.panel.passages) - len(placed):
+            foot = QRectF(0, self.height() - self.row, self.width(), self.row)
+            draw_text(painter, foot, MIDDLE, f"and {hidden:,} more", MUTED)

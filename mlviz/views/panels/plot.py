@@ -1,0 +1,79 @@
+"""A framed plot: small in a tab, or large on the stage."""
+
+import numpy as np
+from PySide6.QtCore import QMarginsF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+
+from mlviz.arrays import Bounds
+from mlviz.scene.panels import Plot, Tip
+from mlviz.views.links import Links
+from mlviz.views.plot.legend import entries, legend_image
+from mlviz.views.plot.view import PlotView
+
+
+class PanelPlot(PlotView):
+    stretches = True
+
+    def __init__(self, links: Links, large: bool) -> None:
+        super().__init__(links)
+        self._large = large
+        self.text_size = 13 if large else 11
+
+    def show_panel(self, panel: Plot, glide_ms: int | None) -> None:
+        self.panel, self.has_ticks = panel, panel.ticks
+        self.legend, self.axis_labels = entries(panel.marks), (panel.x_label, panel.y_label)
+        if not self._large and panel.height != self.height():
+            self.setFixedHeight(panel.height)
+        hand, arrow = Qt.CursorShape.PointingHandCursor, Qt.CursorShape.ArrowCursor
+        self.viewport().setCursor(hand if panel.drag else arrow)
+        self._fit()
+        self.layer.show(panel.marks, glide_ms)
+
+    def _fit(self) -> None:
+        panel, bounds, top = self.panel, self.panel.bounds, 5.0
+        if self.legend:
+            ratio = self.devicePixelRatioF()
+            top = (
+                legend_image(self.legend, self.width(), self.text_size, ratio).height() / ratio + 2
+            )
+        left = 41 * panel.ticks + (10 if panel.ticks else 16) * bool(panel.y_label) + 1
+        margins = QMarginsF(left, top, 1, 15 * panel.ticks + 15 * bool(panel.x_label) + 1)
+        if margins != self.margins:
+            self.margins = margins
+            self.box.setGeometry(self.area)
+        if panel.equal_axes:
+            size = np.maximum([self.area.width(), self.area.height()], 1)
+            half = size * (bounds.size / size).max() / 2
+            bounds = Bounds.around(np.array([bounds.centre - half, bounds.centre + half]))
+        if bounds != self.bounds:
+            self.set_bounds(bounds)
+
+    def tip(self) -> Tip | None:
+        if self.panel.probe and self.pointer is not None and self.area.contains(self.pointer):
+            return self.panel.probe(self.to_data(self.pointer))
+        return super().tip()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        super().drawForeground(painter, rect)
+        self.draw_tip(painter)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if hasattr(self, "panel"):
+            self._fit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.pointer = event.position()
+        if self.panel.drag and event.buttons() & Qt.MouseButton.LeftButton:
+            xy = np.clip(self.to_data(self.pointer), self.bounds[::2], self.bounds[1::2])
+            self.links.settings_asked.emit(self.panel.drag(xy))
+        else:
+            self.hover(self.pointer)
+        if self.panel.probe or self.links.hovered is not None:
+            self.viewport().update()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
