@@ -43,6 +43,7 @@ class Streams:
 class Phase:
     title: str
     detail: bool = False  # passed over by a whole-iteration step
+    slow: bool = False  # its movement is the lesson, so it glides for longer
 
 
 @dataclass(frozen=True, eq=False)

@@ -102,7 +102,7 @@ def _outliers(n: int, noise: float, rng: Generator) -> Pattern:
 def _band(n: int, noise: float, rng: Generator) -> Pattern:
     y = np.arange(n) % 2
     distance = np.where(y, rng.uniform(0, 0.8, n), rng.uniform(1.3, 2.2, n))
-    return (rng.choice([-1, 1], n) * distance + rng.normal(0, 0.2 * noise, n))[:, None], y
+    return ((-1) ** (np.arange(n) // 2) * distance + rng.normal(0, 0.2 * noise, n))[:, None], y
 
 
 def _unlabelled(X: Floats) -> Pattern:

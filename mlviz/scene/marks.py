@@ -103,7 +103,8 @@ class Regions(Mark):
     margin_legend: str = ""
     tint_legend: str = ""
     width: float = 2.2
-    proposal: bool = False  # no tint, and a dashed boundary in the accent colour
+    proposal: bool = False  # no tint, and a dashed boundary
+    proposal_role: Role = "accent"
 
 
 @dataclass(frozen=True, eq=False)

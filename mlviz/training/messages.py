@@ -1,6 +1,6 @@
 """What the window asks of the engine, and what it gets back. All of it is immutable."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from mlviz.algorithms.base import Ending
@@ -8,6 +8,7 @@ from mlviz.arrays import Floats
 from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Panel
 from mlviz.scene.scene import Scene
+from mlviz.training.reference import Reference
 from mlviz.training.sampling import Viewport
 from mlviz.training.source import Site
 from mlviz.training.spec import RunSpec
@@ -42,6 +43,15 @@ Command: TypeAlias = Seek | Move | Play | Restart
 
 
 @dataclass(frozen=True)
+class Lens:
+    """How the model is scored. None of it changes the training."""
+
+    page: str = "errors"  # or "threshold", or "sweep"
+    positive: int | None = None  # the class to detect
+    threshold: float | None = None
+
+
+@dataclass(frozen=True)
 class Request:
     specs: tuple[RunSpec, ...]
     view: Viewport
@@ -53,6 +63,8 @@ class Request:
     scores: bool = True
     hurried: bool = False  # the canvas alone; the side follows in a later frame
     hovered: str = ""  # the key of the tile or unit under the cursor
+    lens: Lens = field(default_factory=Lens)
+    reference: Reference | None = None  # overlaid while it matches the run
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +93,8 @@ class Picture:
     mistakes: Floats
     site: Site
     fine: bool
+    slow: bool  # its movement is the lesson, so it glides for longer
+    agreement: str  # with scikit-learn
 
 
 @dataclass(frozen=True, eq=False)

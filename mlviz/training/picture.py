@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyMoment
-from mlviz.arrays import Bools
-from mlviz.data.sample import Sample
-from mlviz.scene.panels import Deferred, Panel, Plot, Table
+from mlviz.algorithms.base import AnyAlgorithm, AnyMoment
+from mlviz.algorithms.supervised import DECISION
+from mlviz.scene.marks import Mark
+from mlviz.scene.panels import Deferred, Panel, Plot
 from mlviz.scene.words import number, percent
-from mlviz.training.messages import Picture, Request
+from mlviz.training.messages import Lens, Picture, Request
 from mlviz.training.run import Run
 from mlviz.training.sampling import Sampler, Viewport
+from mlviz.training.score_panels import classifier_panels, metrics_table, regressor_panels
 from mlviz.training.scores import (
     Scores,
     classifies,
@@ -21,6 +22,8 @@ from mlviz.training.scores import (
     predict_every_row,
     score,
 )
+from mlviz.training.spec import RunSpec
+from mlviz.training.thresholds import Detector
 
 HEADLINES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
     ("accuracy", "Accuracy", percent),
@@ -43,9 +46,15 @@ def make_picture(
     if len(runs) > 1:
         now = replace(now, rivals=tuple(rival.moment(step) for rival in runs if rival.last >= 0))
     now = replace(now, view=request.view.bounds, hovered=request.hovered)
-    scene, scores = algorithm.explain(now), Scores({}, np.zeros(0))
+    scene, lens = algorithm.explain(now), request.lens
+    marks, scores, detector = scene.marks, Scores({}, np.zeros(0)), None
     if is_supervised(algorithm):
         scores = score(now.data, predict_every_row(algorithm, now))
+    overlay, agreement = _compare(request, run.leg(step).spec, now, scores, fine, stop)
+    if classifies(algorithm, now.data):
+        detector = Detector(algorithm, now, lens.positive, lens.threshold)
+        if lens.threshold is not None:
+            scores, marks = score(now.data, detector.predictions()), _thresholded(marks, detector)
 
     def finished(panel: Panel) -> Panel:
         if isinstance(panel, Deferred) and fine:
@@ -65,53 +74,59 @@ def make_picture(
     mistakes = np.zeros((0, 2))
     if classifies(algorithm, now.data):
         mistakes = now.data.points.xy[scores.predictions != now.data.points.y]
+    wants_scores = request.scores and not request.hurried and lens.page != "sweep"
     return Picture(
         run.phase(step).title,
         scene,
-        tuple(sampler.sample(mark, request.view, fine, stop) for mark in scene.marks),
+        (*(sampler.sample(mark, request.view, fine, stop) for mark in marks), *overlay),
         tuple(tuple(map(finished, column)) for column in scene.stage),
         tuple(map(finished, scene.panels())) if request.panels and not request.hurried else (),
-        _score_panels(now, replace(scores, metrics=scores.metrics | own_metrics(algorithm, now)))
-        if request.scores and not request.hurried
-        else (),
+        _score_panels(algorithm, now, scores, detector, lens) if wants_scores else (),
         (*headlines, *scene.figures)[:3],
         mistakes,
         run.timeline.at_or_before(step).site,
         fine,
+        run.phase(step).slow,
+        agreement,
     )
 
 
-def _score_panels(now: AnyMoment, scores: Scores) -> tuple[Panel, ...]:
-    metrics, data = scores.metrics, now.data
-    parts = {"": "Training" if isinstance(data, Sample) else ""}
-    if isinstance(data, Sample) and data.held_out.any():
-        parts["test_"] = "Held out"
-
-    def cell(name: str) -> str:
-        if name not in metrics:
-            return "–"
-        return percent(metrics[name]) if name.endswith("accuracy") else number(metrics[name], 4)
-
-    rows = tuple(
-        (name.replace("_", " ").capitalize(), *(cell(prefix + name) for prefix in parts))
-        for name in metrics
-        if not name.startswith("test_")
-    )
-    panels = [Table("metrics", "At this step", ("", *parts.values()), rows)]
-    if "accuracy" in metrics:
-        for prefix, part in parts.items():
-            panels.append(_confusion(part, data, data.held_out == bool(prefix), scores))
-    return tuple(panels)
+def _thresholded(marks: tuple[Mark, ...], detector: Detector) -> tuple[Mark, ...]:
+    """A step that shows only a part of the model keeps its picture, under a dashed line."""
+    kept = tuple(mark for mark in marks if mark.key != DECISION)
+    return replace(detector.regions(), proposal=len(kept) == len(marks)), *kept
 
 
-def _confusion(part: str, data: Sample, rows: Bools, scores: Scores) -> Table:
-    names, classes = data.points.class_names, np.unique(data.points.y).tolist()
-    counts = np.zeros((len(names), len(names)), dtype=int)
-    np.add.at(counts, (data.points.y[rows], scores.predictions[rows]), 1)
-    return Table(
-        part,
-        f"{part}: true class down, predicted across",
-        ("", *(names[k] for k in classes)),
-        tuple((names[k], *(f"{n:,}" for n in counts[k, classes])) for k in classes),
-        tuple(classes),
-    )
+def _compare(
+    request: Request,
+    spec: RunSpec,
+    now: AnyMoment,
+    scores: Scores,
+    fine: bool,
+    stop: Callable[[], bool],
+) -> tuple[tuple[Mark, ...], str]:
+    reference = request.reference
+    if reference is None or reference.spec != spec:
+        return (), ""
+    ours = scores.predictions if len(scores.predictions) else predict_every_row(spec.algorithm, now)
+    # scikit-learn's model is the same at every step, so it is sampled once for a view.
+    if (request.view, True) not in reference.sampled and (
+        request.view,
+        fine,
+    ) not in reference.sampled:
+        mark = reference.mark(now)
+        sampled = (Sampler().sample(mark, request.view, fine, stop),) if mark else ()
+        reference.sampled.clear()
+        reference.sampled[request.view, fine] = sampled
+    return next(iter(reference.sampled.values())), reference.agreement(ours)
+
+
+def _score_panels(
+    algorithm: AnyAlgorithm, now: AnyMoment, scores: Scores, detector: Detector | None, lens: Lens
+) -> tuple[Panel, ...]:
+    scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
+    if detector is not None:
+        return classifier_panels(detector, scores, lens)
+    if is_supervised(algorithm):
+        return regressor_panels(now, scores)
+    return (metrics_table(now, scores.metrics),)

@@ -23,6 +23,7 @@ SPEEDS = (0.5, 1, 2, 4, 8, 15, 30, 60, 240, math.inf)  # steps a second
 TICK_MS = 16
 REST_MS = 90  # with no new frame for this long, the picture is refined
 GLIDE_MS = 320
+SLOW_GLIDE_MS = 1400
 FASTEST_GLIDE = 15
 PLAY_SECONDS = 0.006  # of training in a frame
 SLICE_SECONDS = 0.04  # between progress frames of a long run
@@ -236,5 +237,7 @@ class Player(QObject):
         if frame.at_end and not (self._commands or self._held):
             self._set_playing(False)
         self.frame, self._may_look_ahead = frame, frame.progress.may_look_ahead
+        if glide_ms and frame.picture and frame.picture.slow:
+            glide_ms = int(min(SLOW_GLIDE_MS, 950 / self.speed if self.playing else math.inf))
         self.shown.emit(frame, glide_ms)
         self.progressed.emit(frame.progress)

@@ -126,6 +126,14 @@ def button(action: QAction, size: int = 19) -> QToolButton:
     return made
 
 
+def text_button(text: str, hint: str) -> QToolButton:
+    made = QToolButton()
+    made.setObjectName("action")
+    made.setText(text)
+    made.setToolTip(hint)
+    return made
+
+
 def group_icon(group: int, glyph: Glyph = "point") -> QIcon:
     return QIcon(QPixmap.fromImage(sprite(glyph, group, 16, 2)))
 

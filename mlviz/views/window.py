@@ -19,6 +19,7 @@ from mlviz.views.controls.settings_form import SettingsForm
 from mlviz.views.controls.surface_panel import SurfacePanel
 from mlviz.views.gestures import Gestures
 from mlviz.views.inspector.inspector import Inspector
+from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.mouse import TOOLS, Mouse
 from mlviz.views.player import Player
@@ -38,6 +39,7 @@ class Window(QMainWindow):
         self.player = Player(self)
         # Typesetting and loading get their own thread, so that training never queues behind them.
         self.chores = Worker(self)
+        self.studies = Worker(self)  # sweeps and scikit-learn's fits, which may take long
         self.commands = Actions(self)
         self.links = Links(self)
         self.canvas = Canvas(self.workspace, self.links)
@@ -47,7 +49,8 @@ class Window(QMainWindow):
         self.points_panel = PointsPanel(self.workspace, self.chores, self.commands.mark_mistakes)
         self.surface_panel = SurfacePanel(self.workspace)
         self.transport = Transport(self.player, self.commands)
-        self.inspector = Inspector(self.chores, self.links)
+        self.scores = ScoresPage(self.workspace, self.studies, self.links)
+        self.inspector = Inspector(self.chores, self.links, self.scores)
         self._view_kind: object = None
         self._lay_out()
         self._connect_editing()
@@ -128,6 +131,7 @@ class Window(QMainWindow):
         workspace.edited.connect(self._retrain)
         self.canvas.view_changed.connect(lambda: player.update(view=self.canvas.viewport_spec))
         self.inspector.tabs.currentChanged.connect(lambda: player.update(**self.inspector.wanted))
+        self.scores.changed.connect(lambda: player.update(**self.inspector.wanted))
         self.links.key_hovered.connect(lambda key: player.update(hovered=key))
         for part in (self.canvas, self.stage, self.transport, self.inspector):
             player.shown.connect(part.show_frame)
@@ -140,7 +144,9 @@ class Window(QMainWindow):
         self.mouse.cancel()
         self.workspace.history.blockSignals(True)  # it announces its own destruction
         self.player.close()
+        self.scores.sweep.cancel()
         self.chores.stop()
+        self.studies.stop()
 
     def _show_algorithm(self) -> None:
         workspace, algorithm = self.workspace, self.workspace.algorithm
@@ -198,6 +204,9 @@ class Window(QMainWindow):
         commands.redo.setEnabled(history.canRedo())
 
     def _change_settings(self, changes: Changes) -> None:
+        if "lens" in changes:
+            self.scores.look_through(changes["lens"])
+            return
         try:
             self.workspace.set_values(changes)
         except ValueError as error:

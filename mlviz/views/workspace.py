@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
 from mlviz.algorithms.base import AnyAlgorithm, Example, Needs
@@ -131,16 +131,18 @@ class Workspace(QObject):
         self.algorithm_changed.emit()
 
     def load_preset(self, preset: Example, data: Any) -> None:
-        """The data that it replaces is one undo away."""
+        """The user's own data, which it replaces, is one undo away."""
         self.example, self.test_share = preset, preset.test_share
         self._values[self.algorithm.id] = asdict(
             make_params(self.algorithm.params, preset.settings)
         )
         self._open_data()
         self._rates.clear()
-        self.blockSignals(True)  # the settings and the data must change as one
-        self._push("Load example", data, True)
-        self.blockSignals(False)
+        if self.kind in self._chosen:
+            with QSignalBlocker(self):  # the settings and the data must change as one
+                self._push("Load example", data, True)
+        else:
+            self._data[self.kind] = data
         self.algorithm_changed.emit()
         self.data_replaced.emit(True)
 
@@ -150,7 +152,7 @@ class Workspace(QObject):
         fitting: Any = next((data for data in at_hand if kind_of(data) == kind), None)
         if fitting is not None and kind not in self._chosen:
             if isinstance(fitting, Shape):
-                fitting = Drawing.of(fitting, self.drawing.standardize)
+                fitting = Drawing.of(fitting)
             self._data[kind] = fitting
         if kind not in self._stacks:
             self._stacks[kind] = QUndoStack(self.history, undoLimit=UNDO_LIMIT)

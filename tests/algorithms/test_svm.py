@@ -4,6 +4,7 @@ from sklearn.svm import SVC
 from support import example_spec, finished, shape
 
 import mlviz
+from mlviz.training.run import END
 
 
 @pytest.mark.parametrize("data", ["moons", "blobs"])
@@ -34,3 +35,14 @@ def test_every_move_raises_the_dual_objective():
 
 def test_it_admits_to_stopping_early():
     assert mlviz.train("svm", *shape("moons"), max_iter=3).ending == "step_limit"
+
+
+@pytest.mark.parametrize("preset", ["Kernel trick on a line", "Kernel trick on circles"])
+def test_the_kernel_trick_is_a_linear_machine_on_the_lifted_points(preset):
+    spec = example_spec(f"svm/{preset}", tol=1e-6)
+    X, y = spec.data.X, spec.data.y
+    lifted = np.column_stack([X - X.mean(axis=0), ((X - X.mean(axis=0)) ** 2).sum(axis=1)])
+    theirs = SVC(kernel="linear", C=10, tol=1e-6).fit(lifted, y)
+    (machine,) = finished(spec).moment(END).state.machines
+    assert machine.decide(X) == pytest.approx(theirs.decision_function(lifted), abs=1e-3)
+    assert theirs.score(lifted, y) == 1 > 0.8 > SVC(kernel="linear").fit(X, y).score(X, y)

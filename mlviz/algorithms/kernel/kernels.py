@@ -26,6 +26,8 @@ class Kernel:
     def _from_dots(self, dots: Floats, squares_a: Floats, squares_b: Floats) -> Floats:
         if self.name == "rbf":
             return np.asarray(np.exp(-self.gamma * np.maximum(squares_a + squares_b - 2 * dots, 0)))
+        if self.name == "lifted":  # the dot product after (x) becomes (x, |x|²)
+            return np.asarray(dots + squares_a * squares_b)
         if self.name == "poly":
             base = power = self.gamma * dots + self.coef0
             for _ in range(self.degree - 1):  # many times faster than ** on negative numbers
@@ -69,6 +71,9 @@ class Kernel:
             across = np.exp(np.maximum(-self.gamma * (vectors[:, :1] - xs) ** 2, -100))
             up = np.exp(np.maximum(-self.gamma * (vectors[:, 1:] - ys) ** 2, -100))
             return np.asarray((up.T * weights) @ across)
+        if self.name == "lifted":
+            (across, up), height = weights @ vectors, weights @ (vectors**2).sum(axis=1)
+            return np.asarray(np.add.outer(up * ys + height * ys**2, across * xs + height * xs**2))
         gamma, coef0, degree = (
             (self.gamma, self.coef0, self.degree) if self.name == "poly" else (1, 0, 1)
         )

@@ -15,11 +15,12 @@ import numpy as np
 from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.kernel.kernels import Kernel
 from mlviz.algorithms.kernel.machine import Duel, Machine, resumed, vote
-from mlviz.algorithms.settings import Choice, Number
+from mlviz.algorithms.settings import Choice, Flag, Number
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 
-POLY = {"kernel": ("poly",)}
+UNLIFTED = {"lift": (False,)}
+POLY = {"kernel": ("poly",), **UNLIFTED}
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Params:
             "Kernel",
             "The shape that the boundary may take.",
             options={"linear": "Linear", "poly": "Polynomial", "rbf": "RBF"},
+            when=UNLIFTED,
             main=True,
         ),
     ] = "rbf"
@@ -54,7 +56,7 @@ class Params:
             words=("scale", "auto"),
             main=True,
             live=True,
-            when={"kernel": ("poly", "rbf")},
+            when={"kernel": ("poly", "rbf"), **UNLIFTED},
         ),
     ] = "scale"
     degree: Annotated[
@@ -102,6 +104,30 @@ class Params:
             live=True,
         ),
     ] = 50_000
+    lift: Annotated[
+        bool,
+        Flag(
+            "Show the kernel trick",
+            "Use a kernel whose space can be drawn: each point gains its square as a height.",
+            main=True,
+            public=False,
+        ),
+    ] = False
+    turn: Annotated[
+        int,
+        Number(
+            "Turn the view",
+            "In degrees, round the lifted points.",
+            slider=(0, 180),
+            whole=True,
+            least=0,
+            most=360,
+            main=True,
+            look=True,
+            public=False,
+            when={"lift": (True,)},
+        ),
+    ] = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +181,11 @@ def fit(data: Sample, params: Params, random: Streams, start: State | None) -> S
         # Start with no weight on any point
         machines = tuple(map(Machine.blank, duels))
         yield State("start", machines, 0)
+
+        if params.lift:
+            # With K(x, z) = x·z + |x|²|z|², it is
+            # as if each point had the height |x|²
+            yield State("lift", machines, 0)
     else:
         machines = tuple(map(resumed, duels, start.machines))
 
@@ -210,5 +241,6 @@ def choose_kernel(X: Floats, params: Params) -> Kernel:
     if isinstance(gamma, str):
         variance = float(X.var()) if gamma == "scale" else 1
         gamma = 1 / (X.shape[1] * (variance or 1))
-    origin = X.mean(axis=0) * (params.kernel != "poly")
-    return Kernel(params.kernel, gamma, params.degree, params.coef0, origin)
+    name = "lifted" if params.lift else params.kernel
+    origin = X.mean(axis=0) * (name != "poly")
+    return Kernel(name, gamma, params.degree, params.coef0, origin)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Moment, Phase
+from mlviz.algorithms.kernel.lift import lift, lifted_view
 from mlviz.algorithms.kernel.machine import Machine, closest_duels
 from mlviz.algorithms.kernel.svm import Params, State, fit
 from mlviz.algorithms.supervised import DECISION
@@ -15,26 +16,28 @@ from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Arrow, Dots, Lines, Mark, Regions, halos, pointwise, segments
 from mlviz.scene.panels import Bar, Bars, Panel, Plot, Table
 from mlviz.scene.scene import Formula, Scene
-from mlviz.scene.words import count, number, tex
+from mlviz.scene.words import count, number, percent, tex
 
 Now = Moment[Sample, Params, State]
 
 MOST_STICKS = 300
+LIFTED = {"lift": True, "C": 10, "tol": 0.05}
+UNTRAINED = ("start", "lift")
 
 
 def explain(now: Now) -> Scene:
     state, data = now.state, now.data
     machine, shown = state.machines[state.active], _shown(state)
     support = _support(now, shown)
-    marks: list[Mark] = [_regions(now, shown)] if state.phase != "start" else []
+    marks: list[Mark] = [_regions(now, shown)] if state.phase not in UNTRAINED else []
     marks += _slack(now, shown)
     size = 17 if len(data.X) <= 1000 else 10
     marks.append(Dots("support", data.xy[support], "ink", "ring", size, legend="support vector"))
     figures = [("Support vectors", f"{support.sum():,}")]
     if len(shown) == 1 and machine.w_length > 1e-9:
-        space = "Margin width" if now.params.kernel == "linear" else "Margin (kernel)"
+        space = "Margin width" if _is_linear(now) else "Margin (kernel)"
         figures.append((space, number(_width(now, machine))))
-        if now.params.kernel == "linear" and machine.w.any() and len(machine.w) == 2:
+        if _is_linear(now) and machine.w.any() and len(machine.w) == 2:
             marks.append(_width_arrow(now, machine))
     if state.pair:
         pair = data.xy[machine.duel.rows[list(state.pair)]]
@@ -43,7 +46,13 @@ def explain(now: Now) -> Scene:
         )
     sentence, formula = _words(now, machine)
     panels = partial(_panels, now, shown)
-    return Scene(sentence, formula, tuple(marks), panels, tuple(figures), partial(_probe, now))
+    stage = ((lifted_view(now, machine, support),),) if now.params.lift else ()
+    probe = partial(_probe, now)
+    return Scene(sentence, formula, tuple(marks), panels, tuple(figures), probe, stage=stage)
+
+
+def _is_linear(now: Now) -> bool:
+    return now.state.machines[0].duel.kernel.name == "linear"
 
 
 def _shown(state: State) -> tuple[Machine, ...]:
@@ -87,7 +96,7 @@ def _slack(now: Now, machines: tuple[Machine, ...]) -> list[Mark]:
     """Sticks back to the margin where that is a straight line, and halos where it is not."""
     inside = [(m, m.support & (m.slack > 2 * now.params.tol)) for m in machines]
     xy = now.data.xy[np.concatenate([m.duel.rows[rows] for m, rows in inside])]
-    if now.params.kernel != "linear" or len(xy) > MOST_STICKS:
+    if not _is_linear(now) or len(xy) > MOST_STICKS:
         slack = np.concatenate([m.slack[rows] for m, rows in inside])
         return [halos("slack halos", xy, slack / 2, "muted", "slack")]
     pulls = [np.outer((m.slack * m.duel.y)[rows], m.w / (m.w @ m.w or 1)) for m, rows in inside]
@@ -97,7 +106,7 @@ def _slack(now: Now, machines: tuple[Machine, ...]) -> list[Mark]:
 
 def _width(now: Now, machine: Machine) -> float:
     """In the user's units for a linear machine; otherwise in the kernel's own space."""
-    if now.params.kernel == "linear" and machine.w.any():
+    if _is_linear(now) and machine.w.any():
         return 2 / float(np.linalg.norm(machine.w / now.data.scaler.scale))
     return 2 / machine.w_length
 
@@ -120,6 +129,17 @@ def _duel_name(now: Now, machine: Machine) -> str:
 def _words(now: Now, machine: Machine) -> tuple[str, Formula]:
     state, several = now.state, len(now.state.machines) > 1
     model = r"f(x) = \sum_i y_i \alpha_i K(x_i, x) + b"
+    if state.phase == "lift":
+        heights = lift(now.data.X - machine.duel.kernel.origin)[:, -1]
+        first, second = (heights[now.data.y == k].mean() for k in machine.duel.classes)
+        names = [now.data.class_name(k) for k in machine.duel.classes]
+        return (
+            f"Each point rises by its squared distance from the middle: {names[0]} by "
+            f"{number(first)} on average, {names[1]} by {number(second)}. The kernel gives dot "
+            "products up there without ever lifting a point."
+        ), Formula(
+            r"\phi(x) = (x,\ |x|^2)", r"K(x, z) = \phi(x) \cdot \phi(z) = x \cdot z + |x|^2 |z|^2"
+        )
     if state.phase == "start":
         plan = "Each pair of classes gets its own machine" if several else "Press Space to train"
         return (
@@ -132,6 +152,13 @@ def _words(now: Now, machine: Machine) -> tuple[str, Formula]:
         numbers = rf"{support}\text{{ terms}}" + (
             "" if several else rf",\quad b = {tex(_intercept(now, machine))}"
         )
+        if now.params.lift and not several:
+            right = percent(float(np.mean((machine.fitted > 0) == (machine.duel.y > 0))))
+            cut = "straight line" if now.data.X.shape[1] == 1 else "flat plane"
+            return (
+                f"In the lifted space a {cut} gets {right} of the points right. Where it meets "
+                "the bowl, seen from above, is the boundary on the left."
+            ), Formula(model, numbers)
         return (
             f"{voters}{support:,} of the {len(now.data.X):,} points carry weight. These support "
             "vectors alone decide the boundary: erase any other point and it stays put."
@@ -164,7 +191,7 @@ def _words(now: Now, machine: Machine) -> tuple[str, Formula]:
 
 def _probe(now: Now, xy: Floats) -> str:
     x, shown = now.data.from_canvas(xy[None]), _shown(now.state)
-    if now.state.phase == "start":
+    if now.state.phase in UNTRAINED:
         return "no prediction yet"
     if len(shown) > 1:
         return f"{now.data.class_name(now.state.predict(x)[0])}\nwins the vote"
@@ -230,7 +257,7 @@ def conclude(now: Now) -> str:
 
 
 def _intercept(now: Now, machine: Machine) -> float:
-    if now.params.kernel != "linear":
+    if not _is_linear(now):
         return machine.bias
     scaler = now.data.scaler
     return machine.bias - float(
@@ -256,7 +283,7 @@ def learned(now: Now) -> dict[str, Any]:
         "intercept": np.array([sign * _intercept(now, machine) for machine in machines]),
         "n_iter": np.array([machine.iteration for machine in machines]),
     }
-    if now.params.kernel == "linear":
+    if _is_linear(now):
         model["coef"] = np.array([sign * machine.w / data.scaler.scale for machine in machines])
     return model
 
@@ -265,7 +292,15 @@ def fitted(state: State) -> Ints | None:
     return (state.machines[0].fitted > 0).astype(int) if len(state.machines) == 1 else None
 
 
+def objection(data: Sample, params: Params) -> str:
+    if params.lift and data.X.shape[1] > 2:
+        return "The kernel trick can be drawn for one or two features. Train on the two shown."
+    return ""
+
+
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    if params.lift:
+        return ()
     names = ("kernel", "C", "gamma", *(("degree", "coef0") if params.kernel == "poly" else ()))
     return (Estimator("svm.SVC", {name: getattr(params, name) for name in names}),)
 
@@ -282,6 +317,7 @@ SVM = Algorithm(
     params=Params,
     phases={
         "start": Phase("Start with no weights"),
+        "lift": Phase("Lift the points", slow=True),
         "pick": Phase("Pick a pair", detail=True),
         "move": Phase("Move the pair"),
         "done": Phase("Keep the support vectors"),
@@ -294,6 +330,12 @@ SVM = Algorithm(
     learned=learned,
     metrics=lambda now: {"dual_objective": dual_objective(now.state)},
     example=Example(Shape("moons", noise=0.35), {"C": 5, "gamma": 0.6}, speed=8),
+    presets={
+        "The widest street": Example(Shape("separable", 60), {"kernel": "linear", "C": 100}, 2),
+        "Kernel trick on a line": Example(Shape("band", 40), LIFTED, 2),
+        "Kernel trick on circles": Example(Shape("circles", 120, 0.2), LIFTED, 2),
+    },
+    objection=objection,
     fitted=fitted,
     decision=lambda state, X: closest_duels(state.machines, X),
     reference=reference,

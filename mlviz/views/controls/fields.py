@@ -62,9 +62,16 @@ class Combo(QComboBox):
         self.setView(QListView())
         self.setMaxVisibleItems(40)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        for value, text in options.items():
-            self.addItem(text, value)
+        self._options: Mapping[Any, str] = {}
+        self.set_options(options)
         self.activated.connect(lambda index: chosen(self.itemData(index)))
+
+    def set_options(self, options: Mapping[Any, str]) -> None:
+        if options != self._options:
+            self._options = options
+            self.clear()
+            for value, text in options.items():
+                self.addItem(text, value)
 
     def add_heading(self, text: str) -> None:
         heading = QStandardItem(text.upper())
@@ -197,7 +204,7 @@ class ChoiceField(Field):
         segments = row(gap=0, margins=(2,))
         for choice in self.buttons.values():
             segments.addWidget(choice, len(choice.text()) + 4)
-        self.setLayout(column(label(name), frame("segments", segments), gap=4))
+        self.setLayout(column(*[label(name)] * bool(name), frame("segments", segments), gap=4))
 
     def show_value(self, value: Any) -> None:
         if self.combo is not None:

@@ -121,10 +121,10 @@ class PointsPanel(QWidget):
         workspace, self._awaited = self._workspace, None
         for gallery in self.galleries.values():
             gallery.setVisible(gallery is self.thumbnails)
-        self.real.clear()
-        for name, dataset in DATASETS.items():
-            if dataset.regression == (workspace.needs == "values"):
-                self.real.addItem(dataset.title, name)
+        regression = workspace.needs == "values"
+        self.real.set_options(
+            {n: d.title for n, d in DATASETS.items() if d.regression == regression}
+        )
         self.mistakes.setVisible(workspace.needs == "classes")
         self.held_out.setVisible(workspace.algorithm.holds_out)
         self._refresh()

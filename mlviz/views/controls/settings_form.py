@@ -95,9 +95,9 @@ class SettingsForm(QWidget):
         algorithm = self._workspace.algorithm
         self.chooser.show_value(algorithm.id)
         self._tagline.setText(algorithm.tagline)
-        self.presets.clear()
-        for title in algorithm.presets:
-            self.presets.addItem(title, title)
+        self.presets.set_options({title: title for title in algorithm.presets})
+        shown = (title for title, e in algorithm.presets.items() if e is self._workspace.example)
+        self.presets.show_value(next(shown, None))
         self.presets.setVisible(bool(algorithm.presets))
         discard_children(self._main)
         discard_children(self._more)

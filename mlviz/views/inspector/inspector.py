@@ -11,6 +11,7 @@ from mlviz.scene.scene import Formula
 from mlviz.training.messages import Frame, Picture
 from mlviz.views.inspector.code_view import CodeView
 from mlviz.views.inspector.formula_view import FormulaView
+from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.theme import MUTED, RESOURCES, font
@@ -21,11 +22,11 @@ PAGE_MARGINS = (14, 10, 12, 4)
 
 
 class Inspector(QFrame):
-    def __init__(self, chores: Worker, links: Links) -> None:
+    def __init__(self, chores: Worker, links: Links, scores: ScoresPage) -> None:
         super().__init__()
         self.setObjectName("side")
         self.setMinimumWidth(280)
-        self.inside, self.scores = PanelStack(links), PanelStack(links)
+        self.inside, self.scores = PanelStack(links), scores
         self.inside_page = scrolling(column(self.inside, margins=PAGE_MARGINS))
         self.scores_page = scrolling(column(self.scores, margins=PAGE_MARGINS))
         self.formula, self.code = FormulaView(chores), CodeView(chores)
@@ -59,9 +60,14 @@ class Inspector(QFrame):
         self.tabs.tabBarClicked.connect(self._remember_choice)
 
     @property
-    def wanted(self) -> dict[str, bool]:
+    def wanted(self) -> dict[str, object]:
         page = self.tabs.currentWidget()
-        return {"panels": page is self.inside_page, "scores": page is self.scores_page}
+        return {
+            "panels": page is self.inside_page,
+            "scores": page is self.scores_page,
+            "lens": self.scores.lens,
+            "reference": self.scores.reference,
+        }
 
     def _remember_choice(self) -> None:
         self._tab_chosen = True
@@ -84,7 +90,7 @@ class Inspector(QFrame):
 
     def _show(self, picture: Picture | None, glide_ms: int | None) -> None:
         self.inside.show_panels(picture.panels if picture else (), glide_ms)
-        self.scores.show_panels(picture.score_panels if picture else (), glide_ms)
+        self.scores.show_picture(picture, glide_ms)
         if picture is None or self.tabs.currentWidget() is self.maths:
             self.formula.show_formula(
                 picture.scene.formula if picture else Formula(), bool(glide_ms)

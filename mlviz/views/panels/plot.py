@@ -20,7 +20,7 @@ class PanelPlot(PlotView):
         self.text_size = 13 if large else 11
 
     def show_panel(self, panel: Plot, glide_ms: int | None) -> None:
-        self.panel, self.has_ticks = panel, panel.ticks
+        self.panel, self.has_ticks, self.log_x = panel, panel.ticks, panel.log_x
         self.legend, self.axis_labels = entries(panel.marks), (panel.x_label, panel.y_label)
         if not self._large and panel.height != self.height():
             self.setFixedHeight(panel.height)

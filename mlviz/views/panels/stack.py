@@ -40,6 +40,8 @@ class PanelStack(QWidget):
             for position, key in enumerate(order):
                 stretches = self._large and self.views[key].stretches
                 self._column.insertWidget(position, self._blocks[key][0], int(stretches))
+            shared_out = self._large and any(self.views[key].stretches for key in order)
+            self._column.setStretch(self._column.count() - 1, int(not shared_out))
 
     def _create(self, panel: Panel) -> None:
         if panel.key in self._blocks:

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from mlviz.scene.words import number
+
 
 def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     """Round values between low and high, with just the digits that tell them apart."""
@@ -15,3 +17,14 @@ def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     values = np.arange(math.ceil(low / gap), math.floor(high / gap) + 1) * gap + 0.0
     digits = max(6, math.ceil(math.log10(max(abs(low), abs(high)) / gap)) + 1)
     return [(value, f"{value:.{digits}g}".replace("-", "−")) for value in values.tolist()]
+
+
+def log_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+    """For an axis of logarithms: whole powers of ten, and their 2s and 5s if there is room."""
+    stride = math.ceil((high - low) / max(most, 1.5)) or 1
+    factors = (1, 2, 5) if 3 * (high - low) <= most + 1 else (1,)
+    powers = range(
+        max(math.floor(low / stride) * stride, -300), min(math.ceil(high) + 1, 300), stride
+    )
+    values = [factor * 10.0**power for power in powers for factor in factors]
+    return [(math.log10(v), number(v)) for v in values if low <= math.log10(v) <= high]

@@ -52,7 +52,7 @@ def entries(marks: Iterable[Mark]) -> tuple[Entry, ...]:
                 Entry(heat.level_legend, "line"),
             ]
         elif isinstance(mark, Field) and mark.source.proposal:
-            found.append(Entry(text, "dashes", "accent"))
+            found.append(Entry(text, "dashes", mark.source.proposal_role))
         elif isinstance(mark, Field):
             source = mark.source
             found += [

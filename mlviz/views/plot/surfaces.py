@@ -12,7 +12,7 @@ from mlviz.training.sampling import SHADES, Field, Relief, Wash, trace
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import BELOW_POINTS, SURFACES, MarkItem, mix, pixels
 from mlviz.views.plot.strokes import FULL_TINT, draw_polylines
-from mlviz.views.theme import ACCENT, GROUPS, INK, MUTED, colour
+from mlviz.views.theme import GROUPS, INK, MUTED, colour
 
 
 def _ramp(shade: QColor, strongest: float) -> Ints:
@@ -70,7 +70,9 @@ class FieldItem(MarkItem[Field]):
     def draw(self, painter: QPainter, mark: Field, to_pixels: QTransform) -> None:
         boundary = pixels(mark.boundary, to_pixels)
         if mark.source.proposal:
-            draw_polylines(painter, boundary, pen(ACCENT, 2.6, dashed=True))
+            draw_polylines(
+                painter, boundary, pen(colour(mark.source.proposal_role), 2.6, dashed=True)
+            )
             return
         _draw_image(painter, TINTS.take(mark.tints, mode="wrap"), mark.bounds, to_pixels)
         draw_polylines(painter, pixels(mark.margins, to_pixels), pen(MUTED, 1.4, dashed=True))

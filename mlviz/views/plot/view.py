@@ -10,7 +10,7 @@ from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import Dots
 from mlviz.scene.panels import Tip
 from mlviz.views.links import Links
-from mlviz.views.plot.axes import ticks
+from mlviz.views.plot.axes import log_ticks, ticks
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.plot.glyphs import sprite
 from mlviz.views.plot.item import pixels
@@ -38,7 +38,7 @@ class PlotView(pg.GraphicsView):
         self.legend: tuple[Entry, ...] = ()
         self.axis_labels: tuple[str, ...] = "", ""
         self._axes: tuple[object, QPixmap] | None = None
-        self.links, self.has_ticks = links, True
+        self.links, self.has_ticks, self.log_x = links, True, False
         self.pointer: QPointF | None = None
         links.lights_changed.connect(self._show_lights)
 
@@ -115,7 +115,7 @@ class PlotView(pg.GraphicsView):
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         painter.resetTransform()
         ratio = self.devicePixelRatioF()
-        key = self.bounds, self.area, self.axis_labels, self.has_ticks, ratio
+        key = self.bounds, self.area, self.axis_labels, self.has_ticks, self.log_x, ratio
         if self._axes is None or self._axes[0] != key:
             self._axes = key, QPixmap(self.size() * ratio)
             self._axes[1].setDevicePixelRatio(ratio)
@@ -143,6 +143,8 @@ class PlotView(pg.GraphicsView):
         x_room = 0 if framed else metrics.horizontalAdvance(x_label) + 24
         across = ticks(bounds.left, bounds.right, area.width() / (55 if framed else 80))
         up = ticks(bounds.bottom, bounds.top, area.height() / (26 if size < 12 else 70))
+        if self.log_x:
+            across = log_ticks(bounds.left, bounds.right, area.width() / 55)
         for value, text in across if self.has_ticks else ():
             width = metrics.horizontalAdvance(text)
             x = area.left() + (value - bounds.left) / bounds.size[0] * area.width() - width / 2

@@ -1,0 +1,112 @@
+"""Fits scikit-learn's version of a run, to compare the two."""
+
+import warnings
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyMoment, Estimator
+from mlviz.algorithms.supervised import curve_in_view
+from mlviz.arrays import Floats
+from mlviz.data.sample import Sample
+from mlviz.scene.marks import Lines, Mark, Regions, leads_of, pointwise
+from mlviz.scene.words import count, number, percent
+from mlviz.training.sampling import Viewport
+from mlviz.training.scores import is_supervised
+from mlviz.training.spec import RunSpec
+
+MOST_ROWS = 5000  # scikit-learn cannot be interrupted, so its fit has to be short
+
+
+def build(estimator: Estimator, seed: int) -> Any:
+    module, _, name = estimator.path.rpartition(".")
+    arguments = {
+        key: build(value, seed) if isinstance(value, Estimator) else value
+        for key, value in estimator.arguments.items()
+    }
+    made = getattr(import_module(f"sklearn.{module}"), name)(**arguments)
+    return made.set_params(random_state=seed) if "random_state" in made.get_params() else made
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    spec: RunSpec
+    data: Sample
+    name: str
+    model: Any
+    predictions: Floats  # of every row; of the training rows, for a clustering
+    sampled: dict[tuple[Viewport, bool], tuple[Mark, ...]] = field(default_factory=dict)
+
+    def mark(self, now: AnyMoment) -> Mark | None:
+        if self.spec.needs == "values":
+            path = curve_in_view(now, self.model.predict)
+            return Lines("reference", path, "negative", 2.6, dashed=True, legend="scikit-learn")
+        if self.spec.needs != "classes":
+            return None
+        leads = pointwise(lambda xy: leads_of(self._scores(self.data.from_canvas(xy))))
+        groups = tuple(self.data.classes.tolist())
+        return Regions(
+            "reference",
+            leads,
+            groups,
+            proposal=True,
+            proposal_role="negative",
+            legend="scikit-learn",
+        )
+
+    def _scores(self, X: Floats) -> Floats:
+        if hasattr(self.model, "predict_proba"):
+            return np.asarray(self.model.predict_proba(X).T)
+        if len(self.data.classes) == 2:
+            return np.outer([-1, 1], self.model.decision_function(X))
+        return np.eye(len(self.data.classes))[:, self.model.predict(X)]
+
+    def agreement(self, ours: Floats) -> str:
+        theirs, who = self.predictions, f"scikit-learn's {self.name}"
+        if self.spec.needs == "values":
+            gap = float(np.abs(ours - theirs).max())
+            span = float(np.ptp(self.data.points.truth)) or 1
+            return (
+                f"This step's predictions differ from those of {who} by at most {number(gap, 2)}, "
+                f"which is {percent(gap / span)} of the target's range."
+            )
+        if self.spec.needs == "classes":
+            same = int((ours == theirs).sum())
+            return (
+                f"This step agrees with {who} on {same:,} of {count(len(ours), 'point')} "
+                f"({percent(same / len(ours))})."
+            )
+        from sklearn.metrics import adjusted_rand_score
+
+        index = adjusted_rand_score(theirs, ours[~self.data.held_out])
+        return f"The adjusted Rand index between this step and {who} is {index:.3f}. 1 is the same."
+
+
+def fit_reference(spec: RunSpec) -> Reference | str:
+    """Slow. A string says why there is nothing to compare with."""
+    from sklearn.pipeline import make_pipeline
+
+    data = spec.prepared()
+    if not isinstance(data, Sample) or spec.objection():
+        return "There is no model to check yet."
+    if len(data.X) > MOST_ROWS:
+        return f"The check takes up to {MOST_ROWS:,} training points."
+    if not (steps := spec.algorithm.reference(data, spec.params)):
+        return "scikit-learn has no model with these settings."
+    name = steps[-1].path.rpartition(".")[2]
+    model = make_pipeline(*(build(step, spec.seed) for step in steps))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            if is_supervised(spec.algorithm):
+                found = model.fit(data.X, data.y).predict(
+                    data.scaler.to_model(data.points.features)
+                )
+            else:
+                found = model.fit_predict(data.X)
+    except ValueError as error:
+        return f"scikit-learn's {name} refuses this data: {str(error).splitlines()[0]}"
+    return Reference(
+        spec, data, name, model, data.classes[found] if spec.needs == "classes" else found
+    )

@@ -1,0 +1,176 @@
+"""The Scores tab's tables, confusion matrices and threshold curves."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyMoment
+from mlviz.arrays import Bools, Bounds, Floats, Ints
+from mlviz.data.sample import Sample
+from mlviz.scene.marks import Dots, Lines, Mark, Role, curve
+from mlviz.scene.panels import Changes, Grid, Panel, Plot, Table
+from mlviz.scene.words import number, percent
+from mlviz.training.messages import Lens
+from mlviz.training.scores import Scores, parts
+from mlviz.training.thresholds import Detector, Roc, rates_at, rates_of
+
+PART_NAMES = {"": "Training", "test_": "Held out"}
+PART_ROLES: dict[str, Role] = {"": "muted", "test_": "ink"}
+METRIC_NAMES = {"r2": "R²", "mse": "Mean squared error", "rmse": "RMSE", "bic": "BIC", "aic": "AIC"}
+MOST_DOTS = 2000
+Row = tuple[str, ...]
+
+
+def metrics_table(now: AnyMoment, metrics: dict[str, float], more: tuple[Row, ...] = ()) -> Table:
+    split = any(name.startswith("test_") for name in metrics)
+    columns = PART_NAMES if split else {"": "Training" if isinstance(now.data, Sample) else ""}
+
+    def cell(name: str) -> str:
+        if name not in metrics:
+            return "–"
+        return percent(metrics[name]) if name.endswith("accuracy") else number(metrics[name], 4)
+
+    rows = [
+        (
+            METRIC_NAMES.get(name, name.replace("_", " ").capitalize()),
+            *(cell(prefix + name) for prefix in columns),
+        )
+        for name in metrics
+        if not name.startswith("test_")
+    ]
+    return Table("metrics", "At this step", ("", *columns.values()), (*rows[:1], *more, *rows[1:]))
+
+
+def classifier_panels(detector: Detector, scores: Scores, lens: Lens) -> tuple[Panel, ...]:
+    data, rows = detector.now.data, _detection_rows(detector, scores.predictions)
+    if lens.page == "threshold":
+        table = Table("rates", f"Detecting {detector.name}", _header(data), rows)
+        return _f1_plot(detector, lens), _roc_plot(detector, lens), table
+    table = metrics_table(detector.now, scores.metrics, rows)
+    return (
+        replace(table, title=f"At this step, with {detector.name} as the positive class"),
+        *(
+            _confusion(prefix, data, rows, scores.predictions)
+            for prefix, rows in parts(data).items()
+        ),
+    )
+
+
+def _header(data: Sample) -> Row:
+    return "", *(PART_NAMES[prefix] for prefix in parts(data))
+
+
+def _rocs(detector: Detector) -> dict[str, Roc]:
+    """For the parts that hold both the class and some other."""
+    data = detector.now.data
+    actual, scores = data.points.y == detector.positive, detector.row_scores[detector.position]
+    return {
+        prefix: Roc.of(scores[rows], actual[rows])
+        for prefix, rows in parts(data).items()
+        if 0 < actual[rows].sum() < rows.sum()
+    }
+
+
+def _detection_rows(detector: Detector, predictions: Ints) -> tuple[Row, ...]:
+    data, rocs = detector.now.data, _rocs(detector)
+    actual, flagged = data.points.y == detector.positive, predictions == detector.positive
+    found = [rates_of(actual[rows], flagged[rows]) for rows in parts(data).values()]
+    areas = (f"{rocs[prefix].area:.3f}" if prefix in rocs else "–" for prefix in parts(data))
+    rows = ((name, *(percent(float(part[name])) for part in found)) for name in found[0])
+    return *rows, ("Area under ROC", *areas)
+
+
+def _confusion(prefix: str, data: Sample, rows: Bools, predictions: Ints) -> Grid:
+    points, classes = data.points, np.unique(data.points.y)
+    true, predicted = np.searchsorted(classes, [points.y[rows], predictions[rows]])
+    counts = np.zeros((len(classes), len(classes)), dtype=int)
+    np.add.at(counts, (true, predicted), 1)
+    shares = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
+    names = tuple(points.class_names[k] for k in classes)
+    return Grid(
+        f"{prefix}confusion",
+        f"{PART_NAMES[prefix]}: true class down, predicted across. Click a cell.",
+        0.8 * shares * (2 * np.eye(len(classes)) - 1),
+        lambda row, column: f"{counts[row, column]:,}",
+        names,
+        names,
+        members=lambda row, column: points.ids[rows][(true == row) & (predicted == column)],
+    )
+
+
+def _moves_threshold(
+    lens: Lens, threshold: Callable[[Floats], float]
+) -> Callable[[Floats], Changes]:
+    return lambda xy: {"lens": replace(lens, threshold=float(threshold(xy)))}
+
+
+def _f1_plot(detector: Detector, lens: Lens) -> Plot:
+    data, scores = detector.now.data, detector.row_scores[detector.position]
+    low, high = (
+        (0, 1) if detector.gives_probabilities else (min(scores.min(), -1), max(scores.max(), 1))
+    )
+    thresholds, actual = np.linspace(low, high, 201), data.points.y == detector.positive
+    marks: list[Mark] = [
+        Lines(
+            prefix,
+            curve(thresholds, rates_at(scores[rows], actual[rows], thresholds)["F1"]),
+            PART_ROLES[prefix],
+            2.4,
+            legend=PART_NAMES[prefix].lower(),
+        )
+        for prefix, rows in parts(data).items()
+    ]
+    if (level := detector.level) is not None:
+        upright = curve(np.full(2, level), np.array([-1, 2]))
+        marks.append(Lines("threshold", upright, "accent", 3, legend=f"threshold {number(level)}"))
+    return Plot(
+        "f1",
+        "F1 against the threshold. Drag it.",
+        tuple(marks),
+        Bounds.around(np.array([[low, 0], [high, 1]]), 0.03),
+        detector.quantity,
+        "F1",
+        height=165,
+        drag=_moves_threshold(lens, lambda xy: round(float(np.clip(xy[0], low, high)), 3)),
+    )
+
+
+def _roc_plot(detector: Detector, lens: Lens) -> Plot:
+    data, rocs = detector.now.data, _rocs(detector)
+    actual, scores = data.points.y == detector.positive, detector.row_scores[detector.position]
+    marks: list[Mark] = [
+        Lines("chance", (np.array([[0, 0], [1, 1]]),), "muted", 1, True, legend="guessing")
+    ]
+    for prefix, roc in rocs.items():
+        name = PART_NAMES[prefix].lower()
+        marks.append(Lines(prefix, (roc.path,), PART_ROLES[prefix], 2.4, legend=name))
+        if detector.level is not None:
+            rows = parts(data)[prefix]
+            found = rates_of(actual[rows], scores[rows] > detector.level)
+            here = np.array([[found["False positive rate"], found["Recall"]]])
+            marks.append(Dots(prefix, here, "accent", "ball", 11))
+    return Plot(
+        "roc",
+        "ROC: each threshold is one point of the curve",
+        tuple(marks),
+        Bounds(-0.04, 1.04, -0.05, 1.05),
+        "false positive rate",
+        "recall",
+        height=185,
+        drag=_moves_threshold(lens, list(rocs.values())[-1].threshold_near),
+    )
+
+
+def regressor_panels(now: AnyMoment, scores: Scores) -> tuple[Panel, ...]:
+    points, every = now.data.points, 1 + len(now.data.points) // MOST_DOTS
+    xy, ids = np.column_stack([points.truth, scores.predictions])[::every], points.ids[::every]
+    held_out, ends = now.data.held_out[::every], np.array([points.truth.min(), points.truth.max()])
+    marks = (
+        Lines("perfect", curve(ends, ends), "muted", 1.4, True, legend="perfect"),
+        Dots("training", xy[~held_out], 0, "point", 7, ids=ids[~held_out], legend="training"),
+        Dots("held out", xy[held_out], 0, "hollow", 7, ids=ids[held_out], legend="held out"),
+    )
+    bounds = Bounds.around(np.column_stack([ends, ends]), 0.15)
+    plot = Plot("truth", "Predicted against true", marks, bounds, "true", "predicted", height=270)
+    return metrics_table(now, scores.metrics), plot

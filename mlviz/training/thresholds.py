@@ -1,0 +1,129 @@
+"""A classifier as a detector of one class, whose threshold can be moved."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyAlgorithm, AnyMoment
+from mlviz.arrays import Bools, Floats, Ints
+from mlviz.scene.marks import Regions, leads_of, pointwise
+from mlviz.scene.words import number
+
+
+def rates(hits: Floats, alarms: Floats, positives: int, negatives: int) -> dict[str, Floats]:
+    """From the true and false positives. As in scikit-learn, 0 out of 0 counts as 0."""
+    return {
+        "Precision": hits / np.maximum(hits + alarms, 1),
+        "Recall": hits / max(positives, 1),
+        "F1": 2 * hits / np.maximum(hits + alarms + positives, 1),
+        "False positive rate": alarms / max(negatives, 1),
+    }
+
+
+def rates_of(actual: Bools, flagged: Bools) -> dict[str, Floats]:
+    counts = (actual & flagged).sum(), (~actual & flagged).sum(), actual.sum(), (~actual).sum()
+    return rates(*counts)
+
+
+def rates_at(scores: Floats, actual: Bools, thresholds: Floats) -> dict[str, Floats]:
+    """A row is flagged when its score is above the threshold."""
+    hits, alarms = (
+        len(side) - np.searchsorted(np.sort(side), thresholds, side="right")
+        for side in (scores[actual], scores[~actual])
+    )
+    return rates(hits, alarms, int(actual.sum()), int((~actual).sum()))
+
+
+@dataclass(frozen=True, eq=False)
+class Roc:
+    thresholds: Floats  # falling
+    path: Floats  # false and true positive rates
+
+    @classmethod
+    def of(cls, scores: Floats, actual: Bools) -> "Roc":
+        distinct = np.unique(scores)[::-1]
+        thresholds = np.append(distinct, distinct[-1] - 1e-6 * (1 + abs(distinct[-1])))
+        found = rates_at(scores, actual, thresholds)
+        return cls(thresholds, np.column_stack([found["False positive rate"], found["Recall"]]))
+
+    @property
+    def area(self) -> float:
+        return float(np.trapezoid(self.path[:, 1], self.path[:, 0]))
+
+    def threshold_near(self, xy: Floats) -> float:
+        """Midway between two scores, so that the boundary runs between the points."""
+        n = int(np.linalg.norm(self.path - xy, axis=1).argmin())
+        return float(self.thresholds[max(n - 1, 0) : n + 1].mean()) if n else self.thresholds[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Detector:
+    algorithm: AnyAlgorithm
+    now: AnyMoment
+    wanted: int | None  # a position in class_names; by default the last class
+    threshold: float | None  # None leaves the model to its own rule
+
+    @property
+    def position(self) -> int:
+        """Among the training classes."""
+        classes: list[int] = self.now.data.classes.tolist()
+        return classes.index(self.wanted) if self.wanted in classes else len(classes) - 1
+
+    @property
+    def positive(self) -> int:
+        return int(self.now.data.classes[self.position])
+
+    @property
+    def name(self) -> str:
+        return str(self.now.data.class_name(self.position))
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.algorithm.decision is None
+
+    @property
+    def quantity(self) -> str:
+        return (
+            f"probability of {self.name}" if self.gives_probabilities else f"score for {self.name}"
+        )
+
+    @property
+    def level(self) -> float | None:
+        """The threshold in force. Among more than two probabilities, the largest simply wins."""
+        if self.threshold is not None or not self.gives_probabilities:
+            return self.threshold or 0.0
+        return 0.5 if len(self.now.data.classes) == 2 else None
+
+    def scores(self, X: Floats) -> Floats:
+        state, decision = self.now.state, self.algorithm.decision
+        return np.asarray(state.probabilities(X) if decision is None else decision(state, X))
+
+    @cached_property
+    def row_scores(self) -> Floats:
+        """For every row, held out or not."""
+        data = self.now.data
+        return self.scores(data.scaler.to_model(data.points.features))
+
+    def leads(self, scores: Floats) -> Floats:
+        """Above the threshold the class wins. Below it, the best of the others does."""
+        excess = scores[self.position] - self.threshold
+        others = np.minimum(leads_of(np.delete(scores, self.position, axis=0)), -excess)
+        return np.asarray(np.insert(others, self.position, excess, axis=0))
+
+    def predictions(self) -> Ints:
+        others = self.row_scores.copy()
+        others[self.position] = -np.inf
+        flagged = self.row_scores[self.position] > self.threshold
+        return np.where(flagged, self.positive, self.now.data.classes[others.argmax(axis=0)])
+
+    def regions(self) -> Regions:
+        assert self.threshold is not None
+        data = self.now.data
+        return Regions(
+            "threshold",
+            pointwise(lambda xy: self.leads(self.scores(data.from_canvas(xy)))),
+            tuple(data.classes.tolist()),
+            0.5 if self.gives_probabilities else 1.2,
+            legend=f"boundary at threshold {number(self.threshold)}",
+        )

@@ -1,0 +1,115 @@
+"""The Scores tab: errors, thresholds and sweeps, and the check against scikit-learn."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from mlviz.scene.words import number
+from mlviz.training.messages import Lens, Picture
+from mlviz.training.reference import Reference, fit_reference
+from mlviz.training.spec import RunSpec
+from mlviz.views.controls.fields import ChoiceField, Combo
+from mlviz.views.inspector.sweep_view import SweepView
+from mlviz.views.links import Links
+from mlviz.views.panels.stack import PanelStack
+from mlviz.views.theme import font
+from mlviz.views.widgets import Readout, column, label, row, text_button
+from mlviz.views.workers import Worker
+from mlviz.views.workspace import Workspace
+
+PAGES = {"errors": "Errors", "threshold": "Threshold", "sweep": "Sweep"}
+
+
+class ScoresPage(QWidget):
+    changed = Signal()  # the lens or the reference
+
+    def __init__(self, workspace: Workspace, studies: Worker, links: Links) -> None:
+        super().__init__()
+        self._workspace, self._studies = workspace, studies
+        self.lens = Lens()
+        self.reference: Reference | None = None
+        self._fitting, self._checkable, self._refusal = False, False, ""
+        self.pages = ChoiceField("", PAGES, lambda page: self._change(page=page))
+        self.positive = Combo("Positive class", {}, lambda k: self._change(positive=k))
+        self.reset = text_button("", "Go back to the model's own rule")
+        self._detection = QWidget()
+        detection = row(label("Positive class"), self.positive, self.reset)
+        detection.setStretch(1, 1)
+        self._detection.setLayout(detection)
+        self.check = QCheckBox("Check against scikit-learn")
+        self.check.setToolTip("Fit scikit-learn's version, and draw it over this one.")
+        self.verdict = Readout(font(13), lines=3)
+        self.panels, self.sweep = PanelStack(links), SweepView(workspace, studies, links)
+        parts = self.pages, self._detection, self.check, self.verdict, self.panels, self.sweep
+        self.setLayout(column(*parts, None, gap=7))
+        self.reset.clicked.connect(lambda: self._change(threshold=None))
+        self.check.toggled.connect(self._check)
+        workspace.edited.connect(self._follow_edit)
+        workspace.algorithm_changed.connect(self._show_algorithm)
+        self._show_algorithm()
+
+    def look_through(self, lens: Lens) -> None:
+        self.lens = lens
+        self._lay_out()
+        self.changed.emit()
+
+    def show_picture(self, picture: Picture | None, glide_ms: int | None) -> None:
+        self.panels.show_panels(picture.score_panels if picture else (), glide_ms)
+        self.verdict.set_text((picture and picture.agreement) or self._refusal or "Fitting…")
+        if picture and picture.scene.grouping and not self._checkable:
+            self._checkable = True
+            self._lay_out()
+
+    def _change(self, **changes: Any) -> None:
+        self.look_through(replace(self.lens, **changes))
+
+    def _show_algorithm(self) -> None:
+        needs = self._workspace.needs
+        self._checkable = needs in ("classes", "values")
+        self.pages.setVisible(self._checkable)
+        self.pages.buttons["threshold"].setVisible(needs == "classes")
+        self.check.setChecked(self.check.isChecked() and self._checkable)
+        self.lens = Lens(self.lens.page if needs == "classes" else "errors")
+        self._follow_edit()
+
+    def _follow_edit(self) -> None:
+        points = self._workspace.points
+        present = np.flatnonzero(np.bincount(points.y)).tolist()
+        self.positive.set_options({k: points.class_names[k] for k in present})
+        self.positive.show_value(
+            self.lens.positive if self.lens.positive in present else max(present, default=0)
+        )
+        self._check()
+
+    def _lay_out(self) -> None:
+        page, threshold = self.lens.page, self.lens.threshold
+        self.pages.show_value(page)
+        self._detection.setVisible(self._workspace.needs == "classes" and page != "sweep")
+        self.reset.setVisible(threshold is not None)
+        self.reset.setText(f"Reset threshold {number(threshold or 0)}")
+        self.check.setVisible(self._checkable and page == "errors")
+        self.verdict.setVisible(self.check.isChecked() and page == "errors")
+        self.panels.setVisible(page != "sweep")
+        self.sweep.setVisible(page == "sweep")
+
+    def _check(self) -> None:
+        """One fit at a time. When it ends, the newest edit is fitted next."""
+        self._lay_out()
+        if not self.check.isChecked() and self.reference is not None:
+            self.reference = None
+            self.changed.emit()
+        elif self.check.isChecked() and not self._fitting:
+            spec, self._fitting, self._refusal = self._workspace.specs()[0], True, ""
+            self._studies.submit(partial(fit_reference, spec), partial(self._receive, spec))
+
+    def _receive(self, spec: RunSpec, answer: Reference | str) -> None:
+        self._fitting = False
+        if spec != self._workspace.specs()[0] or not self.check.isChecked():
+            self._check()
+            return
+        self.reference, self._refusal = (None, answer) if isinstance(answer, str) else (answer, "")
+        self.changed.emit()

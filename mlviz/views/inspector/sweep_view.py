@@ -1,0 +1,94 @@
+"""Runs a sweep of one setting in the background, and plots it as it grows."""
+
+from functools import partial
+from threading import Event
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from mlviz.training.sweep import FOLDS, Sweep, sweepable
+from mlviz.views.controls.fields import Combo
+from mlviz.views.links import Links
+from mlviz.views.panels.stack import PanelStack
+from mlviz.views.widgets import column, label, row, text_button
+from mlviz.views.workers import Worker
+from mlviz.views.workspace import Workspace
+
+INVITATION = (
+    f"Tries the setting across its range. Each value is trained {FOLDS} times, and scored each "
+    "time on points that it has not seen."
+)
+
+
+class SweepView(QWidget):
+    def __init__(self, workspace: Workspace, studies: Worker, links: Links) -> None:
+        super().__init__()
+        self._workspace, self._studies = workspace, studies
+        self.sweep: Sweep | None = None
+        self._cancelled = Event()
+        self._cancelled.set()
+        self.setting = Combo("Setting to sweep", {}, lambda _: self._forget())
+        self.start = text_button("Sweep", "Train with each value of this setting")
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Sweep progress")
+        self.panels, self.summary = PanelStack(links), label(wrap=True)
+        controls = row(self.setting, self.start)
+        controls.setStretch(0, 1)
+        self.setLayout(column(controls, self.progress, self.panels, self.summary, None))
+        self.start.clicked.connect(self._toggle)
+        workspace.edited.connect(self._follow)
+        workspace.algorithm_changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def running(self) -> bool:
+        return not self._cancelled.is_set()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def _toggle(self) -> None:
+        if self.running:
+            self.cancel()
+        elif self.setting.currentData():
+            self._cancelled = Event()
+            sweep = self.sweep
+            if sweep is None or sweep.complete:
+                sweep = Sweep(self._workspace.specs()[0], self.setting.currentData())
+            self._receive(self._cancelled, sweep)
+        self._show()
+
+    def _receive(self, cancelled: Event, sweep: Sweep) -> None:
+        if cancelled.is_set():
+            return
+        self.sweep = sweep
+        if sweep.complete:
+            cancelled.set()
+        else:
+            job = partial(sweep.advanced, cancelled.is_set)
+            self._studies.submit(job, partial(self._receive, cancelled))
+        self._show()
+
+    def _forget(self) -> None:
+        self.cancel()
+        self.sweep = None
+        self._show()
+
+    def _follow(self) -> None:
+        spec, chosen = self._workspace.specs()[0], self.setting.currentData()
+        self.setting.set_options({n: " ".join(s.label.split()) for n, s in sweepable(spec).items()})
+        self.setting.setCurrentIndex(max(self.setting.findData(chosen), 0))
+        if self.sweep is not None and not self.sweep.describes(spec):
+            self._forget()
+        self._show()
+
+    def _show(self) -> None:
+        sweep = self.sweep
+        paused = sweep is not None and not sweep.complete
+        self.start.setText("Cancel" if self.running else "Go on" if paused else "Sweep")
+        self.start.setEnabled(self.setting.count() > 0)
+        self.progress.setMaximum(len(sweep.values) if sweep else 1)
+        self.progress.setValue(len(sweep.results) if sweep else 0)
+        self.panels.show_panels(
+            (sweep.plot(self._workspace.values[sweep.name]),) if sweep else (), 0
+        )
+        self.summary.setText(sweep.summary() if sweep else INVITATION)
