@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.registry import FIRST_SHOWN, find
 from mlviz.algorithms.settings import public_params
-from mlviz.data.inputs import as_matrix, as_points
-from mlviz.data.objective import Objective, objective
-from mlviz.data.points import Points
+from mlviz.data.inputs import as_corpus, as_matrix, as_points, as_ratings
+from mlviz.data.matrix import Matrix
+from mlviz.data.objective import objective
 from mlviz.training.result import Result
-from mlviz.training.spec import checked_spec
+from mlviz.training.spec import Data, checked_spec
 
 
 def train(
@@ -59,12 +59,21 @@ def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
 
 def _read(
     algorithm: AnyAlgorithm, X: Any, y: Any, task: str | None = None
-) -> tuple[Points | Objective, NDArray[Any] | None]:
+) -> tuple[Data, NDArray[Any] | None]:
     if algorithm.needs == "objective":
         if not isinstance(X, str):
             raise ValueError(f"For {algorithm.id}, X is a surface's name or a formula in x and y.")
         return objective(X), None
     needs = algorithm.needs_with(task)
+    if needs == "matrix":
+        return Matrix("Your matrix", as_matrix(X)), None
+    if needs == "ratings":
+        return as_ratings(X), None
+    if needs in ("texts", "labelled texts"):
+        corpus, labels = as_corpus(X, y)
+        if needs == "labelled texts" and labels is None and len(corpus):
+            raise ValueError(f"{algorithm.id} needs y: a class for each text.")
+        return corpus, labels
     if needs == "values" and y is None and len(as_matrix(X)):
         raise ValueError(f"{algorithm.id} needs y: a number for each row of X.")
     points, labels = as_points(X, y, regression=needs == "values")

@@ -68,9 +68,10 @@ def test_cross_validation_matches_scikit_learn_and_leaves_held_out_points_alone(
     kept = spec.data.without(spec.prepared().held_out)
     split = PredefinedSplit(sweep.folds(kept, 0))
     theirs = cross_validate(SVC(C=5, gamma=0.6), kept.X, kept.y, cv=split, return_train_score=True)
-    assert pytest.approx(
-        np.array([theirs["train_score"], theirs["test_score"]])
-    ) == sweep.cross_validate(spec).T
+    assert (
+        pytest.approx(np.array([theirs["train_score"], theirs["test_score"]]))
+        == sweep.cross_validate(spec).T
+    )
 
 
 def test_a_sweep_shows_overfitting():

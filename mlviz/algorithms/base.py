@@ -8,17 +8,22 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 import numpy as np
 
 from mlviz.arrays import Bounds, Floats, Ints
+from mlviz.data.corpus import Corpus
 from mlviz.data.datasets import Real
+from mlviz.data.matrix import Matrix, SamplePhoto
 from mlviz.data.objective import USUAL_MAP, Objective
+from mlviz.data.ratings import Ratings
 from mlviz.data.shapes import Shape
 from mlviz.scene.scene import Scene
 
-D = TypeVar("D")  # the data: a Sample or an Objective
+D = TypeVar("D")  # the data: a Sample, Objective, Corpus, Ratings or Matrix
 P = TypeVar("P")  # the algorithm's Params
 S = TypeVar("S")  # its State, which has a `phase`
 
 # "classes" and "values" are points with a class or a number to predict.
-Needs: TypeAlias = Literal["classes", "values", "points", "objective"]
+Needs: TypeAlias = Literal[
+    "classes", "values", "points", "objective", "texts", "labelled texts", "ratings", "matrix"
+]
 
 
 class Ending(StrEnum):
@@ -68,7 +73,7 @@ class Moment(Generic[D, P, S]):
 class Example:
     """Data and settings that show an algorithm well."""
 
-    data: Shape | Real | Objective
+    data: Shape | Real | Objective | Corpus | Ratings | Matrix | SamplePhoto
     settings: Mapping[str, Any] = field(default_factory=dict)
     speed: float = 4  # steps a second
     inside_first: bool = False
@@ -112,13 +117,15 @@ class Algorithm(Generic[D, P, S]):
     # These two are the public `model` and `metrics`.
     learned: Callable[[Moment[D, P, S]], dict[str, Any]]
     metrics: Callable[[Moment[D, P, S]], dict[str, float]]
-    example: Example  # what the window opens it with; never Real, which is slow to load
+    example: Example  # what the window opens it with; never data that has to be loaded
     presets: Mapping[str, Example] = field(default_factory=dict)  # further ones, by title
     # Why this data will not do, if it will not.
     objection: Callable[[D, P], str] = lambda data, params: ""
     # The training rows' predictions, where the state has them without calling `predict`.
+    # For data that is not points: every row's, held out or not.
     fitted: Callable[[S], Ints | None] = lambda state: None
-    # For rows in the model's units. None if the method says nothing about new rows.
+    # For rows in the model's units, texts, or (user, item) pairs.
+    # None if the method says nothing about new rows.
     predict: Callable[[Moment[D, P, S], Any], Floats] | None = lambda now, X: now.state.predict(X)  # type: ignore[attr-defined]
     # A row of scores for each class, in a classifier whose State has no `probabilities`.
     decision: Callable[[S, Floats], Floats] | None = None

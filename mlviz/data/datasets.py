@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from mlviz.data.drawing import Extract
+from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.plane import Axes
 from mlviz.data.points import Points
 
@@ -61,6 +61,9 @@ class Real:
         if self.most is not None:
             whole = whole.without(whole.ids >= self.most)
         return Extract(self.name, whole, DATASETS[self.name].axes)
+
+    def load(self) -> Drawing:
+        return Drawing.of(self.extract())
 
     def points(self) -> Points:
         return self.extract().points()

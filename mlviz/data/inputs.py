@@ -1,12 +1,17 @@
 """Checks what a Python caller passes as X and y."""
 
+import math
+from collections.abc import Hashable, Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlviz.arrays import Floats, Ints
+from mlviz.data.corpus import Corpus
 from mlviz.data.points import Points
+from mlviz.data.ratings import Ratings, Tags, read_tags
 
 
 def as_matrix(X: Any, features: int | None = None) -> Floats:
@@ -82,3 +87,56 @@ def as_points(X: Any, y: Any, regression: bool = False) -> tuple[Points, NDArray
         return Points.of(matrix, np.zeros(len(matrix), dtype=int), names), None
     labels, classes = as_classes(y, len(matrix))
     return Points.of(matrix, classes, names, tuple(map(str, labels))), labels
+
+
+def _rows(X: Any, meant: str) -> list[Any]:
+    if isinstance(X, str | bytes | Mapping) or not isinstance(X, Iterable):
+        raise ValueError(f"X must be a list of {meant}, not {type(X).__name__}.")
+    return list(X.to_numpy(dtype=object) if hasattr(X, "to_numpy") else X)
+
+
+def as_texts(X: Any) -> tuple[str, ...]:
+    texts = _rows(X, "strings")
+    for row, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise ValueError(f"X must be a list of strings, but X[{row}] is {text!r}.")
+    return tuple(map(str, texts))
+
+
+def as_corpus(X: Any, y: Any) -> tuple[Corpus, NDArray[Any] | None]:
+    texts = as_texts(X)
+    if y is None:
+        return Corpus.of("Your documents", texts), None
+    labels, classes = as_classes(y, len(texts))
+    return Corpus("Your documents", texts, classes, tuple(map(str, labels))), labels
+
+
+def _tuples(X: Any, meant: str, lengths: tuple[int, ...]) -> list[tuple[Any, ...]]:
+    rows = []
+    for n, row in enumerate(_rows(X, meant)):
+        parts = tuple(row) if isinstance(row, tuple | list | np.ndarray) else ()
+        parts = tuple(part.item() if isinstance(part, np.generic) else part for part in parts)
+        named = all(isinstance(name, str | Real) and name == name for name in parts[:2])
+        if len(parts) not in lengths or not named:
+            raise ValueError(f"X must be a list of {meant}, but X[{n}] is {row!r}.")
+        rows.append(parts)
+    return rows
+
+
+def as_pairs(X: Any) -> list[tuple[Any, ...]]:
+    return _tuples(X, "(user, item) pairs", (2,))
+
+
+def as_ratings(X: Any) -> Ratings:
+    """A row may end in a fourth part: its item's features."""
+    rows = _tuples(X, "(user, item, rating)", (3, 4))
+    tags: dict[Hashable, Tags] = {}
+    for n, (_, item, value, *features) in enumerate(rows):
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise ValueError(f"A rating must be a finite number, but X[{n}] has {value!r}.")
+        given = features[0] if features else ""
+        if not isinstance(given, Iterable):
+            raise ValueError(f"An item's features are words, but X[{n}] has {given!r}.")
+        text = given if isinstance(given, str) else ",".join(map(str, given))
+        tags[item] = tags.get(item) or read_tags(text)
+    return Ratings.of("Your ratings", ((u, i, float(value)) for u, i, value, *_ in rows), tags)

@@ -3,10 +3,13 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mlviz.algorithms.base import AnyMoment
-from mlviz.data.inputs import as_matrix
+from mlviz.data.corpus import Corpus
+from mlviz.data.inputs import as_matrix, as_pairs, as_texts
+from mlviz.data.matrix import Matrix
+from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample
 from mlviz.training.run import END, Run
 from mlviz.training.scores import is_supervised, own_metrics, predict, predict_every_row, score
@@ -23,7 +26,7 @@ class Result:
         run = Run(spec, BUDGET_BYTES)
         run.reach(END)
         self._algorithm = spec.algorithm
-        self._labels = labels if spec.needs == "classes" else None
+        self._labels = labels if spec.needs in ("classes", "labelled texts") else None
         self._last: AnyMoment | None = run.moment(run.last) if run.last >= 0 else None
         self.ending = str(run.ending)
         self.message = run.message
@@ -43,17 +46,26 @@ class Result:
                 k: v.copy() if isinstance(v, np.ndarray) else v for k, v in learned.items()
             }
             if self._labels is not None:
-                self.model["classes"] = self._labels[self._last.data.classes]
+                self.model["classes"] = self._labels[
+                    getattr(self._last.data, "classes", slice(None))
+                ]
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: Any) -> NDArray[Any]:
         if self._last is None:
             raise ValueError(f"There is no model to predict with. {self.message}")
         data = self._last.data
-        if not isinstance(data, Sample):
+        if isinstance(data, Sample):
+            rows: Any = data.scaler.to_model(as_matrix(X, features=data.X.shape[1]))
+        elif isinstance(data, Matrix):
+            rows = as_matrix(X, features=data.values.shape[1])
+        elif isinstance(data, Corpus):
+            rows = as_texts(X)
+        elif isinstance(data, Ratings):
+            rows = as_pairs(X)
+        else:
             raise ValueError(f"{self._algorithm.id} makes no predictions.")
-        rows = as_matrix(X, features=data.X.shape[1])
         with np.errstate(all="ignore"):
-            return self._as_given(predict(self._algorithm, self._last, data.scaler.to_model(rows)))
+            return self._as_given(predict(self._algorithm, self._last, rows))
 
     def _as_given(self, predictions: NDArray[Any]) -> NDArray[Any]:
         return predictions if self._labels is None else self._labels[predictions]

@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm, Needs
 from mlviz.algorithms.settings import Number, Setting, make_params, settings_of
+from mlviz.data.corpus import Corpus
+from mlviz.data.matrix import Matrix
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
+from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample, prepare
+
+Data: TypeAlias = Points | Objective | Corpus | Ratings | Matrix
 
 MOST_CLASSES = 50
 SEED = Number(
@@ -27,7 +32,7 @@ TEST_SHARE = Number("Held out", "", slider=(0, 0.5), least=0, most=0.95)
 @dataclass(frozen=True)
 class RunSpec:
     algorithm: AnyAlgorithm
-    data: Points | Objective
+    data: Data
     params: Any
     seed: int = 0
     standardize: bool = False
@@ -37,10 +42,12 @@ class RunSpec:
     def needs(self) -> Needs:
         return self.algorithm.needs_with(getattr(self.params, "task", None))
 
-    def prepared(self) -> Sample | Objective:
-        if isinstance(self.data, Objective):
-            return self.data
-        return prepare(self.data, self.standardize, self.test_share, self.seed)
+    def prepared(self) -> Sample | Objective | Corpus | Ratings | Matrix:
+        if isinstance(self.data, Points):
+            return prepare(self.data, self.standardize, self.test_share, self.seed)
+        if isinstance(self.data, Corpus | Ratings):
+            return self.data.split(self.test_share, self.seed)
+        return self.data
 
     def objection(self) -> str:
         """Why there is nothing to train, or "" if there is."""
@@ -52,6 +59,10 @@ class RunSpec:
                 return "Every point is held out, so there are none to learn from."
             if self.needs == "classes" and (objection := _class_objection(data)):
                 return objection
+        elif not isinstance(data, Objective) and not len(data):
+            return "There are no rows to learn from yet."
+        elif isinstance(data, Corpus | Ratings) and data.held_out.all():
+            return "Every row is held out, so there are none to learn from."
         return self.algorithm.objection(data, self.params)
 
     def changed_settings(self, earlier: "RunSpec") -> list[Setting]:
@@ -76,7 +87,7 @@ class RunSpec:
             return False
         before, after = earlier.prepared(), self.prepared()
         if not isinstance(before, Sample) or not isinstance(after, Sample):
-            return before is after
+            return earlier.data is self.data and earlier.test_share == self.test_share
         same_classes = self.needs != "classes" or np.array_equal(before.classes, after.classes)
         same_axes = before.points.column_names == after.points.column_names
         return same_classes and same_axes and not self.objection()
@@ -100,7 +111,7 @@ def _class_objection(data: Sample) -> str:
 
 def checked_spec(
     algorithm: AnyAlgorithm,
-    data: Points | Objective,
+    data: Data,
     values: Mapping[str, Any],
     seed: Any = 0,
     standardize: Any = False,

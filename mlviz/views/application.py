@@ -17,23 +17,22 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from mlviz.algorithms.base import AnyAlgorithm
-from mlviz.data.objective import Objective
-from mlviz.data.points import Points
 from mlviz.training.engine import apology
+from mlviz.training.spec import Data
 from mlviz.views import theme
 from mlviz.views.window import Window
 
 log = logging.getLogger("mlviz")
 
 
-def open_window(algorithm: AnyAlgorithm, data: Points | Objective | None) -> None:
+def open_window(algorithm: AnyAlgorithm, data: Data | None) -> None:
     with running(algorithm, data) as window:
         window.show()
         QApplication.exec()
 
 
 @contextmanager
-def running(algorithm: AnyAlgorithm, data: Points | Objective | None = None) -> Iterator[Window]:
+def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Window]:
     """A window, with the process tuned for it. All is put back after, for callers of `show`."""
     app = QApplication.instance() or QApplication(["mlviz"])
     assert isinstance(app, QApplication)

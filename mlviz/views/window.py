@@ -9,15 +9,16 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QSplitter
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.arrays import Bools
-from mlviz.data.objective import Objective
-from mlviz.data.points import Points
 from mlviz.scene.panels import Bitmap, Changes, Tip
 from mlviz.training.run import END
+from mlviz.training.spec import Data
 from mlviz.views.actions import Actions
+from mlviz.views.controls.material_panel import KINDS, MaterialPanel
 from mlviz.views.controls.points_panel import PointsPanel
 from mlviz.views.controls.settings_form import SettingsForm
 from mlviz.views.controls.surface_panel import SurfacePanel
 from mlviz.views.gestures import Gestures
+from mlviz.views.inspector.data_page import DataPage
 from mlviz.views.inspector.inspector import Inspector
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
@@ -32,7 +33,7 @@ from mlviz.views.workspace import Workspace
 
 
 class Window(QMainWindow):
-    def __init__(self, algorithm: AnyAlgorithm, data: Points | Objective | None = None) -> None:
+    def __init__(self, algorithm: AnyAlgorithm, data: Data | None = None) -> None:
         super().__init__()
         self.setWindowTitle("mlviz")
         self.workspace = Workspace(self, algorithm, data)
@@ -49,8 +50,10 @@ class Window(QMainWindow):
         self.points_panel = PointsPanel(self.workspace, self.chores, self.commands.mark_mistakes)
         self.surface_panel = SurfacePanel(self.workspace)
         self.transport = Transport(self.player, self.commands)
+        self.material_panel = MaterialPanel(self.workspace)
+        self.data_page = DataPage(self.workspace, self.links)
         self.scores = ScoresPage(self.workspace, self.studies, self.links)
-        self.inspector = Inspector(self.chores, self.links, self.scores)
+        self.inspector = Inspector(self.chores, self.links, self.scores, self.data_page)
         self._view_kind: object = None
         self._lay_out()
         self._connect_editing()
@@ -63,7 +66,7 @@ class Window(QMainWindow):
         rule.setObjectName("rule")
         rule.setFixedHeight(1)
         inset = (14, 0, 10, 0)
-        data = column(self.points_panel, self.surface_panel, margins=inset)
+        data = column(self.points_panel, self.surface_panel, self.material_panel, margins=inset)
         left = scrolling(
             column(column(self.form, margins=inset), rule, data, None, gap=9, margins=(0, 12, 0, 6))
         )
@@ -76,7 +79,8 @@ class Window(QMainWindow):
             gap=14,
             margins=(4, 2),
         )
-        centre = column(frame("card", tools), self.stage, self.transport, margins=(8,))
+        self._tools = frame("card", tools)
+        centre = column(self._tools, self.stage, self.transport, margins=(8,))
         centre.setStretch(1, 1)
         splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
         for part in (left, frame("centre", centre), self.inspector):
@@ -108,6 +112,9 @@ class Window(QMainWindow):
         commands.mark_mistakes.toggled.connect(canvas.set_marks_mistakes)
         commands.note.triggered.connect(
             lambda: self.inspector.tabs.setCurrentWidget(self.inspector.note)
+        )
+        self.material_panel.edit_asked.connect(
+            lambda: self.inspector.tabs.setCurrentWidget(self.data_page)
         )
         commands.quit.triggered.connect(self.close)
         commands.deselect.triggered.connect(self.links.clear)
@@ -152,12 +159,14 @@ class Window(QMainWindow):
         workspace, algorithm = self.workspace, self.workspace.algorithm
         self.points_panel.setVisible(workspace.uses_points)
         self.surface_panel.setVisible(workspace.kind == "objective")
+        self.material_panel.setVisible(workspace.kind in KINDS)
         self._enable_editing()
         self.mouse.cancel()
         self.mouse.use(self.mouse.tool)
         with self.player.batched():
             self.links.clear()
-            self.stage.use_canvas(workspace.uses_points or workspace.kind == "objective")
+            self.stage.use_canvas(workspace.kind not in KINDS)
+            self._tools.setVisible(workspace.kind not in KINDS)
             self.transport.show_algorithm(algorithm, workspace.example)
             self.inspector.show_algorithm(algorithm, workspace.example)
             self.canvas.clear_picture()

@@ -14,6 +14,7 @@ from mlviz.algorithms.settings import Place, Starts, make_params, settings_of
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
+from mlviz.data.matrix import SamplePhoto
 from mlviz.data.objective import SURFACES, Objective
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
@@ -46,7 +47,8 @@ class Workspace(QObject):
             "points": Drawing.of(Shape("moons")),
             "values": Drawing.of(Shape("sine", 60)),
         }
-        self.seed, self.test_share = 0, 0.0
+        self.seed = 0
+        self._shares: dict[str, float] = {}  # held out, for each kind of data
         self._values: dict[str, dict[str, Any]] = {}
         self._rates: dict[str, dict[str, float]] = {}
         # Until the user has chosen or touched the data, each algorithm opens on its own example.
@@ -62,7 +64,7 @@ class Workspace(QObject):
 
     @property
     def kind(self) -> str:
-        return "points" if self.needs == "classes" else self.needs
+        return {"classes": "points", "labelled texts": "texts"}.get(self.needs, self.needs)
 
     @property
     def data(self) -> Any:
@@ -86,6 +88,10 @@ class Workspace(QObject):
     @property
     def uses_points(self) -> bool:
         return self.kind in ("points", "values")
+
+    @property
+    def test_share(self) -> float:
+        return self._shares.get(self.kind, self.example.test_share)
 
     @property
     def share_held_out(self) -> float:
@@ -132,12 +138,13 @@ class Workspace(QObject):
 
     def load_preset(self, preset: Example, data: Any) -> None:
         """The user's own data, which it replaces, is one undo away."""
-        self.example, self.test_share = preset, preset.test_share
+        self.example = preset
         self._values[self.algorithm.id] = asdict(
             make_params(self.algorithm.params, preset.settings)
         )
         self._open_data()
         self._rates.clear()
+        self._shares.pop(self.kind, None)
         if self.kind in self._chosen:
             with QSignalBlocker(self):  # the settings and the data must change as one
                 self._push("Load example", data, True)
@@ -148,7 +155,7 @@ class Workspace(QObject):
 
     def _open_data(self) -> None:
         kind, examples = self.kind, (self.algorithm.example, *self.algorithm.presets.values())
-        at_hand = (e.data for e in examples if not isinstance(e.data, Real))
+        at_hand = (e.data for e in examples if not isinstance(e.data, Real | SamplePhoto))
         fitting: Any = next((data for data in at_hand if kind_of(data) == kind), None)
         if fitting is not None and kind not in self._chosen:
             if isinstance(fitting, Shape):
@@ -195,7 +202,7 @@ class Workspace(QObject):
         self._announce_settings()
 
     def set_test_share(self, share: float) -> None:
-        self.test_share = share
+        self._shares[self.kind] = share
         self._announce_points()
 
     def set_standardize(self, standardize: bool) -> None:
@@ -227,6 +234,7 @@ class Workspace(QObject):
 
     def _push(self, text: str, data: Any, fit: bool | None, stroke: object = None) -> None:
         self._chosen.add(self.kind)
+        self._shares[self.kind] = self.test_share
         self._stacks[self.kind].push(Change(self, text, self._data[self.kind], data, fit, stroke))
 
     def _forget_starts(self, kind: type) -> None:

@@ -20,7 +20,7 @@ def test_space_plays_each_algorithm_to_its_end(app, name):
     app.wait(lambda: app.frame.at_end and not app.player.playing)
     app.rest()
     assert app.frame.ending in ("converged", "step_limit")
-    assert app.canvas.message == app.frame.message
+    assert app.canvas.message == app.window.stage.message.text == app.frame.message
     assert (pixels_of(app.window) != start).any(axis=-1).mean() > 0.01
     assert inspector.inside.views
     app.show_tab(inspector.scores_page)

@@ -43,6 +43,12 @@ HELD_OUT = Number(
 )
 
 
+def held_out_field(workspace: Workspace) -> NumberField:
+    return NumberField(
+        HELD_OUT, lambda share: workspace.set_test_share(share / 100), inline=True, unit="%"
+    )
+
+
 class PointsPanel(QWidget):
     def __init__(self, workspace: Workspace, chores: Worker, mark_mistakes: QAction) -> None:
         super().__init__()
@@ -65,9 +71,7 @@ class PointsPanel(QWidget):
         }
         self.extract: ExtractControls | None = None
         self._extract_controls = column(gap=4)
-        self.held_out = NumberField(
-            HELD_OUT, lambda share: workspace.set_test_share(share / 100), inline=True, unit="%"
-        )
+        self.held_out = held_out_field(workspace)
         self.standardize = QCheckBox("Standardize")
         self.standardize.setToolTip(
             "Give every feature mean 0 and standard deviation 1 for training."
@@ -107,7 +111,7 @@ class PointsPanel(QWidget):
     def _choose_dataset(self, name: str) -> None:
         self._awaited = name
         self._count.setText("loading…")
-        self._chores.submit(lambda: Drawing.of(Real(name).extract()), self._dataset_loaded)
+        self._chores.submit(Real(name).load, self._dataset_loaded)
 
     def _dataset_loaded(self, drawing: Drawing) -> None:
         if drawing.source.name == self._awaited:

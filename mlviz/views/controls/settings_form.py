@@ -22,7 +22,8 @@ from mlviz.algorithms.settings import (
     settings_of,
 )
 from mlviz.data.datasets import Real
-from mlviz.data.drawing import Drawing, Extract
+from mlviz.data.drawing import Drawing
+from mlviz.data.matrix import SamplePhoto
 from mlviz.data.shapes import Shape
 from mlviz.views.controls.fields import (
     ChoiceField,
@@ -78,18 +79,14 @@ class SettingsForm(QWidget):
         algorithm = self._workspace.algorithm
         preset = algorithm.presets[title]
 
-        def load() -> Any:
-            data = preset.data.extract() if isinstance(preset.data, Real) else preset.data
-            return Drawing.of(data) if isinstance(data, Shape | Extract) else data
-
         def show(data: Any) -> None:
             if self._workspace.algorithm is algorithm:
                 self._workspace.load_preset(preset, data)
 
-        if isinstance(preset.data, Real):
-            self._chores.submit(load, show)
+        if isinstance(preset.data, Real | SamplePhoto):
+            self._chores.submit(preset.data.load, show)
         else:
-            show(load())
+            show(Drawing.of(preset.data) if isinstance(preset.data, Shape) else preset.data)
 
     def _rebuild(self) -> None:
         algorithm = self._workspace.algorithm

@@ -10,6 +10,7 @@ from mlviz.algorithms.base import AnyAlgorithm, Example
 from mlviz.scene.scene import Formula
 from mlviz.training.messages import Frame, Picture
 from mlviz.views.inspector.code_view import CodeView
+from mlviz.views.inspector.data_page import DataPage
 from mlviz.views.inspector.formula_view import FormulaView
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
@@ -22,7 +23,7 @@ PAGE_MARGINS = (14, 10, 12, 4)
 
 
 class Inspector(QFrame):
-    def __init__(self, chores: Worker, links: Links, scores: ScoresPage) -> None:
+    def __init__(self, chores: Worker, links: Links, scores: ScoresPage, data: DataPage) -> None:
         super().__init__()
         self.setObjectName("side")
         self.setMinimumWidth(280)
@@ -46,6 +47,7 @@ class Inspector(QFrame):
             "Inside": self.inside_page,
             "Maths && code": self.maths,
             "Scores": self.scores_page,
+            "Data": data,
             "Note": self.note,
         }
         for title, page in pages.items():

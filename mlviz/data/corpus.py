@@ -1,0 +1,47 @@
+"""Documents, each with a label that may be empty."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar
+
+import numpy as np
+
+from mlviz.arrays import Bools, Ints
+from mlviz.data.sample import held_out_rows
+from mlviz.scene.words import count
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    kind: ClassVar[str] = "texts"
+    title: str
+    texts: tuple[str, ...]
+    y: Ints  # positions in class_names, or -1
+    class_names: tuple[str, ...]
+    share: float = 0
+    seed: int = 0
+
+    @classmethod
+    def of(cls, title: str, texts: tuple[str, ...], labels: tuple[str, ...] = ()) -> "Corpus":
+        names = tuple(sorted(set(labels) - {""}))
+        position = {name: k for k, name in enumerate(names)}
+        y = [position.get(label, -1) for label in labels or [""] * len(texts)]
+        return cls(title, texts, np.array(y, dtype=int), names)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @property
+    def extent(self) -> str:
+        return count(len(self), "document")
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.class_names[k] if k >= 0 else "" for k in self.y.tolist())
+
+    @cached_property
+    def held_out(self) -> Bools:
+        return held_out_rows(np.arange(len(self)), self.share, self.seed)
+
+    def split(self, share: float, seed: int) -> "Corpus":
+        return replace(self, share=share, seed=seed) if share else self

@@ -1,0 +1,56 @@
+"""A plain matrix, which may be a grey picture."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from mlviz.arrays import Floats
+
+LONGEST_SIDE = 320  # pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    kind: ClassVar[str] = "matrix"
+    title: str
+    values: Floats
+    photo: bool = False  # the values are greys from 0 to 255
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def extent(self) -> str:
+        return " × ".join(f"{side:,}" for side in self.values.shape)
+
+    def with_entry(self, row: int, column: int, value: float) -> "Matrix":
+        values = self.values.copy()
+        values[row, column] = value
+        return replace(self, values=values)
+
+
+def read_photo(path: Path, title: str = "") -> Matrix:
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(path) as image:
+            grey = ImageOps.exif_transpose(image).convert("L")
+    except (OSError, Image.DecompressionBombError) as error:
+        raise ValueError(f"Cannot read {path.name} as a picture: {error}") from None
+    grey.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    return Matrix(title or path.name, np.asarray(grey, dtype=float), photo=True)
+
+
+@dataclass(frozen=True)
+class SamplePhoto:
+    """The photograph that comes with scikit-learn, not yet loaded."""
+
+    kind: ClassVar[str] = "matrix"
+
+    def load(self) -> Matrix:
+        from sklearn.datasets import images
+
+        path = Path(images.__file__).with_name("china.jpg")
+        return read_photo(path, "scikit-learn's sample photo, by danielbuechele (CC BY 2.0)")

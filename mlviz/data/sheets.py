@@ -1,0 +1,188 @@
+"""Each kind of data as rows of text that can be typed into. An edit returns new data."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mlviz.arrays import Bools
+from mlviz.data.corpus import Corpus
+from mlviz.data.matrix import Matrix
+from mlviz.data.points import Points
+from mlviz.data.ratings import Ratings, read_tags
+
+
+def typed_number(text: str) -> float:
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise ValueError(f"{text!r} is not a number, so nothing was changed.")
+    return value
+
+
+def _put(values: tuple[Any, ...], position: int, value: Any) -> tuple[Any, ...]:
+    return *values[:position], value, *values[position + 1 :]
+
+
+def _placed(names: tuple[Any, ...], text: str) -> tuple[tuple[Any, ...], int]:
+    """The names with this one among them, and its position."""
+    if not text.strip():
+        raise ValueError("A name cannot be empty, so nothing was changed.")
+    known = list(map(str, names))
+    return (names, known.index(text)) if text in known else ((*names, text), len(names))
+
+
+class Sheet:
+    data: Any
+
+    def header(self) -> tuple[str, ...]:
+        raise NotImplementedError
+
+    def cell(self, row: int, column: int) -> str | float:
+        raise NotImplementedError
+
+    def with_cell(self, row: int, column: int, text: str) -> Any:
+        """Raises ValueError to refuse the text."""
+        raise NotImplementedError
+
+    def with_new_row(self) -> Any:
+        raise NotImplementedError
+
+    def without(self, rows: Bools) -> Any:
+        return self.data.without(rows)
+
+    def id(self, row: int) -> int:
+        """What lights up with the row."""
+        return row
+
+
+@dataclass
+class PointsSheet(Sheet):
+    data: Points
+
+    def header(self) -> tuple[str, ...]:
+        return self.data.column_names + ("class",) * (not self.data.regression)
+
+    def cell(self, row: int, column: int) -> str | float:
+        points = self.data
+        if column == points.X.shape[1]:
+            return points.class_names[int(points.y[row])]
+        return float(points.X[row, column])
+
+    def with_cell(self, row: int, column: int, text: str) -> Points:
+        points = self.data
+        if column == points.X.shape[1]:
+            names, label = _placed(points.class_names, text)
+            return replace(points, class_names=names).relabelled(points.ids == self.id(row), label)
+        X = points.X.copy()
+        X[row, column] = typed_number(text)
+        return replace(points, X=X)
+
+    def with_new_row(self) -> Points:
+        points = self.data
+        if not len(points):
+            return points.added(np.zeros((1, 2)), 0)
+        return points.added(points.xy.mean(axis=0)[None], int(points.y[-1]))
+
+    def id(self, row: int) -> int:
+        return int(self.data.ids[row])
+
+
+@dataclass
+class CorpusSheet(Sheet):
+    data: Corpus
+
+    def header(self) -> tuple[str, ...]:
+        return "label", "text"
+
+    def cell(self, row: int, column: int) -> str:
+        label = int(self.data.y[row])
+        return (
+            self.data.texts[row] if column else self.data.class_names[label] if label >= 0 else ""
+        )
+
+    def with_cell(self, row: int, column: int, text: str) -> Corpus:
+        corpus = self.data
+        if column:
+            return replace(corpus, texts=_put(corpus.texts, row, text))
+        return Corpus.of(corpus.title, corpus.texts, _put(corpus.labels, row, text.strip()))
+
+    def with_new_row(self) -> Corpus:
+        labels = self.data.labels
+        return Corpus.of(self.data.title, (*self.data.texts, ""), labels + (labels[-1:] or ("",)))
+
+    def without(self, rows: Bools) -> Corpus:
+        kept, texts, labels = np.flatnonzero(~rows).tolist(), self.data.texts, self.data.labels
+        return Corpus.of(
+            self.data.title, *(tuple(part[n] for n in kept) for part in (texts, labels))
+        )
+
+
+@dataclass
+class RatingsSheet(Sheet):
+    data: Ratings
+
+    def header(self) -> tuple[str, ...]:
+        return "user", "item", "rating", "item's features"
+
+    def cell(self, row: int, column: int) -> str | float:
+        ratings = self.data
+        user, item = int(ratings.user[row]), int(ratings.item[row])
+        names = str(ratings.users[user]), str(ratings.items[item])
+        return (*names, float(ratings.value[row]), ", ".join(ratings.tags[item]))[column]
+
+    def with_cell(self, row: int, column: int, text: str) -> Ratings:
+        ratings, here = self.data, np.arange(len(self.data)) == row
+        if column == 0:
+            users, user = _placed(ratings.users, text)
+            return replace(ratings, users=users, user=np.where(here, user, ratings.user))
+        if column == 1:
+            items, item = _placed(ratings.items, text)
+            tags = (*ratings.tags, ())[: len(items)]
+            return replace(ratings, items=items, tags=tags, item=np.where(here, item, ratings.item))
+        if column == 2:
+            return replace(ratings, value=np.where(here, typed_number(text), ratings.value))
+        return replace(ratings, tags=_put(ratings.tags, int(ratings.item[row]), read_tags(text)))
+
+    def with_new_row(self) -> Ratings:
+        """A new user's first rating."""
+        ratings = self.data
+        users, user = _placed(ratings.users, f"User {len(ratings.users) + 1}")
+        ratings = replace(
+            ratings, users=users, items=ratings.items or ("Item 1",), tags=ratings.tags or ((),)
+        )
+        return ratings.rated(user, 0, float(ratings.value.max(initial=1)))
+
+    def id(self, row: int) -> int:
+        return int(self.data.user[row])
+
+
+@dataclass
+class MatrixSheet(Sheet):
+    data: Matrix
+
+    def header(self) -> tuple[str, ...]:
+        return tuple(str(column + 1) for column in range(self.data.values.shape[1]))
+
+    def cell(self, row: int, column: int) -> float:
+        return float(self.data.values[row, column])
+
+    def with_cell(self, row: int, column: int, text: str) -> Matrix:
+        return self.data.with_entry(row, column, typed_number(text))
+
+    def with_new_row(self) -> Matrix:
+        return replace(self.data, values=np.pad(self.data.values, ((0, 1), (0, 0))))
+
+    def without(self, rows: Bools) -> Matrix:
+        return replace(self.data, values=self.data.values[~rows])
+
+
+SHEETS: dict[type, Any] = {
+    Points: PointsSheet,
+    Corpus: CorpusSheet,
+    Ratings: RatingsSheet,
+    Matrix: MatrixSheet,
+}
