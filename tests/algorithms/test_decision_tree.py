@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
-from sklearn.datasets import load_iris
-from sklearn.tree import DecisionTreeClassifier
-from support import shape
+from sklearn.datasets import load_diabetes, load_iris, load_wine
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from support import example_spec, finished, shape
 
 import mlviz
+from mlviz.algorithms.supervised import DECISION
+from mlviz.data.drawing import Extract
+from mlviz.data.points import Points
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
@@ -31,3 +34,60 @@ def test_trying_one_feature_makes_the_seed_matter():
     X, y = shape("moons")
     runs = [mlviz.train("decision-tree", X, y, max_features=1, seed=seed) for seed in range(8)]
     assert {run.model["feature"][0] for run in runs} == {0, 1}
+
+
+@pytest.mark.parametrize(
+    "limit", [{"max_depth": 3}, {"min_samples_leaf": 20}, {"max_leaf_nodes": 9}, {"ccp_alpha": 90}]
+)
+def test_regression_matches_scikit_learn(limit):
+    X, y = load_diabetes(return_X_y=True)
+    ours = mlviz.train("decision-tree", X, y, task="regression", **limit)
+    theirs = DecisionTreeRegressor(random_state=0, **limit).fit(X, y)
+    assert ours.predictions == pytest.approx(theirs.predict(X))
+    assert ours.model["feature_importances"] == pytest.approx(theirs.feature_importances_)
+
+
+def test_regression_on_large_targets_keeps_their_differences():
+    X, y = shape("sine", 60)
+    run = mlviz.train("decision-tree", X, y + 1e9, task="regression")
+    assert np.array_equal(run.predictions, y + 1e9)
+
+
+def test_balanced_classes_match_scikit_learn():
+    X, y = shape("imbalanced", 300, noise=0.8)
+    settings = {"max_depth": 2, "class_weight": "balanced"}
+    ours = mlviz.train("decision-tree", X, y, **settings).predictions
+    assert np.array_equal(ours, DecisionTreeClassifier(**settings).fit(X, y).predict(X))
+    assert ours.sum() > mlviz.train("decision-tree", X, y, max_depth=2).predictions.sum()
+
+
+def test_a_tree_that_could_grow_too_large_is_refused():
+    X = np.arange(6000.0)[:, None]
+    assert "limit" in mlviz.train("decision-tree", X, X, task="regression").message
+    assert mlviz.train("decision-tree", X, X, task="regression", max_depth=2).ending == "converged"
+
+
+def last_moment_on_wine(axes):
+    points = Extract("", Points.of(*load_wine(return_X_y=True)), axes).points()
+    run = finished(example_spec("decision-tree", points, standardize=True))
+    return run.moment(run.last), run.spec.algorithm.explain(run.moment(run.last))
+
+
+def test_boxes_on_two_of_many_features_are_the_predictions():
+    now, scene = last_moment_on_wine((12, 6))
+    (boxes,) = (mark for mark in scene.marks if mark.key == DECISION)
+    x, y = now.data.xy.T[:, :, None]
+    left, right, bottom, top = boxes.edges.T
+    inside = (left < x) & (x <= right) & (bottom < y) & (y <= top)
+    assert (inside.sum(axis=1) == 1).all()
+    made = now.state.predict(now.data.from_canvas(now.data.xy))
+    assert np.array_equal(boxes.role[inside.argmax(axis=1)], made)
+    assert len(set(made)) > 1
+
+
+@pytest.mark.parametrize("axes", [(0, 1), None])
+def test_every_node_lights_its_own_points(axes):
+    now, scene = last_moment_on_wine(axes)
+    nodes = scene.panels()[0].nodes
+    assert nodes[0].lights
+    assert [len(node.lights[-1].xy) for node in nodes[1:]] == now.state.tree.size[1:].tolist()

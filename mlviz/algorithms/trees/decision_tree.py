@@ -1,43 +1,30 @@
-"""A classification tree (CART), grown greedily and then pruned."""
+"""A classification or regression tree (CART), grown greedily and then pruned."""
 
 import heapq
 from collections.abc import Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 import numpy as np
 
 from mlviz.algorithms.base import Ending, Steps, Streams
-from mlviz.algorithms.settings import Choice, Number
-from mlviz.algorithms.trees.splits import IMPURITIES, Scan, cuttable, scan
-from mlviz.algorithms.trees.tree import Tree
+from mlviz.algorithms.settings import TASK, Number
+from mlviz.algorithms.trees import options
+from mlviz.algorithms.trees.grower import Grower, Limits
+from mlviz.algorithms.trees.impurity import Target, class_weights
+from mlviz.algorithms.trees.splits import Columns, Leaves, Scan, best_cuts, joined
+from mlviz.algorithms.trees.tree import Tree, verdict
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
+
+MOST_TURNS = 4  # more features than this are scanned in one step
 
 
 @dataclass(frozen=True)
 class Params:
-    criterion: Annotated[
-        str,
-        Choice(
-            "Impurity",
-            "How mixed a group of points is.",
-            options={"gini": "Gini", "entropy": "Entropy"},
-            main=True,
-        ),
-    ] = "gini"
-    max_depth: Annotated[
-        int | None,
-        Number(
-            "Most depth",
-            "The longest chain of questions.",
-            slider=(1, 12),
-            whole=True,
-            least=1,
-            none="no limit",
-            main=True,
-        ),
-    ] = None
+    task: Annotated[str, TASK] = "classification"
+    criterion: Annotated[str, replace(options.CRITERION, main=True)] = "gini"
+    max_depth: Annotated[int | None, replace(options.MAX_DEPTH, main=True)] = None
     ccp_alpha: Annotated[
         float,
         Number(
@@ -48,16 +35,7 @@ class Params:
             main=True,
         ),
     ] = 0.0
-    min_samples_leaf: Annotated[
-        int,
-        Number(
-            "Smallest leaf",
-            "The fewest points that a leaf may hold.",
-            slider=(1, 50),
-            whole=True,
-            least=1,
-        ),
-    ] = 1
+    min_samples_leaf: Annotated[int, options.MIN_SAMPLES_LEAF] = 1
     min_samples_split: Annotated[
         int,
         Number(
@@ -79,18 +57,8 @@ class Params:
             none="no limit",
         ),
     ] = None
-    max_features: Annotated[
-        int | str | None,
-        Number(
-            "Features tried",
-            "How many features, drawn at random, each node may choose from.",
-            slider=(1, 1),
-            whole=True,
-            least=1,
-            words=("sqrt", "log2"),
-            none="all",
-        ),
-    ] = None
+    max_features: Annotated[int | str | None, options.MAX_FEATURES] = None
+    class_weight: Annotated[str, options.CLASS_WEIGHT] = "none"
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,57 +70,44 @@ class State:
     worth: float = 0  # of the branch to prune, for each leaf it adds
 
     def probabilities(self, X: Floats) -> Floats:
-        counts = self.tree.counts[self.tree.apply(X)].T
-        return np.asarray(counts / counts.sum(axis=0))
+        return self.tree.outputs(X)
 
-    def predict(self, X: Floats) -> Ints:
-        counts = self.tree.counts[self.tree.apply(X)]
-        return np.asarray(counts.argmax(axis=1))
+    def predict(self, X: Floats) -> Floats:
+        return verdict(self.tree.outputs(X))
 
 
 def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    tree = yield from grow(data, params, random.init)
+    grower = planted(data, params, random.init)
+    tree = yield from grow(grower, params.max_leaf_nodes)
     if params.ccp_alpha > 0:
         tree = yield from prune(tree, params.ccp_alpha)
 
-    # Each leaf predicts its commonest class
+    # Leaves predict their top class or mean
     yield State("done", tree)
     return Ending.CONVERGED
 
 
-def grow(data: Sample, params: Params, rng: np.random.Generator) -> Generator[State, None, Tree]:
-    X, Y = data.X, np.eye(len(data.classes))[data.y]
-    impurity = IMPURITIES[params.criterion]
-    waiting = Waiting(X, Y, params, rng)
-    least = params.min_samples_leaf
-    most = params.max_leaf_nodes or len(X)
+def grow(grower: Grower, most_leaves: int | None) -> Generator[State, None, Tree]:
+    waiting = Waiting(grower, most_leaves)
 
     # Start with every point in one leaf
-    counts = Y.sum(axis=0)
-    mix = float(impurity(counts))
-    tree = Tree.root(counts, mix)
-    waiting.offer(tree, 0, np.arange(len(X)))
+    tree = grower.tree
+    waiting.add(grower.open)
     yield State("root", tree)
 
-    while waiting.leaves and len(tree.leaves) < most:
-        node, rows, features = waiting.take()
-        here = X[rows], Y[rows]
+    while waiting:
+        node, leaf, features = waiting.take()
         scans: tuple[Scan, ...] = ()
-        for f in features:
+        for feature in in_turn(features):
             # Try every cut along this feature
-            tried = scan(*here, f, impurity, least)
-            scans = (*scans, tried)
+            scans += (grower.scan(leaf, feature),)
             yield State("scan", tree, node, scans)
 
         # Make the cut that gains the most
-        best = max(scans, key=lambda s: s.gain)
-        f, cut = best.feature, best.threshold
-        sides = best.sides, impurity(best.sides)
-        tree = tree.split(node, f, cut, *sides)
-        left = X[rows, f] <= cut
-        child = tree.left[node]
-        waiting.offer(tree, child, rows[left])
-        waiting.offer(tree, child + 1, rows[~left])
+        best = best_cuts(leaf, joined(scans))
+        grower.cut(leaf, best)
+        tree = grower.tree
+        waiting.add(grower.open)
         yield State("cut", tree, node, scans)
     return tree
 
@@ -177,39 +132,50 @@ def prune(tree: Tree, alpha: float) -> Generator[State, None, Tree]:
     return tree
 
 
+def target_of(data: Sample, params: Params) -> Target:
+    return Target.of(data, class_weights(data, params.class_weight), params.criterion)
+
+
+def planted(data: Sample, params: Params, rng: np.random.Generator) -> Grower:
+    limits = Limits(
+        params.max_depth, params.min_samples_leaf, params.min_samples_split, params.max_features
+    )
+    return Grower(Columns(data.X), target_of(data, params), limits, rng)
+
+
+def in_turn(features: Ints) -> Ints:
+    return features[:, None] if len(features) <= MOST_TURNS else features[None]
+
+
 @dataclass
 class Waiting:
     """The leaves that may still be cut, in the order they will be."""
 
-    X: Floats
-    Y: Floats
-    params: Params
-    rng: np.random.Generator
-    leaves: list[tuple[float, int, Ints, list[int]]] = field(default_factory=list)
+    grower: Grower
+    most_leaves: int | None
+    queue: list[tuple[float, int, Leaves, Ints]] = field(default_factory=list)
 
-    def offer(self, tree: Tree, node: int, rows: Ints) -> None:
-        params = self.params
-        pure = np.count_nonzero(tree.counts[node]) == 1
-        too_deep = tree.depth[node] == params.max_depth
-        if pure or too_deep or len(rows) < params.min_samples_split:
-            return
-        X, least = self.X[rows], params.min_samples_leaf
-        usable = cuttable(X, least)
-        if not len(usable):
-            return
-        features = sorted(self.rng.permutation(usable)[: self.features_tried()].tolist())
-        # Level by level, unless leaves are rationed: then the largest gain goes first.
-        gain = 0.0
-        if params.max_leaf_nodes:
-            impurity = IMPURITIES[params.criterion]
-            gain = max(scan(X, self.Y[rows], f, impurity, least).gain for f in features)
-        heapq.heappush(self.leaves, (-gain * len(rows), node, rows, features))
+    def __bool__(self) -> bool:
+        leaves = (len(self.grower.tree.left) + 1) // 2
+        return bool(self.queue) and leaves != self.most_leaves
 
-    def take(self) -> tuple[int, Ints, list[int]]:
-        return heapq.heappop(self.leaves)[1:]
+    def add(self, leaves: Leaves) -> None:
+        grower = self.grower
+        for node in leaves.nodes.tolist():
+            leaf = leaves.only(leaves.nodes == node)
+            if not len(features := self._features(leaf)):
+                continue
+            # Level by level, unless leaves are rationed: then the largest gain goes first.
+            gain = grower.scan(leaf, features).gains.max() if self.most_leaves else 0.0
+            heapq.heappush(self.queue, (-gain * grower.tree.weight[node], node, leaf, features))
 
-    def features_tried(self) -> int:
-        wanted, n = self.params.max_features, self.X.shape[1]
-        if isinstance(wanted, str):
-            return max(1, int(np.sqrt(n) if wanted == "sqrt" else np.log2(n)))
-        return wanted or n
+    def take(self) -> tuple[int, Leaves, Ints]:
+        return heapq.heappop(self.queue)[1:]
+
+    def _features(self, leaf: Leaves) -> Ints:
+        """A draw from those on which some cut leaves enough points on both sides."""
+        grower, least = self.grower, self.grower.limits.min_samples_leaf
+        values = np.sort(grower.columns.values[:, leaf.rows], axis=1)
+        usable = np.flatnonzero(values[:, least - 1] < values[:, -least])
+        tried = grower.limits.features_tried(len(values))
+        return np.sort(grower.rng.permutation(usable)[:tried])[:, None]

@@ -1,124 +1,118 @@
 """What the decision tree shows and says."""
 
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase
-from mlviz.algorithms.supervised import decision_regions
-from mlviz.algorithms.trees.decision_tree import Params, State, fit
-from mlviz.algorithms.trees.splits import IMPURITIES, Scan
-from mlviz.algorithms.trees.tree_picture import TreePicture
-from mlviz.arrays import Bounds, Floats
+from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Moment, Phase
+from mlviz.algorithms.supervised import probe_value
+from mlviz.algorithms.trees.decision_tree import Params, State, fit, target_of
+from mlviz.algorithms.trees.decision_tree_scans import (
+    by_feature,
+    candidates,
+    gain_formula,
+    gain_panels,
+)
+from mlviz.algorithms.trees.options import counterpart, too_wide
+from mlviz.algorithms.trees.slices import in_user_units
+from mlviz.algorithms.trees.tree import shares_of
+from mlviz.algorithms.trees.tree_picture import TreePicture, feature_name, importance_bars, rings
+from mlviz.arrays import Floats
+from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.marks import Dots, Lines, Mark, curve
-from mlviz.scene.panels import Panel, Plot
+from mlviz.scene.marks import Lines, Mark
+from mlviz.scene.panels import Panel
 from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import count, number, percent, tex
 
 Now = Moment[Sample, Params, State]
 
-MOST_CANDIDATES = 150
-GAIN = r"\text{gain} = I - \frac{n_L}{n} I_L - \frac{n_R}{n} I_R"
+# A regression tree ends with a leaf for each point; a classifier's stops far short of that.
+MOST_LEAVES = {"classification": 50_000, "regression": 5_000}
 WORTH = r"\text{worth} = \frac{\text{impurity saved}}{\text{leaves} - 1}"
 
 
 def explain(now: Now) -> Scene:
-    tree = now.state.tree
-    picture = TreePicture(tree, now.data, "Gini" if now.params.criterion == "gini" else "entropy")
+    tree, named = now.state.tree, {"gini": "Gini", "entropy": "entropy"}[now.params.criterion]
+    picture = TreePicture(tree, now.data, "variance" if now.data.regression else named)
     sentence, formula = _words(now, picture)
     return Scene(
         sentence,
         formula,
-        (*picture.regions(), *_touched(now.state, picture))
-        if picture.is_flat
-        else (decision_regions(now.data, now.state.probabilities),),
-        partial(_panels, now.state, picture),
+        (*picture.model(now), *_touched(now.state, picture)),
+        partial(_panels, now, picture),
         (("Leaves", f"{len(tree.leaves):,}"), ("Depth", str(tree.depth[tree.leaves].max()))),
-        partial(_probe, picture),
+        partial(_probe, now, picture),
     )
 
 
 def _touched(state: State, picture: TreePicture) -> list[Mark]:
     node, tree = state.node, state.tree
     if state.phase == "scan":
-        scan = state.scans[-1]
-
-        def across(thresholds: Floats) -> Floats:
-            n, places = len(thresholds), picture.in_user_units(scan.feature, thresholds)
-            return picture.cuts(np.full(n, node), np.full(n, scan.feature), places)
-
-        every = 1 + len(scan.thresholds) // MOST_CANDIDATES
-        tried = "candidate cut" if every == 1 else f"1 in {every} candidate cuts"
-        best = across(np.array([scan.threshold]))
-        return [
-            Lines(
-                "candidates",
-                across(scan.thresholds[::every]),
-                "accent",
-                1,
-                opacity=0.22,
-                legend=tried,
-            ),
-            picture.light("node", node, "this leaf"),
-            Lines("best", best, "accent", 3, dashed=True, legend="best on this feature"),
-        ]
+        tried = by_feature(state.scans[-1])[0]
+        return [*candidates(picture, node, tried), *picture.light("node", node, "this leaf")]
     if state.phase == "cut":
-        return [
-            Lines("new cut", picture.cuts_made(np.array([node])), "accent", 5, legend="new cut")
-        ]
+        if len(cut := picture.slice.cuts_made(np.array([node]))):
+            return [Lines("new cut", cut, "accent", 5, legend="new cut")]
+        yes, no = (picture.data.xy[picture.rows(tree.left[node] + side)] for side in (0, 1))
+        return [rings("yes", yes, "yes (the cut is out of sight)"), rings("no", no, "no", "ink")]
     if state.phase == "weigh":
         branches = np.intersect1d([node, *tree.below(node)], tree.branches)
         return [
-            picture.light("node", node, "weakest branch", 0.5),
-            Lines("weak", picture.cuts_made(branches), "accent", 3, legend="its cuts"),
+            *picture.light("node", node, "weakest branch", 0.5),
+            Lines("weak", picture.slice.cuts_made(branches), "accent", 3, legend="its cuts"),
         ]
-    return [picture.light("node", node, "now one leaf")] if state.phase == "prune" else []
+    return picture.light("node", node, "the new leaf") if state.phase == "prune" else []
 
 
-def _gain_formula(now: Now, scan: Scan) -> Formula:
-    sizes = scan.sides.sum(axis=1)
-    sides = IMPURITIES[now.params.criterion](scan.sides)
-    terms = "".join(
-        rf" - \frac{{{size:.0f}}}{{{sizes.sum():.0f}}}{tex(mix)}"
-        for size, mix in zip(sizes, sides, strict=True)
-    )
-    return Formula(
-        GAIN, rf"= {now.state.tree.impurity[now.state.node]:.3f}{terms} = {tex(scan.gain)}"
-    )
+def _root_words(now: Now, picture: TreePicture) -> tuple[str, Formula]:
+    shares, mix = now.state.tree.value[0], now.state.tree.impurity[0]
+    if now.data.regression:
+        symbols, n = r"I = \frac{1}{n} \sum_i (y_i - \bar y)^2", len(now.data.y)
+        terms = [rf"{tex(mix * n)} \,/\, {n}"]
+    elif now.params.criterion == "gini":
+        symbols, terms = r"I = 1 - \sum_k p_k^2", ["1", *(rf"- {tex(p, 2)}^2" for p in shares)]
+    else:
+        symbols = r"I = -\sum_k p_k \log_2 p_k"
+        terms = [rf"{'+' if k else ''}{tex(-p * np.log2(p))}" for k, p in enumerate(shares)]
+    working = " ".join(terms if len(terms) < 5 else [*terms[:3], r"\ldots"])
+    weighted = now.params.class_weight == "balanced" and not now.data.regression
+    return (
+        f"One leaf holds all the points: {picture.makeup(0)}. "
+        f"{'With the classes weighted equally, its' if weighted else 'Its'} "
+        f"{picture.impurity_name} is {number(mix, 4)}, and 0 would be pure."
+    ), Formula(symbols, f"= {working} = {tex(mix, 4)}")
+
+
+def _search_words(now: Now, picture: TreePicture) -> tuple[str, Formula]:
+    state = now.state
+    ranked = by_feature(*(state.scans[-1:] if state.phase == "scan" else state.scans))
+    best, child = ranked[0], state.tree.left[state.node]
+    question = picture.question(best.feature, best.threshold)
+    if state.phase == "scan":
+        cuts = count(sum(len(tried.gains) for tried in ranked), "possible cut")
+        where = f"{len(ranked)} features" if ranked[1:] else feature_name(now.data, best.feature)
+        sentence = (
+            f"This leaf ({picture.makeup(state.node)}) has {cuts} on {where}. "
+            f"The best is {question}, which gains {number(best.gain)}."
+        )
+    else:
+        verdict = "gains the most" if best.gain else "gains nothing yet, like every other cut"
+        sentence = (
+            f"{question} {verdict}. Yes: {picture.makeup(child)}. No: {picture.makeup(child + 1)}."
+        )
+    return sentence, gain_formula(picture, target_of(now.data, now.params), state.node, best)
 
 
 def _words(now: Now, picture: TreePicture) -> tuple[str, Formula]:
     state, tree, alpha = now.state, now.state.tree, now.params.ccp_alpha
     if state.phase == "root":
-        shares = tree.counts[0] / tree.counts[0].sum()
-        if now.params.criterion == "gini":
-            symbols, terms = r"I = 1 - \sum_k p_k^2", ["1", *(rf"- {tex(p, 2)}^2" for p in shares)]
-        else:
-            symbols = r"I = -\sum_k p_k \log_2 p_k"
-            terms = [rf"{'+' if k else ''}{tex(-p * np.log2(p))}" for k, p in enumerate(shares)]
-        working = " ".join(terms if len(terms) < 5 else [*terms[:3], r"\ldots"])
-        return (
-            f"One leaf holds all the points: {picture.makeup(0)}. Its {picture.impurity_name} is "
-            f"{tree.impurity[0]:.3f}, and 0 would be pure."
-        ), Formula(symbols, f"= {working} = {tree.impurity[0]:.3f}")
-    if state.phase == "scan":
-        scan = state.scans[-1]
-        return (
-            f"This leaf ({picture.makeup(state.node)}) has "
-            f"{count(len(scan.gains), 'possible cut')} on this feature. The best is "
-            f"{picture.question(scan.feature, scan.threshold)}, which gains {number(scan.gain)}."
-        ), _gain_formula(now, scan)
-    if state.phase == "cut":
-        best = next(scan for scan in state.scans if scan.feature == tree.feature[state.node])
-        child = tree.left[state.node]
-        verdict = "gains the most" if best.gain else "gains nothing yet, like every other cut"
-        return (
-            f"{picture.question(best.feature, best.threshold)} {verdict}. Yes: "
-            f"{picture.makeup(child)}. No: {picture.makeup(child + 1)}."
-        ), _gain_formula(now, best)
+        return _root_words(now, picture)
+    if state.scans:
+        return _search_words(now, picture)
     compared = rf"{tex(state.worth)} {'>' if state.worth > alpha else '≤'} \alpha = {tex(alpha)}"
     if state.phase == "weigh":
         added = len(tree.below(state.node)) // 2
@@ -135,45 +129,63 @@ def _words(now: Now, picture: TreePicture) -> tuple[str, Formula]:
             f"The branch becomes one leaf ({picture.makeup(state.node)}). "
             f"The tree now has {leaves}."
         ), Formula(WORTH, f"= {compared}")
+    answer = "commonest class" if now.params.class_weight == "none" else "heaviest class"
     remaining = _impurity(state)
     return (
-        f"The tree has {leaves}, each predicting its commonest class. "
-        f"The impurity went from {tree.impurity[0]:.3f} to {remaining:.3f}."
-    ), Formula(r"I(T) = \sum_{\text{leaves}} \frac{n_t}{n} I_t", f"= {remaining:.3f}")
+        f"The tree has {leaves}, each predicting its {'mean' if now.data.regression else answer}. "
+        f"The {picture.impurity_name} went from {number(tree.impurity[0])} to {number(remaining)}."
+    ), Formula(r"I(T) = \sum_{\text{leaves}} \frac{n_t}{n} I_t", f"= {tex(remaining)}")
 
 
-def _probe(picture: TreePicture, xy: Floats) -> str:
-    leaf = picture.tree.apply(picture.data.from_canvas(xy[None]))[0]
-    counts = picture.tree.counts[leaf]
-    share = percent(counts.max() / counts.sum())
-    return f"{picture.data.class_name(counts.argmax())}, {share}\nthis leaf: {picture.makeup(leaf)}"
+def _probe(now: Now, picture: TreePicture, xy: Floats) -> str:
+    leaf = picture.tree.apply(now.data.from_canvas(xy[None]))[0]
+    shares = picture.tree.value[leaf]
+    if now.data.regression:
+        answer = probe_value(now.data, now.state.predict, xy)
+    else:
+        answer = f"{now.data.class_name(shares.argmax())}, {percent(shares.max())}"
+    return f"{answer}\nthis leaf: {picture.makeup(leaf)}"
 
 
-def _panels(state: State, picture: TreePicture) -> tuple[Panel, ...]:
+def _panels(now: Now, picture: TreePicture) -> tuple[Panel, ...]:
+    state = now.state
     diagram = picture.diagram(None if state.phase == "done" else state.node)
-    top = 1.15 * max((scan.gain for scan in state.scans), default=0) or 1
-    return (diagram, *(_gain_curve(scan, top, picture) for scan in state.scans))
+    if state.scans:
+        return (diagram, *gain_panels(now.data, by_feature(*state.scans)))
+    return (diagram, *(importance_bars(now.data, _importances(now)) if now.step else ()))
 
 
-def _gain_curve(scan: Scan, top: float, picture: TreePicture) -> Plot:
-    (path,) = curve(picture.in_user_units(scan.feature, scan.thresholds), scan.gains)
-    marks = (Lines("gain", (path,)), Dots("best", path[[scan.gains.argmax()]], "accent", size=11))
-    bounds = Bounds.around(path, 0.04)._replace(bottom=-0.05 * top, top=top)
-    title = f"Gain of each cut on {picture.data.points.feature_names[scan.feature]}"
-    return Plot(f"gain {scan.feature}", title, marks, bounds, height=92)
+def _importances(now: Now) -> Floats:
+    return shares_of(now.state.tree.savings(now.data.X.shape[1]))
 
 
 def _impurity(state: State) -> float:
     return float(state.tree.cost[state.tree.leaves].sum())
 
 
+def objection(data: Sample, params: Params) -> str:
+    n, most = len(data.X), MOST_LEAVES[params.task]
+    by_depth = 2 ** min(params.max_depth or 60, 60)
+    leaves = min(n // params.min_samples_leaf, by_depth, params.max_leaf_nodes or n)
+    if leaves > most:
+        return (
+            f"This tree could grow {leaves:,} leaves, and the limit is {most:,}. "
+            "Limit its depth or its leaves, or use fewer points."
+        )
+    return too_wide(data)
+
+
+def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    return counterpart("tree.DecisionTree", data, asdict(params))
+
+
 def conclude(now: Now) -> str:
     tree, params = now.state.tree, now.params
     if now.ending is not Ending.CONVERGED:
         return "The values are too large to compute with."
-    mixed = tree.leaves[np.count_nonzero(tree.counts[tree.leaves], axis=1) > 1]
+    mixed = tree.leaves[tree.impurity[tree.leaves] > 0]
     if not len(mixed):
-        return "Finished: every leaf holds just one class."
+        return f"Finished: every leaf holds just one {'value' if now.data.regression else 'class'}."
     if not tree.alive.all():
         return "Finished: every branch that is left is worth its leaves."
     if len(tree.leaves) == params.max_leaf_nodes:
@@ -187,18 +199,19 @@ def learned(now: Now) -> dict[str, Any]:
     """The arrays of scikit-learn's `tree_`, where a leaf has children -1 and feature -2."""
     tree = now.state.tree
     nodes, renumbered = np.flatnonzero(tree.alive), tree.alive.cumsum() - 1
-    left, sizes = tree.left[nodes], tree.counts[nodes].sum(axis=1)
+    left, feature = tree.left[nodes], tree.feature[nodes]
     leaf = left < 0
     return {
         "children_left": np.where(leaf, -1, renumbered[left]),
         "children_right": np.where(leaf, -1, renumbered[left + 1]),
-        "feature": np.where(leaf, -2, tree.feature[nodes]),
-        "threshold": np.where(leaf, -2, TreePicture(tree, now.data, "").thresholds[nodes]),
+        "feature": np.where(leaf, -2, feature),
+        "threshold": np.where(leaf, -2, in_user_units(now.data, feature, tree.threshold[nodes])),
         "impurity": tree.impurity[nodes],
-        "n_node_samples": sizes.astype(int),
-        "value": tree.counts[nodes] / sizes[:, None],
+        "n_node_samples": tree.size[nodes],
+        "value": tree.value[nodes],
         "n_leaves": int(leaf.sum()),
         "max_depth": int(tree.depth[nodes].max()),
+        "feature_importances": _importances(now),
     }
 
 
@@ -224,5 +237,19 @@ DECISION_TREE = Algorithm(
     learned=learned,
     metrics=lambda now: {"impurity": _impurity(now.state)},
     example=Example(Shape("circles", noise=0.35), {"max_depth": 4}, speed=1, inside_first=True),
+    presets={
+        "Regression: a staircase": Example(
+            Shape("sine", 80), {"task": "regression", "max_depth": 3}, speed=1, inside_first=True
+        ),
+        "Overfit, then prune": Example(
+            Shape("overlapping", noise=0.6), {"ccp_alpha": 0.02}, 8, True, test_share=0.3
+        ),
+        "A rare class, weighted": Example(
+            Shape("imbalanced", 200, 0.6), {"max_depth": 2, "class_weight": "balanced"}, 1, True
+        ),
+        "Iris: four features": Example(Real("iris"), {"max_depth": 3}, 1, True),
+    },
+    objection=objection,
+    reference=reference,
     carries_on=False,
 )

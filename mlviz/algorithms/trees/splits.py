@@ -1,66 +1,102 @@
-"""Impurity, and the search for the cut that lowers it most."""
+"""The search for the cut that lowers impurity most, in any number of leaves at once."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from mlviz.algorithms.trees.impurity import Target
 from mlviz.arrays import Floats, Ints
 
-Impurity = Callable[[Floats], Floats]
+BARRED = -1.0  # the gain where no cut is allowed
+CHUNK_CELLS = 2**18
 
 
-def gini(counts: Floats) -> Floats:
-    p = counts / counts.sum(axis=-1, keepdims=True)
-    return np.asarray(1 - (p**2).sum(axis=-1))
+class Columns:
+    """The features, sorted once for all the trees that will be grown on them."""
+
+    def __init__(self, X: Floats) -> None:
+        self.values = np.ascontiguousarray(X.T)
+        self.order = self.values.argsort(axis=1)
+        self.ranks = self.order.argsort(axis=1)
+        self.sorted = np.take_along_axis(self.values, self.order, axis=1)
 
 
-def entropy(counts: Floats) -> Floats:
-    p = counts / counts.sum(axis=-1, keepdims=True)
-    bits = np.log2(1 / np.where(p > 0, p, 1))
-    return np.asarray((p * bits).sum(axis=-1))
+class Leaves:
+    """Some leaves, with their training rows laid end to end."""
 
+    def __init__(self, nodes: Ints, rows: Ints, sizes: Ints) -> None:
+        self.nodes, self.rows, self.sizes = nodes, rows, sizes
+        self.starts = sizes.cumsum() - sizes
+        self.owner = np.arange(len(nodes)).repeat(sizes)  # each row's leaf, as a position here
 
-IMPURITIES = {"gini": gini, "entropy": entropy}
+    def only(self, chosen: Ints) -> "Leaves":
+        if chosen.all():
+            return self
+        return Leaves(self.nodes[chosen], self.rows[chosen[self.owner]], self.sizes[chosen])
 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """Every allowed cut along one feature, and the best of them."""
+    """Every cut along some features. Each array has a row for each feature tried."""
 
-    feature: int
-    thresholds: Floats
-    gains: Floats
-    threshold: float
-    gain: float
-    sides: Floats  # class counts left and right of the best cut
+    features: Ints  # a column for each leaf
+    values: Floats  # ascending within each leaf
+    gains: Floats  # of cutting just above each value
 
 
-def cuttable(X: Floats, min_leaf: int) -> Ints:
-    """The features on which some cut leaves enough points on both sides."""
-    if len(X) < 2 * min_leaf:
-        return np.zeros(0, dtype=int)
-    ordered = np.partition(X, [min_leaf - 1, -min_leaf], axis=0)
-    return np.flatnonzero(ordered[min_leaf - 1] < ordered[-min_leaf])
+class Cuts(NamedTuple):
+    """One for each leaf."""
+
+    feature: Ints
+    threshold: Floats
+    gain: Floats
 
 
-def scan(X: Floats, Y: Floats, feature: int, impurity: Impurity, min_leaf: int) -> Scan:
-    """Y has a row for each point, with a 1 in its class's column."""
-    order = X[:, feature].argsort()
-    values, n = X[order, feature], len(X)
-    n_left = np.arange(1, n)
-    allowed = (values[:-1] < values[1:]) & (n_left >= min_leaf) & (n - n_left >= min_leaf)
+def scan(columns: Columns, target: Target, leaves: Leaves, features: Ints, least: int) -> Scan:
+    n, owner, sizes = len(target.y), leaves.owner, leaves.sizes
+    # Sorting by leaf and then by rank keeps each leaf's rows together.
+    offsets = (features * n).repeat(sizes, axis=1)
+    keys = np.sort(owner * n + columns.ranks.take(offsets + leaves.rows), axis=1)
+    places = offsets + keys - owner * n
+    rows, values = columns.order.take(places), columns.sorted.take(places)
 
-    running = Y[order].cumsum(axis=0)
-    left, share = running[:-1][allowed], n_left[allowed] / n
-    right = running[-1] - left
-    after = share * impurity(left) + (1 - share) * impurity(right)
+    totals = np.add.reduceat(target.terms.take(leaves.rows, axis=1), leaves.starts, axis=1)
+    earlier = (totals.cumsum(axis=1) - totals).repeat(sizes, axis=1)[:, None]
+    whole, before = totals.repeat(sizes, axis=1)[:, None], target.measure(totals)
+    after, together = np.empty(rows.shape), 1 + CHUNK_CELLS // whole.size
+    for first in range(0, len(rows), together):
+        some = slice(first, first + together)
+        left = target.terms.take(rows[some], axis=1).cumsum(axis=2) - earlier
+        after[some] = target.measure(left) + target.measure(whole - left)
+
     # Rounded, so that equal gains tie and the first one wins.
-    gains = np.maximum(impurity(running[-1]) - after, 0).round(14)
+    saved = (1 - after / np.where(before > 0, before, 1)[owner]).round(12)
+    impurity = np.maximum(before, 0) / np.add.reduceat(target.weights[leaves.rows], leaves.starts)
+    n_left = np.arange(1, len(owner) + 1) - leaves.starts[owner]
+    allowed = np.zeros(rows.shape, dtype=bool)
+    allowed[:, :-1] = values[:, :-1] < values[:, 1:]
+    allowed &= (n_left >= least) & (sizes[owner] - n_left >= least)
+    gains = np.minimum(np.maximum(saved, 0), 1) * impurity[owner]
+    return Scan(features, values, np.where(allowed, gains, BARRED))
 
-    below, above = values[:-1][allowed], values[1:][allowed]
+
+def joined(scans: Sequence[Scan]) -> Scan:
+    """Scans of the same leaves, as one."""
+    parts = ((each.features, each.values, each.gains) for each in scans)
+    return Scan(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def best_cuts(leaves: Leaves, tried: Scan) -> Cuts:
+    tops = np.maximum.reduceat(tried.gains, leaves.starts, axis=1)
+    best, gain, places = tops.argmax(axis=0), tops.max(axis=0), np.arange(len(leaves.rows))
+    is_top = tried.gains[best[leaves.owner], places] == gain[leaves.owner]
+    at = np.minimum.reduceat(np.where(is_top, places, len(places) - 2), leaves.starts)
+    threshold = between(tried.values[best, at], tried.values[best, at + 1])
+    return Cuts(tried.features[best, np.arange(len(best))], threshold, gain)
+
+
+def between(below: Floats, above: Floats) -> Floats:
     halfway = below / 2 + above / 2
-    thresholds = np.where(halfway < above, halfway, below)
-    best = gains.argmax()
-    sides = np.array([left[best], right[best]])
-    return Scan(feature, thresholds, gains, thresholds[best], gains[best], sides)
+    return np.where(halfway < above, halfway, below)

@@ -1,86 +1,130 @@
-"""A tree as regions on the canvas and as a diagram."""
+"""One tree as regions on the canvas, as a diagram and in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from mlviz.algorithms.trees.tree import NONE, Tree
+from mlviz.algorithms.base import AnyMoment
+from mlviz.algorithms.supervised import DECISION, decision_regions
+from mlviz.algorithms.trees.slices import Slice, has_axes, in_user_units
+from mlviz.algorithms.trees.tree import NONE, Questions, Tree, verdict
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Boxes, Lines, Mark, segments
-from mlviz.scene.panels import Diagram, Node
-from mlviz.scene.words import count, number
+from mlviz.scene.marks import Boxes, Dots, Lines, Mark, Role
+from mlviz.scene.panels import Bar, Bars, Diagram, Node
+from mlviz.scene.words import count, number, percent
 
 MOST_NODES = 400
+MOST_RINGS = 300
+MOST_BARS = 6
+LONGEST_NAME = 28
+
+
+def feature_name(data: Sample, feature: int) -> str:
+    name = data.feature_names[feature]
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+
+
+def rings(key: str, xy: Floats, legend: str, role: Role = "accent") -> Dots:
+    return Dots(key, xy[:: 1 + len(xy) // MOST_RINGS], role, "ring", 16, legend=legend)
+
+
+def importance_bars(data: Sample, importances: Floats) -> tuple[Bars, ...]:
+    if len(importances) == 1:
+        return ()
+    top = np.argsort(-importances, kind="stable")[:MOST_BARS].tolist()
+    bars = tuple(Bar(data.feature_names[f], importances[f], percent(importances[f])) for f in top)
+    which = f" (top {len(top)} of {len(importances):,})" if len(top) < len(importances) else ""
+    return (Bars("importances", f"Feature importance{which}", bars),)
 
 
 @dataclass(frozen=True, eq=False)
 class TreePicture:
     tree: Tree
     data: Sample
-    impurity_name: str
-
-    @property
-    def is_flat(self) -> bool:
-        return self.data.X.shape[1] == 2 and self.data.points.plane.axes == (0, 1)
-
-    def in_user_units(self, feature: int | Ints, threshold: float | Floats) -> Floats:
-        scaler = self.data.scaler
-        return np.asarray(threshold * scaler.scale[feature] + scaler.shift[feature])
+    impurity_name: str = "Gini"
+    _rows: dict[int, Ints] = field(default_factory=dict)
 
     @cached_property
-    def thresholds(self) -> Floats:
-        return self.in_user_units(self.tree.feature, self.tree.threshold)
+    def slice(self) -> Slice:
+        return Slice(Questions.of([self.tree]), self.data)
 
-    @cached_property
-    def boxes(self) -> Floats:
-        """Each node's left, right, bottom and top."""
-        tree = self.tree
-        boxes = np.tile([-np.inf, np.inf, -np.inf, np.inf], (len(tree.left), 1))
-        branches = tree.branches
-        for depth in range(tree.depth.max()):
-            nodes = branches[tree.depth[branches] == depth]
-            left, side = tree.left[nodes], 2 * tree.feature[nodes]
-            boxes[left] = boxes[left + 1] = boxes[nodes]
-            boxes[left, side + 1] = boxes[left + 1, side] = self.thresholds[nodes]
-        return boxes
+    def rows(self, node: int) -> Ints:
+        """The training rows that reach a node."""
+        tree, found = self.tree, self._rows
+        if not found:
+            found[0] = np.arange(len(self.data.X))
+        for above in tree.path_to(node)[:-1]:
+            if (child := int(tree.left[above])) not in found:
+                rows = found[above]
+                left = self.data.X[rows, tree.feature[above]] <= tree.threshold[above]
+                found[child], found[child + 1] = rows[left], rows[~left]
+        return found[node]
 
-    def cuts(self, nodes: Ints, features: Ints, thresholds: Floats) -> Floats:
-        """Segments across these nodes' boxes."""
-        ends = self.boxes[nodes].reshape(-1, 2, 2)
-        ends[np.arange(len(nodes)), features] = thresholds[:, None]
-        return segments(ends[:, :, 0], ends[:, :, 1])
-
-    def cuts_made(self, nodes: Ints) -> Floats:
-        return self.cuts(nodes, self.tree.feature[nodes], self.thresholds[nodes])
-
-    def regions(self) -> list[Mark]:
-        leaves = self.tree.leaves
-        counts = np.sort(self.tree.counts[leaves], axis=1)
-        lead = (counts[:, -1] - counts[:, -2]) / counts.sum(axis=1)
-        winners = self.data.classes[self.tree.counts[leaves].argmax(axis=1)]
+    def model(self, now: AnyMoment, whole: bool = True) -> list[Mark]:
+        """What the tree predicts. It is not `whole` if it is one of many."""
+        tree, data = self.tree, self.data
+        if data.regression:
+            path = self.slice.staircase(now, lambda X: verdict(tree.outputs(X)))
+            if whole:
+                return [
+                    self.cuts("muted", 1),
+                    Lines("prediction", path, "ink", 3, legend="prediction"),
+                ]
+            return [Lines("one tree", path, "accent", 3, legend="this tree")]
+        if not has_axes(data):
+            return [decision_regions(data, tree.outputs, tint_legend="leaf: purer is darker")]
+        leaves = self.slice.leaves
+        shares = np.sort(tree.value[leaves], axis=1)
+        winners, lead = (
+            data.classes[tree.value[leaves].argmax(axis=1)],
+            shares[:, -1] - shares[:, -2],
+        )
+        key, boxes = DECISION if whole else "one tree", self.slice.boxes[leaves]
         return [
-            Boxes("leaves", self.boxes[leaves], winners, lead, legend="leaf: purer is darker"),
-            Lines("cuts", self.cuts_made(self.tree.branches), "ink", 1.8, legend="cut"),
+            Boxes(key, boxes, winners, lead, legend="leaf: purer is darker"),
+            self.cuts("ink") if whole else self.cuts("accent", 2.4, "this tree's cuts"),
         ]
 
-    def light(self, key: str, node: int, legend: str = "", strength: float = 0) -> Boxes:
-        return Boxes(key, self.boxes[[node]], "accent", strength, outlined=True, legend=legend)
+    def cuts(self, role: Role, width: float = 1.8, legend: str = "cut") -> Lines:
+        return Lines("cuts", self.slice.cuts_made(self.tree.branches), role, width, legend=legend)
+
+    def light(self, key: str, node: int, legend: str, strength: float = 0) -> list[Mark]:
+        """The node's box, and its points wherever a box would not tell which they are."""
+        marks: list[Mark] = []
+        if self.slice.met[node]:
+            box = self.slice.boxes[[node]]
+            marks.append(Boxes(key, box, "accent", strength, outlined=True, legend=legend))
+        if self.data.is_slice and (node or not marks):
+            marks.append(rings(key, self.data.xy[self.rows(node)], f"points in {legend}"))
+        return marks
 
     def question(self, feature: int, threshold: float) -> str:
-        return f"{self.data.points.feature_names[feature]} ≤ {self.value(feature, threshold)}"
+        return f"{feature_name(self.data, feature)} ≤ {self.value(feature, threshold)}"
+
+    def question_at(self, node: int) -> str:
+        return self.question(self.tree.feature[node], self.tree.threshold[node])
 
     def value(self, feature: int, threshold: float) -> str:
-        return number(float(self.in_user_units(feature, threshold)))
+        return number(float(in_user_units(self.data, feature, threshold)))
 
     def makeup(self, node: int) -> str:
-        counts = self.tree.counts[node]
-        return ", ".join(
-            f"{counts[k]:,.0f} {self.data.class_name(k)}" for k in np.flatnonzero(counts)
-        )
+        data, rows = self.data, self.rows(node)
+        if data.regression:
+            return f"{count(len(rows), 'point')}, mean {number(self.tree.value[node, 0])}"
+        counts = np.bincount(data.y[rows])
+        named = np.flatnonzero(counts).tolist()
+        if len(named) > 3:
+            top = counts.argmax()
+            return f"{len(rows):,} points, {counts[top]:,} of class {data.class_name(top)}"
+        return ", ".join(f"{counts[k]:,} {self._class(k)}" for k in named)
 
-    def diagram(self, touched: int | None) -> Diagram:
+    def _class(self, k: int) -> str:
+        name = self.data.class_name(k)
+        return f"of class {name}" if name[:1].isdigit() else name
+
+    def diagram(self, touched: int | None, title: str = "The tree") -> Diagram:
         tree = self.tree
         per_level = np.bincount(tree.depth[tree.alive])
         levels = int((per_level.cumsum() <= MOST_NODES).sum())
@@ -88,14 +132,9 @@ class TreePicture:
         xs, slot = self._layout(shown, levels), {node: n for n, node in enumerate(shown)}
         nodes = tuple(self._node(node, xs[node], node == touched) for node in shown)
         links = tuple(
-            (
-                slot[tree.parent[node]],
-                slot[node],
-                "yes" if tree.left[tree.parent[node]] == node else "no",
-            )
-            for node in shown[1:]
+            (slot[tree.parent[node]], slot[node], "yes" if node % 2 else "no") for node in shown[1:]
         )
-        title = "The tree" if levels == len(per_level) else f"The tree's first {levels} levels"
+        title = title if levels == len(per_level) else f"{title}'s first {levels} levels"
         return Diagram("tree", f"{title} (hover a node)", nodes, links)
 
     def _layout(self, shown: list[int], levels: int) -> dict[int, float]:
@@ -114,23 +153,31 @@ class TreePicture:
         return xs
 
     def _node(self, node: int, x: float, touched: bool) -> Node:
-        tree, counts = self.tree, self.tree.counts[node]
-        if tree.left[node] == NONE:
-            heading = brief = self.data.class_name(counts.argmax())
+        tree, data, value = self.tree, self.data, self.tree.value[node]
+        if tree.left[node] != NONE:
+            heading = self.question_at(node)
+            brief = f"≤ {self.value(tree.feature[node], tree.threshold[node])}"
+        elif data.regression:
+            heading, brief = number(value[0]), number(value[0], 2)
         else:
-            feature, threshold = tree.feature[node], tree.threshold[node]
-            heading, brief = (
-                self.question(feature, threshold),
-                f"≤ {self.value(feature, threshold)}",
-            )
-        mix = f"{tree.impurity[node]:.3f}"
-        impurity, size = f"{self.impurity_name} {mix}", int(counts.sum())
+            heading = brief = data.class_name(value.argmax())
+        mix = number(tree.impurity[node]) if data.regression else f"{tree.impurity[node]:.3f}"
+        impurity, size = f"{self.impurity_name} {mix}", int(tree.size[node])
+        if data.regression:  # the strip's length shows the mean, within the targets' range
+            low, high = self._target_range
+            strip = [(0, (value[0] - low) / (high - low or 1))]
+        else:
+            strip = [(int(data.classes[k]), value[k]) for k in np.flatnonzero(value)]
         return Node(
             x,
             int(tree.depth[node]),
             ((heading, brief), (impurity, mix), (count(size, "point"), f"{size:,}")),
-            tuple((int(self.data.classes[k]), counts[k] / size) for k in np.flatnonzero(counts)),
+            tuple(strip),
             f"{heading}\n{impurity}\n{self.makeup(node)}",
             touched,
-            (self.light("hovered", node, "hovered node", 0.8),) if self.is_flat else (),
+            tuple(self.light("hovered", node, "hovered node", 0.8)),
         )
+
+    @cached_property
+    def _target_range(self) -> tuple[float, float]:
+        return self.data.y.min(), self.data.y.max()

@@ -1,0 +1,95 @@
+"""The cuts that a decision tree tries in one leaf: on the canvas, as curves and as a formula."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlviz.algorithms.trees.impurity import Target
+from mlviz.algorithms.trees.slices import in_user_units
+from mlviz.algorithms.trees.splits import BARRED, Scan, between
+from mlviz.algorithms.trees.tree_picture import MOST_BARS, TreePicture
+from mlviz.arrays import Bounds, Floats
+from mlviz.data.sample import Sample
+from mlviz.scene.marks import Dots, Lines, Mark, curve
+from mlviz.scene.panels import Bar, Bars, Panel, Plot
+from mlviz.scene.scene import Formula
+from mlviz.scene.words import number, tex
+
+MOST_CANDIDATES = 150
+MOST_CURVES = 2
+GAIN = r"\text{gain} = I - \frac{n_L}{n} I_L - \frac{n_R}{n} I_R"
+
+
+class Tried(NamedTuple):
+    """The allowed cuts along one feature."""
+
+    feature: int
+    thresholds: Floats
+    gains: Floats
+
+    @property
+    def gain(self) -> float:
+        return float(self.gains.max())
+
+    @property
+    def threshold(self) -> float:
+        return float(self.thresholds[self.gains.argmax()])
+
+
+def by_feature(*scans: Scan) -> list[Tried]:
+    """The best first."""
+    found = []
+    for scan in scans:
+        for feature, values, gains in zip(
+            scan.features[:, 0], scan.values, scan.gains, strict=True
+        ):
+            if len(at := np.flatnonzero(gains != BARRED)):
+                found.append(Tried(int(feature), between(values[at], values[at + 1]), gains[at]))
+    return sorted(found, key=lambda tried: -tried.gain)
+
+
+def candidates(picture: TreePicture, node: int, tried: Tried) -> list[Mark]:
+    def across(thresholds: Floats) -> Floats:
+        n, places = len(thresholds), in_user_units(picture.data, tried.feature, thresholds)
+        return picture.slice.cuts(np.full(n, node), np.full(n, tried.feature), places)
+
+    every = 1 + len(tried.thresholds) // MOST_CANDIDATES
+    legend = "candidate cut" if every == 1 else f"1 in {every} candidate cuts"
+    best = across(np.array([tried.threshold]))
+    return [
+        Lines("tried", across(tried.thresholds[::every]), "accent", 1, opacity=0.22, legend=legend),
+        Lines("best", best, "accent", 3, dashed=True, legend="best on this feature"),
+    ]
+
+
+def gain_formula(picture: TreePicture, target: Target, node: int, tried: Tried) -> Formula:
+    rows = picture.rows(node)
+    left = picture.data.X[rows, tried.feature] <= tried.threshold
+    sizes = np.array([left.sum(), (~left).sum()])
+    sides = target.contents(np.r_[rows[left], rows[~left]], sizes.cumsum() - sizes, sizes)
+    terms = "".join(
+        rf" - \frac{tex(weight)}{tex(sides.weight.sum())}{tex(mix)}"
+        for weight, mix in zip(sides.weight, sides.impurity, strict=True)
+    )
+    return Formula(GAIN, rf"= {tex(picture.tree.impurity[node])}{terms} = {tex(tried.gain)}")
+
+
+def gain_panels(data: Sample, ranked: list[Tried]) -> list[Panel]:
+    """A curve for each of a few features. Many are ranked, and only the winner has its curve."""
+    top = 1.15 * ranked[0].gain or 1
+    if len(ranked) <= MOST_CURVES:
+        return [_gain_curve(data, tried, top) for tried in sorted(ranked, key=lambda t: t.feature)]
+    bars = tuple(
+        Bar(data.feature_names[t.feature], t.gain, number(t.gain), "muted" if n else "accent")
+        for n, t in enumerate(ranked[: MOST_BARS - 2])
+    )
+    which = f" (top {len(bars)} of {len(ranked):,})" if len(bars) < len(ranked) else ""
+    return [Bars("gains", f"Best gain by feature{which}", bars), _gain_curve(data, ranked[0], top)]
+
+
+def _gain_curve(data: Sample, tried: Tried, top: float) -> Plot:
+    (path,) = curve(in_user_units(data, tried.feature, tried.thresholds), tried.gains)
+    marks = (Lines("gain", (path,)), Dots("best", path[[tried.gains.argmax()]], "accent", size=11))
+    bounds = Bounds.around(path, 0.04)._replace(bottom=-0.05 * top, top=top)
+    title = f"Gain of each cut on {data.feature_names[tried.feature]}"
+    return Plot(f"gain {tried.feature}", title, marks, bounds, height=92)

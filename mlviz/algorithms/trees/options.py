@@ -1,0 +1,67 @@
+"""The settings and limits that tree models have in common."""
+
+from typing import Any
+
+from mlviz.algorithms.base import Estimator
+from mlviz.algorithms.settings import Choice, Number
+from mlviz.data.sample import Sample
+
+MOST_CELLS = 5_000_000
+FOR_CLASSES = {"task": ("classification",)}
+
+CRITERION = Choice(
+    "Impurity",
+    "How mixed a group of points is. Regression always uses the squared error.",
+    options={"gini": "Gini", "entropy": "Entropy"},
+    when=FOR_CLASSES,
+)
+CLASS_WEIGHT = Choice(
+    "Class weights",
+    "When balanced, a rare class counts as much in all as a common one.",
+    options={"none": "None", "balanced": "Balanced"},
+    when=FOR_CLASSES,
+)
+MAX_DEPTH = Number(
+    "Most depth",
+    "The longest chain of questions.",
+    slider=(1, 12),
+    whole=True,
+    least=1,
+    none="no limit",
+)
+MIN_SAMPLES_LEAF = Number(
+    "Smallest leaf", "The fewest points that a leaf may hold.", slider=(1, 50), whole=True, least=1
+)
+MAX_FEATURES = Number(
+    "Features tried",
+    "How many features, drawn at random, each node may choose from.",
+    slider=(1, 10),
+    whole=True,
+    least=1,
+    words=("sqrt", "log2"),
+    none="all",
+)
+N_ESTIMATORS = Number(
+    "Trees", "How many trees to grow.", slider=(1, 200), whole=True, least=1, most=2000, main=True
+)
+
+
+def too_wide(data: Sample) -> str:
+    if data.X.size <= MOST_CELLS:
+        return ""
+    return (
+        f"There are {data.X.size:,} values (points times features), and the limit for trees is "
+        f"{MOST_CELLS:,}. Use fewer points or features."
+    )
+
+
+def counterpart(stem: str, data: Sample, settings: dict[str, Any]) -> tuple[Estimator, ...]:
+    """The scikit-learn classifier or regressor with these settings."""
+    left_out = {"task", *(("criterion", "class_weight") if data.regression else ())}
+    arguments = {
+        name: None if value == "none" else value
+        for name, value in settings.items()
+        if name not in left_out
+    }
+    kind = "Regressor" if data.regression else "Classifier"
+    return (Estimator(stem + kind, arguments | {"random_state": 0}),)
