@@ -1,5 +1,6 @@
 """The algorithms in this folder, in the order that the window lists them."""
 
 from mlviz.algorithms.base import Family
+from mlviz.algorithms.networks.network_explain import NEURAL_NETWORK
 
-FAMILY = Family("Neural networks", ())
+FAMILY = Family("Neural networks", (NEURAL_NETWORK,))

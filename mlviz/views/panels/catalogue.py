@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from mlviz.scene.network import Network
 from mlviz.scene.panels import Bars, Diagram, Gallery, Grid, Panel, Passages, Plot, Table
 from mlviz.views.panels.diagram import DiagramView
 from mlviz.views.panels.gallery import GalleryView
 from mlviz.views.panels.grid import GridView
+from mlviz.views.panels.network import NetworkView
 from mlviz.views.panels.passages import PassagesView
 from mlviz.views.panels.plot import PanelPlot
 from mlviz.views.panels.rows import BarsView, TableView
@@ -18,4 +20,5 @@ VIEWS: dict[type[Panel], type[Any]] = {
     Grid: GridView,
     Gallery: GalleryView,
     Passages: PassagesView,
+    Network: NetworkView,
 }

@@ -1,0 +1,127 @@
+"""What a network is asked to learn: its inputs, the outputs wanted, and the loss."""
+
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from mlviz.algorithms.linear.log_loss import point_losses, probability
+from mlviz.algorithms.networks.layers import Net
+from mlviz.arrays import Floats
+from mlviz.data.plane import spread
+from mlviz.data.sample import Sample, Scaler
+
+MOST_WEIGHTS = 50_000
+MOST_SIGNALS = 10_000_000  # points times units
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Turns the model's rows into the network's inputs, a row for each."""
+
+    scaler: Scaler
+    kinds: tuple[str, ...] = ("linear",)
+
+    def __call__(self, X: Floats) -> Floats:
+        x = np.ascontiguousarray(self.scaler.to_model(X).T)
+        if self.kinds == ("linear",):
+            return x
+        return np.concatenate([_expand(x, kind) for kind in self.kinds])
+
+    def names(self, features: tuple[str, ...]) -> list[str]:
+        forms = {"linear": "{}", "squares": "{}²", "products": "{}·{}", "sines": "sin 2{}"}
+        return [
+            forms[kind].format(*names)
+            for kind in self.kinds
+            for names in combinations(features, 1 + (kind == "products"))
+        ]
+
+
+def _expand(x: Floats, kind: str) -> Floats:
+    if kind == "products":
+        first, second = np.triu_indices(len(x), 1)
+        return np.asarray(x[first] * x[second])
+    return x if kind == "linear" else x * x if kind == "squares" else np.sin(2 * x)
+
+
+def input_count(features: int, kinds: tuple[str, ...]) -> int:
+    return sum(features * (features - 1) // 2 if kind == "products" else features for kind in kinds)
+
+
+def even_scaler(X: Floats) -> Scaler:
+    """Centres, and scales every column alike, so that shapes and nearness are kept."""
+    centre = X.mean(axis=0)
+    size = np.sqrt(np.mean((X - centre) ** 2))
+    return Scaler(centre, np.full(X.shape[1], size if size > 1e-13 * np.abs(X).max() else 1.0))
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    inputs: Inputs
+    targets: Scaler | None  # from the outputs to the values they stand for; None for classes
+    A: Floats  # inputs x points
+    Y: Floats  # outputs x points
+    A_test: Floats
+    Y_test: Floats
+
+    @classmethod
+    def supervised(cls, data: Sample, kinds: tuple[str, ...]) -> "Task":
+        """Pixels are scaled to run from 0 to 1, and Standardize scales a target too."""
+        pixels = data.points.image_shape is not None and not data.standardized
+        darkest = (np.abs(data.X).max() or 1.0) if pixels else 1.0
+        inputs = Inputs(Scaler(np.zeros(data.X.shape[1]), np.full(data.X.shape[1], darkest)), kinds)
+        truth, X_test = data.points.truth[data.held_out], data.X_test
+        if data.regression:
+            y = data.y[:, None]
+            targets = Scaler(y.mean(axis=0), spread(y) if data.standardized else np.ones(1))
+            Y, Y_test = targets.to_model(y.T), targets.to_model(truth[None])
+            return cls(inputs, targets, inputs(data.X), Y, inputs(X_test), Y_test)
+        # Two classes share one output. A class that was never trained on has no loss.
+        first, known = int(len(data.classes) == 2), np.isin(truth, data.classes)
+        Y = np.eye(len(data.classes))[first:, data.y]
+        Y_test = 1.0 * (data.classes[first:, None] == truth[known])
+        return cls(inputs, None, inputs(data.X), Y, inputs(X_test[known]), Y_test)
+
+    @classmethod
+    def copying(cls, data: Sample, scaler: Scaler) -> "Task":
+        inputs = Inputs(scaler)
+        A, A_test = inputs(data.X), inputs(data.X_test)
+        return cls(inputs, scaler, A, A, A_test, A_test)
+
+    @property
+    def loss_unit(self) -> float:
+        """Turns a loss into the units of the values predicted."""
+        return float(self.targets.scale[0] ** 2) if self.targets else 1.0
+
+    def guess(self, z: Floats) -> Floats:
+        return z if self.targets else probability(z)
+
+    def losses(self, z: Floats, Y: Floats) -> Floats:
+        return np.asarray(((z - Y) ** 2).sum(axis=0) / 2) if self.targets else point_losses(z, Y)
+
+    def loss(self, net: Net, held_out: bool = False) -> float:
+        A, Y = (self.A_test, self.Y_test) if held_out else (self.A, self.Y)
+        return float(self.losses(net(A), Y).mean()) if Y.size else 0.0
+
+    def blind_loss(self) -> float:
+        """Of the best guess that ignores the inputs."""
+        mean = self.Y.mean(axis=1, keepdims=True)
+        if not self.targets:
+            mean = np.log(mean / (1 - mean) if len(mean) == 1 else mean)
+        return float(self.losses(mean + 0 * self.Y, self.Y).mean())
+
+
+def size_objection(points: int, *networks: tuple[int, ...]) -> str:
+    weights = sum((m + 1) * n for s in networks for m, n in pairwise(s))
+    units = sum(map(sum, networks))
+    if weights > MOST_WEIGHTS:
+        return (
+            f"This would take {weights:,} weights, and the limit is {MOST_WEIGHTS:,}. "
+            "Use fewer units or fewer inputs."
+        )
+    if points * units > MOST_SIGNALS:
+        return (
+            f"A network of {units:,} units can learn from at most {MOST_SIGNALS // units:,} "
+            f"points, not {points:,}. Use fewer units or fewer points."
+        )
+    return ""
