@@ -55,6 +55,14 @@ class LogLoss:
         l2 = strength * per_unit**2 if penalty == "l2" else np.zeros_like(per_unit)
         return cls(basis, basis.design(data.X), Y, l1, l2)
 
+    @property
+    def blind(self) -> float:
+        """The loss with every weight at zero."""
+        return float(np.log(max(len(self.Y), 2)))
+
+    def prediction(self, z: Floats) -> Floats:
+        return probability(z)
+
     def penalty(self, w: Floats) -> float:
         return float((self.l1 * np.abs(w) + self.l2 * w * w / 2).sum())
 
@@ -64,6 +72,9 @@ class LogLoss:
     def gradient(self, w: Floats) -> Floats:
         error = probability(w @ self.A) - self.Y
         return with_l1(error @ self.A.T / error.shape[1] + self.l2 * w, w, self.l1)
+
+    def is_flat(self, w: Floats, tol: float) -> bool:
+        return bool(np.abs(self.gradient(w)).max() < tol)
 
     def hessian(self, p: Floats) -> Floats:
         """The loss's curvature for every pair of weights, at probabilities p."""

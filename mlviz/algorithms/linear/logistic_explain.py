@@ -7,8 +7,13 @@ from typing import Any
 import numpy as np
 
 from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase
-from mlviz.algorithms.descent.rules_explain import NAMES, step_formula
 from mlviz.algorithms.linear.basis import polynomial_terms, term_count
+from mlviz.algorithms.linear.descent_explain import (
+    PENALTY_SLOPES,
+    step_words,
+    who_pulls,
+    why_unconverged,
+)
 from mlviz.algorithms.linear.log_loss import point_losses
 from mlviz.algorithms.linear.logistic import Params, State, fit
 from mlviz.algorithms.linear.logistic_panels import Now, panels
@@ -77,20 +82,16 @@ def _words(now: Now) -> tuple[str, Formula]:
             f"= {column(state.aim.ravel())}",
         )
     if state.error is not None:
-        n = state.error.shape[1]
-        who = f"All {n:,} points pull" if n == len(now.data.X) else f"A batch of {n:,} pulls"
-        penalty = {"none": "", "l1": r" + \lambda\,\text{sign}(w)", "l2": r" + \lambda w"}
         pull = np.abs(state.error).max(axis=0).mean()
         return (
-            f"{who} on the weights, each point by its error: {number(pull)} on average. "
+            f"{who_pulls(now)} on the weights, each point by its error: {number(pull)} on average. "
             f"Together they make a gradient of size {length(state.g)}."
         ), Formula(
-            r"g = \frac{1}{n} \sum_i (p_i - y_i)\, x_i" + penalty[params.penalty],
+            r"g = \frac{1}{n} \sum_i (p_i - y_i)\, x_i" + PENALTY_SLOPES[params.penalty],
             f"= {column(state.g.ravel())}",
         )
-    before = now.columns["curve"][now.step - 1]
-    outcome = f"The loss {change(before, state.loss)}"
     if state.phase == "jump":
+        outcome = f"The loss {change(now.columns['curve'][now.step - 1], state.loss)}"
         how = (
             "all the way"
             if state.share == 1
@@ -104,19 +105,12 @@ def _words(now: Now) -> tuple[str, Formula]:
             r"w \leftarrow w + t\, d",
             f"= {old} + {tex(state.share)}{aim} = {column(state.w.ravel())}",
         )
-    if state.loss > before:
-        outcome += (
-            ": it overshot" if params.solver == "batch" else ": good for the batch, bad overall"
-        )
-    return (
-        f"{NAMES[params.optimizer]} moves the weights by {length(state.move.step)}, "
-        f"at learning rate {number(params.learning_rate)}. {outcome}."
-    ), step_formula(state.move, params)
+    return step_words(now)
 
 
 def conclude(now: Now) -> str:
     state, params = now.state, now.params
-    iterations, rate = count(state.move.count, "iteration"), number(params.learning_rate)
+    iterations = count(state.move.count, "iteration")
     if now.ending is Ending.CONVERGED:
         if params.penalty == "none" and (state.predict(now.data.X) == now.data.y).all():
             return (
@@ -131,19 +125,7 @@ def conclude(now: Now) -> str:
             "Stopped short: rounding hides any further gain. "
             "Turn on Standardize or lower the degree."
         )
-    if now.ending is Ending.DIVERGED:
-        return (
-            f"Diverged: the loss shot up to {number(state.loss)}. "
-            f"The learning rate, {rate}, is far too large."
-        )
-    if params.solver != "batch":
-        return (
-            f"Stopped after {iterations}. Small batches keep the weights jittering; "
-            "a lower learning rate calms them."
-        )
-    if (np.diff(now.trail("curve")[-40:]) > 1e-9).any():
-        return f"The loss was still bouncing after {iterations}. Lower the learning rate, {rate}."
-    return f"The loss was still falling after {iterations}. Allow more, or raise the learning rate."
+    return why_unconverged(now)
 
 
 def objection(data: Sample, params: Params) -> str:
@@ -215,6 +197,15 @@ LOGISTIC_REGRESSION = Algorithm(
     learned=learned,
     metrics=metrics,
     example=Example(Shape("overlapping", noise=0.25), speed=2, inside_first=True),
+    presets={
+        "A curved boundary": Example(Shape("circles"), {"degree": 2}, 2, True),
+        "Too large a step": Example(
+            Shape("overlapping", noise=0.6),
+            {"solver": "batch", "learning_rate": 25, "max_iter": 40},
+            4,
+            True,
+        ),
+    },
     objection=objection,
     fitted=fitted,
     reference=reference,
