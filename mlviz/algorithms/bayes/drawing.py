@@ -1,0 +1,38 @@
+"""Draws Gaussians and boundaries for the models in this folder."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.algorithms.bayes.classifier import Classifier
+from mlviz.algorithms.supervised import decision_regions
+from mlviz.arrays import Floats
+from mlviz.data.sample import Sample
+from mlviz.scene.marks import Dots, Lines, Regions, ellipse
+
+
+def onto_canvas(data: Sample) -> Floats:
+    """Features x 2: how far a unit of each of the model's features goes on the canvas."""
+    return np.asarray(data.scaler.scale[:, None] * data.points.plane.onto)
+
+
+def rings(data: Sample, k: int, mean: Floats, covariance: Floats, legend: str) -> Lines:
+    """One and two standard deviations round a mean. The covariance is in the canvas's units."""
+    centre = data.to_canvas(mean[None])[0]
+    paths = tuple(ellipse(centre, covariance, radius) for radius in (1, 2))
+    role = int(data.classes[k])
+    return Lines(f"rings {k}", paths, role, 2, glide=True, fill=0.08, legend=legend)
+
+
+def mean_dots(data: Sample, means: Floats) -> Dots:
+    roles = data.classes[: len(means)]
+    return Dots("means", data.to_canvas(means), roles, "centre", 16, legend="mean")
+
+
+def regions(data: Sample, state: Classifier) -> Regions:
+    # Scores, unlike probabilities, stay smooth across a sharp boundary.
+    return decision_regions(data, state.scores, full_lead=4)
+
+
+def former_boundary(data: Sample, state: Classifier, legend: str) -> Regions:
+    return replace(regions(data, state), key="former", proposal=True, tint_legend="", legend=legend)
