@@ -5,21 +5,27 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.base import AnyAlgorithm, Needs
 from mlviz.algorithms.registry import ALGORITHMS, find
 from mlviz.algorithms.settings import public_params, public_settings, read_value, unknown
 from mlviz.api import show
 from mlviz.data.datasets import DATASETS, load
-from mlviz.data.objective import SURFACES, Objective, objective
-from mlviz.data.points import Points
+from mlviz.data.objective import SURFACES, objective
+from mlviz.data.samples import samples
 from mlviz.data.shapes import SHAPES, Shape
-from mlviz.data.table import Table
+from mlviz.data.sheets import SHEETS
+from mlviz.tables.cells import read_cells
+from mlviz.tables.choice import Taken, take, usual_choice
+from mlviz.tables.columns import as_table
+from mlviz.tables.table import Table
+from mlviz.tables.writing import as_text, sheet_rows
 from mlviz.training.result import Result
-from mlviz.training.spec import checked_spec
+from mlviz.training.spec import Data, RunSpec, checked_spec
 
 
 class Parser(argparse.ArgumentParser):
@@ -35,7 +41,9 @@ def make_parser() -> Parser:
     listing = commands.add_parser("list", help="list algorithms and datasets", allow_abbrev=False)
     run = commands.add_parser("run", help="train an algorithm, with no window", allow_abbrev=False)
     run.add_argument("algorithm")
-    run.add_argument("--data", required=True, metavar="NAME", help="a dataset, surface or formula")
+    run.add_argument(
+        "--data", required=True, metavar="NAME_OR_FILE", help="a table, dataset, surface or formula"
+    )
     run.add_argument("--features", metavar="A,B", help="columns, by name or position from 1")
     run.add_argument("--target", metavar="COLUMN", help="the column to predict")
     run.add_argument(
@@ -72,6 +80,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def catalogue() -> dict[str, Any]:
     kinds: dict[str, Any] = {"points": DATASETS | SHAPES, "surface": SURFACES}
+    for name, sample in samples().items():
+        kinds.setdefault(sample.kind, {})[name] = sample
     return {
         "algorithms": {id: _describe(algorithm) for id, algorithm in ALGORITHMS.items()},
         "datasets": {
@@ -104,48 +114,66 @@ def _catalogue_text() -> str:
     return "\n".join(lines)
 
 
-def run(options: argparse.Namespace) -> dict[str, Any]:
+def spec_of(options: argparse.Namespace) -> tuple[RunSpec, Taken | None]:
     algorithm = find(options.algorithm)
     values = {
         name: read_value(text) for name, text in (_assignment("--set", s) for s in options.set)
     }
     needs = algorithm.needs_with(getattr(public_params(algorithm.params, values), "task", None))
-    data: Points | Objective
-    features: tuple[str, ...]
-    if algorithm.needs == "objective":
+    data: Data
+    if needs == "objective":
         if options.features or options.target or options.keep:
             raise ValueError(
                 "A surface has no columns, so --features, --target and --keep do not apply."
             )
-        data, labels, rows, features = objective(options.data), None, 0, ("x", "y")
+        data, taken = objective(options.data), None
     else:
-        table, columns = _choose_columns(options)
-        data, labels = table.points(columns, needs == "values"), np.array(table.labels())
-        rows, features = len(data), data.feature_names
-    spec = checked_spec(
-        algorithm, data, values, options.seed, options.standardize, options.test_share
-    )
-    result = Result(spec, labels)
+        taken = _take(options, needs)
+        data = taken.data
+        for note in taken.notes:
+            print(f"mlviz: {note}", file=sys.stderr)
+    shared = options.seed, options.standardize, options.test_share
+    return checked_spec(algorithm, data, values, *shared), taken
+
+
+def run(options: argparse.Namespace) -> dict[str, Any]:
+    spec, taken = spec_of(options)
+    result = Result(spec, taken.labels if taken else None)
+    about = {
+        "algorithm": spec.algorithm.id,
+        "rows": len(taken.data) if taken else 0,
+        "skipped_rows": taken.skipped if taken else 0,
+        "features": list(taken.features if taken else "xy"),
+    }
     fields = ("ending", "message", "steps", "metrics", "model", "predictions")
-    about = {"algorithm": algorithm.id, "rows": rows, "skipped_rows": 0, "features": list(features)}
     return about | {field: getattr(result, field) for field in fields}
 
 
-def _choose_columns(options: argparse.Namespace) -> tuple[Table, list[int]]:
-    if options.data in DATASETS:
-        table = Table.of(load(options.data), DATASETS[options.data].target)
-    elif options.data in SHAPES:
-        table = Table.of(Shape(options.data).points())
-    else:
-        raise ValueError(unknown("dataset", options.data, [*DATASETS, *SHAPES]))
-    if options.target:
-        table = replace(table, target=table.find(options.target))
-    for condition in options.keep:
-        column, values = _assignment("--keep", condition)
-        table = table.keeping(table.find(column), values.split(","))
-    if not options.features:
-        return table, table.numeric_features()
-    return table, [table.find(column) for column in options.features.split(",")]
+def _table(name: str) -> Table:
+    if name in DATASETS:
+        return Table.of(load(name), DATASETS[name].target)
+    if name in SHAPES:
+        return Table.of(Shape(name).points())
+    if name in samples():
+        sample = samples()[name]
+        return as_table(read_cells(as_text(sheet_rows(SHEETS[type(sample)](sample), {})), ","), 1)
+    if not Path(name).exists():
+        raise ValueError(unknown("file or dataset", name, [*DATASETS, *SHAPES, *samples()]))
+    return as_table(read_cells(Path(name)))
+
+
+def _take(options: argparse.Namespace, needs: Needs) -> Taken:
+    table = _table(options.data)
+    choice = usual_choice(table, needs, table.find(options.target) if options.target else None)
+    if options.features:
+        choice = replace(choice, features=tuple(map(table.find, options.features.split(","))))
+    conditions = (_assignment("--keep", condition) for condition in options.keep)
+    keep = tuple((table.find(column), tuple(values.split(","))) for column, values in conditions)
+    taken = take(table, replace(choice, keep=keep), Path(options.data).name)
+    if choice.target is None or options.target or table.target is not None:
+        return taken
+    guess = f"The target is taken to be {table.names[choice.target]!r}; --target chooses another."
+    return replace(taken, notes=(*taken.notes, guess))
 
 
 def _assignment(flag: str, text: str) -> tuple[str, str]:

@@ -104,7 +104,7 @@ def _class_objection(data: Sample) -> str:
     if len(data.classes) > MOST_CLASSES:
         return (
             f"The target has {len(data.classes):,} different values, and the limit is "
-            f"{MOST_CLASSES} classes. It looks like a number to predict, not a class."
+            f"{MOST_CLASSES} classes. If it is a number to predict, use regression."
         )
     return ""
 

@@ -1,0 +1,1 @@
+"""The saved document: slides, their file format, and reading and writing it."""

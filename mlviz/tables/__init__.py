@@ -1,0 +1,1 @@
+"""Reads and writes tables: files to cells, cells to columns, and columns to data."""

@@ -1,0 +1,235 @@
+"""Which columns and rows of a table become an algorithm's data."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlviz.algorithms.base import Needs
+from mlviz.arrays import Bools, Floats, Ints
+from mlviz.data.corpus import Corpus
+from mlviz.data.inputs import as_ratings
+from mlviz.data.matrix import Matrix
+from mlviz.data.points import Points
+from mlviz.data.ratings import Ratings
+from mlviz.scene.words import count
+from mlviz.tables.cells import MOST_COLUMNS
+from mlviz.tables.numbers import readings
+from mlviz.tables.table import Column, Table, listed
+
+MOST_CATEGORIES = 100
+MOST_VALUES = 5 * 10**7
+TEXTS = ("texts", "labelled texts")
+
+
+@dataclass(frozen=True)
+class Choice:
+    needs: Needs
+    features: tuple[int, ...]
+    target: int | None
+    keep: tuple[tuple[int, tuple[str, ...]], ...] = ()  # a column, and the values wanted in it
+    skip_words: bool = False  # rows with a word in a column of numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Taken:
+    data: Points | Corpus | Ratings | Matrix
+    labels: NDArray[Any] | None  # the classes, as the table gives them
+    features: tuple[str, ...]
+    skipped: int
+    notes: tuple[str, ...]
+
+
+def likely_needs(table: Table, wanted: Needs) -> Needs:
+    """What the table seems to be for. Where it could be several things, what is wanted."""
+    names, numeric = [name.casefold() for name in table.names], table.numeric_features(None)
+    rated = "user" in names[0] and any("rating" in name for name in names)
+    if len(names) >= 3 and numeric and (rated or wanted == "ratings"):
+        return "ratings"
+    wordy = any(column.is_prose for column in table.columns) and len(numeric) < 2
+    if wordy or not numeric or (wanted in TEXTS and any(c.is_prose for c in table.columns)):
+        return "texts" if table.likely_classes() is None else "labelled texts"
+    if wanted == "values" and len(numeric) > 1:
+        return wanted
+    if table.likely_classes() is not None and table.numeric_features(table.likely_classes()):
+        return "classes"
+    return "points" if wanted == "points" or len(numeric) < 2 else "values"
+
+
+def usual_choice(table: Table, needs: Needs, target: int | None = None) -> Choice:
+    if target is None and needs in ("classes", "labelled texts"):
+        target = table.likely_classes()
+    elif target is None and needs == "ratings":
+        named = (n for n, name in enumerate(table.names) if "rating" in name.casefold())
+        target = next(named, 2 if len(table.columns) > 2 else None)
+    elif target is None:
+        target = table.likely_values() if needs == "values" else table.target
+    others = [n for n in range(len(table.columns)) if n != target]
+    if needs in TEXTS:
+        features = sorted(others, key=lambda n: -sum(map(len, table.columns[n].texts[:200])))[:1]
+    elif needs == "ratings":
+        features = others[:2] + [n for n in others[2:3] if table.columns[n].numbers is None]
+    else:
+        features = table.numeric_features(target)
+    return Choice(needs, tuple(features), target)
+
+
+def take(table: Table, choice: Choice, title: str) -> Taken:
+    """Raises ValueError, naming the cause and the row, if the choice cannot be read."""
+    _check_roles(table, choice)
+    needs, notes = choice.needs, list(table.notes)
+    features = [table.columns[n] for n in choice.features]
+    target = None if choice.target is None else table.columns[choice.target]
+    chosen = [*features[: 2 if needs == "ratings" else None], *filter(None, [target])]
+    measured = [] if needs in (*TEXTS, "ratings") else features
+    measured = measured + [c for c in [target] if c and needs in ("values", "ratings")]
+    wanted = np.ones(len(table.lines), dtype=bool)
+    for position, values in choice.keep:
+        wanted &= _matching(table.columns[position], values)
+    rows = wanted & ~_unusable(table, wanted, chosen, measured, choice.skip_words, notes)
+    kept, names = np.flatnonzero(rows), tuple(column.name for column in features)
+    notes += [note for column in measured for note in column.notes]
+    labels, y = None, np.zeros(len(kept), dtype=int)
+    if target and needs not in ("values", "ratings", "matrix"):
+        labels, y = _categories(target, kept, table, notes)
+    class_names = () if labels is None else tuple(map(str, labels.tolist()))
+
+    data: Points | Corpus | Ratings | Matrix
+    if needs in TEXTS:
+        texts = tuple(features[0].texts[n] for n in kept.tolist())
+        data = Corpus(title, texts, y - (labels is None), class_names)
+    elif needs == "ratings":
+        assert target is not None
+        user, item, *tags = ([column.texts[n] for n in kept.tolist()] for column in features)
+        given = zip(user, item, _numbers(target)[kept].tolist(), *tags, strict=True)
+        data = replace(as_ratings(list(given)), title=title)
+    else:
+        X, names = _feature_matrix(features, kept, table, notes)
+        if needs == "matrix":
+            data = Matrix(title, X)
+        elif needs == "values" and target:
+            data = Points.with_targets(X, _numbers(target)[kept], names, target.name)
+        else:
+            data = Points.of(X, y, names, class_names)
+    return Taken(data, labels, names, int((wanted & ~rows).sum()) + table.left_out, tuple(notes))
+
+
+def _check_roles(table: Table, choice: Choice) -> None:
+    columns = f"The columns: {listed(table.names, 60)}."
+    if choice.target is None and choice.needs in ("classes", "values", "labelled texts", "ratings"):
+        raise ValueError(f"Choose the target, the column to predict. {columns}")
+    if choice.target in choice.features:
+        raise ValueError(f"{table.names[choice.target]!r} cannot be both a feature and the target.")
+    if choice.needs in TEXTS and len(choice.features) != 1:
+        raise ValueError(f"Choose one feature: the column that holds the text. {columns}")
+    if choice.needs == "ratings" and len(choice.features) not in (2, 3):
+        raise ValueError(f"Choose two features: the user and then the item. {columns}")
+    if not choice.features:
+        raise ValueError(f"No column of numbers is left to be a feature, so choose one. {columns}")
+
+
+def _matching(column: Column, values: tuple[str, ...]) -> Bools:
+    texts, found = np.array(column.texts, dtype=object), np.zeros(len(column.texts), dtype=bool)
+    for value in values:
+        matches, number = texts == value.strip(), readings(value.strip()).point
+        if column.numbers is not None and number is not None:
+            matches |= column.numbers == number
+        if not matches.any():
+            raise ValueError(
+                f"No row has {column.name} = {value!r}. It has: {listed(column.distinct)}."
+            )
+        found |= matches
+    return found
+
+
+def _unusable(
+    table: Table,
+    wanted: Bools,
+    chosen: list[Column],
+    measured: list[Column],
+    skip_words: bool,
+    notes: list[str],
+) -> Bools:
+    unusable = np.zeros(len(wanted), dtype=bool)
+    for column in chosen:
+        unusable |= wanted & column.missing
+    if unusable.any():
+        gaps = [column.name for column in chosen if (wanted & column.missing).any()]
+        lines = listed([str(line) for line in table.lines[unusable][:6]], 5)
+        notes.append(
+            f"Skipped {count(int(unusable.sum()), 'row')} with a gap in {listed(gaps, 4)}: {lines}."
+        )
+    for column in measured:
+        if len(words := np.flatnonzero(wanted & ~unusable & column.words)):
+            line, word = table.lines[words[0]], column.texts[words[0]][:40]
+            cause = f"Row {line:,} has {word!r} in {column.name!r}"
+            if not skip_words:
+                raise ValueError(
+                    f"{cause}, which otherwise holds numbers. Correct it, or write NA."
+                )
+            notes.append(f"{cause}. Skipped {count(len(words), 'row')} like that.")
+            unusable[words] = True
+    if not (wanted & ~unusable).any():
+        raise ValueError("No row is left: each has a gap in a chosen column, or is filtered out.")
+    return unusable
+
+
+def _numbers(column: Column) -> Floats:
+    if column.numbers is None:
+        raise ValueError(
+            f"The target {column.name!r} holds text, not numbers: {listed(column.distinct, 3)}."
+        )
+    return column.numbers
+
+
+def _categories(
+    column: Column, kept: Ints, table: Table, notes: list[str]
+) -> tuple[NDArray[Any], Ints]:
+    """The distinct values in sort order, and each row's position among them."""
+    if column.numbers is not None and not column.words[kept].any():
+        values = column.numbers[kept]
+        whole = column.is_whole and np.abs(values).max() < 2**53
+        return np.unique(values.astype(int) if whole else values, return_inverse=True)
+    texts = [column.texts[n] for n in kept.tolist()]
+    if column.numbers is not None:
+        row = kept[column.words[kept].argmax()]
+        notes.append(
+            f"Row {table.lines[row]:,} has {column.texts[row]!r} among the numbers in "
+            f"{column.name!r}. It counts as a class."
+        )
+    spellings: dict[str, str] = {}
+    for text in dict.fromkeys(texts):
+        if (other := spellings.setdefault(text.casefold(), text)) != text:
+            line = table.lines[kept[texts.index(text)]]
+            notes.append(
+                f"{text!r} in row {line:,} differs from {other!r} only in case. They count as two."
+            )
+            break
+    position = {text: k for k, text in enumerate(sorted(set(texts)))}
+    return np.array(list(position), dtype=object), np.array([position[text] for text in texts])
+
+
+def _feature_matrix(
+    features: list[Column], kept: Ints, table: Table, notes: list[str]
+) -> tuple[Floats, tuple[str, ...]]:
+    """A column of text becomes a 0/1 column for each value, or one if it has only two."""
+    parts: list[Floats] = []
+    names: list[str] = []
+    for column in features:
+        if column.numbers is not None:
+            parts.append(column.numbers[kept])
+            names.append(column.name)
+            continue
+        values, positions = _categories(column, kept, table, notes)
+        if len(values) > MOST_CATEGORIES:
+            raise ValueError(
+                f"{column.name!r} holds {len(values):,} different texts, and a feature may have "
+                f"{MOST_CATEGORIES}. It looks like names, so leave it out."
+            )
+        for k in range(len(values))[len(values) == 2 :]:
+            parts.append(positions == k)
+            names.append(f"{column.name}={values[k]}")
+        if len(parts) > MOST_COLUMNS or len(parts) * len(kept) > MOST_VALUES:
+            raise ValueError(f"As 0/1 columns, {column.name!r} takes the table past its limits.")
+    return np.column_stack(parts).astype(float), tuple(names)
