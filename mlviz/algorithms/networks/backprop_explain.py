@@ -187,10 +187,11 @@ def training_words(now: Now, wiring: Wiring) -> tuple[str, Formula]:
             f"g = {column(state.batch.g)}",
         )
     if state.phase == "update":
+        why = ": a batch can mislead, or a step overshoot" if losses[-1] > losses[-2] else ""
         return (
             f"{NAMES[params.optimizer]} nudges the {len(state.net.w):,} weights and biases, by "
             f"{number(np.abs(state.move.step).max())} at most. "
-            f"The loss over all points {change(losses[-2], losses[-1])}."
+            f"The loss over all points {change(losses[-2], losses[-1])}{why}."
         ), step_formula(state.move, params)
     updates = now.trail("updates")
     since = now.step - 1
@@ -221,7 +222,8 @@ def conclude(now: Now) -> str:
             "Try more units, another learning rate, or Standardize."
         )
     if now.ending is Ending.CONVERGED:
-        return f"The loss has levelled off at {loss} after {epochs}. Other weights may do better."
+        least = number(params.tol * state.task.loss_unit)
+        return f"Settled after {epochs}: the loss, {loss}, no longer falls by {least} an epoch."
     return f"Stopped at the limit of {epochs}, with the loss at {loss} and not yet settled."
 
 

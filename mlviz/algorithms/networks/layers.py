@@ -102,7 +102,7 @@ def forward(net: Net, X: Floats, on: Masks, show: Callable[[Signals], S]) -> Pas
     # Forward: each layer weighs the one before
     a = [X]
     for k, (W, b, f) in enumerate(net.layers):
-        z = W.dot(kept(a[k], on[k])) + b
+        z = W @ kept(a[k], on[k]) + b
         a.append(f.of(z))
     state = show(tuple(a))
     yield state
@@ -119,9 +119,9 @@ def backward(
     for k in reversed(range(len(net.layers))):
         W, _, f = net.layers[k]
         dz = blame[0] * f.slope(a[k + 1])
-        dW = dz.dot(kept(a[k], on[k]).T)
+        dW = dz @ kept(a[k], on[k]).T
         g[:0] = dW.ravel(), dz.sum(axis=1)
-        blame.insert(0, kept(W.T.dot(dz), on[k]))
+        blame.insert(0, kept(W.T @ dz, on[k]))
     mean = np.concatenate(g) / error.shape[1]
     state = show(mean, tuple(blame))
     yield state

@@ -54,7 +54,10 @@ def _model_marks(now: Now, wiring: Wiring) -> list[Mark]:
         return [*unit, supervised.fitted_curve(now, state.predict)]
     regions = supervised.decision_regions(data, state.probabilities)
     if unit:
-        return [*unit, replace(regions, key="outline", proposal=True, tint_legend="")]
+        return [
+            *unit,
+            replace(regions, key="outline", proposal=True, proposal_role="ink", tint_legend=""),
+        ]
     return [regions]
 
 
@@ -89,6 +92,8 @@ def _step_marks(now: Now) -> list[Mark]:
         return marks
     if state.phase == "loss":
         return [halos("errors", xy, np.abs(batch.error).max(axis=0), "accent", "error")]
+    if shows_pictures(now):  # the gallery has the guesses
+        return []
     texts = (f"  {data.class_name(p.argmax())} {p.max():.0%}" for p in guesses.T[:MOST_LABELS])
     return [Labels("guesses", xy[:MOST_LABELS], tuple(texts), "accent", 14)]
 
@@ -226,9 +231,7 @@ NEURAL_NETWORK = Algorithm(
         "Overfitting": _example(
             Shape("overlapping", 80, 0.7), 30, 0.5, hidden_layer_sizes=(10, 10), max_iter=400
         ),
-        "Dropout": _example(
-            Shape("moons", 200), 4, hidden_layer_sizes=(8, 8), dropout=0.3, max_iter=60
-        ),
+        "Dropout": _example(Shape("moons", 200), 4, dropout=0.25, batch_size=10, max_iter=60),
         "A curve from ReLUs": _example(
             Shape("sine", 120, 0.2),
             15,
@@ -237,7 +240,7 @@ NEURAL_NETWORK = Algorithm(
             batch_size=10,
         ),
         "Handwritten digits": _example(
-            Real("digits"), 4, hidden_layer_sizes=(16,), alpha=0.05, max_iter=40
+            Real("digits"), 4, hidden_layer_sizes=(16,), learning_rate=0.004, alpha=0.1, max_iter=50
         ),
     },
     objection=objection,

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPolygonF
 
 from mlviz.arrays import Floats
 from mlviz.scene.network import Network, Unit
@@ -13,11 +13,11 @@ from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.strokes import draw_segments, draw_zigzag
 from mlviz.views.theme import ACCENT, DESK, INK, LINE, MUTED, PAPER, UNGROUPED, colour, font
 
-LARGEST_UNIT = 46
+LARGEST_UNIT = 52
 GAP = 8
 LINE_HEIGHT = 16
 BUTTON = 17
-WIDEST_LABEL = 56
+WIDEST_LABEL = 60
 WIDTHS = 6  # edges are drawn in this many widths, one pen for each
 MOST_ARROWHEADS = 14  # in a gap
 
@@ -38,9 +38,9 @@ class NetworkView(PaintedPanel[Network]):
         return min(wanted, self.panel.height)
 
     def _label_width(self, layer: int) -> float:
-        metrics, units = self.fontMetrics(), self.panel.layers[layer].units
+        metrics, units = QFontMetrics(font(12)), self.panel.layers[layer].units
         widest = max(metrics.horizontalAdvance(unit.label) for unit in units)
-        return min(widest + 4, WIDEST_LABEL)
+        return min(widest + 6, WIDEST_LABEL)
 
     def boxes(self) -> list[list[QRectF]]:
         layers, room = self.panel.layers, self.height() - self._top() - self._foot()
@@ -126,7 +126,7 @@ class NetworkView(PaintedPanel[Network]):
         draw_text(painter, beside, RIGHT if first else LEFT, label)
 
     def _draw_edges(self, painter: QPainter, ends: Floats, strengths: Floats) -> None:
-        widest = 5.5 if len(ends) <= 24 else 3.2
+        widest = float(np.interp(len(ends), [8, 24, 80], [5, 3.5, 1.8]))
         levels = np.rint(strengths * WIDTHS).astype(int)
         for level in sorted(set(levels.tolist()), key=abs):
             share = abs(level) / WIDTHS
