@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+from support import example_spec, numerical_gradient, states
+
+from mlviz.algorithms.networks.gan import NOISE, one_round
+from mlviz.training.result import Result
+from mlviz.training.run import Run
+
+ANGLES = np.arange(8) * np.pi / 4
+MODES = 1.8 * np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
+
+
+def shares_of_modes(fit):
+    return (np.linalg.norm(fit.model["samples"][:, None] - MODES, axis=2) < 0.35).mean(axis=0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_preset_covers_the_ring(seed):
+    fit = Result(example_spec("gan/Covering a ring", seed=seed), None)
+    assert shares_of_modes(fit).min() > 0.02
+    assert shares_of_modes(fit).sum() > 0.75
+    assert fit.metrics["coverage"] > 0.85
+    assert "collapse" not in fit.message
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_other_collapses(seed):
+    fit = Result(example_spec("gan/Mode collapse", seed=seed), None)
+    assert (shares_of_modes(fit) > 0.02).sum() <= 2
+    assert fit.metrics["coverage"] < 0.3
+    assert fit.message.startswith("Mode collapse")
+
+
+def test_each_turn_changes_one_network():
+    run = Run(example_spec("gan"))
+    run.reach(2)
+    start, judged, forged = states(run)
+    assert (judged.phase, forged.phase) == ("discriminator", "generator")
+    assert judged.G is start.G
+    assert forged.D is judged.D
+    assert not np.array_equal(judged.D.w, start.D.w)
+    assert not np.array_equal(forged.G.w, judged.G.w)
+
+
+def test_both_step_down_their_numerical_gradients():
+    settings = {"optimizer": "sgd", "activation": "tanh", "hidden_layer_sizes": (5,)}
+    spec = example_spec("gan", **settings)
+    run, params, n = Run(spec), spec.params, spec.params.batch_size
+    run.reach(0)
+    start = run.moment(0).state
+    judged, forged = one_round(start, params, np.random.default_rng(0))
+    same = np.random.default_rng(0)
+    real = start.real[:, same.integers(start.real.shape[1], size=n)]
+    fake, noise = start.G(same.normal(size=(NOISE, n))), same.normal(size=(NOISE, n))
+
+    def judge_loss(w):
+        D = start.D.at(w)
+        return (np.logaddexp(0, -D(real)) + np.logaddexp(0, D(fake))).mean() / 2
+
+    def forger_loss(w):
+        return np.logaddexp(0, -judged.D(start.G.at(w)(noise))).mean()
+
+    for move, rate, loss, net in (
+        (judged.D_move, params.discriminator_rate, judge_loss, start.D),
+        (forged.G_move, params.learning_rate, forger_loss, start.G),
+    ):
+        assert -move.step / rate == pytest.approx(numerical_gradient(loss, net.w), abs=1e-6)
