@@ -1,0 +1,87 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_wine
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from support import VIEW, example_spec, finished, shape, states
+
+import mlviz
+from mlviz.algorithms.neighbours import knn_map, memory
+from mlviz.algorithms.neighbours.knn_panels import errors_by_k
+from mlviz.algorithms.neighbours.search import distance, nearest
+from mlviz.data.shapes import Shape
+from mlviz.training.engine import Engine
+from mlviz.training.messages import Request, Seek
+from mlviz.training.run import END
+
+metrics = pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+weightings = pytest.mark.parametrize("weights", ["uniform", "distance"])
+
+
+@metrics
+@weightings
+def test_it_matches_scikit_learn(metric, weights):
+    settings = {"n_neighbors": 6, "metric": metric, "weights": weights}
+    for task, model, (X, y) in (
+        ("classification", KNeighborsClassifier, shape("blobs", 1500, 0.9)),
+        ("classification", KNeighborsClassifier, load_wine(return_X_y=True)),
+        ("regression", KNeighborsRegressor, shape("sine", 800)),
+    ):
+        ours, theirs = mlviz.train("knn", X, y, task=task, **settings), model(**settings).fit(X, y)
+        new = X + np.random.default_rng(0).normal(size=X.shape)
+        assert ours.predict(new) == pytest.approx(theirs.predict(new))
+        assert ours.predictions == pytest.approx(theirs.predict(X))
+
+
+@metrics
+@pytest.mark.parametrize("features", [1, 3, 8])
+def test_the_search_is_exact_and_ties_go_to_the_first_row(metric, features):
+    X = 1e9 + np.random.default_rng(0).integers(0, 4, (500, features))
+    rows, _ = nearest(X, X, 7, metric)
+    expected = np.argsort(distance(X[:, None] - X, metric), kind="stable")[:, :7]
+    assert np.array_equal(np.sort(rows), np.sort(expected))
+
+
+@weightings
+def test_the_steps_find_the_neighbours_in_order_and_agree_with_the_map(weights):
+    run = finished(example_spec("knn", weights=weights, query=(0.5, 0.2)))
+    data, last = run.moment(0).data, run.moment(run.last).state
+    theirs = KNeighborsClassifier(7, weights=weights).fit(data.X, data.y)
+    found = [state.rows[-1] for state in states(run) if state.phase == "reach"]
+    assert found == theirs.kneighbors([[0.5, 0.2]])[1][0].tolist()
+    assert last.answer == pytest.approx(theirs.predict_proba([[0.5, 0.2]])[0])
+    assert last.answer == pytest.approx(last.probabilities(last.query)[:, 0])
+
+
+def test_the_error_curve_leaves_each_point_out():
+    data = example_spec("knn").prepared()
+    own, left_out = errors_by_k(data, "uniform", "euclidean")
+    for k in (1, 4, 15):
+        theirs = KNeighborsClassifier(k).fit(data.X, data.y)
+        assert own[k - 1] == pytest.approx(100 * np.mean(theirs.predict(data.X) != data.y))
+        assert left_out[k - 1] == pytest.approx(100 * np.mean(theirs.predict(None) != data.y))
+
+
+def test_moving_the_query_searches_for_nothing_else_again(monkeypatch):
+    spec, engine = example_spec("knn", test_share=0.2), Engine()
+    engine.serve(Request((spec,), VIEW, commands=(Seek(END),)))
+    monkeypatch.delattr(memory, "nearest")
+    moved = replace(spec, params=replace(spec.params, query=(1.0, 1.0)))
+    frame = engine.serve(Request((moved,), VIEW))
+    assert frame.at_end
+    assert frame.picture.scene.handles.xy.tolist() == [[1, 1]]
+
+
+def test_a_map_that_costs_too_much_is_coarser_but_alike(monkeypatch):
+    data = example_spec("knn", Shape("blobs")).prepared()
+    mark = knn_map.vote_map(data, memory.remember(data, 5, "uniform", "euclidean"))
+    exact = mark.leads(*VIEW.bounds.axes(80, 60)).argmax(axis=0)
+    monkeypatch.setattr(knn_map, "MOST_EFFORT", 100_000)
+    coarse = mark.leads(*VIEW.bounds.axes(80, 60)).argmax(axis=0)
+    assert 0.95 < np.mean(coarse == exact) < 1
+
+
+def test_too_few_points_and_too_much_work_are_refused():
+    assert "Lower k" in mlviz.train("knn", [[0], [1]], [0, 1]).message
+    assert "too long" in mlviz.train("knn", np.zeros((30_000, 6)), np.arange(30_000) % 2).message
