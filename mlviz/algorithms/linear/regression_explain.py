@@ -169,7 +169,7 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     return (*polynomial_terms(params.degree), model)
 
 
-FEW_POINTS = Shape("sine", 24, 0.35, 4)
+FEW_POINTS = Shape("sine", 24, 0.35, seed=9)
 
 LINEAR_REGRESSION = Algorithm(
     id="linear-regression",
