@@ -121,6 +121,10 @@ def _path(now: Now) -> Plot:
     powers, weights, scale = coefficient_path(now.data, params.degree, params.penalty)
     shown = np.argsort(-np.abs(weights).max(axis=0), kind="stable")[:MOST_PATHS]
     current = (now.state.w[0, 1:] / basis.scale * scale)[shown]
+    unit, up = now.state.objective.unit, "per s.d."
+    # A polynomial's unpenalised weights are so large that they would flatten all the rest.
+    if np.abs(weights).max() > 30 * unit:
+        weights, current, up = np.arcsinh(weights / unit), np.arcsinh(current / unit), "asinh scale"
     at = float(np.clip(np.log10(max(params.alpha, 1e-300)), powers[-1], powers[0]))
     heights = np.append(weights[:, shown], 0)
     span = Bounds.around(np.column_stack([0 * heights, heights]), 0.1)
@@ -139,7 +143,7 @@ def _path(now: Now) -> Plot:
 
     bounds = span._replace(left=powers[-1], right=powers[0])
     title = f"Weights against α = {number(params.alpha)}: drag to set it"
-    return Plot("path", title, tuple(marks), bounds, "log₁₀ α", "per s.d.", height=200, drag=drag)
+    return Plot("path", title, tuple(marks), bounds, "log₁₀ α", up, height=200, drag=drag)
 
 
 def _residuals(now: Now) -> tuple[Plot, Plot]:
