@@ -26,7 +26,9 @@ def example_spec(name, data=None, seed=0, standardize=None, test_share=None, **s
         if "task" in settings and data.regression != (values["task"] == "regression"):
             data = Shape("moons" if data.regression else "sine", 60)
     if isinstance(data, Shape | Real):
-        drawing = Drawing.of(data.extract() if isinstance(data, Real) else data)
+        drawing = Drawing.of(
+            data.extract() if isinstance(data, Real) else data, example.standardize
+        )
         data, standardize = (
             drawing.points,
             drawing.standardize if standardize is None else standardize,

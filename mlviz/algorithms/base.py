@@ -78,6 +78,7 @@ class Example:
     speed: float = 4  # steps a second
     inside_first: bool = False
     test_share: float = 0
+    standardize: bool | None = None  # None leaves it to the ranges of the data
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,29 @@ It has no thread of its own. The window calls it from its worker thread, one req
 
 import logging
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import zip_longest
 from time import perf_counter
 
 import numpy as np
 
+from mlviz.algorithms.base import Phase
 from mlviz.data.points import Points
 from mlviz.data.remarks import remark
-from mlviz.training.messages import Command, Frame, Move, Play, Progress, Request, Restart, Seek
+from mlviz.training.ghost import Ghost
+from mlviz.training.lane import Lane
+from mlviz.training.messages import (
+    Command,
+    Frame,
+    Lens,
+    Move,
+    Pane,
+    Play,
+    Progress,
+    Request,
+    Restart,
+    Seek,
+)
 from mlviz.training.picture import make_picture
 from mlviz.training.run import END, Run
 from mlviz.training.sampling import Interrupted, Sampler
@@ -33,7 +49,8 @@ def apology(error: BaseException) -> str:
 
 class Engine:
     def __init__(self) -> None:
-        self._runs: list[Run] = []
+        self._lanes: list[Lane] = []
+        self._ghost: Ghost | None = None
         self._step = 0
         # Outlives edits: END keeps a finished run finished, and a step keeps a paused one there.
         self._goal = 0
@@ -77,32 +94,57 @@ class Engine:
 
     @property
     def _last(self) -> int:
-        return max(0, *(run.last for run in self._runs))
+        return max(0, *(lane.last for lane in self._lanes))
 
     @property
     def _complete(self) -> bool:
-        return all(run.ending for run in self._runs)
+        return all(lane.run.ending for lane in self._lanes)
 
     @property
-    def _longest(self) -> Run:
-        return max(self._runs, key=lambda run: run.last)
+    def _longest(self) -> Lane:
+        return max(self._lanes, key=lambda lane: lane.last)
 
     def _adopt(self, request: Request) -> None:
-        if len(request.specs) != len(self._runs):
-            self._runs = [Run(spec) for spec in request.specs]
-        for n, (run, spec) in enumerate(zip(self._runs, request.specs, strict=True)):
+        self._pin(request)
+        before = [lane.run for lane in self._lanes]
+        if len(request.specs) != len(before):
+            if self._lanes and self._goal != END:
+                # The first run stays at its step as panes come and go.
+                step = self._lanes[0].step(self._step)
+                self._goal = self._step = Lane(before[0], request.comparing).position(max(step, 0))
+            same = (next((r for r in before if r.spec == spec), None) for spec in request.specs[:1])
+            runs = [run or Run(request.specs[0]) for run in same] + list(
+                map(Run, request.specs[1:])
+            )
+            self._lanes = [Lane(run, request.comparing) for run in runs]
+        position = self._step
+        for lane, spec in zip(self._lanes, request.specs, strict=True):
+            run, step, lane.by_iteration = lane.run, lane.step(position), request.comparing
             if spec == run.spec or run.adjust(spec):
                 continue
-            under_way = 0 < self._step <= run.last - bool(run.ending)
-            if request.playing and under_way and spec.can_follow(run.leg(self._step).spec):
-                self._goal = run.carry_on(spec, self._step)
+            under_way = 0 < position <= lane.last - bool(run.ending)
+            if request.playing and under_way and spec.can_follow(run.leg(step).spec):
+                self._goal = lane.position(run.carry_on(spec, step))
             else:
-                self._runs[n] = Run(spec)
+                lane.run = Run(spec)
+
+    def _pin(self, request: Request) -> None:
+        pin = request.pin
+        if pin is None:
+            self._ghost = None
+        elif self._ghost is None or self._ghost.pin != pin:
+            runs = (lane.run for lane in self._lanes if lane.run.journal == pin.journal)
+            self._ghost = Ghost(pin, next(runs, None) or Run.replaying(pin.journal))
+            self._ghost.catch_up(lambda: True)
 
     def _obey(self, command: Command, stop: Stop) -> None:
         match command:
-            case Restart():
-                self._runs = [Run(run.spec) if run.edits else run for run in self._runs]
+            case Restart(journals):
+                for lane, journal in zip_longest(self._lanes, journals):
+                    if journal and journal != lane.run.journal:
+                        lane.run = Run.replaying(journal)
+                    elif not journal and len(lane.run.journal) > 1:
+                        lane.run = Run(lane.run.spec)
                 self._step = self._goal = 0
                 return
             case Seek(step):
@@ -123,73 +165,79 @@ class Engine:
         while True:
             before, self._goal = self._step, max(self._step + direction, 0)
             self._approach(never, forwards=direction > 0)
-            if self._step == before or not (whole and self._longest.phase(self._step).detail):
+            if self._step == before or not (whole and self._phase(self._step).detail):
                 return
 
-    def _reach(self, step: int, stop: Stop) -> None:
-        for run in self._runs:
-            run.reach(step, stop)
+    def _phase(self, position: int) -> Phase:
+        return self._longest.run.phase(self._longest.step(position))
+
+    def _reach(self, position: int, stop: Stop) -> None:
+        # The one that is furthest behind goes first, as it holds the others up.
+        for lane in sorted(self._lanes, key=lambda lane: lane.last):
+            lane.reach(position, stop)
 
     def _approach(self, stop: Stop, forwards: bool = False) -> bool:
         """Goes as near the goal as there is time for, and says whether it got there."""
         self._reach(self._goal, stop)
-        known = min((run.last for run in self._runs if not run.ending), default=END)
+        known = min((lane.last for lane in self._lanes if not lane.run.ending), default=END)
         step = max(min(self._goal, known, self._last), 0)
         if self._longest.last >= 0:
-            timeline = self._longest.timeline
-            step = (timeline.at_or_after if forwards else timeline.at_or_before)(step).step
+            step = self._longest.kept(step, forwards)
         self._step = step
         # One step more says what comes next, or that nothing does.
         self._reach(step + 1, never)
-        return known >= self._goal or (self._complete and step == self._last)
+        pinned = self._ghost is None or self._ghost.catch_up(stop)
+        return pinned and (known >= self._goal or (self._complete and step == self._last))
 
     def _has_room(self) -> bool:
         """Looking ahead must not thin out steps that have yet to be seen."""
-        return all(run.timeline.size < run.timeline.budget / 2 for run in self._runs)
+        return all(lane.run.timeline.size < lane.run.timeline.budget / 2 for lane in self._lanes)
 
     def _progress(self) -> Progress:
-        near = any(
-            not run.ending and run.last < self._step + LOOK_AHEAD_STEPS for run in self._runs
-        )
+        lanes, horizon = self._lanes, self._step + LOOK_AHEAD_STEPS
         return Progress(
-            tuple(run.timeline.columns().get("curve", np.zeros(0)) for run in self._runs),
-            tuple(sorted({step for run in self._runs for step in run.edits})),
+            tuple(lane.curve() for lane in lanes),
+            tuple(sorted({lane.position(step) for lane in lanes for step in lane.run.edits})),
             self._complete,
-            near and self._has_room(),
+            any(not lane.run.ending and lane.last < horizon for lane in lanes) and self._has_room(),
+            tuple(lane.run.spec.algorithm.curve_label for lane in lanes),
+            self._ghost.curve(lanes[0]) if self._ghost else None,
         )
 
+    def _pane(self, n: int, request: Request, fine: bool, stop: Stop) -> Pane:
+        lane, position = self._lanes[n], self._step
+        run, step, picture, note = lane.run, lane.step(position), None, ""
+        if run.last >= 0:
+            now = run.moment(step)
+            if len(self._lanes) > 1 and not request.comparing:
+                rivals = (other.run.moment(position) for other in self._lanes if other.last >= 0)
+                now = replace(now, rivals=tuple(rivals))
+            if n != request.focus:
+                request = replace(request, panels=False, scores=False, hovered="", lens=Lens())
+            picture = make_picture(run, now, request, self._ghost, self._sampler, fine, stop)
+            if run.leg(step).spec != run.spec and len(run.journal) > 1:
+                note = "This step came before your edit, so it shows the earlier model."
+            elif isinstance(run.spec.data, Points):
+                note = remark(run.spec.data, run.spec.needs == "classes")
+        ending, message = (run.ending, run.message) if position >= lane.last else (None, "")
+        return Pane(picture, ending, message, note, step, run.journal)
+
     def _frame(self, request: Request, arrived: bool, fine: bool, stop: Stop) -> Frame:
-        run, step = self._runs[request.focus], self._step
-        at_end, ended = self._complete and step >= self._last, step >= run.last
-        picture, next_title, note = None, "", ""
+        shown = range(len(self._lanes)) if request.comparing else [request.focus]
         with np.errstate(all="ignore"):
-            if run.last >= 0:
-                picture = make_picture(self._runs, step, request, self._sampler, fine, stop)
-                if run.edits and step < run.edits[-1]:
-                    note = "This step came before your edit, so it shows the earlier model."
-                elif isinstance(run.spec.data, Points):
-                    note = remark(run.spec.data, run.spec.needs == "classes")
+            panes = tuple(self._pane(n, request, fine, stop) for n in shown)
+        at_end, next_title = self._complete and self._step >= self._last, ""
         if not at_end:
-            following = self._longest.timeline.at_or_after(step + 1).step
-            next_title = self._longest.phase(following).title
-        ending, message = (run.ending, run.message) if ended else (None, "")
+            following = self._phase(self._longest.kept(self._step + 1, forwards=True))
+            next_title = "Next iteration" if request.comparing else following.title
+        journals = tuple(lane.run.journal for lane in self._lanes)
         return Frame(
-            request,
-            step,
-            arrived,
-            at_end,
-            self._progress(),
-            picture,
-            next_title,
-            ending,
-            message,
-            note,
+            request, self._step, arrived, at_end, self._progress(), panes, next_title, journals
         )
 
     def _failure(self, request: Request, error: Exception) -> Frame:
         log.exception("Training %s failed", request.specs[0].algorithm.id)
-        self._runs, self._step, self._goal = [], 0, 0
-        message = apology(error)
-        return Frame(
-            request, 0, True, True, Progress((np.zeros(0),), (), True, False), message=message
-        )
+        self._lanes, self._ghost, self._step, self._goal = [], None, 0, 0
+        progress = Progress((np.zeros(0),) * len(request.specs), (), True, False)
+        panes = (Pane(message=apology(error)),) * (len(request.specs) if request.comparing else 1)
+        return Frame(request, 0, True, True, progress, panes)

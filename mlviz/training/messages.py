@@ -9,9 +9,12 @@ from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Panel
 from mlviz.scene.scene import Scene
 from mlviz.training.reference import Reference
+from mlviz.training.run import Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.source import Site
 from mlviz.training.spec import RunSpec
+
+MOST_PANES = 4
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,20 @@ class Play:
 
 @dataclass(frozen=True)
 class Restart:
-    """Go to the start, forgetting edits made on the way."""
+    """Go to the start, forgetting edits made on the way, or taking on those of saved runs."""
+
+    journals: tuple[Journal, ...] = ()
 
 
 Command: TypeAlias = Seek | Move | Play | Restart
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A step of a run that stays on as a ghost."""
+
+    journal: Journal
+    step: int
 
 
 @dataclass(frozen=True)
@@ -65,6 +78,12 @@ class Request:
     hovered: str = ""  # the key of the tile or unit under the cursor
     lens: Lens = field(default_factory=Lens)
     reference: Reference | None = None  # overlaid while it matches the run
+    pin: Pin | None = None
+
+    @property
+    def comparing(self) -> bool:
+        """Several runs have a pane each, unless they race in one."""
+        return len(self.specs) > 1 and self.specs[0].algorithm.race is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +92,8 @@ class Progress:
     edits: tuple[int, ...]  # the steps at which a playing run was edited
     complete: bool  # every run has been computed to its end
     may_look_ahead: bool
+    quantities: tuple[str, ...] = ()  # what each curve shows
+    pinned: Floats | None = None
 
     @property
     def last(self) -> int:
@@ -95,17 +116,44 @@ class Picture:
     fine: bool
     slow: bool  # its movement is the lesson, so it glides for longer
     agreement: str  # with scikit-learn
+    metrics: dict[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Pane:
+    """What one canvas shows."""
+
+    picture: Picture | None = None
+    ending: Ending | None = None  # set once the run's last step is shown
+    message: str = ""  # why it ended, or what went wrong
+    remark: str = ""
+    step: int = 0
+    journal: Journal = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     request: Request
-    step: int
+    step: int  # in a comparison, the iteration
     arrived: bool  # False while a Seek needs more time
     at_end: bool
     progress: Progress
-    picture: Picture | None = None
+    panes: tuple[Pane, ...]
     next_title: str = ""
-    ending: Ending | None = None  # the focused run's, once its last step is shown
-    message: str = ""  # why it ended, or what went wrong
-    remark: str = ""
+    journals: tuple[Journal, ...] = ()  # of every run
+
+    @property
+    def focused(self) -> Pane:
+        return self.panes[self.request.focus if self.request.comparing else 0]
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.focused.picture
+
+    @property
+    def ending(self) -> Ending | None:
+        return self.focused.ending
+
+    @property
+    def message(self) -> str:
+        return self.focused.message

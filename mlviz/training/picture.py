@@ -10,6 +10,7 @@ from mlviz.algorithms.supervised import DECISION
 from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Deferred, Panel, Plot
 from mlviz.scene.words import number, percent
+from mlviz.training.ghost import Ghost
 from mlviz.training.messages import Lens, Picture, Request
 from mlviz.training.run import Run
 from mlviz.training.sampling import Sampler, Viewport
@@ -34,23 +35,22 @@ HEADLINES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
 
 
 def make_picture(
-    runs: list[Run],
-    step: int,
+    run: Run,
+    now: AnyMoment,
     request: Request,
+    ghost: Ghost | None,
     sampler: Sampler,
     fine: bool,
     stop: Callable[[], bool],
 ) -> Picture:
-    run = runs[request.focus]
-    algorithm, now = run.spec.algorithm, run.moment(step)
-    if len(runs) > 1:
-        now = replace(now, rivals=tuple(rival.moment(step) for rival in runs if rival.last >= 0))
+    algorithm, step = run.spec.algorithm, now.step
     now = replace(now, view=request.view.bounds, hovered=request.hovered)
     scene, lens = algorithm.explain(now), request.lens
     marks, scores, detector = scene.marks, Scores({}, np.zeros(0)), None
     if is_supervised(algorithm):
         scores = score(now.data, predict_every_row(algorithm, now))
     overlay, agreement = _compare(request, run.leg(step).spec, now, scores, fine, stop)
+    overlay += ghost.marks(now, request.view, fine, stop) if ghost else ()
     if classifies(algorithm, now.data):
         detector = Detector(algorithm, now, lens.positive, lens.threshold)
         if lens.threshold is not None:
@@ -79,7 +79,7 @@ def make_picture(
         run.phase(step).title,
         scene,
         (*(sampler.sample(mark, request.view, fine, stop) for mark in marks), *overlay),
-        tuple(tuple(map(finished, column)) for column in scene.stage),
+        tuple(tuple(map(finished, column)) for column in scene.stage if not request.comparing),
         tuple(map(finished, scene.panels())) if request.panels and not request.hurried else (),
         _score_panels(algorithm, now, scores, detector, lens) if wants_scores else (),
         (*headlines, *scene.figures)[:3],
@@ -88,6 +88,7 @@ def make_picture(
         fine,
         run.phase(step).slow,
         agreement,
+        scores.metrics,
     )
 
 

@@ -2,9 +2,12 @@
 
 import math
 import sys
+from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -27,20 +30,45 @@ class Leg:
     ticked: bool = True  # shown on the timeline as an edit
 
 
+class Edit(NamedTuple):
+    step: int  # that was showing when the spec changed; -1 for the spec that the run began with
+    spec: RunSpec
+
+
+# Enough to make a run again, step for step, with no state of the algorithm's in it.
+Journal: TypeAlias = tuple[Edit, ...]
+
+
 class Run:
     def __init__(self, spec: RunSpec, budget: int = BUDGET_BYTES) -> None:
         self.timeline = Timeline(budget)
         self.legs: list[Leg] = []
+        self.journal: Journal = (Edit(-1, spec),)
+        self.whole_steps: list[int] = []  # those that are not details, and the first
         self.ending: Ending | None = None
+        self._replaying: deque[Edit] = deque()
         with np.errstate(all="ignore"):
             self._objection = spec.objection()
         self._begin(spec, None)
         if self._objection:
             self.ending = Ending.UNSUITABLE_DATA
 
+    @classmethod
+    def replaying(cls, journal: Journal) -> "Run":
+        """Makes the edits again as their steps are reached."""
+        with np.errstate(all="ignore"):
+            possible = all(
+                later.spec.can_follow(earlier.spec) for earlier, later in pairwise(journal)
+            )
+        run = cls(journal[0].spec)
+        if len(journal) > 1 and (run.ending or not possible):
+            return cls(journal[-1].spec)
+        run.journal, run._replaying = journal, deque(journal[1:])
+        return run
+
     @property
     def spec(self) -> RunSpec:
-        return self.legs[-1].spec
+        return self.journal[-1].spec
 
     @property
     def last(self) -> int:
@@ -59,17 +87,26 @@ class Run:
         with np.errstate(all="ignore"):
             while self.ending is None and self.last < step:
                 self._take_step()
-                if stop():
+                self._replay()
+                if stop() and self.last >= 0:
                     return
 
-    def carry_on(self, spec: RunSpec, step: int) -> int:
-        """Continues from that step under a new spec. Returns the first step of the new leg.
+    def _replay(self) -> None:
+        edits = self._replaying
+        while edits and self.last >= 0 and (self.last >= edits[0].step or self.ending):
+            self._carry_on(edits.popleft().spec, self.last)
 
-        A detail step is taken again, so that a stream of edits does not pile up steps.
-        """
-        entry = self.timeline.at_or_before(step)
-        first = entry.step if self.phase(step).detail else entry.step + 1
-        self._continue_from(first, spec, entry.state, True)
+    def carry_on(self, spec: RunSpec, step: int) -> int:
+        """Continues from that step under a new spec. Returns the first step of the new leg."""
+        step = self.timeline.at_or_before(step).step
+        self.journal = (*(edit for edit in self.journal if edit.step <= step), Edit(step, spec))
+        self._replaying.clear()
+        return self._carry_on(spec, step)
+
+    def _carry_on(self, spec: RunSpec, step: int) -> int:
+        # A detail step is taken again, so that a stream of edits does not pile up steps.
+        first = step if self.phase(step).detail and step else step + 1
+        self._continue_from(first, spec, self.timeline.at_or_before(step).state, True)
         return first
 
     def adjust(self, spec: RunSpec) -> bool:
@@ -79,26 +116,26 @@ class Run:
             return False
         if not all(setting.look or setting.redo_from for setting in changed):
             return False
-        phases = {setting.redo_from for setting in changed if not setting.look}
-        if phases:
+        if phases := {setting.redo_from for setting in changed if not setting.look}:
             first = self.timeline.first_of(phases)
-            if not first or self.timeline.at_or_before(first - 1).step != first - 1:
+            if not first or self.edits or self.timeline.at_or_before(first - 1).step != first - 1:
                 return False
             self._continue_from(first, spec, self.timeline.at_or_before(first - 1).state, False)
-            return True
-        looks = {
-            name: getattr(spec.params, name)
-            for name, setting in settings_of(spec.algorithm.params).items()
-            if setting.look
-        }
-        self.legs = [
-            replace(leg, spec=replace(leg.spec, params=replace(leg.spec.params, **looks)))
-            for leg in self.legs
-        ]
+            self.journal = (Edit(-1, spec),)
+        settings = settings_of(spec.algorithm.params)
+        looks = {name: getattr(spec.params, name) for name in settings if settings[name].look}
+
+        def looking(old: RunSpec) -> RunSpec:
+            return replace(old, params=replace(old.params, **looks))
+
+        self.legs = [replace(leg, spec=looking(leg.spec)) for leg in self.legs]
+        self.journal = tuple(Edit(step, looking(old)) for step, old in self.journal)
+        self._replaying = deque(Edit(step, looking(old)) for step, old in self._replaying)
         return True
 
     def _continue_from(self, first: int, spec: RunSpec, start: Any, ticked: bool) -> None:
         self.timeline.forget_from(first)
+        del self.whole_steps[bisect_left(self.whole_steps, first) :]
         self.legs = [leg for leg in self.legs if leg.first < first]
         self.ending = None
         self._begin(spec, start, ticked)
@@ -144,6 +181,8 @@ class Run:
                 )
         else:
             self.timeline.append(state, site_of(self._steps), size, tracked)
+            if not self.last or not self.spec.algorithm.phases[state.phase].detail:
+                self.whole_steps.append(self.last)
 
 
 class NotFinite(Exception):

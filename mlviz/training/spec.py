@@ -9,11 +9,14 @@ import numpy as np
 from mlviz.algorithms.base import AnyAlgorithm, Needs
 from mlviz.algorithms.settings import Number, Setting, make_params, settings_of
 from mlviz.data.corpus import Corpus
+from mlviz.data.datasets import Real
+from mlviz.data.drawing import Drawing
 from mlviz.data.matrix import Matrix
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample, prepare
+from mlviz.data.shapes import Shape
 
 Data: TypeAlias = Points | Objective | Corpus | Ratings | Matrix
 
@@ -27,6 +30,19 @@ SEED = Number(
     most=2**32 - 1,
 )
 TEST_SHARE = Number("Held out", "", slider=(0, 0.5), least=0, most=0.95)
+
+
+def kind_of(data: Any) -> str:
+    """Algorithms that need the same kind of data share it."""
+    if isinstance(data, Drawing):
+        data = data.points
+    if isinstance(data, Points | Shape | Real):
+        return "values" if data.regression else "points"
+    return str(data.kind)
+
+
+def kind_needed(needs: Needs) -> str:
+    return {"classes": "points", "labelled texts": "texts"}.get(needs, needs)
 
 
 @dataclass(frozen=True)

@@ -152,7 +152,7 @@ class Player(QObject):
     def _command(self, command: Command, glide_ms: int = 0) -> None:
         if isinstance(command, Seek | Restart):
             # What is queued no longer matters, short of a restart's forgetting the edits.
-            self._commands = [Restart()] if Restart() in self._commands else []
+            self._commands = [*[c for c in self._commands if isinstance(c, Restart)][-1:]]
         self._commands.append(command)
         self._glide_ms = glide_ms
         self._pump()

@@ -18,18 +18,9 @@ from mlviz.data.matrix import SamplePhoto
 from mlviz.data.objective import SURFACES, Objective
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
-from mlviz.training.spec import RunSpec
+from mlviz.training.spec import RunSpec, kind_needed, kind_of
 
 UNDO_LIMIT = 500
-
-
-def kind_of(data: Any) -> str:
-    """Algorithms that need the same kind of data share it."""
-    if isinstance(data, Drawing):
-        data = data.points
-    if isinstance(data, Points | Shape | Real):
-        return "values" if data.regression else "points"
-    return str(data.kind)
 
 
 class Workspace(QObject):
@@ -64,7 +55,7 @@ class Workspace(QObject):
 
     @property
     def kind(self) -> str:
-        return {"classes": "points", "labelled texts": "texts"}.get(self.needs, self.needs)
+        return kind_needed(self.needs)
 
     @property
     def data(self) -> Any:
@@ -139,6 +130,8 @@ class Workspace(QObject):
     def load_preset(self, preset: Example, data: Any) -> None:
         """The user's own data, which it replaces, is one undo away."""
         self.example = preset
+        if preset.standardize is not None:
+            data = replace(data, standardize=preset.standardize)
         self._values[self.algorithm.id] = asdict(
             make_params(self.algorithm.params, preset.settings)
         )

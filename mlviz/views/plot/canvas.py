@@ -74,7 +74,7 @@ class Canvas(PlotView):
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
         restyle = any(self._styles)
-        self.picture, self.message, self.remark = frame.picture, frame.message, frame.remark
+        self.picture, self.message, self.remark = frame.picture, frame.message, frame.focused.remark
         self.alarming = frame.ending is not Ending.CONVERGED
         self.layer.show(frame.picture.marks if frame.picture else (), glide_ms)
         if restyle or any(self._styles):

@@ -1,0 +1,59 @@
+"""A lesson as the window holds it."""
+
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from mlviz.data.corpus import Corpus
+from mlviz.data.drawing import Drawing
+from mlviz.data.matrix import Matrix
+from mlviz.data.objective import Objective
+from mlviz.data.ratings import Ratings
+from mlviz.training.messages import Lens, Pin
+from mlviz.training.run import Journal
+from mlviz.training.sampling import Viewport
+from mlviz.training.spec import RunSpec
+
+Material: TypeAlias = Drawing | Objective | Corpus | Ratings | Matrix
+
+
+@dataclass(frozen=True)
+class View:
+    viewport: Viewport | None = None  # None fits the data
+    tab: str = "inside"
+    speed: float | None = None  # steps a second; None is the algorithm's usual speed
+    mistakes: bool = False
+    lens: Lens = field(default_factory=Lens)
+
+
+@dataclass(frozen=True)
+class Script:
+    """What the teacher adds to a slide."""
+
+    title: str = ""
+    notes: str = ""  # Markdown, with formulas between dollar signs
+    question: str = ""  # asked while the result is hidden
+    controls: tuple[str, ...] | None = None  # the only settings shown; None for the usual ones
+
+
+@dataclass(frozen=True, eq=False)
+class Slide:
+    data: Material
+    journals: tuple[Journal, ...]  # one for each pane or racer
+    focus: int = 0
+    step: int = 0  # END for a finished run
+    pin: Pin | None = None
+    view: View = field(default_factory=View)
+    script: Script = field(default_factory=Script)
+
+    @property
+    def specs(self) -> tuple[RunSpec, ...]:
+        return tuple(journal[-1].spec for journal in self.journals)
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    slides: tuple[Slide, ...]
+    title: str = ""
+    summary: str = ""
+    current: int = 0
+    other_data: tuple[Material, ...] = ()  # the user's data of kinds that no slide shows
