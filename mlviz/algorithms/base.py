@@ -132,6 +132,8 @@ class Algorithm(Generic[D, P, S]):
     decision: Callable[[S, Floats], Floats] | None = None
     # The scikit-learn pipeline that does the same on the model's rows; empty if there is none.
     reference: Callable[[D, P], tuple[Estimator, ...]] = lambda data, params: ()
+    # Past this many training points it refuses at once, and the window offers a sample.
+    most_points: int | None = None
     carries_on: bool = True
     holds_out: bool = True  # False if held-out points would mean nothing to it
     uses_distance: bool = False

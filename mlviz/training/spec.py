@@ -73,6 +73,11 @@ class RunSpec:
                 return "There are no points to learn from yet."
             if not len(data.X):
                 return "Every point is held out, so there are none to learn from."
+            if len(data.X) > (most := self.algorithm.most_points or len(data.X)):
+                return (
+                    f"{self.algorithm.name} takes up to {most:,} points, and there are "
+                    f"{len(data.X):,}. Use a sample of them."
+                )
             if self.needs == "classes" and (objection := _class_objection(data)):
                 return objection
         elif not isinstance(data, Objective) and not len(data):
