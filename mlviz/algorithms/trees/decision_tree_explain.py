@@ -15,15 +15,22 @@ from mlviz.algorithms.trees.decision_tree_scans import (
     gain_formula,
     gain_panels,
 )
-from mlviz.algorithms.trees.options import counterpart, too_wide
-from mlviz.algorithms.trees.slices import in_user_units
-from mlviz.algorithms.trees.tree import shares_of
-from mlviz.algorithms.trees.tree_picture import TreePicture, feature_name, importance_bars, rings
+from mlviz.algorithms.trees.options import TOO_LARGE, counterpart, too_wide
+from mlviz.algorithms.trees.slices import directions, in_user_units
+from mlviz.algorithms.trees.tree import NONE, shares_of
+from mlviz.algorithms.trees.tree_picture import (
+    MOST_RINGS,
+    TreePicture,
+    feature_name,
+    importance_bars,
+    impurity_name,
+    rings,
+)
 from mlviz.arrays import Floats
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.marks import Lines, Mark
+from mlviz.scene.marks import Dots, Lines, Mark
 from mlviz.scene.panels import Panel
 from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import count, number, percent, tex
@@ -36,8 +43,8 @@ WORTH = r"\text{worth} = \frac{\text{impurity saved}}{\text{leaves} - 1}"
 
 
 def explain(now: Now) -> Scene:
-    tree, named = now.state.tree, {"gini": "Gini", "entropy": "entropy"}[now.params.criterion]
-    picture = TreePicture(tree, now.data, "variance" if now.data.regression else named)
+    tree = now.state.tree
+    picture = TreePicture(tree, now.data, impurity_name(now.data, now.params.criterion))
     sentence, formula = _words(now, picture)
     return Scene(
         sentence,
@@ -53,7 +60,22 @@ def _touched(state: State, picture: TreePicture) -> list[Mark]:
     node, tree = state.node, state.tree
     if state.phase == "scan":
         tried = by_feature(state.scans[-1])[0]
-        return [*candidates(picture, node, tried), *picture.light("node", node, "this leaf")]
+        marks = [*candidates(picture, node, tried), *picture.light("node", node, "this leaf")]
+        if picture.slice.met[node] and directions(picture.data)[tried.feature] != NONE:
+            return marks
+        rows = picture.rows(node)
+        yes = rows[picture.data.X[rows, tried.feature] <= tried.threshold]
+        return [
+            *marks,
+            Dots(
+                "yes",
+                picture.data.xy[yes[:: 1 + len(yes) // MOST_RINGS]],
+                "accent",
+                "halo",
+                22,
+                legend="yes to the best cut",
+            ),
+        ]
     if state.phase == "cut":
         if len(cut := picture.slice.cuts_made(np.array([node]))):
             return [Lines("new cut", cut, "accent", 5, legend="new cut")]
@@ -182,7 +204,7 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 def conclude(now: Now) -> str:
     tree, params = now.state.tree, now.params
     if now.ending is not Ending.CONVERGED:
-        return "The values are too large to compute with."
+        return TOO_LARGE
     mixed = tree.leaves[tree.impurity[tree.leaves] > 0]
     if not len(mixed):
         return f"Finished: every leaf holds just one {'value' if now.data.regression else 'class'}."

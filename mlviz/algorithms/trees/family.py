@@ -2,5 +2,9 @@
 
 from mlviz.algorithms.base import Family
 from mlviz.algorithms.trees.decision_tree_explain import DECISION_TREE
+from mlviz.algorithms.trees.forest_explain import RANDOM_FOREST
 
-FAMILY = Family("Trees and ensembles", (DECISION_TREE,))
+FAMILY = Family(
+    "Trees and ensembles",
+    (DECISION_TREE, RANDOM_FOREST),
+)

@@ -7,6 +7,9 @@ from mlviz.algorithms.settings import Choice, Number
 from mlviz.data.sample import Sample
 
 MOST_CELLS = 5_000_000
+MOST_SCANNED = 1_000_000_000
+MOST_STORED = 20_000_000
+TOO_LARGE = "The values are too large to compute with."
 FOR_CLASSES = {"task": ("classification",)}
 
 CRITERION = Choice(
@@ -65,3 +68,17 @@ def counterpart(stem: str, data: Sample, settings: dict[str, Any]) -> tuple[Esti
     }
     kind = "Regressor" if data.regression else "Classifier"
     return (Estimator(stem + kind, arguments | {"random_state": 0}),)
+
+
+def too_much(data: Sample, trees: int, depth: int | None, features: int | None = None) -> str:
+    """Bounds an ensemble's time, by the values scanned, and its memory, by the leaves grown."""
+    n, outputs = len(data.X), 1 if data.regression else len(data.classes)
+    levels = min(depth or n, 2 * n.bit_length())
+    leaves = min(n if data.regression else n // 4, 2**levels)
+    scanned = trees * n * (features or data.X.shape[1]) * levels
+    if scanned > MOST_SCANNED or trees * leaves * (4 + outputs) > MOST_STORED:
+        return (
+            f"{trees:,} trees of this depth on {n:,} points is over the limit on time and memory. "
+            "Use fewer trees, shallower trees or fewer points."
+        )
+    return too_wide(data)

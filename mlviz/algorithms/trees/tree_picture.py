@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.algorithms.base import AnyMoment
 from mlviz.algorithms.supervised import DECISION, decision_regions
 from mlviz.algorithms.trees.slices import Slice, has_axes, in_user_units
-from mlviz.algorithms.trees.tree import NONE, Questions, Tree, verdict
+from mlviz.algorithms.trees.tree import NONE, Questions, Tree
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Dots, Lines, Mark, Role
@@ -26,8 +26,15 @@ def feature_name(data: Sample, feature: int) -> str:
     return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
 
-def rings(key: str, xy: Floats, legend: str, role: Role = "accent") -> Dots:
-    return Dots(key, xy[:: 1 + len(xy) // MOST_RINGS], role, "ring", 16, legend=legend)
+def impurity_name(data: Sample, criterion: str) -> str:
+    return "variance" if data.regression else {"gini": "Gini", "entropy": "entropy"}[criterion]
+
+
+def rings(
+    key: str, xy: Floats, legend: str, role: Role = "accent", size: float | Floats = 16
+) -> Dots:
+    some, sizes = slice(None, None, 1 + len(xy) // MOST_RINGS), np.broadcast_to(size, len(xy))
+    return Dots(key, xy[some], role, "ring", sizes[some], legend=legend)
 
 
 def importance_bars(data: Sample, importances: Floats) -> tuple[Bars, ...]:
@@ -66,7 +73,7 @@ class TreePicture:
         """What the tree predicts. It is not `whole` if it is one of many."""
         tree, data = self.tree, self.data
         if data.regression:
-            path = self.slice.staircase(now, lambda X: verdict(tree.outputs(X)))
+            path = self.steps(now)
             if whole:
                 return [
                     self.cuts("muted", 1),
@@ -86,6 +93,9 @@ class TreePicture:
             Boxes(key, boxes, winners, lead, legend="leaf: purer is darker"),
             self.cuts("ink") if whole else self.cuts("accent", 2.4, "this tree's cuts"),
         ]
+
+    def steps(self, now: AnyMoment) -> tuple[Floats]:
+        return self.slice.staircase(now, lambda X: self.tree.outputs(X)[0])
 
     def cuts(self, role: Role, width: float = 1.8, legend: str = "cut") -> Lines:
         return Lines("cuts", self.slice.cuts_made(self.tree.branches), role, width, legend=legend)
