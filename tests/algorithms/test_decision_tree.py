@@ -86,7 +86,7 @@ def test_boxes_on_two_of_many_features_are_the_predictions():
 
 
 @pytest.mark.parametrize("axes", [(0, 1), None])
-def test_every_node_lights_its_own_points(axes):
+def test_a_node_behind_a_hidden_cut_lights_its_own_points(axes):
     now, scene = last_moment_on_wine(axes)
     nodes = scene.panels()[0].nodes
     assert nodes[0].lights

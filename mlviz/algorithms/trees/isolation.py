@@ -94,10 +94,12 @@ def plant(X: Floats, params: Params, random: Streams) -> Generator[State, None, 
     s = np.full(n, 0.5)
 
     for t in range(1, params.n_estimators + 1):
-        rows = random.batches.choice(n, m, False)
+        rows = random.batches.permutation(n)[:m]
         grower = RandomGrower(X[rows], random.init)
-        while t <= WATCHED_TREES and grower.deepen():
-            # Cut each group at a random place
+        watched = t <= WATCHED_TREES
+
+        # Cut each group at a random place
+        while watched and grower.deepen():
             tree = grower.tree
             yield State("cut", forest, rows, s, tree)
 

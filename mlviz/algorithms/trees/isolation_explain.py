@@ -1,7 +1,7 @@
 """What the isolation forest shows and says."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,15 +16,22 @@ from mlviz.algorithms.trees.isolation import (
     score_of,
     usual_path,
 )
+from mlviz.algorithms.trees.isolation_panels import (
+    Followed,
+    company_plot,
+    followed_pair,
+    histogram,
+    leaf_of,
+    path_plot,
+)
 from mlviz.algorithms.trees.options import TOO_LARGE, too_wide
-from mlviz.algorithms.trees.tree import Questions
 from mlviz.algorithms.trees.tree_picture import TreePicture, rings
-from mlviz.arrays import Bounds, Floats
+from mlviz.arrays import Floats
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.marks import Boxes, Dots, Heat, Labels, Lines, Mark, Role, curve
-from mlviz.scene.panels import Changes, Plot, Tip
+from mlviz.scene.marks import Boxes, Dots, Heat, Labels, Lines, Mark
+from mlviz.scene.panels import Tip
 from mlviz.scene.scene import Formula, Grouping, Handles, Scene, Sizing
 from mlviz.scene.words import count, number, percent, tex
 
@@ -32,41 +39,12 @@ Now = Moment[Sample, Params, State]
 
 MOST_PATHS = 50_000_000  # points times trees
 MOST_GROWN = 2_000_000  # points a tree times trees
-BINS = 30
 PALEST, DARKEST = 0.4, 0.8  # the scores at the ends of the map's tint
 PATH = r"h(x) = \text{cuts} + c(\text{points left})"
 
 
-class Followed(NamedTuple):
-    """A point whose paths are shown."""
-
-    row: int
-    name: str
-    role: Role
-
-
-def _followed(now: Now) -> tuple[Followed, Followed]:
-    """The user's choice, at first the farthest out, and one from the thick of the points."""
-    data = now.data
-    ranges = np.ptp(data.xy, axis=0)
-    scale = np.where(ranges > 0, ranges, 1)
-
-    def distances(place: Any) -> Floats:
-        return np.asarray((((data.xy - place) / scale) ** 2).sum(axis=1))
-
-    cells = ((data.xy - data.xy.min(axis=0)) / scale * 5.99).astype(int) @ [6, 1]
-    crowd = distances(data.xy[cells == np.bincount(cells).argmax()].mean(axis=0))
-    if now.params.follow is None:
-        chosen = distances(data.xy.mean(axis=0)).argmax()
-    else:
-        chosen = distances(now.params.follow).argmin()
-    return Followed(int(chosen), "followed", "accent"), Followed(
-        int(crowd.argmin()), "crowded", "ink"
-    )
-
-
 def explain(now: Now) -> Scene:
-    state, data, pair = now.state, now.data, _followed(now)
+    state, data, pair = now.state, now.data, followed_pair(now)
     growing, flagged = state.phase in ("cut", "path"), state.flags(state.scores) < 0
     sentence, formula = _tree_words(now, pair) if growing else _forest_words(now, pair)
     figures, sizing = [("Trees", f"{len(state.forest):,}")], None
@@ -82,9 +60,9 @@ def explain(now: Now) -> Scene:
         formula,
         tuple(_tree_marks(now, pair) if growing else _map(now, pair)),
         lambda: (
-            (_histogram(now), _path_plot(now, pair))
+            (histogram(now), path_plot(now, pair))
             if len(state.forest)
-            else (_company(now, pair),)
+            else (company_plot(now, pair),)
         ),
         tuple(figures),
         partial(_probe, now),
@@ -93,10 +71,6 @@ def explain(now: Now) -> Scene:
         sizing,
         describe=partial(_describe, now),
     )
-
-
-def _leaf(now: Now, point: Followed) -> int:
-    return int(now.state.tree.apply(now.data.X[[point.row]])[0])
 
 
 def _ring(now: Now, point: Followed, text: str) -> list[Mark]:
@@ -110,7 +84,7 @@ def _tree_marks(now: Now, pair: tuple[Followed, ...]) -> list[Mark]:
     tree, picture = now.state.tree, TreePicture(now.state.tree, now.data)
     marks: list[Mark] = [picture.cuts("muted", 1, "random cut")]
     for point in pair[::-1]:
-        leaf = _leaf(now, point)
+        leaf = leaf_of(now, point)
         cuts = picture.slice.cuts_made(np.array(tree.path_to(leaf)[:-1], dtype=int))
         marks.append(Lines(point.name, cuts, point.role, 3 if point.role == "accent" else 2))
         if now.data.is_slice:
@@ -155,13 +129,16 @@ def _map(now: Now, pair: tuple[Followed, ...]) -> list[Mark]:
 
 def _tree_words(now: Now, pair: tuple[Followed, Followed]) -> tuple[str, Formula]:
     tree, nth = now.state.tree, len(now.state.forest) + 1
-    chosen, crowded = (_leaf(now, point) for point in pair)
+    chosen = leaf_of(now, pair[0])
 
-    def fate(leaf: int) -> str:
+    def fate(point: Followed) -> str:
+        leaf = leaf_of(now, point)
         cuts, size = count(int(tree.depth[leaf]), "cut"), int(tree.size[leaf])
+        if point.row not in now.state.rows:
+            return f"lands beside {count(size, 'point')} after {cuts}"
         return f"is alone after {cuts}" if size == 1 else f"is one of {size:,} after {cuts}"
 
-    fates = f"The followed point {fate(chosen)}; the crowded one {fate(crowded)}."
+    fates = f"The followed point {fate(pair[0])}; the crowded one {fate(pair[1])}."
     if now.state.phase == "cut":
         return f"Tree {nth} cuts every group at a random place. {fates}", Formula(
             r"\text{cut} \sim \text{Uniform}(\min x_j, \max x_j)",
@@ -191,59 +168,6 @@ def _forest_words(now: Now, pair: tuple[Followed, Followed]) -> tuple[str, Formu
         r"s(x) = 2^{-\bar h(x) / c(m)}",
         rf"= 2^{{-{tex(paths[0])} / {tex(usual)}}} = {tex(scores[0])}",
     )
-
-
-def _contamination_at(scores: Floats, place: Floats) -> Changes:
-    share = np.clip(np.mean(scores > place[0]), 0.5 / len(scores), 0.5)
-    return {"contamination": float(f"{share:.3g}")}
-
-
-def _histogram(now: Now) -> Plot:
-    state, scores = now.state, now.state.scores
-    low, high = min(0.35, scores.min()), max(0.75, scores.max())
-    counts, edges = np.histogram(scores, BINS, (low, high))
-    bars, top = np.column_stack([edges[:-1], edges[1:], 0 * counts, counts]), 1.1 * counts.max()
-    marks: list[Mark] = [Boxes("counts", bars, 0, 3.5)]
-    title, drag = "Points by score", None
-    if (cut := state.threshold) is not None:
-        above = bars[bars[:, 1] > cut]
-        above[:, 0] = np.maximum(above[:, 0], cut)
-        marks += [
-            Boxes("flagged", above, 1, 4),
-            Lines("threshold", curve(np.full(2, cut), np.array([0, top])), "ink", 3),
-        ]
-        title, drag = f"{title} (drag the threshold)", partial(_contamination_at, scores)
-    bounds = Bounds(low - 0.01, high + 0.01, 0, top)
-    return Plot("scores", title, tuple(marks), bounds, "anomaly score", height=210, drag=drag)
-
-
-def _path_plot(now: Now, pair: tuple[Followed, ...]) -> Plot:
-    forest = now.state.forest
-    leaves = Questions.of(forest.trees).apply(now.data.X[[point.row for point in pair]])
-    paths, trees = np.concatenate(forest.says)[leaves, 0], np.arange(1.0, len(forest) + 1)
-    marks: list[Mark] = []
-    for point, lengths in zip(pair, paths.T, strict=True):
-        mean = curve(trees, lengths.cumsum() / trees)
-        marks += [
-            Dots(point.name, np.column_stack([trees, lengths]), point.role, size=5),
-            Lines(point.name, mean, point.role, legend=f"{point.name} point's mean"),
-        ]
-    bounds = Bounds(0, now.params.n_estimators + 1, 0, 1.1 * paths.max())
-    return Plot("paths", "Path length in each tree", tuple(marks), bounds, "tree", height=210)
-
-
-def _company(now: Now, pair: tuple[Followed, ...]) -> Plot:
-    tree, m = now.state.tree, len(now.state.rows)
-    marks: list[Mark] = []
-    for point in pair:
-        sizes = tree.size[tree.path_to(_leaf(now, point))].astype(float)
-        (path,) = curve(np.arange(len(sizes)), sizes)
-        marks += [
-            Lines(point.name, (path,), point.role, legend=f"{point.name} point"),
-            Dots(point.name, path, point.role, size=7),
-        ]
-    bounds = Bounds(-0.2, (m - 1).bit_length() + 0.2, -0.04 * m, 1.05 * m)
-    return Plot("company", "Points left in its group", tuple(marks), bounds, "cuts", height=210)
 
 
 def _probe(now: Now, xy: Floats) -> str:
@@ -318,7 +242,9 @@ ISOLATION_FOREST = Algorithm(
         "score_samples": -now.state.scores,
     },
     metrics=lambda now: {"anomalies": _flagged(now)},
-    example=Example(Shape("strays", 120), {"n_estimators": 25, "contamination": 0.07}, 2, True),
+    example=Example(
+        Shape("strays", 120, seed=8), {"n_estimators": 25, "contamination": 0.07}, 2, True
+    ),
     presets={
         "A hole it cannot see": Example(
             Shape("ring", 200), {"n_estimators": 50, "contamination": 0.05}, 8, True

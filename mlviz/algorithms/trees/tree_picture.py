@@ -7,7 +7,7 @@ import numpy as np
 
 from mlviz.algorithms.base import AnyMoment
 from mlviz.algorithms.supervised import DECISION, decision_regions
-from mlviz.algorithms.trees.slices import Slice, has_axes, in_user_units
+from mlviz.algorithms.trees.slices import Slice, directions, has_axes, in_user_units
 from mlviz.algorithms.trees.tree import NONE, Questions, Tree
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
@@ -106,7 +106,8 @@ class TreePicture:
         if self.slice.met[node]:
             box = self.slice.boxes[[node]]
             marks.append(Boxes(key, box, "accent", strength, outlined=True, legend=legend))
-        if self.data.is_slice and (node or not marks):
+        asked = self.tree.feature[self.tree.path_to(node)[:-1]]
+        if not marks or (directions(self.data)[asked] == NONE).any():
             marks.append(rings(key, self.data.xy[self.rows(node)], f"points in {legend}"))
         return marks
 
