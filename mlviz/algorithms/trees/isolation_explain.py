@@ -246,7 +246,7 @@ ISOLATION_FOREST = Algorithm(
         Shape("strays", 120, seed=8), {"n_estimators": 25, "contamination": 0.07}, 2, True
     ),
     presets={
-        "A hole it cannot see": Example(
+        "False bands across a ring": Example(
             Shape("ring", 200), {"n_estimators": 50, "contamination": 0.05}, 8, True
         ),
         "Odd wines": Example(Real("wine"), {"n_estimators": 50, "contamination": 0.05}, 8, True),
