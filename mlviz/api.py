@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -45,16 +46,20 @@ def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
     chosen = FIRST_SHOWN if algorithm is None else find(algorithm)
     data = None if X is None else _read(chosen, X, y)[0]
 
+    launch(chosen, data)
+
+
+def launch(algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None) -> None:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise RuntimeError(
             "There is no display to open the window on: DISPLAY and WAYLAND_DISPLAY are not set. "
-            "`mlviz list` and `mlviz run` work without one."
+            "`mlviz list`, `run` and `export` work without one."
         )
 
     from mlviz.views.application import open_window
 
-    open_window(chosen, data)
+    open_window(algorithm, data, file)
 
 
 def _read(

@@ -5,26 +5,31 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm, Needs
-from mlviz.algorithms.registry import ALGORITHMS, find
+from mlviz.algorithms.registry import ALGORITHMS, FIRST_SHOWN, find
 from mlviz.algorithms.settings import public_params, public_settings, read_value, unknown
-from mlviz.api import show
-from mlviz.data.datasets import DATASETS, load
+from mlviz.api import launch
+from mlviz.data.datasets import DATASETS, Real, load
+from mlviz.data.drawing import Drawing
 from mlviz.data.objective import SURFACES, objective
+from mlviz.data.points import Points
 from mlviz.data.samples import samples
 from mlviz.data.shapes import SHAPES, Shape
 from mlviz.data.sheets import SHEETS
+from mlviz.lessons.lesson import Slide
 from mlviz.tables.cells import read_cells
 from mlviz.tables.choice import Taken, take, usual_choice
 from mlviz.tables.columns import as_table
 from mlviz.tables.table import Table
 from mlviz.tables.writing import as_text, sheet_rows
 from mlviz.training.result import Result
+from mlviz.training.run import END, Edit
 from mlviz.training.spec import Data, RunSpec, checked_spec
 
 
@@ -33,49 +38,117 @@ class Parser(argparse.ArgumentParser):
         raise ValueError(f"{message}. See {self.prog} --help.")
 
 
+COMMANDS = ("list", "run", "export")
+EXPORTS = (".png", ".svg", ".gif", ".mp4")
+
+
 def make_parser() -> Parser:
     parser = Parser(
-        prog="mlviz", description="With no command, opens the window.", allow_abbrev=False
+        prog="mlviz",
+        usage="mlviz [FILE]\n       mlviz {list,run,export} ...",
+        description="With no command, opens the window, on a lesson or a table if one is given.",
+        allow_abbrev=False,
     )
-    commands = parser.add_subparsers(dest="command")
-    listing = commands.add_parser("list", help="list algorithms and datasets", allow_abbrev=False)
-    run = commands.add_parser("run", help="train an algorithm, with no window", allow_abbrev=False)
+    add = partial(
+        parser.add_subparsers(dest="command", prog="mlviz").add_parser, allow_abbrev=False
+    )
+    listing = add("list", help="list algorithms and datasets")
+    run = add("run", help="train an algorithm, with no window")
+    export = add("export", help="write a picture or a film, with no window")
     run.add_argument("algorithm")
-    run.add_argument(
-        "--data", required=True, metavar="NAME_OR_FILE", help="a table, dataset, surface or formula"
-    )
-    run.add_argument("--features", metavar="A,B", help="columns, by name or position from 1")
-    run.add_argument("--target", metavar="COLUMN", help="the column to predict")
-    run.add_argument(
-        "--keep", action="append", default=[], metavar="COLUMN=V1,V2", help="use only these rows"
-    )
-    run.add_argument("--standardize", action="store_true", help="scale features to deviation 1")
-    run.add_argument(
-        "--test-share", type=float, default=0.0, metavar="F", help="share of rows to hold out"
-    )
-    run.add_argument(
-        "--seed", type=int, default=0, metavar="N", help="for the split and the training"
-    )
-    run.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter")
+    export.add_argument("algorithm", metavar="LESSON_OR_ALGORITHM")
+    export.add_argument("-o", required=True, type=Path, metavar="FILE", help=", ".join(EXPORTS))
+    export.add_argument("--step", type=int, metavar="N", help="the step to show, or to film up to")
+    for command in (run, export):
+        _add_run_options(command, data_required=command is run)
     for command in (listing, run):
         command.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
 
 
+def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> None:
+    add = command.add_argument
+    add(
+        "--data",
+        required=data_required,
+        metavar="NAME_OR_FILE",
+        help="a table, dataset, surface or formula",
+    )
+    add("--features", metavar="A,B", help="columns, by name or position from 1")
+    add("--target", metavar="COLUMN", help="the column to predict")
+    add("--keep", action="append", default=[], metavar="COLUMN=V1,V2", help="use only these rows")
+    add("--standardize", action="store_true", help="scale features to deviation 1")
+    add("--test-share", type=float, default=0.0, metavar="F", help="share of rows to hold out")
+    add("--seed", type=int, default=0, metavar="N", help="for the split and the training")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
+        if len(arguments) == 1 and arguments[0] not in COMMANDS and arguments[0][:1] != "-":
+            if not Path(arguments[0]).is_file():
+                raise ValueError(unknown("file or command", arguments[0], list(COMMANDS)))
+            launch(FIRST_SHOWN, None, Path(arguments[0]))
+            return 0
         options = make_parser().parse_args(arguments)
         if options.command == "list":
             print(_as_json(catalogue()) if options.json else _catalogue_text())
         elif options.command == "run":
             report = run(options)
             print(_as_json(report) if options.json else _report_text(report))
+        elif options.command == "export":
+            export(options)
         else:
-            show()
+            launch(FIRST_SHOWN, None)
     except (ValueError, RuntimeError) as error:
         print(f"mlviz: {error}", file=sys.stderr)
         return 2
     return 0
+
+
+def export(options: argparse.Namespace) -> None:
+    if options.o.suffix.lower() not in EXPORTS:
+        raise ValueError(
+            f"-o names a file that ends in {', '.join(EXPORTS)}, not {options.o.name}."
+        )
+    if (options.step or 0) < 0:
+        raise ValueError(f"--step counts from 0, so it cannot be {options.step}.")
+    slide = _slide_of_lesson(options) if options.data is None else _slide_of_run(options)
+    from mlviz.views.files import headless
+
+    headless.export(slide, options.o, None if options.step is None else min(options.step, END))
+
+
+def _slide_of_lesson(options: argparse.Namespace) -> Slide:
+    from mlviz.lessons.decode import read_lesson
+
+    if options.algorithm in ALGORITHMS:
+        raise ValueError(f"To export {options.algorithm}, give --data.")
+    for name in ("features", "target", "keep", "standardize", "test_share", "seed", "set"):
+        if getattr(options, name):
+            raise ValueError(
+                f"--{name.replace('_', '-')} does not apply to a lesson, which has its own."
+            )
+    lesson = read_lesson(Path(options.algorithm))
+    return lesson.slides[lesson.current]
+
+
+def _slide_of_run(options: argparse.Namespace) -> Slide:
+    spec, _ = spec_of(options)
+    data, race, specs, focus = spec.data, spec.algorithm.race, [spec], 0
+    if race:  # the others race at their usual rates, as in the window
+        chosen = getattr(spec.params, race.setting)
+        rates = race.suggest_rates(data) | {chosen: getattr(spec.params, race.rate)}
+        racers = ({race.setting: racer, race.rate: rate} for racer, rate in rates.items())
+        specs = [replace(spec, params=replace(spec.params, **own)) for own in racers]
+        focus = list(rates).index(chosen)
+    shown = (
+        replace(Drawing.given(data), standardize=spec.standardize)
+        if isinstance(data, Points)
+        else data
+    )
+    return Slide(shown, tuple((Edit(-1, each),) for each in specs), focus, END)
 
 
 def catalogue() -> dict[str, Any]:
@@ -170,6 +243,13 @@ def _take(options: argparse.Namespace, needs: Needs) -> Taken:
     conditions = (_assignment("--keep", condition) for condition in options.keep)
     keep = tuple((table.find(column), tuple(values.split(","))) for column, values in conditions)
     taken = take(table, replace(choice, keep=keep), Path(options.data).name)
+    if options.command == "export" and options.data in DATASETS and isinstance(taken.data, Points):
+        whole = load(options.data)
+        if taken.data.column_names == whole.column_names:  # so it is seen as in the window
+            plane = Real(options.data).extract().plane()
+            taken = replace(
+                taken, data=replace(taken.data, plane=plane, image_shape=whole.image_shape)
+            )
     if choice.target is None or options.target or table.target is not None:
         return taken
     guess = f"The target is taken to be {table.names[choice.target]!r}; --target chooses another."

@@ -24,7 +24,8 @@ def app(qtbot, tmp_path, monkeypatch):
     from mlviz.algorithms.registry import FIRST_SHOWN
     from mlviz.views.application import running
 
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    for kind in ("CACHE", "CONFIG", "DATA"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path))
     with running(FIRST_SHOWN) as window:
         driver = Driver(qtbot, window)
         yield driver

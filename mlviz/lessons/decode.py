@@ -93,7 +93,6 @@ def _slide(slide: schema.Slide) -> Slide:
     _check_together(specs, _plain(data))
     if isinstance(data, Drawing):
         data = replace(data, standardize=specs[0].standardize)
-    controls = None if slide.controls is None else tuple(slide.controls)
     return Slide(
         data,
         journals,
@@ -107,7 +106,7 @@ def _slide(slide: schema.Slide) -> Slide:
             view.mistakes,
             Lens(view.scores, view.positive, view.threshold),
         ),
-        Script(slide.title, slide.notes, slide.question, controls),
+        Script(slide.title, slide.notes, slide.question, tuple(slide.controls)),
     )
 
 

@@ -32,7 +32,7 @@ class Script:
     title: str = ""
     notes: str = ""  # Markdown, with formulas between dollar signs
     question: str = ""  # asked while the result is hidden
-    controls: tuple[str, ...] | None = None  # the only settings shown; None for the usual ones
+    controls: tuple[str, ...] = ()  # the settings that are shown beside it
 
 
 @dataclass(frozen=True, eq=False)

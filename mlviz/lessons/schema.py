@@ -169,7 +169,7 @@ class Slide(Model):
     title: str = ""
     notes: str = ""
     question: str = ""
-    controls: list[str] | None = None
+    controls: list[str] = []
     runs: list[Run] = Field(min_length=1, max_length=6)
     focus: Count = 0
     step: Step = 0

@@ -31,7 +31,7 @@ class Column:
         marks = MISSING_TEXT if self.numbers is None else MISSING_NUMBER
         return np.array([text in marks for text in self.texts], dtype=bool)
 
-    @property
+    @cached_property
     def words(self) -> Bools:
         """The cells of a column of numbers that are neither numbers nor gaps."""
         return ~self.missing & (self.numbers is not None and np.isnan(self.numbers))

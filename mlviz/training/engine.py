@@ -213,7 +213,7 @@ class Engine:
                 rivals = (other.run.moment(position) for other in self._lanes if other.last >= 0)
                 now = replace(now, rivals=tuple(rivals))
             if n != request.focus:
-                request = replace(request, panels=False, scores=False, hovered="", lens=Lens())
+                request = replace(request, panels=False, hovered="", lens=Lens())
             picture = make_picture(run, now, request, self._ghost, self._sampler, fine, stop)
             if run.leg(step).spec != run.spec and len(run.journal) > 1:
                 note = "This step came before your edit, so it shows the earlier model."

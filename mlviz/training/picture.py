@@ -75,6 +75,8 @@ def make_picture(
     if classifies(algorithm, now.data):
         mistakes = now.data.points.xy[scores.predictions != now.data.points.y]
     wants_scores = request.scores and not request.hurried and lens.page != "sweep"
+    if wants_scores:
+        scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
     return Picture(
         run.phase(step).title,
         scene,
@@ -125,7 +127,6 @@ def _compare(
 def _score_panels(
     algorithm: AnyAlgorithm, now: AnyMoment, scores: Scores, detector: Detector | None, lens: Lens
 ) -> tuple[Panel, ...]:
-    scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
     if detector is not None:
         return classifier_panels(detector, scores, lens)
     if is_supervised(algorithm):

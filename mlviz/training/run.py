@@ -54,15 +54,15 @@ class Run:
             self.ending = Ending.UNSUITABLE_DATA
 
     @classmethod
-    def replaying(cls, journal: Journal) -> "Run":
+    def replaying(cls, journal: Journal, budget: int = BUDGET_BYTES) -> "Run":
         """Makes the edits again as their steps are reached."""
         with np.errstate(all="ignore"):
             possible = all(
                 later.spec.can_follow(earlier.spec) for earlier, later in pairwise(journal)
             )
-        run = cls(journal[0].spec)
+        run = cls(journal[0].spec, budget)
         if len(journal) > 1 and (run.ending or not possible):
-            return cls(journal[-1].spec)
+            return cls(journal[-1].spec, budget)
         run.journal, run._replaying = journal, deque(journal[1:])
         return run
 

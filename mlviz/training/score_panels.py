@@ -26,16 +26,8 @@ def metrics_table(now: AnyMoment, metrics: dict[str, float], more: tuple[Row, ..
     split = any(name.startswith("test_") for name in metrics)
     columns = PART_NAMES if split else {"": "Training" if isinstance(now.data, Sample) else ""}
 
-    def cell(name: str) -> str:
-        if name not in metrics:
-            return "–"
-        return percent(metrics[name]) if name.endswith("accuracy") else number(metrics[name], 4)
-
     rows = [
-        (
-            METRIC_NAMES.get(name, name.replace("_", " ").capitalize()),
-            *(cell(prefix + name) for prefix in columns),
-        )
+        (_title(name), *(_cell(metrics, prefix + name) for prefix in columns))
         for name in metrics
         if not name.startswith("test_")
     ]
@@ -174,3 +166,27 @@ def regressor_panels(now: AnyMoment, scores: Scores) -> tuple[Panel, ...]:
     bounds = Bounds.around(np.column_stack([ends, ends]), 0.15)
     plot = Plot("truth", "Predicted against true", marks, bounds, "true", "predicted", height=270)
     return metrics_table(now, scores.metrics), plot
+
+
+def comparison_table(names: tuple[str, ...], metrics: list[dict[str, float]], focus: int) -> Table:
+    """A row for each pane, with the first few scores that any of them has."""
+    usual = ("accuracy", "test_accuracy", "r2", "test_r2")
+    found = dict.fromkeys(name for pane in metrics for name in pane)
+    columns = [name for name in usual if name in found] or list(found)[:2]
+    header = ("Held out" if name.startswith("test_") else _title(name) for name in columns)
+    rows = tuple(
+        (name, *(_cell(pane, column) for column in columns))
+        for name, pane in zip(names, metrics, strict=True)
+    )
+    roles = tuple(range(len(names)))
+    return Table("panes", "The panes side by side", ("", *header), rows, roles, "dot", chosen=focus)
+
+
+def _title(name: str) -> str:
+    return METRIC_NAMES.get(name, name.replace("_", " ").capitalize())
+
+
+def _cell(metrics: dict[str, float], name: str) -> str:
+    if name not in metrics:
+        return "–"
+    return percent(metrics[name]) if name.endswith("accuracy") else number(metrics[name], 4)

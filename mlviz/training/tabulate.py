@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mlviz.training.run import Journal, Run
+from mlviz.training.result import BUDGET_BYTES
+from mlviz.training.run import END, Journal, Run
 from mlviz.training.scores import is_supervised, own_metrics, predict_every_row, score
 
 Cell = str | float
@@ -39,8 +40,11 @@ def predictions_at(journal: Journal, step: int, report: Report) -> dict[str, lis
     return columns
 
 
-def metrics_by_step(journal: Journal, last: int, report: Report) -> list[list[Cell]]:
-    steps = list(_each_step(Run.replaying(journal), last, report))
+def metrics_by_step(journal: Journal, report: Report) -> list[list[Cell]]:
+    """To the end of the run. It is trained once to learn its length, and again to be scored."""
+    run = Run.replaying(journal, BUDGET_BYTES)
+    run.reach(END, lambda: bool(report(0)))
+    steps = list(_each_step(Run.replaying(journal, BUDGET_BYTES), run.last, report))
     names = list(dict.fromkeys(name for step in steps for name in step))
     return [list(names), *([step.get(name, "") for name in names] for step in steps)]
 

@@ -8,21 +8,52 @@ from mlviz.views.mouse import TOOLS
 from mlviz.views.theme import icon
 from mlviz.views.widgets import group_icon
 
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
+SCALES = (0.85, 1.0, 1.25, 1.5, 2.0)
+
 
 class Actions:
     def __init__(self, window: QMainWindow) -> None:
         self._window = window
-        file, edit, view, run, help = map(
-            window.menuBar().addMenu, ("&File", "&Edit", "&View", "&Run", "&Help")
-        )
+        self.menus: list[QMenu] = []
+        self._add_file(self._menu("&File"))
+        self._add_edit(self._menu("&Edit"))
+        self._add_view(self._menu("&View"))
+        self._add_run(self._menu("&Run"))
+        self._add_lesson(self._menu("&Lesson"))
+        help = self._menu("&Help")
+        self.note = self._add(help, "About this algorithm", "F1")
+        self.shortcuts = self._add(help, "Keyboard shortcuts", "?")
+
+    def _add_file(self, file: QMenu) -> None:
         add = self._add
+        self.new = add(file, "New", "Ctrl+N")
+        self.open = add(file, "Open a lesson or table…", "Ctrl+O")
+        self.recent = file.addMenu("Open recent")
+        self.save = add(file, "Save", "Ctrl+S")
+        self.save_as = add(file, "Save as…", "Ctrl+Shift+S")
+        file.addSeparator()
+        self.export_picture = add(file, "Export the picture (PNG, SVG)…", "Ctrl+E")
+        self.export_film = add(file, "Export the run (GIF, MP4)…", "Ctrl+Shift+E")
+        self.export_rows = add(file, "Export the data (CSV)…")
+        self.export_predictions = add(file, "Export the data with predictions (CSV)…")
+        self.export_metrics = add(file, "Export the scores at each step (CSV)…")
+        file.addSeparator()
         self.quit = add(file, "Quit", "Ctrl+Q")
 
+    def _add_edit(self, edit: QMenu) -> None:
+        add = self._add
         self.undo = add(edit, "Undo", "Ctrl+Z", "undo")
         self.redo = add(edit, "Redo", "Ctrl+Shift+Z; Ctrl+Y", "redo")
         edit.addSeparator()
+        self.copy_picture = add(edit, "Copy the picture", "Ctrl+Shift+C")
+        self.copy_rows = add(edit, "Copy the data", "Ctrl+C")
+        self.copy_predictions = add(edit, "Copy the data with predictions")
+        self.copy_python = add(edit, "Copy as Python", "Ctrl+Shift+P")
+        self.paste = add(edit, "Paste a table", "Ctrl+V")
+        edit.addSeparator()
         self.select_all = add(edit, "Select all points", "Ctrl+A")
-        self.deselect = add(edit, "Select none", "Esc")
+        self.deselect = add(edit, "Select none, or stop presenting", "Esc")
         self.delete = add(edit, "Erase the selection", "Del; Backspace")
         self.clear = add(edit, "Clear all points", "Ctrl+Backspace", "trash-can-outline")
         edit.addSeparator()
@@ -33,18 +64,28 @@ class Actions:
         ]
         for group, action in enumerate(self.classes):
             action.setIcon(group_icon(group))
-        for choices in (self.tools, self.classes):
-            exclusive = QActionGroup(window)
-            for action in choices:
-                exclusive.addAction(action).setCheckable(True)
-            choices[0].setChecked(True)
+        self._exclusive(self.tools)
+        self._exclusive(self.classes)
 
+    def _add_view(self, view: QMenu) -> None:
+        add = self._add
         self.fit = add(view, "Fit to the data", "F", "fit-to-screen-outline")
         self.zoom_in = add(view, "Zoom in", "Ctrl++; Ctrl+=")
         self.zoom_out = add(view, "Zoom out", "Ctrl+-")
         self.mark_mistakes = add(view, "Mark misclassified points", "X")
         self.mark_mistakes.setCheckable(True)
+        view.addSeparator()
+        self.choose_algorithm = add(view, "Choose an algorithm", "A")
+        tabs, themes, scales = map(view.addMenu, ("Tab", "Theme", "Interface size"))
+        names = "Inside", "Maths and code", "Scores", "Data"
+        self.tabs = [add(tabs, f"{name} tab", f"Ctrl+{n}") for n, name in enumerate(names, start=1)]
+        self.themes = {name: add(themes, text) for name, text in THEMES.items()}
+        self.scales = {scale: add(scales, f"{scale:.0%}") for scale in SCALES}
+        self._exclusive(list(self.themes.values()))
+        self._exclusive(list(self.scales.values()))
 
+    def _add_run(self, run: QMenu) -> None:
+        add = self._add
         self.play = add(run, "Play or pause", "Space")
         self.forward = add(run, "Step", "Right", "step-forward")
         self.back = add(run, "Step back", "Left", "step-backward")
@@ -58,15 +99,55 @@ class Actions:
         self.faster = add(run, "Faster", "+; =")
         self.slower = add(run, "Slower", "-")
         self.reseed = add(run, "New random seed", "R", "dice-5-outline")
+        run.addSeparator()
+        self.pin = add(
+            run, "Pin this run", "G", "pin-outline", "Its boundary and curve stay as a ghost"
+        )
+        self.pin.setCheckable(True)
+        self.add_pane = add(run, "Compare in a new pane", "Ctrl+T", "view-grid-plus-outline")
+        self.close_pane = add(run, "Close this pane", "Ctrl+W", "close-box-outline")
+        self.next_pane = add(run, "Next pane", "F6")
 
-        self.note = add(help, "About this algorithm", "F1")
+    def _add_lesson(self, lesson: QMenu) -> None:
+        add = self._add
+        self.gallery = add(lesson, "Ready lessons…", "Ctrl+L", "bookshelf")
+        self.present = add(lesson, "Present", "F5", "presentation-play")
+        self.advance = add(lesson, "Clicker: on", "PgDown")
+        self.retreat = add(lesson, "Clicker: back", "PgUp")
+        self.next_slide = add(lesson, "Next slide", "Ctrl+PgDown")
+        self.previous_slide = add(lesson, "Previous slide", "Ctrl+PgUp")
+        lesson.addSeparator()
+        self.capture = add(lesson, "Capture as a new slide", "Ctrl+M", "camera-plus-outline")
+        self.update_slide = add(
+            lesson, "Update the slide from the screen", "Ctrl+U", "camera-retake-outline"
+        )
+        self.reset_slide = add(lesson, "Reset the slide", "Ctrl+R", "restore")
+        self.edit_slide = add(lesson, "Edit title, notes and question…", "F2", "note-edit-outline")
+        self.duplicate_slide = add(lesson, "Duplicate the slide", "Ctrl+D", "content-duplicate")
+        self.slide_up = add(lesson, "Move the slide up", "Ctrl+Shift+Up")
+        self.slide_down = add(lesson, "Move the slide down", "Ctrl+Shift+Down")
+        self.delete_slide = add(lesson, "Delete the slide", "Ctrl+Del", "delete-outline")
 
-    def _add(self, menu: QMenu, text: str, keys: str, picture: str = "", hint: str = "") -> QAction:
+    def _menu(self, title: str) -> QMenu:
+        self.menus.append(self._window.menuBar().addMenu(title))
+        return self.menus[-1]
+
+    def _exclusive(self, choices: list[QAction]) -> None:
+        group = QActionGroup(self._window)
+        for action in choices:
+            group.addAction(action).setCheckable(True)
+        choices[0].setChecked(True)
+
+    def _add(
+        self, menu: QMenu, text: str, keys: str = "", picture: str = "", hint: str = ""
+    ) -> QAction:
         action = menu.addAction(text)
-        action.setShortcuts(QKeySequence.listFromString(keys))
-        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(f"{text} ({shortcut})" + (f"\n{hint}" if hint else ""))
+        if keys:
+            action.setShortcuts(QKeySequence.listFromString(keys))
+            shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{text} ({shortcut})" + (f"\n{hint}" if hint else ""))
         if picture:
             action.setIcon(icon(picture))
+        action.setData(menu.title().replace("&", ""))
         self._window.addAction(action)
         return action

@@ -12,7 +12,6 @@ from pathlib import Path
 from types import TracebackType
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -20,23 +19,31 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.training.engine import apology
 from mlviz.training.spec import Data
 from mlviz.views import theme
+from mlviz.views.appearance import preferred_look
+from mlviz.views.folders import Location, folder
 from mlviz.views.window import Window
 
 log = logging.getLogger("mlviz")
 
 
-def open_window(algorithm: AnyAlgorithm, data: Data | None) -> None:
+def open_window(algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None) -> None:
     with running(algorithm, data) as window:
         window.show()
+        if file is not None:
+            window.opening.open(file)
         QApplication.exec()
+
+
+def start_qt() -> QApplication:
+    app = QApplication.instance() or QApplication(["mlviz"])
+    assert isinstance(app, QApplication)
+    return app
 
 
 @contextmanager
 def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Window]:
     """A window, with the process tuned for it. All is put back after, for callers of `show`."""
-    app = QApplication.instance() or QApplication(["mlviz"])
-    assert isinstance(app, QApplication)
-    theme.apply(app)
+    theme.apply(start_qt(), preferred_look())
     with ExitStack() as undo:
         # Many BLAS threads, or long turns for the worker, would starve the GUI thread.
         undo.enter_context(threadpool_limits(1))
@@ -48,11 +55,11 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         undo.callback(collector.timer.stop)
         undo.enter_context(_logging_to_file())
         window = Window(algorithm, data)
-        undo.callback(window.close)
+        undo.callback(window.shut_down)
         undo.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = partial(_report, window)
         undo.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
-        signal.signal(signal.SIGINT, lambda *_: window.close())
+        signal.signal(signal.SIGINT, lambda *_: window.shut_down())
         undo.callback(gc.unfreeze)
         gc.freeze()
         yield window
@@ -60,14 +67,11 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
 
 @contextmanager
 def _logging_to_file() -> Iterator[None]:
-    folder = Path(
-        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericCacheLocation),
-        "mlviz",
-    )
+    cache = folder(Location.GenericCacheLocation)
     handlers: list[logging.Handler] = [logging.StreamHandler()]
     with suppress(OSError):  # a read-only home must not keep the window shut
-        folder.mkdir(parents=True, exist_ok=True)
-        handlers.append(RotatingFileHandler(folder / "mlviz.log", "a", 2**20, 1, "utf-8"))
+        cache.mkdir(parents=True, exist_ok=True)
+        handlers.append(RotatingFileHandler(cache / "mlviz.log", "a", 2**20, 1, "utf-8"))
     for handler in handlers:
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
         log.addHandler(handler)

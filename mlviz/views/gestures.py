@@ -14,6 +14,7 @@ from mlviz.arrays import Bools, Floats
 from mlviz.scene.scene import Handles
 from mlviz.views.player import Player
 from mlviz.views.plot.canvas import Canvas
+from mlviz.views.theme import px
 from mlviz.views.workspace import Workspace
 
 Gesture: TypeAlias = Generator[None, QPointF | None, None]
@@ -50,7 +51,7 @@ class Gestures:
         stroke = object()
         while at is not None:
             distance, angle = (
-                SPRAY_RADIUS * np.sqrt(self._rng.random()),
+                px(SPRAY_RADIUS) * np.sqrt(self._rng.random()),
                 self._rng.uniform(0, 2 * np.pi),
             )
             xy = self.canvas.to_data(at + QPointF(np.cos(angle), np.sin(angle)) * distance)
@@ -123,7 +124,7 @@ class Gestures:
         distances = self._distances(handles.xy, at, at)
         return (
             int(distances.argmin())
-            if handles.follows_clicks or distances.min() <= HANDLE_GRAB
+            if handles.follows_clicks or distances.min() <= px(HANDLE_GRAB)
             else None
         )
 
@@ -139,7 +140,7 @@ class Gestures:
         stroke, to = object(), cast(QPointF | None, at)
         while to is not None:
             points = self.workspace.points
-            touched = self._distances(points.xy, at, to) <= BRUSH_RADIUS
+            touched = self._distances(points.xy, at, to) <= px(BRUSH_RADIUS)
             if erasing and touched.any():
                 self.workspace.edit("Erase", points.without(touched), stroke)
             elif not (erasing or points.regression) and (points.y[touched] != self.label).any():
@@ -150,7 +151,7 @@ class Gestures:
         """The nearest point, if it is within reach."""
         distances = self._distances(self.workspace.points.xy, at, at)
         grabbed = np.zeros(len(distances), dtype=bool)
-        if len(distances) and distances.min() <= GRAB:
+        if len(distances) and distances.min() <= px(GRAB):
             grabbed[distances.argmin()] = True
         return grabbed
 

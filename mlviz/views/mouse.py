@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 
 from mlviz.views.gestures import BRUSH_RADIUS, SPRAY_RADIUS, Gesture, Gestures
@@ -85,6 +85,8 @@ TOOLS = (
 
 
 class Mouse(QObject):
+    pressed = Signal()
+
     def __init__(self, gestures: Gestures) -> None:
         super().__init__(gestures.canvas)
         self.gestures, self._canvas = gestures, gestures.canvas
@@ -115,6 +117,7 @@ class Mouse(QObject):
         if not isinstance(event, QMouseEvent):
             return False
         at = self._canvas.pointer = event.position()
+        self._canvas.pointed.emit(at)
         if event.type() == QEvent.Type.MouseMove:
             self._move(at)
         elif event.type() == QEvent.Type.MouseButtonRelease:
@@ -131,6 +134,7 @@ class Mouse(QObject):
     def _press(self, button: Qt.MouseButton, at: QPointF) -> None:
         self.cancel()
         self._canvas.setFocus()
+        self.pressed.emit()
         self._canvas.hover(None)
         gestures, tool, picture = self.gestures, self.tool, self._canvas.picture
         handle, has_points = self._handle_at(at), gestures.workspace.uses_points

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Command, Frame, Move, Play, Progress, Request, Restart, Seek
-from mlviz.training.run import END
+from mlviz.training.run import END, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
 from mlviz.views.workers import Worker
@@ -67,15 +67,22 @@ class Player(QObject):
         """Answered, with no refining or looking ahead left to do."""
         return self.answered and not (self._busy or self._rest.isActive())
 
-    def start_afresh(self, specs: tuple[RunSpec, ...], focus: int, view: Viewport) -> None:
+    def start_afresh(
+        self,
+        specs: tuple[RunSpec, ...],
+        focus: int,
+        view: Viewport,
+        journals: tuple[Journal, ...] = (),
+    ) -> None:
         self._set_playing(False)
+        self.frame = None
         self._story += 1
         self._interrupt.set()
         self._wanted = replace(
             self._wanted or Request(specs, view), specs=specs, focus=focus, view=view
         )
         self._commands = []
-        self._command(Restart())
+        self._command(Restart(journals))
 
     def update(self, **changes: object) -> None:
         """Changes fields of the standing request: the specs, the view, the panels wanted."""
@@ -232,7 +239,7 @@ class Player(QObject):
         outdated = frame.request.specs != self._wanted.specs
         self._changed |= not frame.arrived
         # During a drag, a finished frame is worth showing even though the mouse has moved on.
-        if outdated and not frame.arrived:
+        if (outdated and not frame.arrived) or len(frame.request.specs) != len(self._wanted.specs):
             return
         if frame.at_end and not (self._commands or self._held):
             self._set_playing(False)

@@ -1,39 +1,77 @@
-"""Colours, fonts and icons. One colour has one meaning everywhere."""
+"""Colours, fonts, icons and the interface's scale. One colour has one meaning everywhere.
 
+A change of theme alters the colour objects in place, so whoever holds one paints in the new shade.
+"""
+
+import re
 from functools import cache
 from importlib.resources import files
 from string import Template
+from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import qtawesome
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
+from mlviz.arrays import Floats
 from mlviz.scene.marks import Mix, Role
 
-INK = "#1c2130"
-MUTED = "#626b83"
-ACCENT = "#5b4bd5"  # what this step touched
-ACCENT_TINT = "#ebe8fb"
-LINE = "#dcdfe6"
-PAPER = "#ffffff"
-DESK = "#f3f4f7"
-UNGROUPED = "#8d94a6"
-WARNING_TINT = "#fff4dc"
-# Okabe-Ito, with the yellow darkened and the black lightened to read as points on white.
-# The wine and the brown after them make ten, for the digits.
+C = TypeVar("C")
+RESOURCES = files("mlviz_resources")
+
+
+class Look(NamedTuple):
+    dark: bool = False
+    scale: float = 1
+
+
+_look: Look | None = None
+_shades: list[tuple[QColor, str, str]] = []
+_caches: list[Any] = []
+
+
+def shade(light: str, dark: str) -> QColor:
+    made = QColor(dark if look().dark else light)
+    _shades.append((made, light, dark))
+    return made
+
+
+def look() -> Look:
+    return _look or Look()
+
+
+INK = shade("#1c2130", "#e8eaf2")
+MUTED = shade("#626b83", "#a0a8bd")
+ACCENT = shade("#5b4bd5", "#a99cff")  # what this step touched
+ACCENT_TINT = shade("#ebe8fb", "#35305c")
+LINE = shade("#dcdfe6", "#383d4d")
+PAPER = shade("#ffffff", "#1b1e28")
+DESK = shade("#f3f4f7", "#12141b")
+WELL = shade("#eceef3", "#2a2e3c")
+UNGROUPED = shade("#8d94a6", "#7b8397")
+WARNING_TINT = shade("#fff4dc", "#4a3d1c")
+# Okabe-Ito, with the yellow and the black changed to read as points on paper. The wine and the
+# brown after them make ten, for the digits.
 GROUPS = (
-    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b5a800", "#4d4d4d"),
-    *("#882255", "#8c6239"),
+    shade("#0072b2", "#2f95dc"),
+    shade("#e69f00", "#f0ab1a"),
+    shade("#009e73", "#1cba8c"),
+    shade("#cc79a7", "#dc8fba"),
+    shade("#d55e00", "#ee7422"),
+    shade("#56b4e9", "#8fd3f7"),
+    shade("#b5a800", "#e6dc4e"),
+    shade("#4d4d4d", "#c4c4c4"),
+    shade("#882255", "#c8457f"),
+    shade("#8c6239", "#b58a5c"),
 )
 ROLES = {
     "ink": INK,
     "muted": MUTED,
     "accent": ACCENT,
-    "positive": "#0b7f86",
-    "negative": "#c8324f",
+    "positive": shade("#0b7f86", "#2fc1c9"),
+    "negative": shade("#c8324f", "#f4617d"),
 }
-
-RESOURCES = files("mlviz_resources")
 
 
 def colour(role: Role, opacity: float = 1) -> QColor:
@@ -48,9 +86,29 @@ def colour(role: Role, opacity: float = 1) -> QColor:
     return found
 
 
+def veil(opacity: float) -> QColor:
+    return QColor(PAPER.red(), PAPER.green(), PAPER.blue(), round(255 * opacity))
+
+
 def channels(role: Role) -> tuple[int, int, int]:
-    shade = colour(role)
-    return shade.red(), shade.green(), shade.blue()
+    found = colour(role)
+    return found.red(), found.green(), found.blue()
+
+
+def tinted(towards: Any, amount: Floats) -> Floats:
+    """Red, green and blue bytes that share of the way from the paper to other channels."""
+    paper = np.array([PAPER.red(), PAPER.green(), PAPER.blue()])
+    return np.ascontiguousarray(paper + amount[..., None] * (towards - paper), dtype=np.uint8)
+
+
+def by_theme(cached: C) -> C:
+    """Empties a function's cache when the look changes."""
+    _caches.append(cached)
+    return cached
+
+
+def px(size: float) -> int:
+    return round(size * look().scale)
 
 
 @cache
@@ -63,23 +121,41 @@ def font(pixels: int, bold: bool = False, mono: bool = False) -> QFont:
     return found
 
 
-def icon(name: str, shade: str = INK) -> QIcon:
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=shade, color_disabled="#b9becb")
+def icon(name: str, ink: QColor = INK) -> QIcon:
+    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=ink, color_disabled=UNGROUPED)
     return found
 
 
-@cache
-def apply(app: QApplication) -> None:
-    for name in ("Inter-Regular.otf", "Inter-SemiBold.otf", "JetBrainsMono-Regular.ttf"):
-        QFontDatabase.addApplicationFont(str(RESOURCES / "fonts" / name))
-    app.setStyle("Fusion")
-    app.setFont(font(13))
-    palette = QPalette(QColor(DESK), QColor(PAPER))
-    palette.setColor(QPalette.ColorRole.Highlight, QColor(ACCENT))
-    palette.setColor(QPalette.ColorRole.Accent, QColor(ACCENT))
+def apply(app: QApplication, wanted: Look) -> None:
+    """Widgets that keep anything drawn or measured in the old look have a `restyle` method."""
+    global _look
+    if _look is None:
+        for name in ("Inter-Regular.otf", "Inter-SemiBold.otf", "JetBrainsMono-Regular.ttf"):
+            QFontDatabase.addApplicationFont(str(RESOURCES / "fonts" / name))
+        app.setStyle("Fusion")
+        app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+    elif wanted == _look:
+        return
+    _look = wanted
+    for held, light, dark in _shades:
+        held.setRgba(QColor(dark if wanted.dark else light).rgba())
+    for cached in _caches:
+        cached.cache_clear()
+    palette, role = QPalette(DESK, PAPER), QPalette.ColorRole
+    for part, fill in ((role.Highlight, ACCENT), (role.Accent, ACCENT), (role.Base, PAPER)):
+        palette.setColor(part, fill)
+    palette.setColor(role.HighlightedText, PAPER)
+    palette.setColor(role.PlaceholderText, MUTED)
     app.setPalette(palette)
-    app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-    names = {name: value for name, value in globals().items() if name.isupper()}
-    folder = {"RESOURCES": str(RESOURCES).replace("\\", "/")}
+    app.setFont(font(px(13)))
+    app.setStyleSheet(_style_sheet())
+    for widget in app.allWidgets():
+        if restyle := getattr(widget, "restyle", None):
+            restyle()
+
+
+def _style_sheet() -> str:
+    names = {name: value.name() for name, value in globals().items() if isinstance(value, QColor)}
     style = (RESOURCES / "style.qss").read_text(encoding="utf-8")
-    app.setStyleSheet(Template(style).substitute(names | folder))
+    style = re.sub(r"(\d+)px", lambda size: f"{px(int(size[1]))}px", style)
+    return Template(style).substitute(names, RESOURCES=str(RESOURCES).replace("\\", "/"))

@@ -2,35 +2,47 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
 
 from mlviz.arrays import Floats
-from mlviz.scene.marks import Role
 from mlviz.scene.words import number
 from mlviz.training.messages import Progress
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.strokes import draw_zigzag
-from mlviz.views.theme import ACCENT, INK, LINE, MUTED, PAPER, colour, font
+from mlviz.views.scaling import Painted, ratio_of, sized
+from mlviz.views.theme import (
+    ACCENT,
+    INK,
+    LINE,
+    MUTED,
+    PAPER,
+    UNGROUPED,
+    colour,
+    font,
+    look,
+    veil,
+)
 
 SIDE = 8
 CAPTION = 15
 
 
-class TimelineView(QWidget):
+class TimelineView(Painted):
     scrubbed = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedHeight(62)
+        sized(self, height=62)
         self.setMouseTracking(True)
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("Timeline")
-        self.quantity, self.logarithmic = "", False
+        self.setToolTip("Drag to scrub; the arrow keys step")
+        self.logarithmic = self.veiled = False
+        self.unit = "step"
         self.step = self.focus = 0
         self.progress: Progress | None = None
         self._hovered: int | None = None
-        self._drawn: tuple[object, QPixmap] | None = None
+        self._drawn: tuple[object, QPixmap, Progress] | None = None
 
     def show_progress(self, progress: Progress) -> None:
         self.progress = progress
@@ -48,81 +60,95 @@ class TimelineView(QWidget):
 
     def caption(self) -> str:
         curve = self.progress.curves[self.focus] if self.progress else ()
-        if not len(curve):
+        if self.progress is None or not len(curve):
             return ""
         step = min(self.step if self._hovered is None else self._hovered, len(curve) - 1)
-        where = "" if self._hovered is None else f"step {step:,}: "
+        where = "" if self._hovered is None else f"{self.unit} {step:,}: "
         scale = "  (log scale)" if self.logarithmic else ""
-        return f"{where}{self.quantity} {number(curve[step], 4)}{scale}"
+        return f"{where}{self.progress.quantities[self.focus]} {number(curve[step], 4)}{scale}"
 
-    def _curves(self, progress: Progress) -> QPixmap:
-        ratio = self.devicePixelRatioF()
-        key = (
-            [(id(c.base), len(c), c[-1:].tolist()) for c in progress.curves],
-            self._span,
-            self.size(),
-            self.focus,
-            ratio,
-        )
-        if self._drawn is not None and self._drawn[0] == key:
-            return self._drawn[1]
-        picture = QPixmap(self.size() * ratio)
-        picture.setDevicePixelRatio(ratio)
-        picture.fill(Qt.GlobalColor.transparent)
-        # The curves are kept with the picture, so that their ids are not reused.
-        self._drawn, self._drawn_curves = (key, picture), progress.curves
-        known = [curve for curve in progress.curves if len(curve)]
-        if not known:
-            return picture
-        low, start = min(c.min() for c in known), max(c[0] for c in known)
-        # One run that shoots up must not flatten the others.
-        high = max(c.max() for c in known)
-        if start > low:
-            high = min(high, start + 3 * (start - low))
-        with QPainter(picture) as painter, np.errstate(all="ignore"):
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for n, curve in sorted(
-                enumerate(progress.curves), key=lambda run: run[0] == self.focus
-            ):
-                if not len(curve):
-                    continue
-                steps = np.unique(np.linspace(0, len(curve) - 1, 300).astype(int))
-                level = np.nan_to_num(np.clip((curve[steps] - low) / (high - low), 0, 1), nan=0.5)
-                if self.logarithmic:
-                    level = np.log10(level + 1e-5) / 5 + 1
-                y = 4 + (1 - level) * (self.height() - CAPTION - 7)
-                role: Role = n if len(progress.curves) > 1 else "accent"
-                stroke = pen(colour(role), 2 if n == self.focus else 1)
-                draw_zigzag(painter, np.column_stack([self.x_of(steps), y]), stroke)
-        return picture
+    def _curves(self, progress: Progress, ratio: float) -> QPixmap:
+        shapes = [
+            (id(c if c.base is None else c.base), len(c), c[-1:].tolist()) for c in progress.curves
+        ]
+        key = shapes, id(progress.pinned), self._span, self.size(), self.focus, ratio, look()
+        if self._drawn is None or self._drawn[0] != key:
+            picture = QPixmap(self.size() * ratio)
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter, np.errstate(all="ignore"):
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw_curves(painter, progress)
+            # The curves are kept with the picture, so that their ids are not reused.
+            self._drawn = key, picture, progress
+        return self._drawn[1]
 
-    def paintEvent(self, _: QPaintEvent) -> None:
-        if self.progress is None:
-            return
+    def _draw_curves(self, painter: QPainter, progress: Progress) -> None:
+        several = len(progress.curves) > 1
+        curves: list[tuple[Floats, str, QPen]] = [
+            (
+                curve,
+                quantity,
+                pen(colour(n if several else "accent"), 2.2 if n == self.focus else 1.3),
+            )
+            for n, (curve, quantity) in enumerate(
+                zip(progress.curves, progress.quantities, strict=False)
+            )
+        ]
+        curves = [
+            *curves[: self.focus],
+            *curves[self.focus + 1 :],
+            *curves[self.focus : self.focus + 1],
+        ]
+        if progress.pinned is not None:
+            curves.insert(
+                0, (progress.pinned[: self._span + 1], progress.quantities[0], pen(UNGROUPED, 2))
+            )
+        for curve, quantity, stroke in curves:
+            if not len(curve):
+                continue
+            # Curves of the same quantity share a scale.
+            alike = [other for other, name, _ in curves if name == quantity and len(other)]
+            low, start, high = (
+                min(c.min() for c in alike),
+                max(c[0] for c in alike),
+                max(c.max() for c in alike),
+            )
+            if start > low:  # one run that shoots up must not flatten the others
+                high = min(high, start + 3 * (start - low))
+            steps = np.unique(np.linspace(0, len(curve) - 1, 300).astype(int))
+            level = np.nan_to_num(np.clip((curve[steps] - low) / (high - low), 0, 1), nan=0.5)
+            if self.logarithmic:
+                level = np.log10(level + 1e-5) / 5 + 1
+            y = 4 + (1 - level) * (self.height() - CAPTION - 7)
+            draw_zigzag(painter, np.column_stack([self.x_of(steps), y]), stroke)
+
+    def paint(self, painter: QPainter) -> None:
         floor, x = self.height() - CAPTION, float(self.x_of(self.step))
-        with QPainter(self) as painter:
-            painter.fillRect(QRectF(SIDE, floor, self.width() - 2 * SIDE, 1), QColor(LINE))
-            painter.drawPixmap(0, 0, self._curves(self.progress))
-            # What has not happened yet is veiled.
-            painter.fillRect(QRectF(x, 0, self.width(), floor), QColor(255, 255, 255, 180))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(INK, 2))
-            for edit in self.x_of(np.array(self.progress.edits)).tolist():
-                painter.drawLine(QLineF(edit, floor - 7, edit, floor + 1))
-            if self._hovered is not None:
-                painter.fillRect(
-                    QRectF(float(self.x_of(self._hovered)), 0, 1, floor), QColor(MUTED)
-                )
-            painter.setPen(pen(ACCENT, 2))
-            painter.drawLine(QLineF(x, 2, x, floor))
-            painter.setBrush(QColor(PAPER))
-            painter.drawEllipse(QPointF(x, floor - 1), 4, 4)
-            painter.setFont(font(12))
-            painter.setPen(QColor(MUTED))
-            line = QRectF(2 * SIDE, floor + 1, self.width() - 4 * SIDE, CAPTION)
-            painter.drawText(line, Qt.AlignmentFlag.AlignRight, self.caption())
-            if self.progress.edits:
-                painter.drawText(line, Qt.AlignmentFlag.AlignLeft, "Dark ticks mark your edits.")
+        painter.fillRect(QRectF(SIDE, floor, self.width() - 2 * SIDE, 1), LINE)
+        if self.progress is None or self.veiled:
+            return
+        painter.drawPixmap(0, 0, self._curves(self.progress, ratio_of(painter)))
+        # What has not happened yet is veiled.
+        painter.fillRect(QRectF(x, 0, self.width(), floor), veil(0.7))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(INK, 2))
+        for edit in self.x_of(np.array(self.progress.edits)).tolist():
+            painter.drawLine(QLineF(edit, floor - 7, edit, floor + 1))
+        if self._hovered is not None:
+            painter.fillRect(QRectF(float(self.x_of(self._hovered)), 0, 1, floor), MUTED)
+        painter.setPen(pen(ACCENT, 2))
+        painter.drawLine(QLineF(x, 2, x, floor))
+        painter.setBrush(PAPER)
+        painter.drawEllipse(QPointF(x, floor - 1), 4, 4)
+        painter.setFont(font(12))
+        painter.setPen(MUTED)
+        line = QRectF(2 * SIDE, floor + 1, self.width() - 4 * SIDE, CAPTION)
+        painter.drawText(line, Qt.AlignmentFlag.AlignRight, self.caption())
+        if self.progress.edits:
+            painter.drawText(line, Qt.AlignmentFlag.AlignLeft, "Ticks mark your edits.")
+        elif self.progress.pinned is not None:
+            painter.drawText(line, Qt.AlignmentFlag.AlignLeft, "The grey curve is the pinned run.")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -130,7 +156,7 @@ class TimelineView(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.progress is None:
             return
-        share = (event.position().x() - SIDE) / (self.width() - 2 * SIDE)
+        share = (self.place_of(event).x() - SIDE) / (self.width() - 2 * SIDE)
         self._hovered = min(max(round(share * self._span), 0), self.progress.last)
         if event.buttons() & Qt.MouseButton.LeftButton:
             self.scrubbed.emit(self._hovered)

@@ -3,51 +3,69 @@
 import math
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
-from mlviz.algorithms.base import AnyAlgorithm, Example
 from mlviz.training.messages import Frame, Progress
 from mlviz.views.actions import Actions
 from mlviz.views.controls.fields import Slider
 from mlviz.views.player import SPEEDS, Player
+from mlviz.views.scaling import sized
 from mlviz.views.theme import ACCENT, MUTED, PAPER, font, icon
 from mlviz.views.timeline_view import TimelineView
 from mlviz.views.widgets import Readout, button, column, frame, row
+
+
+class Narration(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.title, self.sentence = Readout(font(15, bold=True), ACCENT), Readout(font(15), lines=2)
+        self.setLayout(column(self.title, self.sentence, gap=1, margins=(12, 6, 10, 4)))
+
+    def show_frame(self, frame: Frame, veiled: bool = False) -> None:
+        picture = frame.picture
+        title, sentence = (
+            (picture.title, picture.scene.sentence)
+            if picture
+            else ("Nothing to train", frame.message)
+        )
+        self.title.set_text("What do you expect?" if veiled else title)
+        self.sentence.set_text("The result is hidden until you reveal it." if veiled else sentence)
 
 
 class Transport(QWidget):
     def __init__(self, player: Player, actions: Actions) -> None:
         super().__init__()
         self._player, self._actions = player, actions
-        self.title, self.sentence = Readout(font(15, bold=True), ACCENT), Readout(font(15), lines=2)
+        self.narration = Narration()
+        self.title, self.sentence = self.narration.title, self.narration.sentence
         self.position = Readout(font(13, bold=True))
         self.upcoming = QToolButton()
+        self.upcoming.setAccessibleName("Step")
         self.upcoming.setObjectName("upcoming")
         self.upcoming.setIcon(actions.forward.icon())
         self.upcoming.setToolTip(actions.forward.toolTip())
         self.upcoming.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.upcoming.setFixedSize(216, 29)
+        sized(self.upcoming, 216, 29, 16)
         self.upcoming.clicked.connect(actions.forward.trigger)
-        self.play = button(actions.play, 22)
+        self.play = button(actions.play)
         self.play.setObjectName("play")
-        self.play.setFixedSize(38, 31)
+        sized(self.play, 38, 31, 22)
         self.speed = Slider("Speed", len(SPEEDS) - 1)
-        self.speed.setFixedWidth(84)
+        sized(self.speed, 84)
         self.speed.setToolTip("Speed (keys + and −)")
         self._speed_text = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
-        self._speed_text.setFixedWidth(72)
+        sized(self._speed_text, 72)
         self.timeline = TimelineView()
         buttons = button(actions.rewind), button(actions.back), self.play, self.upcoming
+        self._extras = button(actions.reseed), self.speed, self._speed_text
         controls = row(
             row(*buttons, button(actions.finish), gap=4),
             self.position,
-            button(actions.reseed),
-            self.speed,
-            self._speed_text,
+            *self._extras,
         )
-        narration = frame("card", column(self.title, self.sentence, gap=1, margins=(12, 6, 10, 4)))
         deck = frame("card", column(controls, self.timeline, gap=5, margins=(6, 5, 8, 3)))
-        self.setLayout(column(narration, deck))
+        self.setLayout(column(self.narration, deck))
         self.speed.valueChanged.connect(self._set_speed)
         self.timeline.scrubbed.connect(player.seek)
         actions.faster.triggered.connect(lambda: self.speed.setValue(self.speed.value() + 1))
@@ -56,26 +74,32 @@ class Transport(QWidget):
         player.progressed.connect(self._show_progress)
         self._show_playing(False)
 
-    def show_algorithm(self, algorithm: AnyAlgorithm, example: Example) -> None:
-        self.timeline.quantity, self.timeline.logarithmic = (
-            algorithm.curve_label,
-            algorithm.curve_is_log,
-        )
-        self.timeline.progress = None
-        self.speed.setValue(SPEEDS.index(example.speed))
+    def set_speed(self, speed: float) -> None:
+        """The nearest notch at or above it."""
+        self.speed.setValue(next(n for n, notch in enumerate(SPEEDS) if notch >= speed))
         self._set_speed(self.speed.value())
+
+    def set_presenting(self, presenting: bool) -> None:
+        for part in self._extras:
+            part.setVisible(not presenting)
+        sized(self.timeline, height=44 if presenting else 62)
 
     def show_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         picture = frame.picture
-        self.title.set_text(picture.title if picture else "Nothing to train")
-        self.sentence.set_text(picture.scene.sentence if picture else frame.message)
+        self.narration.show_frame(frame, self.timeline.veiled)
         self.upcoming.setText(frame.next_title or ("The end" if picture else "Step"))
         self.timeline.step, self.timeline.focus = frame.step, frame.request.focus
+        self.timeline.unit = "iteration" if frame.request.comparing else "step"
+        self.timeline.logarithmic = all(s.algorithm.curve_is_log for s in frame.request.specs)
 
     def _show_progress(self, progress: Progress) -> None:
         self.timeline.show_progress(progress)
-        total = f" of {progress.last:,}" if progress.complete and progress.last else ""
-        self.position.set_text(f"Step {self.timeline.step:,}{total}")
+        total = (
+            f" of {progress.last:,}"
+            if progress.complete and progress.last and not self.timeline.veiled
+            else ""
+        )
+        self.position.set_text(f"{self.timeline.unit.capitalize()} {self.timeline.step:,}{total}")
 
     def _show_playing(self, playing: bool) -> None:
         self._actions.play.setIcon(icon("pause" if playing else "play", PAPER))

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -10,15 +10,17 @@ from PySide6.QtGui import (
     QFontMetrics,
     QIcon,
     QPainter,
-    QPaintEvent,
     QPixmap,
 )
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
+    QDialogButtonBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
     QToolButton,
@@ -28,9 +30,11 @@ from PySide6.QtWidgets import (
 
 from mlviz.scene.marks import Glyph
 from mlviz.views.plot.glyphs import sprite
+from mlviz.views.scaling import Painted, sized, spaced
 from mlviz.views.theme import INK
 
 L = TypeVar("L", bound=QBoxLayout)
+W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None is a stretch
 
 
@@ -43,21 +47,21 @@ def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
-class Readout(QWidget):
+class Readout(Painted):
     """Text that changes with every frame. Unlike a QLabel, it never causes a new layout."""
 
     def __init__(
         self,
         font: QFont,
-        shade: str = INK,
+        shade: QColor = INK,
         align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft,
         lines: int = 1,
     ) -> None:
         super().__init__()
         self.text = ""
-        self._font, self._shade, self._align = font, QColor(shade), align
+        self._font, self._shade, self._align = font, shade, align
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setFixedHeight(lines * QFontMetrics(font).lineSpacing() + 1)
+        sized(self, height=lines * QFontMetrics(font).lineSpacing() + 1)
         self._wraps = lines > 1
 
     def set_text(self, text: str) -> None:
@@ -66,20 +70,19 @@ class Readout(QWidget):
             self.setAccessibleName(text)
             self.update()
 
-    def paintEvent(self, _: QPaintEvent) -> None:
+    def paint(self, painter: QPainter) -> None:
         flags = self._align | (
             Qt.TextFlag.TextWordWrap if self._wraps else Qt.AlignmentFlag.AlignVCenter
         )
         font = QFont(self._font)
-        with QPainter(self) as painter:
-            # Text that is too long gets smaller instead of being cut off.
-            for size in range(font.pixelSize(), 9, -1):
-                font.setPixelSize(size)
-                painter.setFont(font)
-                if self.rect().contains(painter.boundingRect(self.rect(), flags, self.text)):
-                    break
-            painter.setPen(self._shade)
-            painter.drawText(self.rect(), flags, self.text)
+        # Text that is too long gets smaller instead of being cut off.
+        for size in range(font.pixelSize(), 9, -1):
+            font.setPixelSize(size)
+            painter.setFont(font)
+            if self.rect().contains(painter.boundingRect(self.rect(), flags, self.text)):
+                break
+        painter.setPen(self._shade)
+        painter.drawText(self.rect(), flags, self.text)
 
 
 def frame(style: str, layout: QLayout) -> QFrame:
@@ -90,8 +93,7 @@ def frame(style: str, layout: QLayout) -> QFrame:
 
 
 def _filled(layout: L, parts: tuple[Part, ...], gap: int, margins: tuple[int, ...]) -> L:
-    layout.setSpacing(gap)
-    layout.setContentsMargins(*(margins * 4)[:4])
+    spaced(layout, gap, (margins * 4)[:4])
     for part in parts:
         if part is None:
             layout.addStretch()
@@ -121,9 +123,15 @@ def scrolling(layout: QLayout) -> QScrollArea:
 def button(action: QAction, size: int = 19) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(action)
-    made.setIconSize(QSize(size, size))
+    sized(made, icon=size)
     made.setAccessibleName(action.text())
     return made
+
+
+def named(widget: W, name: str, hint: str = "") -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(hint or name)
+    return widget
 
 
 def text_button(text: str, hint: str) -> QToolButton:
@@ -134,8 +142,20 @@ def text_button(text: str, hint: str) -> QToolButton:
     return made
 
 
+def dialog_buttons(dialog: QDialog, verb: str) -> tuple[QDialogButtonBox, QPushButton]:
+    """Cancel, and the button that accepts. The dialog is deleted when it closes."""
+    box, roles = QDialogButtonBox(), QDialogButtonBox.ButtonRole
+    accept = named(box.addButton(verb, roles.AcceptRole), verb)
+    named(box.addButton("Cancel", roles.RejectRole), "Cancel")
+    accept.setDefault(True)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    dialog.finished.connect(dialog.deleteLater)
+    return box, accept
+
+
 def group_icon(group: int, glyph: Glyph = "point") -> QIcon:
-    return QIcon(QPixmap.fromImage(sprite(glyph, group, 16, 2)))
+    return QIcon(QPixmap.fromImage(sprite(glyph, group, 16, 4)))
 
 
 def discard_children(layout: QLayout) -> None:

@@ -1,7 +1,7 @@
 """What the user has set up: the algorithm, its settings and the data."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,30 @@ from mlviz.data.matrix import SamplePhoto
 from mlviz.data.objective import SURFACES, Objective
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
+from mlviz.lessons.lesson import Material, Slide
+from mlviz.training.messages import MOST_PANES
 from mlviz.training.spec import RunSpec, kind_needed, kind_of
 
 UNDO_LIMIT = 500
 
 
+@dataclass
+class Setup:
+    """One pane's algorithm, with the settings that each algorithm last had in it."""
+
+    algorithm: AnyAlgorithm
+    example: Example
+    values: dict[str, dict[str, Any]]
+
+    @property
+    def params(self) -> Any:
+        return self.algorithm.params(**self.values[self.algorithm.id])
+
+
 class Workspace(QObject):
-    algorithm_changed = Signal()  # or the kind of data that it needs
+    algorithm_changed = Signal()  # or the kind of data, the panes, or the pane in focus
+    started_afresh = Signal()  # after that, where the runs cannot keep their step
+    authored = Signal()  # the user has made something that could not be had again with a click
     settings_changed = Signal()
     points_changed = Signal()
     data_replaced = Signal(bool)  # True if the view should be fitted to the new data
@@ -40,7 +57,7 @@ class Workspace(QObject):
         }
         self.seed = 0
         self._shares: dict[str, float] = {}  # held out, for each kind of data
-        self._values: dict[str, dict[str, Any]] = {}
+        self.panes, self.pane = [Setup(algorithm, algorithm.example, {})], 0
         self._rates: dict[str, dict[str, float]] = {}
         # Until the user has chosen or touched the data, each algorithm opens on its own example.
         self._chosen: set[str] = set()
@@ -48,6 +65,37 @@ class Workspace(QObject):
             self._chosen.add(kind_of(data))
             self._data[kind_of(data)] = Drawing.given(data) if isinstance(data, Points) else data
         self.choose(algorithm)
+
+    @property
+    def algorithm(self) -> AnyAlgorithm:
+        return self.panes[self.pane].algorithm
+
+    @property
+    def example(self) -> Example:
+        return self.panes[self.pane].example
+
+    @property
+    def comparing(self) -> bool:
+        return len(self.panes) > 1
+
+    @property
+    def uses_distance(self) -> bool:
+        return any(pane.algorithm.uses_distance for pane in self.panes)
+
+    @property
+    def uses_canvas(self) -> bool:
+        return self.uses_points or self.kind == "objective"
+
+    @property
+    def material(self) -> Material:
+        """The data in use, with where it came from."""
+        material: Material = self._data[self.kind]
+        return material
+
+    @property
+    def own_materials(self) -> tuple[Material, ...]:
+        """Of every kind that the user has chosen or touched."""
+        return tuple(self._data[kind] for kind in sorted(self._chosen))
 
     @property
     def needs(self) -> Needs:
@@ -90,7 +138,7 @@ class Workspace(QObject):
 
     @property
     def values(self) -> dict[str, Any]:
-        return self._values[self.algorithm.id]
+        return self.panes[self.pane].values[self.algorithm.id]
 
     @property
     def rates(self) -> dict[str, float]:
@@ -103,39 +151,114 @@ class Workspace(QObject):
     @property
     def focus(self) -> int:
         race = self.algorithm.race
-        return list(self.rates).index(self.values[race.setting]) if race else 0
+        return list(self.rates).index(self.values[race.setting]) if race else self.pane
+
+    @property
+    def spec(self) -> RunSpec:
+        return self.specs()[self.focus]
 
     def specs(self) -> tuple[RunSpec, ...]:
         algorithm, race = self.algorithm, self.algorithm.race
-        entrants: list[dict[str, Any]] = [{}]
+        runs = [(pane.algorithm, pane.params) for pane in self.panes]
         if race:
-            entrants = [
-                {race.setting: racer, race.rate: rate} for racer, rate in self.rates.items()
-            ]
+            racers = ({race.setting: racer, race.rate: rate} for racer, rate in self.rates.items())
+            runs = [(algorithm, algorithm.params(**self.values | own)) for own in racers]
         standardize = self.uses_points and self.drawing.standardize
-        shared = self.seed, standardize, self.share_held_out
         return tuple(
-            RunSpec(algorithm, self.data, algorithm.params(**self.values | own), *shared)
-            for own in entrants
+            RunSpec(
+                each, self.data, params, self.seed, standardize, self.test_share * each.holds_out
+            )
+            for each, params in runs
         )
 
-    def choose(self, algorithm: AnyAlgorithm) -> None:
-        self.algorithm, self.example = algorithm, algorithm.example
-        self._values.setdefault(
-            algorithm.id, asdict(make_params(algorithm.params, self.example.settings))
-        )
+    def choose(
+        self, algorithm: AnyAlgorithm, data: Material | None = None, **settings: Any
+    ) -> None:
+        """With data, the algorithm opens on that, and what it replaces is one undo away."""
+        pane, kind = self.panes[self.pane], self.kind if self.comparing else None
+        pane.algorithm, pane.example = algorithm, algorithm.example
+        usual = asdict(make_params(algorithm.params, algorithm.example.settings))
+        values = pane.values.setdefault(algorithm.id, usual)
+        if kind and "task" in values:
+            values["task"] = "regression" if kind == "values" else "classification"
+        values.update(settings)
+        self._open_data(kind)
+        if data is not None:
+            self._shares[self.kind] = 0
+            with QSignalBlocker(self):
+                self._push("Open data", data, True)
+            self._forget_starts(Place | Starts)
+        self._announce_algorithm(afresh=not self.comparing or data is not None)
+
+    def add_pane(self) -> None:
+        """A copy of the pane in focus, to be changed."""
+        if self.uses_points and len(self.panes) < MOST_PANES:
+            self._shares[self.kind] = self.test_share
+            pane = self.panes[self.pane]
+            self.panes.append(replace(pane, values={k: dict(v) for k, v in pane.values.items()}))
+            self.focus_pane(len(self.panes) - 1)
+
+    def close_pane(self) -> None:
+        if self.comparing:
+            del self.panes[self.pane]
+            self.pane = min(self.pane, len(self.panes) - 1)
+            self._announce_algorithm(afresh=False)
+
+    def focus_pane(self, pane: int) -> None:
+        if pane != self.pane:
+            self.pane = pane
+            self._announce_algorithm(afresh=False)
+
+    def set_up(self, slide: Slide, others: tuple[Material, ...] = ()) -> None:
+        """Takes on a slide's data and runs. Edits to the data before it can no longer be undone."""
+        specs, remembered = slide.specs, self.panes[0].values
+        race = specs[0].algorithm.race
+        self.panes = [
+            Setup(
+                spec.algorithm,
+                spec.algorithm.example,
+                {id: dict(values) for id, values in remembered.items()}
+                | {spec.algorithm.id: asdict(spec.params)},
+            )
+            for spec in (specs[slide.focus : slide.focus + 1] if race else specs)
+        ]
+        self.pane, self.seed = 0 if race else slide.focus, specs[0].seed
+        for material in (*others, slide.data):
+            kind = kind_of(material)
+            self._data[kind] = material
+            self._chosen.add(kind)
+            if kind in self._stacks:
+                self._stacks[kind].clear()
+        self._shares[self.kind] = max(spec.test_share for spec in specs)
+        self._rates.clear()
+        if race:
+            rates = {getattr(s.params, race.setting): getattr(s.params, race.rate) for s in specs}
+            self._rates[self.algorithm.id] = rates
         self._open_data()
+        self._announce_algorithm(afresh=True)
+
+    def start_over(self, algorithm: AnyAlgorithm) -> None:
+        self.panes, self.pane, self.seed = [Setup(algorithm, algorithm.example, {})], 0, 0
+        self.forget_choices()
+        self.choose(algorithm)
+
+    def forget_choices(self) -> None:
+        self._chosen, self._shares, self._rates = set(), {}, {}
+        for stack in self._stacks.values():
+            stack.clear()
+
+    def _announce_algorithm(self, afresh: bool) -> None:
         self.algorithm_changed.emit()
+        (self.started_afresh if afresh else self.edited).emit()
 
     def load_preset(self, preset: Example, data: Any) -> None:
         """The user's own data, which it replaces, is one undo away."""
-        self.example = preset
+        pane, kind = self.panes[self.pane], self.kind
+        pane.example = preset
         if preset.standardize is not None:
             data = replace(data, standardize=preset.standardize)
-        self._values[self.algorithm.id] = asdict(
-            make_params(self.algorithm.params, preset.settings)
-        )
-        self._open_data()
+        pane.values[self.algorithm.id] = asdict(make_params(self.algorithm.params, preset.settings))
+        self._open_data(kind)
         self._rates.clear()
         self._shares.pop(self.kind, None)
         if self.kind in self._chosen:
@@ -143,20 +266,28 @@ class Workspace(QObject):
                 self._push("Load example", data, True)
         else:
             self._data[self.kind] = data
-        self.algorithm_changed.emit()
-        self.data_replaced.emit(True)
+        self._announce_algorithm(afresh=True)
 
-    def _open_data(self) -> None:
+    def _open_data(self, kind_before: str | None = None) -> None:
+        if kind_before not in (None, self.kind):  # panes share their data
+            self.panes, self.pane = [self.panes[self.pane]], 0
         kind, examples = self.kind, (self.algorithm.example, *self.algorithm.presets.values())
         at_hand = (e.data for e in examples if not isinstance(e.data, Real | SamplePhoto))
         fitting: Any = next((data for data in at_hand if kind_of(data) == kind), None)
-        if fitting is not None and kind not in self._chosen:
+        if fitting is not None and kind not in self._chosen and not self.comparing:
             if isinstance(fitting, Shape):
                 fitting = Drawing.of(fitting)
             self._data[kind] = fitting
         if kind not in self._stacks:
             self._stacks[kind] = QUndoStack(self.history, undoLimit=UNDO_LIMIT)
-        self.history.setActiveStack(self._stacks[kind])
+        self.use_data_history()
+
+    @property
+    def data_history(self) -> QUndoStack:
+        return self._stacks[self.kind]
+
+    def use_data_history(self) -> None:
+        self.history.setActiveStack(self._stacks[self.kind])
 
     def set_value(self, name: str, value: Any) -> None:
         self.set_values({name: value})
@@ -176,8 +307,8 @@ class Workspace(QObject):
             self._announce_settings()
         else:
             self._forget_starts(Place)
-            self._open_data()
-            self.algorithm_changed.emit()
+            self._open_data(kind)
+            self._announce_algorithm(afresh=True)
 
     def place(self, name: str, xy: Floats) -> None:
         """Sets a start from positions on the canvas. Any that are missing are made up."""
@@ -204,10 +335,13 @@ class Workspace(QObject):
     def edit(self, text: str, points: Points, stroke: object = None) -> None:
         """Edits that share a stroke are undone together."""
         self._push(text, replace(self.drawing, points=points), None, stroke)
+        self.authored.emit()
 
     def load(self, data: Any, fit: bool, stroke: object = None) -> None:
         """A Drawing, or data of the kind in use that is not points."""
         self._push("Change data", data, fit, stroke)
+        if not (fit or isinstance(data, Drawing)):
+            self.authored.emit()
 
     def restore(self, data: Any, fit: bool | None) -> None:
         """For the undo stack. `fit` is None for an edit by hand."""
@@ -228,11 +362,12 @@ class Workspace(QObject):
     def _push(self, text: str, data: Any, fit: bool | None, stroke: object = None) -> None:
         self._chosen.add(self.kind)
         self._shares[self.kind] = self.test_share
+        self.use_data_history()
         self._stacks[self.kind].push(Change(self, text, self._data[self.kind], data, fit, stroke))
 
-    def _forget_starts(self, kind: type) -> None:
+    def _forget_starts(self, kind: Any) -> None:
         """Positions placed on other axes would mean nothing on these."""
-        for id, values in self._values.items():
+        for id, values in (item for pane in self.panes for item in pane.values.items()):
             algorithm = ALGORITHMS[id]
             if (algorithm.needs == "objective") == self.uses_points:
                 continue

@@ -106,10 +106,10 @@ def test_iris_with_other_axes_and_fewer_classes(app):
     app.choose(panel.extract.axes[0], 0)
     app.push(panel.extract.classes[0])
     assert (app.canvas.axis_labels[0], app.points.X.shape) == ("sepal length (cm)", (100, 4))
-    assert "slice" in app.canvas.remark
+    assert "slice" in app.window.stage.status.remark
     app.push(panel.extract.all_features)
     assert app.points.X.shape == (100, 2)
-    assert "slice" not in app.canvas.remark
+    assert "slice" not in app.window.stage.status.remark
 
 
 def test_held_out_points_are_hollow(app):
@@ -121,11 +121,11 @@ def test_held_out_points_are_hollow(app):
 
 
 def test_poor_data_gets_a_sentence_on_the_canvas(blank):
-    assert "no points" in blank.canvas.message
+    assert "no points" in blank.window.stage.status.message
     blank.click((0, 0))
-    assert "One point" in blank.canvas.message
+    assert "One point" in blank.window.stage.status.message
     blank.click((1, 0))
-    assert "second class" in blank.canvas.message
+    assert "second class" in blank.window.stage.status.message
     blank.press("2")
     blank.click((1, 0))
-    assert "share a place" in blank.canvas.remark
+    assert "share a place" in blank.window.stage.status.remark

@@ -20,7 +20,7 @@ def test_space_plays_each_algorithm_to_its_end(app, name):
     app.wait(lambda: app.frame.at_end and not app.player.playing)
     app.rest()
     assert app.frame.ending in ("converged", "step_limit")
-    assert app.canvas.message == app.window.stage.message.text == app.frame.message
+    assert app.window.stage.status.message == app.frame.message
     assert (pixels_of(app.window) != start).any(axis=-1).mean() > 0.01
     assert inspector.inside.views
     app.show_tab(inspector.scores_page)
@@ -117,7 +117,7 @@ def test_a_typed_surface_and_a_clicked_start(app):
     app.click((2, 2))
     assert app.workspace.values["start"] == pytest.approx((2, 2), abs=0.02)
     app.press("End")
-    assert "came to rest" in app.canvas.message
+    assert "came to rest" in app.window.stage.status.message
 
 
 def test_a_centre_can_be_dragged(app):
@@ -154,7 +154,7 @@ def test_an_exception_is_shown_and_logged_and_the_drawing_survives(app, tmp_path
     app.click((0, 0))
     app.workspace.choose(replace(ALGORITHMS["svm"], fit=fit))
     app.settle()
-    assert "ZeroDivisionError" in app.canvas.message
+    assert "ZeroDivisionError" in app.window.stage.status.message
     assert "Traceback" in (tmp_path / "mlviz" / "mlviz.log").read_text()
     app.algorithm("k-means")
     assert len(app.points) == 151

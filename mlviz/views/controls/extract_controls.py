@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QSizePolicy, QWidget
 from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.points import Points
 from mlviz.views.controls.fields import Combo
+from mlviz.views.scaling import sized
 from mlviz.views.widgets import column, group_icon, label, row
 from mlviz.views.workspace import Workspace
 
@@ -28,7 +29,7 @@ class ExtractControls(QWidget):
         self._rows = [QWidget(), QWidget()]
         for holder, axis in zip(self._rows, self.axes, strict=True):
             caption = label(axis.accessibleName())
-            caption.setFixedWidth(46)
+            sized(caption, 46)
             holder.setLayout(row(caption, axis))
         self.all_features = QCheckBox(f"Train on all {len(features):,} features")
         self.all_features.setToolTip("Otherwise the model sees only what the canvas shows.")

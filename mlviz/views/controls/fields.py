@@ -27,7 +27,8 @@ from PySide6.QtWidgets import (
 )
 
 from mlviz.algorithms.settings import Layers, Number, Switches, Text, read_value
-from mlviz.views.theme import MUTED, font
+from mlviz.views.scaling import sized
+from mlviz.views.theme import UNGROUPED, font, px
 from mlviz.views.widgets import column, frame, label, row
 
 NOTCHES = 200
@@ -48,7 +49,7 @@ class Slider(QSlider):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        x, span = round(event.position().x()) - 8, self.width() - 16
+        x, span = round(event.position().x()) - px(8), self.width() - px(16)
         self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), x, span))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -59,6 +60,7 @@ class Combo(QComboBox):
     def __init__(self, name: str, options: Mapping[Any, str], chosen: Setter) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self.setToolTip(name)
         self.setView(QListView())
         self.setMaxVisibleItems(40)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -76,8 +78,8 @@ class Combo(QComboBox):
     def add_heading(self, text: str) -> None:
         heading = QStandardItem(text.upper())
         heading.setEnabled(False)
-        heading.setFont(font(10, bold=True))
-        heading.setForeground(QColor(MUTED))
+        heading.setFont(font(px(10), bold=True))
+        heading.setForeground(QColor(UNGROUPED))
         cast(QStandardItemModel, self.model()).appendRow(heading)
 
     def show_value(self, value: Any) -> None:
@@ -111,12 +113,12 @@ class NumberField(Field):
         self.slider = Slider(setting.label, self._notches + bool(setting.none))
         self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self.box.setAccessibleName(setting.label)
-        self.box.setFixedWidth(54 if inline else 62)
+        sized(self.box, 54 if inline else 62)
         self.complaint = label(style="complaint", wrap=True)
         self.complaint.hide()
         name = lead or label(setting.label)
         if inline:
-            name.setFixedWidth(92 if lead else 60)
+            sized(name, 92 if lead else 60)
             self.setLayout(column(row(name, self.slider, self.box, gap=4), self.complaint, gap=2))
         else:
             self.setLayout(column(row(name, None, self.box), self.slider, self.complaint, gap=2))
@@ -197,6 +199,7 @@ class ChoiceField(Field):
         for value, text in options.items():
             choice = self.buttons[value] = QToolButton()
             choice.setText(text)
+            choice.setAccessibleName(f"{name} {text}".strip())
             choice.setCheckable(True)
             choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             choice.clicked.connect(lambda _=False, value=value: setter(value))
@@ -271,12 +274,12 @@ class LayersField(Field):
             less.clicked.connect(lambda _=False, n=n: self._resize(n, self._sizes[n] - 1))
             plus.clicked.connect(lambda _=False, n=n: self._resize(n, self._sizes[n] + 1))
             for part in (less, box, plus):
-                part.setFixedSize(32, 22 if part is box else 16)
+                sized(part, 32, 22 if part is box else 16)
             self.layers.append((less, box, plus))
             columns.addLayout(column(plus, box, less, gap=1))
         columns.addStretch()
         for button in (self.fewer, self.more):
-            button.setFixedSize(26, 20)
+            sized(button, 26, 20)
         self.setLayout(
             column(row(label(setting.label), None, self.fewer, self.more, gap=3), columns, gap=3)
         )
@@ -300,7 +303,7 @@ class TextField(Field):
         super().__init__()
         self.box = QLineEdit(maxLength=setting.longest)
         self.box.setAccessibleName(setting.label)
-        self.box.setMinimumHeight(28)
+        sized(self.box, height=28)
         self.box.textEdited.connect(setter)
         self.box.returnPressed.connect(self.box.clearFocus)
         self.setLayout(column(label(setting.label), self.box, gap=4))

@@ -9,8 +9,6 @@ from mlviz.views.controls.points_panel import held_out_field
 from mlviz.views.widgets import column, label, row, text_button
 from mlviz.views.workspace import Workspace
 
-KINDS = ("texts", "ratings", "matrix")
-
 
 class MaterialPanel(QWidget):
     edit_asked = Signal()
@@ -36,7 +34,7 @@ class MaterialPanel(QWidget):
 
     def _refresh(self) -> None:
         workspace, data = self._workspace, self._workspace.data
-        if workspace.kind not in KINDS:
+        if workspace.uses_canvas:
             return
         offered = {name: s.title for name, s in samples().items() if s.kind == workspace.kind}
         chosen = next((name for name, title in offered.items() if title == data.title), None)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -15,7 +16,7 @@ from mlviz.scene.words import count
 from mlviz.views.controls.extract_controls import ExtractControls
 from mlviz.views.controls.fields import Combo, NumberField
 from mlviz.views.controls.thumbnails import Thumbnails, shape_picture
-from mlviz.views.widgets import column, discard_children, label, row
+from mlviz.views.widgets import column, discard_children, label, row, text_button
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
@@ -50,6 +51,8 @@ def held_out_field(workspace: Workspace) -> NumberField:
 
 
 class PointsPanel(QWidget):
+    open_asked = Signal()
+
     def __init__(self, workspace: Workspace, chores: Worker, mark_mistakes: QAction) -> None:
         super().__init__()
         self._workspace, self._chores = workspace, chores
@@ -65,6 +68,8 @@ class PointsPanel(QWidget):
         }
         self.real = Combo("Real data", {}, self._choose_dataset)
         self.real.setPlaceholderText("Real data…")
+        self.open = text_button("File…", "Open your own table (Ctrl+O), or drop or paste one")
+        self.open.clicked.connect(self.open_asked)
         self.shape_fields = {
             name: NumberField(setting, partial(self._reshape, name), inline=True)
             for name, setting in SHAPE_SETTINGS.items()
@@ -77,10 +82,11 @@ class PointsPanel(QWidget):
             "Give every feature mean 0 and standard deviation 1 for training."
         )
         self.mistakes = QCheckBox(mark_mistakes.text())
+        self.mistakes.setToolTip(mark_mistakes.toolTip())
         heading = row(label("DATA", "heading"), None, self._count)
         sources = column(
             *self.galleries.values(),
-            self.real,
+            row(self.real, self.open, gap=4),
             *self.shape_fields.values(),
             self._extract_controls,
             gap=5,

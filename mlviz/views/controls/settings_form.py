@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from mlviz.algorithms.base import Race
@@ -35,12 +35,60 @@ from mlviz.views.controls.fields import (
     SwitchesField,
     TextField,
 )
+from mlviz.views.scaling import sized
 from mlviz.views.theme import MUTED, icon
 from mlviz.views.widgets import column, discard_children, group_icon, label
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
 BY_HAND = "by hand"
+
+
+def field_for(workspace: Workspace, name: str) -> Field | None:
+    """None for a setting that is made in the picture."""
+    setting, setter = (
+        settings_of(workspace.algorithm.params)[name],
+        partial(workspace.set_value, name),
+    )
+    field: Field
+    match setting:
+        case Setting(label=""):
+            return None
+        case Number():
+            field = NumberField(setting, setter)
+        case Starts():
+            options = {**setting.options, BY_HAND: "By hand"}
+            field = ChoiceField(setting.label, options, partial(_choose_start, workspace, name))
+        case Choice():
+            field = ChoiceField(setting.label, setting.options, setter)
+        case Flag():
+            field = FlagField(setting.label, setter)
+        case Switches():
+            field = SwitchesField(setting, setter)
+        case Layers():
+            field = LayersField(setting, setter)
+        case Text():
+            field = TextField(setting, setter)
+        case _:
+            return None
+    field.setToolTip(f"{setting.help} ({name})")
+    return field
+
+
+def _choose_start(workspace: Workspace, name: str, value: str) -> None:
+    if value == BY_HAND:
+        workspace.place(name, np.zeros((0, 2)))
+    else:
+        workspace.set_value(name, value)
+
+
+def show_settings(workspace: Workspace, fields: dict[str, Field], unfolded: bool) -> None:
+    settings, params = settings_of(workspace.algorithm.params), SimpleNamespace(**workspace.values)
+    for name, field in fields.items():
+        value, setting = workspace.values[name], settings[name]
+        placed = isinstance(setting, Starts) and not isinstance(value, str)
+        field.show_value(BY_HAND if placed else value)
+        field.setVisible(setting.applies(params) and (setting.main or unfolded))
 
 
 class SettingsForm(QWidget):
@@ -61,10 +109,11 @@ class SettingsForm(QWidget):
         self.fold = QToolButton(self)
         self.fold.setObjectName("fold")
         self.fold.setText("More settings")
+        self.fold.setToolTip("Show or fold away the other settings")
         self.fold.setCheckable(True)
         self.fold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._main, self._more = column(gap=7), column(gap=7)
-        parts = label("ALGORITHM", "heading"), self.chooser, self._tagline, self.presets
+        parts = self.chooser, self._tagline, self.presets
         self.setLayout(column(*parts, self._main, self.fold, self._more, gap=7))
         self.fold.toggled.connect(self._refresh)
         workspace.algorithm_changed.connect(self._rebuild)
@@ -105,34 +154,10 @@ class SettingsForm(QWidget):
                 self._race_table(race, settings.pop(race.setting), settings.pop(race.rate))
             )
         for name, setting in settings.items():
-            if setting.label and (field := self._field(name, setting)):
+            if field := field_for(self._workspace, name):
                 self.fields[name] = field
-                field.setToolTip(f"{setting.help} ({name})")
                 (self._main if setting.main else self._more).addWidget(field)
         self._refresh()
-
-    def _field(self, name: str, setting: Setting) -> Field | None:
-        setter = partial(self._set, name)
-        if isinstance(setting, Number):
-            return NumberField(setting, setter)
-        if isinstance(setting, Choice):
-            extra = {BY_HAND: "By hand"} if isinstance(setting, Starts) else {}
-            return ChoiceField(setting.label, {**setting.options, **extra}, setter)
-        if isinstance(setting, Flag):
-            return FlagField(setting.label, setter)
-        if isinstance(setting, Switches):
-            return SwitchesField(setting, setter)
-        if isinstance(setting, Layers):
-            return LayersField(setting, setter)
-        if isinstance(setting, Text):
-            return TextField(setting, partial(self._workspace.set_value, name))
-        return None  # a place is set on the canvas
-
-    def _set(self, name: str, value: Any) -> None:
-        if value == BY_HAND:
-            self._workspace.place(name, np.zeros((0, 2)))
-        else:
-            self._workspace.set_value(name, value)
 
     def _race_table(self, race: Race, racers: Setting, rate: Setting) -> QWidget:
         assert isinstance(racers, Choice)
@@ -147,8 +172,9 @@ class SettingsForm(QWidget):
             follow = QToolButton()
             follow.setObjectName("racer")
             follow.setText(name)
+            follow.setToolTip(f"Follow {name}")
             follow.setIcon(group_icon(role, "dot"))
-            follow.setIconSize(QSize(14, 14))
+            sized(follow, icon=14)
             follow.setCheckable(True)
             follow.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             follow.clicked.connect(partial(self._follow, race, racer))
@@ -164,15 +190,8 @@ class SettingsForm(QWidget):
     def _refresh(self) -> None:
         workspace, unfolded = self._workspace, self.fold.isChecked()
         self.fold.setIcon(icon("chevron-down" if unfolded else "chevron-right", MUTED))
-        settings, params = (
-            settings_of(workspace.algorithm.params),
-            SimpleNamespace(**workspace.values),
-        )
-        for name, field in self.fields.items():
-            value, setting = workspace.values[name], settings[name]
-            placed = isinstance(setting, Starts) and not isinstance(value, str)
-            field.show_value(BY_HAND if placed else value)
-            field.setVisible(setting.applies(params) and (setting.main or unfolded))
+        settings = settings_of(workspace.algorithm.params)
+        show_settings(workspace, self.fields, unfolded)
         self.fold.setVisible(any(not settings[name].main for name in self.fields))
         for n, (racer, (follow, rate)) in enumerate(self.racers.items()):
             follow.setChecked(n == workspace.focus)

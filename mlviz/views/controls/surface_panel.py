@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from mlviz.data.formula import FUNCTIONS
 from mlviz.data.objective import SURFACES, objective
 from mlviz.views.controls.thumbnails import Thumbnails, surface_picture
+from mlviz.views.scaling import sized
 from mlviz.views.widgets import column, label, row
 from mlviz.views.workspace import Workspace
 
@@ -20,7 +21,7 @@ class SurfacePanel(QWidget):
         self._title = label(style="small")
         self.formula = QLineEdit()
         self.formula.setAccessibleName("Formula")
-        self.formula.setMinimumHeight(28)
+        sized(self.formula, height=28)
         self.complaint = label(style="complaint", wrap=True)
         hint = label(f"Use + − * / ^ and {', '.join(FUNCTIONS)}.", "small", wrap=True)
         heading = row(label("SURFACE", "heading"), None, self._title)

@@ -3,27 +3,36 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from PySide6.QtCore import QPointF, QSize
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from mlviz.arrays import Bounds
 from mlviz.data.objective import Objective
+from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
 from mlviz.views.plot.glyphs import draw_glyph
+from mlviz.views.scaling import sized
 
 SIDE = 72  # pixels, shown at half the size
+MOST_DOTS = 90
 
 
 def shape_picture(name: str) -> QPixmap:
-    points = Shape(name, 60, 0.12).points()
-    bounds = Bounds.around(points.xy, 0.08)
-    xy = SIDE / 2 + (points.xy - bounds.centre) * (SIDE, -SIDE) / bounds.size.max()
+    return points_picture(Shape(name, 60, 0.12).points())
+
+
+def points_picture(points: Points) -> QPixmap:
+    shown = np.random.default_rng(0).permutation(len(points))[:MOST_DOTS]
+    bounds = Bounds.around(points.xy[shown] if len(points) else np.zeros((1, 2)), 0.08)
+    lopsided = bounds.size.max() > 2.5 * bounds.size.min()
+    span = bounds.size if lopsided else bounds.size.max()
+    xy = SIDE / 2 + (points.xy[shown] - bounds.centre) * (SIDE, -SIDE) / span
     picture = QPixmap(SIDE, SIDE)
     picture.fill("transparent")
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for (x, y), group in zip(xy.tolist(), points.y.tolist(), strict=True):
+        for (x, y), group in zip(xy.tolist(), points.y[shown].tolist(), strict=True):
             draw_glyph(painter, QPointF(x, y), "dot", group, 5.5)
     return picture
 
@@ -55,8 +64,7 @@ class Thumbnails(QWidget):
             thumbnail.setCheckable(True)
             thumbnail.setIcon(QIcon(picture))
             width = 212 // columns - 2
-            thumbnail.setIconSize(QSize(width - 5, SIDE // 2))
-            thumbnail.setFixedSize(width, 41)
+            sized(thumbnail, width, 41, (width - 5, SIDE // 2))
             thumbnail.setToolTip(title)
             thumbnail.setAccessibleName(title)
             thumbnail.clicked.connect(lambda _=False, name=name: chosen(name))

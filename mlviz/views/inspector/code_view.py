@@ -14,40 +14,47 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeE
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from mlviz.training.source import Site
-from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font
+from mlviz.views.theme import (
+    ACCENT,
+    ACCENT_TINT,
+    INK,
+    MUTED,
+    font,
+    look,
+    shade,
+)
 from mlviz.views.workers import Worker
 
 TEXT_SIZE = 12
 ROW = 17
 PADDING = 7
+LITERAL = shade("#2b6a55", "#86d3b5")
 SHADES = {
     Comment: MUTED,
     String.Doc: MUTED,
-    Keyword: "#8a3a78",
-    String: "#2b6a55",
-    Number: "#2b6a55",
+    Keyword: shade("#8a3a78", "#e59bd3"),
+    String: LITERAL,
+    Number: LITERAL,
 }
 
-Line = list[tuple[str, str]]  # each character with its colour
+Line = list[tuple[str, QColor]]  # each character with its colour
 
 
 class Row(NamedTuple):
     number: int  # of its line in the file
-    runs: list[tuple[int, str, str]]  # column, text, colour
+    runs: list[tuple[int, str, QColor]]  # column, text, colour
 
 
 @cache
 def coloured(file: str) -> list[Line]:
     lines: list[Line] = [[]]
     for kind, text in PythonLexer(stripnl=False).get_tokens("".join(linecache.getlines(file))):
-        shade = next(
-            (shade for parent, shade in SHADES.items() if is_token_subtype(kind, parent)), INK
-        )
+        ink = next((ink for parent, ink in SHADES.items() if is_token_subtype(kind, parent)), INK)
         for character in text:
             if character == "\n":
                 lines.append([])
             else:
-                lines[-1].append((character, shade))
+                lines[-1].append((character, ink))
     return lines
 
 
@@ -92,7 +99,9 @@ class CodeView(QAbstractScrollArea):
         if self.site is None:
             return []
         if self.site.file not in self._wrapped:
-            columns = max(20, int((self.viewport().width() - PADDING) / self._advance))
+            columns = max(
+                20, int((self.viewport().width() / look().scale - PADDING) / self._advance)
+            )
             lines = enumerate(self._files[self.site.file], start=1)
             self._wrapped[self.site.file] = [
                 row for n, line in lines for row in _wrap(n, line, columns)
@@ -101,7 +110,11 @@ class CodeView(QAbstractScrollArea):
 
     def _reveal(self) -> None:
         """Scrolls only if the block is out of sight, so that a loop's blocks stay in place."""
-        rows, bar, height = self._rows(), self.verticalScrollBar(), self.viewport().height()
+        rows, bar, height = (
+            self._rows(),
+            self.verticalScrollBar(),
+            int(self.viewport().height() / look().scale),
+        )
         bar.setRange(0, max(0, len(rows) * ROW - height))
         bar.setPageStep(height)
         block = self.site.block() if self.site else range(0)
@@ -119,14 +132,15 @@ class CodeView(QAbstractScrollArea):
         view, scrolled = self.viewport(), self.verticalScrollBar().value()
         block, first = self.site.block() if self.site else range(0), scrolled // ROW
         with QPainter(view) as painter:
+            painter.scale(look().scale, look().scale)
             painter.setFont(font(TEXT_SIZE, mono=True))
             for n, row in enumerate(self._rows()[first : first + view.height() // ROW + 2], first):
                 top = n * ROW - scrolled
                 if row.number in block:
                     painter.fillRect(QRectF(0, top, view.width(), ROW), QColor(ACCENT_TINT))
                     painter.fillRect(QRectF(0, top, 3, ROW), QColor(ACCENT))
-                for start, text, shade in row.runs:
-                    painter.setPen(QColor(shade))
+                for start, text, ink in row.runs:
+                    painter.setPen(QColor(ink))
                     painter.drawText(QPointF(PADDING + start * self._advance, top + ROW - 4), text)
 
 
@@ -139,8 +153,8 @@ def _wrap(number: int, line: Line, columns: int) -> Iterator[Row]:
         if end < len(text):
             end = text.rfind(" ", start + 1, end + 1) + 1 or end
         runs, column = [], indent
-        for shade, characters in groupby(line[start:end], key=itemgetter(1)):
-            runs.append((column, "".join(character for character, _ in characters), shade))
+        for ink, characters in groupby(line[start:end], key=itemgetter(1)):
+            runs.append((column, "".join(character for character, _ in characters), ink))
             column += len(runs[-1][1])
         yield Row(number, runs)
         if end >= len(text):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 from mlviz.data.points import Points
 from mlviz.data.sheets import SHEETS, Sheet
 from mlviz.views.links import Links
-from mlviz.views.theme import LINE
+from mlviz.views.theme import LINE, px
 from mlviz.views.widgets import column, label, row, text_button
 from mlviz.views.workspace import Workspace
 
@@ -84,6 +84,9 @@ class SheetModel(QAbstractTableModel):
 
 
 class SheetView(QTableView):
+    def restyle(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(px(23))
+
     def event(self, event: QEvent) -> bool:
         # It is a place to type, so it keeps plain keys from the window's shortcuts.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -105,7 +108,7 @@ class DataPage(QWidget):
         self.view.setTabKeyNavigation(False)
         self.view.setWordWrap(False)
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.view.verticalHeader().setDefaultSectionSize(23)
+        self.view.restyle()
         self.view.horizontalHeader().setStretchLastSection(True)
         self.view.horizontalHeader().setResizeContentsPrecision(20)
         self.add = text_button("Add a row", "Add a row at the end")

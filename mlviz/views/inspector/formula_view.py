@@ -3,16 +3,18 @@
 from functools import lru_cache, partial
 
 from PySide6.QtCore import QByteArray, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QWidget
 
 from mlviz.scene.scene import Formula
+from mlviz.views.scaling import Painted, sized
 from mlviz.views.theme import INK, MUTED, font
 from mlviz.views.workers import Worker
 
 LINE_HEIGHTS = (54, 70)
 STEADY_MS = 160  # typesetting takes tens of milliseconds, so numbers that flash by are skipped
+
+STAND_IN = "#010203"  # for the ink, which changes with the theme
 
 
 @lru_cache(maxsize=256)
@@ -20,13 +22,17 @@ def typeset(latex: str) -> bytes:
     import ziamath  # half a second, so not at start-up
 
     ziamath.config.svg2 = False  # Qt reads only SVG 1.1
-    return str(ziamath.Latex(latex, size=19, color=INK).svg()).encode()
+    return str(ziamath.Latex(latex, size=19, color=STAND_IN).svg()).encode()
 
 
-class FormulaView(QWidget):
+def drawing_of(svg: bytes) -> QSvgRenderer:
+    return QSvgRenderer(QByteArray(svg.replace(STAND_IN.encode(), INK.name().encode())))
+
+
+class FormulaView(Painted):
     def __init__(self, chores: Worker) -> None:
         super().__init__()
-        self.setFixedHeight(sum(LINE_HEIGHTS))
+        sized(self, height=sum(LINE_HEIGHTS))
         self.setAccessibleName("Formula")
         self.formula = Formula()
         self._chores = chores
@@ -73,7 +79,7 @@ class FormulaView(QWidget):
             )
 
     def _receive(self, formula: Formula, latex: str, svg: bytes) -> None:
-        self._busy, drawing = False, QSvgRenderer(QByteArray(svg))
+        self._busy, drawing = False, drawing_of(svg)
         if latex == formula.symbols:
             self._symbols[latex] = drawing
         else:
@@ -81,20 +87,24 @@ class FormulaView(QWidget):
         self._request()
         self.update()
 
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if symbols := self._symbols.get(self.formula.symbols):
-                self._draw(painter, symbols, 0)
-            if self._numbers is not None and self._numbers_are_current():
-                self._draw(painter, self._numbers[1], 1)
-            elif self.formula.numbers and self._racing:
-                painter.setFont(font(12))
-                painter.setPen(QColor(MUTED))
-                line = QRectF(14, LINE_HEIGHTS[0], self.width(), LINE_HEIGHTS[1])
-                painter.drawText(
-                    line, Qt.AlignmentFlag.AlignVCenter, "The numbers appear when things slow down."
-                )
+    def restyle(self) -> None:
+        self._symbols, self._numbers = {}, None
+        self._request()
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if symbols := self._symbols.get(self.formula.symbols):
+            self._draw(painter, symbols, 0)
+        if self._numbers is not None and self._numbers_are_current():
+            self._draw(painter, self._numbers[1], 1)
+        elif self.formula.numbers and self._racing:
+            painter.setFont(font(12))
+            painter.setPen(MUTED)
+            line, upright = (
+                QRectF(14, LINE_HEIGHTS[0], self.width(), LINE_HEIGHTS[1]),
+                Qt.AlignmentFlag.AlignVCenter,
+            )
+            painter.drawText(line, upright, "The numbers appear when things slow down.")
 
     def _draw(self, painter: QPainter, drawing: QSvgRenderer, line: int) -> None:
         size, indent, room = drawing.viewBoxF().size(), 14 * line, LINE_HEIGHTS[line]

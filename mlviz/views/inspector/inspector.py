@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QTabWidget, QTextEdit
 
 from mlviz.algorithms.base import AnyAlgorithm, Example
 from mlviz.scene.scene import Formula
-from mlviz.training.messages import Frame, Picture
+from mlviz.training.messages import Frame
 from mlviz.views.inspector.code_view import CodeView
 from mlviz.views.inspector.data_page import DataPage
 from mlviz.views.inspector.formula_view import FormulaView
@@ -16,9 +16,10 @@ from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.theme import MUTED, RESOURCES, font
-from mlviz.views.widgets import Readout, column, frame, label, row, scrolling
+from mlviz.views.widgets import Readout, column, frame, label, named, row, scrolling
 from mlviz.views.workers import Worker
 
+TABS = ("inside", "maths", "scores", "data", "note")
 PAGE_MARGINS = (14, 10, 12, 4)
 
 
@@ -38,7 +39,6 @@ class Inspector(QFrame):
             "page", column(step, code_heading, self.code, gap=4, margins=(8, 12, 8, 0))
         )
         self.note = QTextEdit(readOnly=True)
-        self.note.setFont(font(14))
         self.note.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.note.document().setDocumentMargin(14)
         self.note.document().setIndentWidth(20)
@@ -50,15 +50,18 @@ class Inspector(QFrame):
             "Data": data,
             "Note": self.note,
         }
+        named(self.tabs.tabBar(), "Tabs", "Ctrl+1 to Ctrl+4, and F1")
         for title, page in pages.items():
             self.tabs.addTab(page, title)
         self.tiles = [(Readout(font(12), MUTED), Readout(font(20, bold=True))) for _ in range(3)]
         self._cards = [
             frame("card", column(*tile, gap=0, margins=(8, 6, 2, 5))) for tile in self.tiles
         ]
-        self.setLayout(column(self.tabs, row(*self._cards, margins=(8, 8, 8, 10)), gap=0))
+        self.column = column(self.tabs, row(*self._cards, margins=(8, 8, 8, 10)), gap=0)
+        self.setLayout(self.column)
         # Until the user picks a tab, each algorithm opens on the one that shows it best.
-        self._tab_chosen = False
+        self._tab_chosen = self.veiled = False
+        self.pages = dict(zip(TABS, pages.values(), strict=True))
         self.tabs.tabBarClicked.connect(self._remember_choice)
 
     @property
@@ -71,10 +74,21 @@ class Inspector(QFrame):
             "reference": self.scores.reference,
         }
 
+    @property
+    def tab(self) -> str:
+        return TABS[self.tabs.currentIndex()]
+
+    def show_tab(self, name: str) -> None:
+        self.tabs.setCurrentWidget(self.pages[name])
+
+    def set_presenting(self, presenting: bool) -> None:
+        for name in ("data", "note"):
+            self.tabs.setTabVisible(TABS.index(name), not presenting)
+
     def _remember_choice(self) -> None:
         self._tab_chosen = True
 
-    def show_algorithm(self, algorithm: AnyAlgorithm, example: Example) -> None:
+    def show_algorithm(self, algorithm: AnyAlgorithm) -> None:
         self.note.setMarkdown(
             (RESOURCES / "notes" / f"{algorithm.id}.md").read_text(encoding="utf-8")
         )
@@ -82,17 +96,20 @@ class Inspector(QFrame):
         airy.setTopMargin(8)
         everything.select(QTextCursor.SelectionType.Document)
         everything.mergeBlockFormat(airy)
+
+    def start_afresh(self, example: Example) -> None:
         self._show(None, 0)
         if not self._tab_chosen:
             self.tabs.setCurrentWidget(self.inside_page if example.inside_first else self.maths)
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
         if not frame.request.hurried or frame.picture is None:
-            self._show(frame.picture, glide_ms)
+            self._show(None if self.veiled else frame, glide_ms)
 
-    def _show(self, picture: Picture | None, glide_ms: int | None) -> None:
+    def _show(self, frame: Frame | None, glide_ms: int | None) -> None:
+        picture = frame.picture if frame else None
         self.inside.show_panels(picture.panels if picture else (), glide_ms)
-        self.scores.show_picture(picture, glide_ms)
+        self.scores.show_frame(frame, glide_ms)
         if picture is None or self.tabs.currentWidget() is self.maths:
             self.formula.show_formula(
                 picture.scene.formula if picture else Formula(), bool(glide_ms)

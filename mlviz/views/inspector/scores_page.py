@@ -9,8 +9,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mlviz.scene.words import number
-from mlviz.training.messages import Lens, Picture
+from mlviz.training.messages import Frame, Lens
+from mlviz.training.naming import pane_names
 from mlviz.training.reference import Reference, fit_reference
+from mlviz.training.score_panels import comparison_table
 from mlviz.training.spec import RunSpec
 from mlviz.views.controls.fields import ChoiceField, Combo
 from mlviz.views.inspector.sweep_view import SweepView
@@ -57,8 +59,14 @@ class ScoresPage(QWidget):
         self._lay_out()
         self.changed.emit()
 
-    def show_picture(self, picture: Picture | None, glide_ms: int | None) -> None:
-        self.panels.show_panels(picture.score_panels if picture else (), glide_ms)
+    def show_frame(self, frame: Frame | None, glide_ms: int | None) -> None:
+        picture = frame.picture if frame else None
+        panels = picture.score_panels if picture else ()
+        if frame and frame.request.comparing and panels and self.lens.page == "errors":
+            metrics = [pane.picture.metrics if pane.picture else {} for pane in frame.panes]
+            names, focus = pane_names(frame.request.specs), frame.request.focus
+            panels = comparison_table(names, metrics, focus), *panels
+        self.panels.show_panels(panels, glide_ms)
         self.verdict.set_text((picture and picture.agreement) or self._refusal or "Fitting…")
         if picture and picture.scene.grouping and not self._checkable:
             self._checkable = True
@@ -103,12 +111,12 @@ class ScoresPage(QWidget):
             self.reference = None
             self.changed.emit()
         elif self.check.isChecked() and not self._fitting:
-            spec, self._fitting, self._refusal = self._workspace.specs()[0], True, ""
+            spec, self._fitting, self._refusal = self._workspace.spec, True, ""
             self._studies.submit(partial(fit_reference, spec), partial(self._receive, spec))
 
     def _receive(self, spec: RunSpec, answer: Reference | str) -> None:
         self._fitting = False
-        if spec != self._workspace.specs()[0] or not self.check.isChecked():
+        if spec != self._workspace.spec or not self.check.isChecked():
             self._check()
             return
         self.reference, self._refusal = (None, answer) if isinstance(answer, str) else (answer, "")

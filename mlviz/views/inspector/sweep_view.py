@@ -53,7 +53,7 @@ class SweepView(QWidget):
             self._cancelled = Event()
             sweep = self.sweep
             if sweep is None or sweep.complete:
-                sweep = Sweep(self._workspace.specs()[0], self.setting.currentData())
+                sweep = Sweep(self._workspace.spec, self.setting.currentData())
             self._receive(self._cancelled, sweep)
         self._show()
 
@@ -74,7 +74,7 @@ class SweepView(QWidget):
         self._show()
 
     def _follow(self) -> None:
-        spec, chosen = self._workspace.specs()[0], self.setting.currentData()
+        spec, chosen = self._workspace.spec, self.setting.currentData()
         self.setting.set_options({n: " ".join(s.label.split()) for n, s in sweepable(spec).items()})
         self.setting.setCurrentIndex(max(self.setting.findData(chosen), 0))
         if self.sweep is not None and not self.sweep.describes(spec):

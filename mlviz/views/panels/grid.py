@@ -11,7 +11,18 @@ from mlviz.scene.panels import Grid, Tip
 from mlviz.views.links import Links
 from mlviz.views.panels.painted import LEFT, LIT, MIDDLE, RIGHT, PaintedPanel, draw_text
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.theme import ACCENT, GROUPS, INK, LINE, MUTED, PAPER, channels, font
+from mlviz.views.theme import (
+    ACCENT,
+    GROUPS,
+    INK,
+    LINE,
+    MUTED,
+    PAPER,
+    channels,
+    font,
+    px,
+    tinted,
+)
 
 FULL_TINT = 0.62
 TALLEST = 420
@@ -101,10 +112,9 @@ class GridView(PaintedPanel[Grid]):
             self.links.pin() if again else self._pin(row, column)
         elif min(row, column) >= 0 and grid.edit:
             box, self._editing = self.layout_now().cell(row, column), (row, column)
-            self.editor.resize(max(int(box.width()), 44), max(int(box.height()), 24))
-            self.editor.move(
-                min(int(box.left()), self.width() - self.editor.width()), int(box.top())
-            )
+            width, height = max(box.width(), 44), max(box.height(), 24)
+            corner = min(box.left(), self.width() - width), box.top()
+            self.editor.setGeometry(*map(px, (*corner, width, height)))
             guess = grid.faint is not None and grid.faint[row, column]
             self.editor.setText("" if guess else grid.text(row, column))
             self.editor.selectAll()
@@ -151,13 +161,13 @@ class GridView(PaintedPanel[Grid]):
 
     def _draw_tints(self, painter: QPainter, layout: Layout) -> None:
         grid = self.panel
-        amount = np.clip(grid.tints, -1, 1)[..., None]
+        amount = np.clip(grid.tints, -1, 1)
         if isinstance(grid.role, np.ndarray):
             above = np.array([channels(k) for k in range(len(GROUPS))])[grid.role % len(GROUPS)]
         else:
             above = np.array(channels(grid.role))
-        towards = np.where(amount > 0, above, channels("negative")) - 255
-        rgb = np.ascontiguousarray(255 + FULL_TINT * np.abs(amount) * towards, dtype=np.uint8)
+        towards = np.where(amount[..., None] > 0, above, channels("negative"))
+        rgb = tinted(towards, FULL_TINT * np.abs(amount))
         rows, columns = grid.tints.shape
         image = QImage(rgb.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
         painter.drawImage(layout.cells, image)

@@ -1,32 +1,33 @@
 """The base of panels that are painted directly."""
 
+import math
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from mlviz.scene.panels import Panel, Tip
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
-from mlviz.views.theme import INK, font
+from mlviz.views.scaling import Painted
+from mlviz.views.theme import INK, font, look, shade
 
 P = TypeVar("P", bound=Panel)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
-LIT = QColor(28, 33, 48, 30)  # behind a row whose id is lit
+LIT = shade("#1e1c2130", "#30e8eaf2")  # behind a row whose id is lit
 
 
 def draw_text(
-    painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, shade: str = INK
+    painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, ink: QColor = INK
 ) -> None:
-    painter.setPen(QColor(shade))
+    painter.setPen(ink)
     fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
     painter.drawText(box, align, fitting)
 
 
-class PaintedPanel(QWidget, Generic[P]):
+class PaintedPanel(Painted, Generic[P]):
     panel: P
     stretches = False  # on the stage, it takes the height that is left
 
@@ -47,7 +48,7 @@ class PaintedPanel(QWidget, Generic[P]):
 
     def _take_height(self) -> None:
         if not (self.large and self.stretches):
-            self.setFixedHeight(self.needed_height())
+            self.setFixedHeight(math.ceil(self.needed_height() * look().scale))
 
     def needed_height(self) -> int:
         raise NotImplementedError
@@ -74,17 +75,20 @@ class PaintedPanel(QWidget, Generic[P]):
         return super().event(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointer = event.position()
+        self.pointer = self.place_of(event)
         self.hover(self.pointer)
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.click(event.position())
+        self.click(self.place_of(event))
 
-    def paintEvent(self, _: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setFont(font(self.text_size))
-            self.draw(painter)
-            if self.pointer is not None and (tip := self.tip(self.pointer)):
-                draw_tip(painter, self.size(), tip, self.pointer)
+    def restyle(self) -> None:
+        if hasattr(self, "panel"):
+            self._take_height()
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(font(self.text_size))
+        self.draw(painter)
+        if self.pointer is not None and (tip := self.tip(self.pointer)):
+            draw_tip(painter, self.size(), tip, self.pointer)

@@ -1,14 +1,16 @@
 """A framed plot: small in a tab, or large on the stage."""
 
 import numpy as np
-from PySide6.QtCore import QMarginsF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QMarginsF, Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 
 from mlviz.arrays import Bounds
 from mlviz.scene.panels import Plot, Tip
 from mlviz.views.links import Links
-from mlviz.views.plot.legend import entries, legend_image
+from mlviz.views.plot.legend import Legend, entries
 from mlviz.views.plot.view import PlotView
+from mlviz.views.scaling import sized
+from mlviz.views.theme import px
 
 
 class PanelPlot(PlotView):
@@ -22,8 +24,8 @@ class PanelPlot(PlotView):
     def show_panel(self, panel: Plot, glide_ms: int | None) -> None:
         self.panel, self.has_ticks, self.log_x = panel, panel.ticks, panel.log_x
         self.legend, self.axis_labels = entries(panel.marks), (panel.x_label, panel.y_label)
-        if not self._large and panel.height != self.height():
-            self.setFixedHeight(panel.height)
+        if not self._large and px(panel.height) != self.height():
+            sized(self, height=panel.height)
         hand, arrow = Qt.CursorShape.PointingHandCursor, Qt.CursorShape.ArrowCursor
         self.viewport().setCursor(hand if panel.drag else arrow)
         self._fit()
@@ -32,10 +34,7 @@ class PanelPlot(PlotView):
     def _fit(self) -> None:
         panel, bounds, top = self.panel, self.panel.bounds, 5.0
         if self.legend:
-            ratio = self.devicePixelRatioF()
-            top = (
-                legend_image(self.legend, self.width(), self.text_size, ratio).height() / ratio + 2
-            )
+            top = Legend(self.legend, self.extent.width(), self.text_size).size.height() + 2
         left = 41 * panel.ticks + (10 if panel.ticks else 16) * bool(panel.y_label) + 1
         margins = QMarginsF(left, top, 1, 15 * panel.ticks + 15 * bool(panel.x_label) + 1)
         if margins != self.margins:
@@ -52,10 +51,6 @@ class PanelPlot(PlotView):
         if self.panel.probe and self.pointer is not None and self.area.contains(self.pointer):
             return self.panel.probe(self.to_data(self.pointer))
         return super().tip()
-
-    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        super().drawForeground(painter, rect)
-        self.draw_tip(painter)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

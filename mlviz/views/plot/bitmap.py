@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from mlviz.scene.panels import Bitmap
-from mlviz.views.theme import GROUPS, channels
+from mlviz.views.theme import GROUPS, channels, tinted
 
 GROUP_TINT = 0.55
 
@@ -16,11 +16,11 @@ def draw_bitmap(painter: QPainter, box: QRectF, bitmap: Bitmap) -> None:
         rgb = 255 * np.broadcast_to(np.atleast_3d(np.clip(values, 0, 1)), (*values.shape[:2], 3))
     elif bitmap.kind == "groups":
         palette = np.array([channels(group) for group in range(len(GROUPS))])
-        rgb = 255 + GROUP_TINT * (palette[values % len(GROUPS)] - 255)
+        rgb = tinted(palette[values % len(GROUPS)], np.array(GROUP_TINT))
     else:
-        amount = np.clip(values, -(bitmap.kind == "signed"), 1)[..., None]
+        amount = np.clip(values, -(bitmap.kind == "signed"), 1)
         above = channels("ink" if bitmap.kind == "ink" else "positive")
-        rgb = 255 + np.abs(amount) * (np.where(amount > 0, above, channels("negative")) - 255)
+        rgb = tinted(np.where(amount[..., None] > 0, above, channels("negative")), np.abs(amount))
     data = np.ascontiguousarray(rgb, dtype=np.uint8)
     rows, columns = data.shape[:2]
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bitmap.smooth)

@@ -14,7 +14,7 @@ WIDEST_TIP = 380
 
 
 def draw_bubble(
-    painter: QPainter, room: QSize, text: str, foot: QPointF, size: int, fill: str, ink: str
+    painter: QPainter, room: QSize, text: str, foot: QPointF, size: int, fill: QColor, ink: QColor
 ) -> float:
     """Draws a box that stands on `foot`, and returns the box's top."""
     painter.setFont(font(size))
@@ -53,7 +53,7 @@ def _within(start: float, length: float, room: float) -> float:
     return max(1, min(start, room - length - 1))
 
 
-def _fill(painter: QPainter, box: QRectF, fill: str) -> None:
+def _fill(painter: QPainter, box: QRectF, fill: QColor) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(pen(LINE))
     painter.setBrush(QColor(fill))

@@ -1,17 +1,16 @@
 """The main picture: the user's points, the step's marks, and messages about them."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 
-from mlviz.algorithms.base import Ending
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.plane import spread
 from mlviz.data.sample import held_out_rows
 from mlviz.scene.marks import Dots, Mark
 from mlviz.scene.panels import Tip
 from mlviz.scene.scene import Grouping, Sizing
-from mlviz.training.messages import Frame, Picture
+from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_bubble
@@ -21,27 +20,41 @@ from mlviz.views.plot.layer import Layer
 from mlviz.views.plot.legend import Entry, entries
 from mlviz.views.plot.point_marks import group_legend, point_marks, point_size
 from mlviz.views.plot.view import PlotView
-from mlviz.views.theme import ACCENT, INK, MUTED, PAPER, WARNING_TINT, colour
+from mlviz.views.theme import (
+    ACCENT,
+    INK,
+    MUTED,
+    PAPER,
+    WARNING_TINT,
+    colour,
+    look,
+)
 from mlviz.views.workspace import Workspace
 
 EMPTY_HINT = "Click to place a point, or pick a shape on the left. Keys 1 to 8 choose the class."
 EMPTY_VIEW = Bounds(-3, 3, -2, 2)
-ROOM = (30, 30, 52, 56)  # pixels kept free when fitting: left, right, bottom, top
+ROOM = (34, 22, 30, 50)  # pixels kept free when fitting: left, right, bottom, top
 
 
 class Canvas(PlotView):
     text_size = 13
     view_changed = Signal()
+    # Every pane follows these.
+    moved = Signal(object)  # to a Viewport, or None to fit
+    pointed = Signal(object)
+    selection_changed = Signal(object)
 
     def __init__(self, workspace: Workspace, links: Links) -> None:
         super().__init__(links)
         self.setAccessibleName("Canvas")
-        self.setMinimumSize(200, 200)
+        self.setMinimumSize(160, 120)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.workspace = workspace
+        self.in_use = True  # False for a pane that has been closed
         self.picture: Picture | None = None
-        self.message, self.remark, self.alarming = "", "", False
+        self.message = ""
         self.selected: Ints = np.zeros(0, dtype=int)  # point ids
-        self.marks_mistakes = False
+        self.marks_mistakes, self.has_legend = False, True
         # What the current tool shows at the mouse.
         self.brush_radius = 0.0
         self.band: QRectF | None = None
@@ -49,42 +62,44 @@ class Canvas(PlotView):
         self._points, self._notes = Layer(self.box, POINTS), Layer(self.box, ABOVE_POINTS + 1)
         self._lights: tuple[Mark, ...] = ()
         self._group_legend: tuple[Entry, ...] = ()
-        self._fitted = True  # and so fitted again when resized
-        self.box.sigRangeChanged.connect(self._on_range_changed)
+        self.entries: tuple[Entry, ...] = ()
+        self.home: Viewport | None = None  # what stays in view when the size changes
+        self.box.sigRangeChanged.connect(lambda: self.view_changed.emit())
         workspace.points_changed.connect(self.show_points)
         workspace.settings_changed.connect(self.show_points)
         links.marks_lit.connect(self.light)
 
     @property
     def viewport_spec(self) -> Viewport:
-        return Viewport(self.bounds, self.width(), self.height())
+        return Viewport(self.bounds, self.extent.width(), self.extent.height())
 
     @property
     def selection(self) -> Bools:
         return np.isin(self.workspace.points.ids, self.selected)
 
     def select(self, chosen: Bools) -> None:
-        self.selected = self.workspace.points.ids[chosen]
+        self.selection_changed.emit(self.workspace.points.ids[chosen])
+
+    def show_selected(self, ids: Ints) -> None:
+        self.selected = ids
         self._show_notes()
 
     def clear_picture(self) -> None:
-        self.picture, self.message, self.remark, self._lights = None, "", "", ()
+        self.picture, self.message, self._lights = None, "", ()
         self.layer.show(())
         self.show_points()
 
-    def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
+    def show_pane(self, pane: Pane, glide_ms: int | None) -> None:
         restyle = any(self._styles)
-        self.picture, self.message, self.remark = frame.picture, frame.message, frame.focused.remark
-        self.alarming = frame.ending is not Ending.CONVERGED
-        self.layer.show(frame.picture.marks if frame.picture else (), glide_ms)
+        self.picture, self.message = pane.picture, pane.message
+        self.layer.show(pane.picture.marks if pane.picture else (), glide_ms)
         if restyle or any(self._styles):
             self.show_points(glide_ms)
         else:
             self._show_notes()
 
-    def report(self, message: str) -> None:
-        self.message, self.alarming = message, True
-        self.viewport().update()
+    def layers(self) -> tuple[Layer, ...]:
+        return self.layer, self._points, self._notes
 
     def light(self, marks: tuple[Mark, ...]) -> None:
         self._lights = marks
@@ -104,6 +119,8 @@ class Canvas(PlotView):
         return [*super().linked(), *[(points.xy, points.ids)] * self.workspace.uses_points]
 
     def show_points(self, glide_ms: int | None = 0) -> None:
+        if not self.in_use:
+            return
         workspace, points, (grouping, sizing) = self.workspace, self.workspace.points, self._styles
         if workspace.uses_points:
             held_out = held_out_rows(points.ids, workspace.share_held_out, workspace.seed)
@@ -129,10 +146,13 @@ class Canvas(PlotView):
             chosen = self.workspace.points.xy[self.selection]
             notes.append(Dots("selected", chosen, "accent", "ring", size + 7, legend="selected"))
         self._notes.show(notes)
-        self.legend = self._group_legend + entries((*self._points.marks, *self.layer.marks, *notes))
+        self.entries = self._group_legend + entries(
+            (*self._points.marks, *self.layer.marks, *notes)
+        )
+        self.legend = self.entries if self.has_legend else ()
         self.viewport().update()
 
-    def fit(self) -> None:
+    def _fit(self) -> None:
         """Shows all the data. Where distance matters, a circle in the model's units is round."""
         workspace, X = self.workspace, self.workspace.points.xy
         stretch = np.ones(2)
@@ -146,7 +166,7 @@ class Canvas(PlotView):
             )
         else:
             bounds, spreads = Bounds.around(X, 0.03), spread(X)
-            lopsided = spreads.max() > 3 * spreads.min() and not workspace.algorithm.uses_distance
+            lopsided = spreads.max() > 3 * spreads.min() and not workspace.uses_distance
             plane = workspace.points.plane
             if workspace.points.regression:
                 stretch = bounds.size / (self.width(), self.height())
@@ -154,12 +174,25 @@ class Canvas(PlotView):
                 stretch = spreads if workspace.drawing.standardize or lopsided else stretch
             elif plane.axes:
                 bounds = bounds._replace(bottom=0, top=0)
-        left, right, bottom, top = ROOM if workspace.uses_points else (0, 0, 0, 0)
-        size = np.array([self.width(), self.height()])
+        size = np.maximum([self.extent.width(), self.extent.height()], 100)
+        left, right, bottom, top = np.array(ROOM) * workspace.uses_points * min(size.min() / 400, 1)
         per_pixel = stretch * (bounds.size / stretch / (size - (left + right, bottom + top))).max()
         centre = bounds.centre + per_pixel * (right - left, top - bottom) / 2
         self.set_bounds(Bounds.around(centre + np.outer([-0.5, 0.5], size * per_pixel)))
-        self._fitted = True
+
+    def show_home(self, home: Viewport | None) -> None:
+        """Shows all of that view, in its proportions; or else fits the data."""
+        self.home = home
+        if home is None:
+            self._fit()
+            return
+        size = np.array([self.width(), self.height()]) / (home.width, home.height)
+        half = home.bounds.size * size / size.min() / 2
+        bounds = Bounds.around(home.bounds.centre + np.array([-half, half]))
+        self.set_bounds(home.bounds if (size == 1).all() else bounds)
+
+    def fit(self) -> None:
+        self.moved.emit(None)
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
         bounds = self.bounds
@@ -168,65 +201,40 @@ class Canvas(PlotView):
         size = zoomed[1] - zoomed[0]
         # Stay where a pixel is still many floating-point steps wide.
         if (size > 1e-9 * np.maximum(np.abs(pivot), 1e-20)).all() and size.max() < 1e30:
-            self.set_bounds(Bounds.around(zoomed))
+            self._move_to(zoomed)
 
     def pan(self, offset: QPointF) -> None:
         shift = self.to_data(QPointF()) - self.to_data(offset)
-        self.set_bounds(Bounds.around(np.reshape(self.bounds, (2, 2)).T + shift))
+        self._move_to(np.reshape(self.bounds, (2, 2)).T + shift)
 
-    def _on_range_changed(self) -> None:
-        self._fitted = False
-        self.view_changed.emit()
+    def _move_to(self, corners: Floats) -> None:
+        self.moved.emit(Viewport(Bounds.around(corners), self.width(), self.height()))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
-        if event is None or not hasattr(self, "_fitted"):
-            super().resizeEvent(event)
-            return
-        before, bounds, fitted = self.box.size(), self.bounds, self._fitted
         super().resizeEvent(event)
-        if fitted:
-            self.fit()
-        else:  # at the same scale, so that circles stay round
-            half = (
-                bounds.size * (self.width() / before.width(), self.height() / before.height()) / 2
-            )
-            self.set_bounds(Bounds.around(np.array([bounds.centre - half, bounds.centre + half])))
+        if event is not None and hasattr(self, "home"):
+            self.show_home(self.home)
 
-    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        super().drawForeground(painter, rect)
+    def draw_over(self, painter: QPainter) -> None:
+        super().draw_over(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        middle, bottom = self.width() / 2, self.height() - 23.0
+        room, scale = self.extent, look().scale
         if self.workspace.uses_points and not len(self.workspace.points):
-            text = f"{self.message}\n{EMPTY_HINT}".strip()
-            draw_bubble(
-                painter,
-                self.size(),
-                text,
-                QPointF(middle, self.height() / 2 + 30),
-                15,
-                PAPER,
-                MUTED,
-            )
-        else:
-            if self.message:
-                fill = WARNING_TINT if self.alarming else PAPER
-                bottom = (
-                    draw_bubble(
-                        painter, self.size(), self.message, QPointF(middle, bottom), 14, fill, INK
-                    )
-                    - 4
-                )
-            if self.remark:
-                draw_bubble(
-                    painter, self.size(), self.remark, QPointF(middle, bottom), 12, PAPER, MUTED
-                )
+            foot = QPointF(room.width() / 2, room.height() / 2 + 30)
+            draw_bubble(painter, room, EMPTY_HINT, foot, 15, PAPER, MUTED)
+        elif self.picture is None and self.message and self.workspace.comparing:
+            foot = QPointF(room.width() / 2, room.height() - 23)
+            draw_bubble(painter, room, self.message, foot, 13, WARNING_TINT, INK)
         painter.setPen(pen(ACCENT, 1.3))
         painter.setBrush(colour("accent", 0.08))
         if self.band is not None:
-            painter.drawRect(self.band)
+            painter.drawRect(QTransform.fromScale(1 / scale, 1 / scale).mapRect(self.band))
         if self.pointer is not None and self.brush_radius:
-            painter.drawEllipse(self.pointer, self.brush_radius, self.brush_radius)
-        self.draw_tip(painter)
+            painter.drawEllipse(self.pointer / scale, self.brush_radius, self.brush_radius)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self.pointed.emit(None)
 
     def probe_text(self) -> str:
         if not self.probing or self.pointer is None or self.picture is None:

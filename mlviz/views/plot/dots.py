@@ -20,7 +20,8 @@ from mlviz.views.plot.item import (
     mix,
     pixels,
 )
-from mlviz.views.theme import colour, font
+from mlviz.views.scaling import is_vector, ratio_of
+from mlviz.views.theme import by_theme, colour, font, look
 
 FEW = 16  # drawn as paths if they glide, so that they can stand between pixels
 CROWD = 500  # stamped into one image by NumPy
@@ -29,7 +30,7 @@ MOST_LABELS = 150
 
 
 class DotsItem(MarkItem[Dots]):
-    _crowd: tuple[Dots, QTransform, QImage] | None = None
+    _crowd: tuple[object, QImage] | None = None
 
     def level(self) -> int:
         return BELOW_POINTS if self.mark.glyph == "halo" else ABOVE_POINTS
@@ -43,15 +44,18 @@ class DotsItem(MarkItem[Dots]):
         return replace(self.mark, xy=mix(origin.xy, self.mark.xy, share), size=size)
 
     def draw(self, painter: QPainter, mark: Dots, to_pixels: QTransform) -> None:
-        ratio = painter.device().devicePixelRatioF()
-        if len(mark.xy) > CROWD:
-            if self._crowd is None or self._crowd[:2] != (mark, to_pixels):
-                self._crowd = mark, to_pixels, self._stamped(mark, to_pixels, ratio)
-            painter.drawImage(0, 0, self._crowd[2])
+        ratio = ratio_of(painter)
+        if len(mark.xy) > CROWD and not is_vector(painter):
+            if self._crowd is None or self._crowd[0] != (mark, to_pixels, ratio, look()):
+                self._crowd = (
+                    (mark, to_pixels, ratio, look()),
+                    self._stamped(mark, to_pixels, ratio),
+                )
+            painter.drawImage(0, 0, self._crowd[1])
             return
         xy = pixels(mark.xy, to_pixels)
         for role, size, places in _alike(mark, xy):
-            if mark.glide and len(xy) <= FEW:
+            if (mark.glide and len(xy) <= FEW) or is_vector(painter):
                 for x, y in places.tolist():
                     draw_glyph(painter, QPointF(x, y), mark.glyph, role, size)
                 continue
@@ -63,8 +67,8 @@ class DotsItem(MarkItem[Dots]):
             draw_badge(painter, QPointF(x + offset, y - offset), text)
 
     def _stamped(self, mark: Dots, to_pixels: QTransform, ratio: float) -> QImage:
-        view = self.getViewWidget().viewport()
-        width, height = int(view.width() * ratio), int(view.height() * ratio)
+        view = to_pixels.mapRect(self.boundingRect())
+        width, height = int(view.right() * ratio) + 1, int(view.bottom() * ratio) + 1
         edge = int(ratio * (np.max(mark.size) + 8))
         stride = width + 2 * edge
         canvas = np.zeros((height + 2 * edge, stride), np.uint32)
@@ -126,7 +130,7 @@ class LabelsItem(MarkItem[Labels]):
 
     def draw(self, painter: QPainter, mark: Labels, to_pixels: QTransform) -> None:
         view, taken = to_pixels.mapRect(self.boundingRect()), list[QRectF]()
-        ratio = painter.device().devicePixelRatioF()
+        ratio = ratio_of(painter)
         for n, (x, y) in enumerate(pixels(mark.xy, to_pixels).tolist()[:MOST_LABELS]):
             role = int(mark.role[n]) if isinstance(mark.role, np.ndarray) else mark.role
             image = _word(mark.texts[n], role, mark.size, ratio)
@@ -136,10 +140,15 @@ class LabelsItem(MarkItem[Labels]):
                 box = QRectF(x + dx, y + dy, w, h).adjusted(1, 2, -1, -2)
                 if view.contains(box) and not any(map(box.intersects, taken)):
                     taken.append(box)
-                    painter.drawImage(round(x + dx), round(y + dy), image)
+                    if is_vector(painter):
+                        corner = QPointF(x + dx + 2, y + dy + mark.size + 1.5)
+                        draw_label(painter, corner, mark.texts[n], colour(role), mark.size)
+                    else:
+                        painter.drawImage(round(x + dx), round(y + dy), image)
                     break
 
 
+@by_theme
 @lru_cache(maxsize=1024)
 def _word(text: str, role: Role, size: int, ratio: float) -> QImage:
     width = QFontMetricsF(font(size, bold=True)).horizontalAdvance(text) + 5

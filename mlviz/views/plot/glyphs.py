@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 
 from mlviz.arrays import Ints
 from mlviz.scene.marks import Glyph, Mix, Role
-from mlviz.views.theme import INK, PAPER, colour
+from mlviz.views.theme import INK, PAPER, by_theme, colour
 
 
 def _polygon(radii: list[float], corners: int, turn: float = 0) -> QPainterPath:
@@ -33,7 +33,7 @@ SHAPES = (
 )
 
 
-def pen(shade: QColor | str, width: float = 1, dashed: bool = False) -> QPen:
+def pen(shade: QColor, width: float = 1, dashed: bool = False) -> QPen:
     made = QPen(QColor(shade), width, Qt.PenStyle.SolidLine)
     made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     made.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
@@ -77,6 +77,7 @@ def draw_glyph(painter: QPainter, at: QPointF, glyph: Glyph, role: Role, size: f
     painter.restore()
 
 
+@by_theme
 @lru_cache(maxsize=2048)
 def sprite(glyph: Glyph, role: Role, size: float, ratio: float) -> QImage:
     side = 2 * round(ratio * (0.75 * size + 3)) + 1
@@ -89,6 +90,7 @@ def sprite(glyph: Glyph, role: Role, size: float, ratio: float) -> QImage:
     return image
 
 
+@by_theme
 @lru_cache(maxsize=512)
 def stamp(glyph: Glyph, role: Role, size: float, ratio: float) -> tuple[Ints, Ints, Ints]:
     """A sprite's visible pixels: rows and columns from its middle, and their colours."""

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Mark
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.theme import ACCENT, PAPER, font
+from mlviz.views.theme import ACCENT, PAPER, font, look
 
 M = TypeVar("M", bound=Mark)
 FAR_PIXELS = 1e5  # Qt cannot draw to infinity
@@ -63,8 +63,9 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
         self.prepareGeometryChange()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        to_pixels = painter.transform()
-        painter.resetTransform()
+        scale = look().scale
+        to_pixels = painter.transform() * QTransform.fromScale(1 / scale, 1 / scale)
+        painter.setTransform(QTransform.fromScale(scale, scale))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.draw(painter, self.shown, to_pixels)
 

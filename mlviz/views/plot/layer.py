@@ -1,6 +1,7 @@
 """Keeps one item for each mark, by key, and glides them from step to step."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import pyqtgraph as pg
@@ -29,6 +30,7 @@ class Layer:
     def __init__(self, box: pg.ViewBox, level: int | None = None) -> None:
         """With a level, all its marks go at that height. Otherwise each goes by its kind."""
         self.marks: tuple[Mark, ...] = ()
+        self.dot_scale = 1.0
         self._box, self._level = box, level
         self._items: dict[tuple[type[Mark], str], MarkItem[Any]] = {}
         self._glide = QVariantAnimation(box)
@@ -39,7 +41,7 @@ class Layer:
 
     def show(self, marks: Iterable[Mark], glide_ms: int | None = 0) -> None:
         """With None, a glide that is under way goes on towards the new marks."""
-        self.marks = tuple(marks)
+        self.marks = tuple(map(self._shrunk, marks))
         if glide_ms is not None:
             self._glide.stop()
         unused = set(self._items)
@@ -63,6 +65,15 @@ class Layer:
         if glide_ms:
             self._glide.setDuration(glide_ms)
             self._glide.start()
+
+    def _shrunk(self, mark: Mark) -> Mark:
+        if self.dot_scale == 1 or not isinstance(mark, Dots):
+            return mark
+        return replace(mark, size=mark.size * self.dot_scale)
+
+    @property
+    def items(self) -> list[MarkItem[Any]]:
+        return [item for item in self._items.values() if item.isVisible()]
 
     def _glide_to(self, share: float) -> None:
         for item in self._items.values():

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QLinearGradient, QPainter
 
 from mlviz.arrays import Ints
@@ -13,7 +13,8 @@ from mlviz.scene.marks import Arrow, Boxes, Dots, Lines, Mark, Role
 from mlviz.training.sampling import SHADES, Field, Relief, Wash
 from mlviz.views.plot.glyphs import draw_glyph, pen
 from mlviz.views.plot.strokes import draw_arrow
-from mlviz.views.theme import INK, LINE, PAPER, colour, font
+from mlviz.views.scaling import is_vector, ratio_of, saved
+from mlviz.views.theme import INK, LINE, PAPER, by_theme, colour, font, veil
 
 SWATCH = 18
 LONGEST_NAME = 230
@@ -63,36 +64,62 @@ def entries(marks: Iterable[Mark]) -> tuple[Entry, ...]:
     return tuple(entry for entry in found if entry.text)
 
 
+class Legend(NamedTuple):
+    entries: tuple[Entry, ...]
+    most_width: float
+    text_size: int
+
+    @property
+    def size(self) -> QSizeF:
+        return _laid_out(self)[0]
+
+    def draw(self, painter: QPainter, corner: QPointF) -> None:
+        if not is_vector(painter):
+            painter.drawImage(corner, _image(self, ratio_of(painter)))
+            return
+        with saved(painter):
+            painter.translate(corner)
+            _paint(painter, self)
+
+
 @lru_cache(maxsize=32)
-def legend_image(shown: tuple[Entry, ...], most_width: float, size: int, ratio: float) -> QImage:
+def _laid_out(legend: Legend) -> tuple[QSizeF, list[tuple[Entry, str, QPointF]]]:
     """Entries side by side, in as many rows as they need."""
-    metrics, row = QFontMetricsF(font(size)), size + 7
+    metrics, row = QFontMetricsF(font(legend.text_size)), legend.text_size + 7
     places: list[tuple[Entry, str, QPointF]] = []
     x, y, width = 7.0, 2.0, 0.0
-    for entry in shown:
+    for entry in legend.entries:
         text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, LONGEST_NAME)
         length = SWATCH + 3 + metrics.horizontalAdvance(text)
-        if x + length + 8 > most_width and places:
+        if x + length + 8 > legend.most_width and places:
             x, y = 7, y + row
         places.append((entry, text, QPointF(x, y + row / 2)))
         width, x = max(width, x + length + 8), x + length + 11
-    height = y + row + 2
-    image = QImage(
-        int(width * ratio), int(height * ratio), QImage.Format.Format_ARGB32_Premultiplied
-    )
+    return QSizeF(int(width), y + row + 2), places
+
+
+@by_theme
+@lru_cache(maxsize=32)
+def _image(legend: Legend, ratio: float) -> QImage:
+    image = QImage((legend.size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(0)
     with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(LINE))
-        painter.setBrush(QColor(255, 255, 255, 235))
-        painter.drawRoundedRect(QRectF(0.5, 0.5, int(width) - 1, height - 1), 6, 6)
-        painter.setFont(font(size))
-        for entry, text, at in places:
-            _draw_swatch(painter, entry, at)
-            painter.setPen(QColor(INK))
-            painter.drawText(at + QPointF(SWATCH + 3, 0.36 * size), text)
+        _paint(painter, legend)
     return image
+
+
+def _paint(painter: QPainter, legend: Legend) -> None:
+    size, places = _laid_out(legend)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(pen(LINE))
+    painter.setBrush(veil(0.92))
+    painter.drawRoundedRect(QRectF(0.5, 0.5, size.width() - 1, size.height() - 1), 6, 6)
+    painter.setFont(font(legend.text_size))
+    for entry, text, at in places:
+        _draw_swatch(painter, entry, at)
+        painter.setPen(INK)
+        painter.drawText(at + QPointF(SWATCH + 3, 0.36 * legend.text_size), text)
 
 
 def _draw_swatch(painter: QPainter, entry: Entry, left: QPointF) -> None:

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+from PySide6.QtGui import QImage, QPainter, QTransform
 
 from mlviz.arrays import Bounds, Ints
 from mlviz.scene.marks import Role
@@ -12,24 +12,28 @@ from mlviz.training.sampling import SHADES, Field, Relief, Wash, trace
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import BELOW_POINTS, SURFACES, MarkItem, mix, pixels
 from mlviz.views.plot.strokes import FULL_TINT, draw_polylines
-from mlviz.views.theme import GROUPS, INK, MUTED, colour
+from mlviz.views.theme import GROUPS, INK, MUTED, by_theme, channels, colour, tinted
 
-
-def _ramp(shade: QColor, strongest: float) -> Ints:
-    """From white towards a colour, as 0xFFRRGGBB."""
-    towards = np.array([shade.red(), shade.green(), shade.blue()]) - 255
-    channels = (255 + np.outer(np.linspace(0, strongest, SHADES), towards)).astype(np.uint32)
-    return np.asarray(0xFF000000 | channels @ np.array([1 << 16, 1 << 8, 1], dtype=np.uint32))
-
-
-TINTS = np.concatenate([_ramp(colour(group), FULL_TINT) for group in range(len(GROUPS))])
 FULL_HEAT = 0.45
-DEPTHS = _ramp(colour("muted"), 0.42)
+FULL_DEPTH = 0.42
 
 
+def _ramp(role: Role, strongest: float) -> Ints:
+    """From the paper towards a colour, as 0xFFRRGGBB."""
+    rgb = tinted(channels(role), np.linspace(0, strongest, SHADES)).astype(np.uint32)
+    return np.asarray(0xFF000000 | rgb @ np.array([1 << 16, 1 << 8, 1], dtype=np.uint32))
+
+
+@by_theme
+@cache
+def _tints() -> Ints:
+    return np.concatenate([_ramp(group, FULL_TINT) for group in range(len(GROUPS))])
+
+
+@by_theme
 @cache
 def _two_way(below: Role, above: Role) -> Ints:
-    return np.concatenate([_ramp(colour(below), FULL_HEAT)[::-1], _ramp(colour(above), FULL_HEAT)])
+    return np.concatenate([_ramp(below, FULL_HEAT)[::-1], _ramp(above, FULL_HEAT)])
 
 
 def _draw_image(painter: QPainter, colours: Ints, bounds: Bounds, to_pixels: QTransform) -> None:
@@ -74,7 +78,7 @@ class FieldItem(MarkItem[Field]):
                 painter, boundary, pen(colour(mark.source.proposal_role), 2.6, dashed=True)
             )
             return
-        _draw_image(painter, TINTS.take(mark.tints, mode="wrap"), mark.bounds, to_pixels)
+        _draw_image(painter, _tints().take(mark.tints, mode="wrap"), mark.bounds, to_pixels)
         draw_polylines(painter, pixels(mark.margins, to_pixels), pen(MUTED, 1.4, dashed=True))
         draw_polylines(painter, boundary, pen(INK, mark.source.width))
 
@@ -88,7 +92,7 @@ class ReliefItem(MarkItem[Relief]):
         return SURFACES
 
     def draw(self, painter: QPainter, mark: Relief, to_pixels: QTransform) -> None:
-        _draw_image(painter, DEPTHS[mark.shades], mark.bounds, to_pixels)
+        _draw_image(painter, _ramp("muted", FULL_DEPTH)[mark.shades], mark.bounds, to_pixels)
         draw_polylines(painter, pixels(mark.contours, to_pixels), pen(colour("muted", 0.5)))
 
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap, QResizeEvent
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy
 
 from mlviz.arrays import Bounds, Floats, Ints
@@ -15,8 +15,9 @@ from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.plot.glyphs import sprite
 from mlviz.views.plot.item import pixels
 from mlviz.views.plot.layer import Layer
-from mlviz.views.plot.legend import Entry, legend_image
-from mlviz.views.theme import LINE, MUTED, PAPER, font
+from mlviz.views.plot.legend import Entry, Legend
+from mlviz.views.scaling import ratio_of, saved
+from mlviz.views.theme import LINE, MUTED, PAPER, font, look, px
 
 HOVER_REACH = 9  # pixels
 MOST_LIT = 2000
@@ -28,10 +29,11 @@ class PlotView(pg.GraphicsView):
     def __init__(self, links: Links) -> None:
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.margins = QMarginsF()  # room for ticks; with none, they are drawn over the marks
-        super().__init__(background=PAPER)
+        super().__init__(background=QColor(PAPER))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setAcceptDrops(False)  # the window takes them
         self.box.disableAutoRange()
         self.addItem(self.box)
         self.layer = Layer(self.box)
@@ -48,7 +50,7 @@ class PlotView(pg.GraphicsView):
         return [(mark.xy, mark.ids) for mark in dots if mark.ids is not None]
 
     def hover(self, pointer: QPointF | None) -> None:
-        found, nearest = None, float(HOVER_REACH)
+        found, nearest = None, float(px(HOVER_REACH))
         for xy, ids in self.linked():
             if pointer is not None and len(xy):
                 gaps = np.abs(self.to_pixels(xy) - (pointer.x(), pointer.y())).max(axis=1)
@@ -68,21 +70,14 @@ class PlotView(pg.GraphicsView):
         if self.isVisible() and self.linked():
             self.viewport().update()
 
-    def draw_lights(self, painter: QPainter) -> None:
+    def _draw_lights(self, painter: QPainter) -> None:
         if len(lit := self.links.lit):
-            ring = sprite("spotlight", "ink", 20, self.devicePixelRatioF())
+            ring = sprite("spotlight", "ink", 20, ratio_of(painter))
             half = ring.deviceIndependentSize().width() / 2
             for xy, ids in self.linked():
-                for x, y in self.to_pixels(xy[np.isin(ids, lit)][:MOST_LIT]).tolist():
-                    if self.area.contains(x, y):
-                        painter.drawImage(round(x - half), round(y - half), ring)
-
-    def draw_tip(self, painter: QPainter) -> None:
-        if self.pointer is not None:
-            with np.errstate(all="ignore"):
-                tip = self.tip()
-            if tip is not None:
-                draw_tip(painter, self.size(), tip, self.pointer)
+                inside = self.to_pixels(xy[np.isin(ids, lit) & self.bounds.contains(xy)][:MOST_LIT])
+                for x, y in (inside / look().scale - half).round().astype(int).tolist():
+                    painter.drawImage(x, y, ring)
 
     @property
     def bounds(self) -> Bounds:
@@ -95,10 +90,14 @@ class PlotView(pg.GraphicsView):
 
     @property
     def area(self) -> QRectF:
-        return QRectF(self.rect()).marginsRemoved(self.margins)
+        return QRectF(self.rect()).marginsRemoved(self.margins * look().scale)
+
+    def _transform(self) -> QTransform:
+        transform: QTransform = self.box.childTransform() * self.box.sceneTransform()
+        return transform
 
     def to_pixels(self, xy: Floats) -> Floats:
-        return pixels(xy, self.box.childTransform() * self.box.sceneTransform())
+        return pixels(xy, self._transform())
 
     def to_data(self, position: QPointF) -> Floats:
         bounds, area = self.bounds, self.area
@@ -112,27 +111,71 @@ class PlotView(pg.GraphicsView):
         super().resizeEvent(event)
         self.box.setGeometry(self.area)
 
+    @property
+    def extent(self) -> QSize:
+        """Its size at scale 1, which is how everything in it is drawn."""
+        size: QSize = self.size() / look().scale
+        return size
+
+    def layers(self) -> tuple[Layer, ...]:
+        return (self.layer,)
+
+    def restyle(self) -> None:
+        self.setBackground(QColor(PAPER))
+        self.box.setGeometry(self.area)
+        for layer in self.layers():
+            for item in layer.items:
+                item.update()
+
+    def paint_onto(self, painter: QPainter) -> None:
+        """For export: the same drawing, with any painter."""
+        scale, items = look().scale, [item for layer in self.layers() for item in layer.items]
+        to_pixels = self._transform() * QTransform.fromScale(1 / scale, 1 / scale)
+        painter.fillRect(self.rect(), PAPER)
+        for item in sorted(items, key=lambda item: item.zValue()):
+            with saved(painter):
+                painter.setClipRect(self.area)
+                painter.scale(scale, scale)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                item.draw(painter, item.mark, to_pixels)
+        with saved(painter, scale):
+            self._draw_axes(painter)
+        with saved(painter, scale):
+            self.draw_over(painter)
+
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         painter.resetTransform()
-        ratio = self.devicePixelRatioF()
-        key = self.bounds, self.area, self.axis_labels, self.has_ticks, self.log_x, ratio
+        ratio, scale = self.devicePixelRatioF(), look().scale
+        key = self.bounds, self.area, self.axis_labels, self.has_ticks, self.log_x, ratio, look()
         if self._axes is None or self._axes[0] != key:
             self._axes = key, QPixmap(self.size() * ratio)
             self._axes[1].setDevicePixelRatio(ratio)
             self._axes[1].fill(Qt.GlobalColor.transparent)
             with QPainter(self._axes[1]) as axes:
+                axes.scale(scale, scale)
                 self._draw_axes(axes)
         painter.drawPixmap(0, 0, self._axes[1])
-        self.draw_lights(painter)
+        painter.scale(scale, scale)
+        self.draw_over(painter)
+        if self.pointer is not None:
+            with np.errstate(all="ignore"):
+                tip = self.tip()
+            if tip is not None:
+                draw_tip(painter, self.extent, tip, self.pointer / scale)
+
+    def draw_over(self, painter: QPainter) -> None:
+        self._draw_lights(painter)
         if self.legend:
-            inset = 0 if self.margins.top() else 6
+            inset, width = 0 if self.margins.top() else 6, self.extent.width()
             name = QFontMetricsF(font(12, bold=True)).horizontalAdvance(self.axis_labels[1])
-            room = self.width() - (min(name, 200) + 22 if inset else 0)
-            image = legend_image(self.legend, room, self.text_size, ratio)
-            painter.drawImage(QPointF(self.width() - image.width() / ratio - inset, inset), image)
+            legend = Legend(
+                self.legend, width - (min(name, 200) + 22 if inset else 0), self.text_size
+            )
+            legend.draw(painter, QPointF(width - legend.size.width() - inset, inset))
 
     def _draw_axes(self, painter: QPainter) -> None:
-        bounds, area, framed = self.bounds, self.area, not self.margins.isNull()
+        bounds, whole, framed = self.bounds, self.extent, not self.margins.isNull()
+        area = QRectF(QPointF(), whole.toSizeF()).marginsRemoved(self.margins)
         size = min(self.text_size, 12)
         metrics, (x_label, y_label) = QFontMetricsF(font(size)), self.axis_labels
         if framed:
@@ -148,7 +191,7 @@ class PlotView(pg.GraphicsView):
         for value, text in across if self.has_ticks else ():
             width = metrics.horizontalAdvance(text)
             x = area.left() + (value - bounds.left) / bounds.size[0] * area.width() - width / 2
-            if (0 if framed else 30) < x < self.width() - width - x_room:
+            if (0 if framed else 30) < x < whole.width() - width - x_room:
                 painter.drawText(QPointF(x, area.bottom() + (13 if framed else -6)), text)
         for value, text in up if self.has_ticks and (framed or y_label) else ():
             y = area.bottom() - (value - bounds.bottom) / bounds.size[1] * area.height() + 4
@@ -161,7 +204,7 @@ class PlotView(pg.GraphicsView):
         centred = Qt.AlignmentFlag.AlignCenter
         if framed:
             painter.drawText(
-                QRectF(area.left(), self.height() - 15, area.width(), 15), centred, x_label
+                QRectF(area.left(), whole.height() - 15, area.width(), 15), centred, x_label
             )
             painter.rotate(-90)
             painter.drawText(QRectF(-area.bottom(), 0, area.height(), 14), centred, y_label)

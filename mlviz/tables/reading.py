@@ -1,0 +1,74 @@
+"""All that the preview shows about a file, worked out in one go off the GUI thread."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mlviz.algorithms.base import Needs
+from mlviz.data.drawing import Drawing
+from mlviz.data.points import Points
+from mlviz.lessons.lesson import Material
+from mlviz.tables.cells import Cells, read_cells
+from mlviz.tables.choice import Choice, Taken, likely_needs, take, usual_choice
+from mlviz.tables.columns import as_table
+from mlviz.tables.table import Table
+from mlviz.training.spec import MOST_CLASSES
+
+MOST_FILTER_VALUES = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A part that is None has yet to be worked out, or could not be: see `complaint`."""
+
+    source: Path | str
+    wanted: Needs
+    separator: str | None = None
+    sheet: str | None = None
+    header: int | None = None
+    cells: Cells | None = None
+    table: Table | None = None
+    choice: Choice | None = None
+    taken: Taken | None = None
+    material: Material | None = None
+    complaint: str = ""
+    filters: tuple[tuple[int, tuple[str, ...]], ...] = ()  # columns with few values, and those
+
+    @property
+    def title(self) -> str:
+        return self.source.name if isinstance(self.source, Path) else "Pasted table"
+
+    def completed(self) -> "Reading":
+        done = replace(self, taken=None, material=None, complaint="")
+        try:
+            cells = self.cells or read_cells(self.source, self.separator, self.sheet)
+            done = replace(done, cells=cells)
+            table = self.table or as_table(cells, self.header)
+            choice = self.choice or usual_choice(table, likely_needs(table, self.wanted))
+            done = replace(done, table=table, choice=choice, filters=_filters(table))
+            taken = take(table, choice, self.title)
+            return replace(done, taken=taken, material=self._material(taken))
+        except ValueError as error:
+            return replace(done, complaint=str(error))
+
+    def used_for(self, needs: Needs) -> "Reading":
+        assert self.table is not None
+        return replace(self, choice=usual_choice(self.table, needs)).completed()
+
+    def _material(self, taken: Taken) -> Material:
+        if taken.labels is not None and len(taken.labels) > MOST_CLASSES:
+            raise ValueError(
+                f"The target has {len(taken.labels):,} different values, and the limit is "
+                f"{MOST_CLASSES} classes. If it is a number to predict, use regression."
+            )
+        return (
+            Drawing.given(taken.data, self.title) if isinstance(taken.data, Points) else taken.data
+        )
+
+
+def _filters(table: Table) -> tuple[tuple[int, tuple[str, ...]], ...]:
+    return tuple(
+        (n, tuple(column.distinct))
+        for n, column in enumerate(table.columns)
+        if len(set(column.texts[:1000])) <= MOST_FILTER_VALUES
+        and 1 < len(column.distinct) <= MOST_FILTER_VALUES
+    )

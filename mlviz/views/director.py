@@ -1,0 +1,223 @@
+"""Keeps the runs in step with the workspace, and turns what is on screen into a slide and back."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from mlviz.lessons.lesson import Material, Slide, View
+from mlviz.scene.panels import Bitmap, Changes, Tip
+from mlviz.training.messages import MOST_PANES, Frame, Pin
+from mlviz.training.run import END, Edit, Journal
+
+if TYPE_CHECKING:
+    from mlviz.views.window import Window
+
+
+class Director(QObject):
+    veil_changed = Signal()
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._player = window, window.workspace, window.player
+        self.pin: Pin | None = None
+        self.veiled = False  # a slide's question is open, so its result is hidden
+        self._arriving: Slide | None = None  # shown, but not yet computed as far as its step
+        self._arranged: object = None
+        self._fitted: object = None
+        self._too_many = False
+        self.showing = False  # the workspace is changing for a slide, and not for the user
+        self._connect_transport()
+        self._connect_workspace()
+
+    def _connect_transport(self) -> None:
+        commands, player, workspace = self._window.commands, self._player, self._workspace
+        moves = {
+            commands.play: player.toggle,
+            commands.forward: partial(player.step, 1),
+            commands.back: partial(player.step, -1),
+            commands.forward_whole: partial(player.step, 1, whole=True),
+            commands.back_whole: partial(player.step, -1, whole=True),
+            commands.rewind: player.rewind,
+            commands.finish: partial(player.seek, END),
+        }
+        for action, move in moves.items():
+            action.triggered.connect(lambda: self.unveil())
+            action.triggered.connect(lambda _=False, move=move: move())
+        self._window.transport.timeline.scrubbed.connect(lambda _: self.unveil())
+        commands.reseed.triggered.connect(lambda: workspace.set_seed(workspace.seed + 1))
+        commands.pin.triggered.connect(self._toggle_pin)
+        commands.add_pane.triggered.connect(workspace.add_pane)
+        commands.close_pane.triggered.connect(workspace.close_pane)
+        commands.next_pane.triggered.connect(
+            lambda: workspace.focus_pane((workspace.pane + 1) % len(workspace.panes))
+        )
+
+    def _connect_workspace(self) -> None:
+        window, player, workspace = self._window, self._player, self._workspace
+        workspace.algorithm_changed.connect(self._show_algorithm)
+        workspace.started_afresh.connect(self._start)
+        workspace.data_replaced.connect(self._show_new_data)
+        workspace.edited.connect(self._retrain)
+        window.canvas.view_changed.connect(lambda: player.update(view=window.canvas.viewport_spec))
+        for changed in (window.inspector.tabs.currentChanged, window.scores.changed):
+            changed.connect(lambda *_: player.update(**window.inspector.wanted))
+        window.links.key_hovered.connect(lambda key: player.update(hovered=key))
+        window.links.settings_asked.connect(self._change_settings)
+        window.links.data_edited.connect(lambda data: workspace.load(data, fit=False))
+        window.links.refused.connect(window.stage.report)
+        window.links.describe = self._describe
+        for part in (window.stage, window.transport, window.inspector):
+            player.shown.connect(part.show_frame)
+        player.shown.connect(self._on_frame)
+
+    def begin(self) -> None:
+        self._show_algorithm()
+        self._start()
+
+    def capture(self) -> Slide:
+        if self._arriving is not None and self._arriving.specs == self._workspace.specs():
+            return self._arriving
+        window, specs, frame = self._window, self._workspace.specs(), self._player.frame
+        journals: tuple[Journal, ...] = tuple((Edit(-1, spec),) for spec in specs)
+        step = 0
+        if frame is not None:
+            step = END if frame.at_end and frame.step else frame.step
+            if tuple(journal[-1].spec for journal in frame.journals) == specs:
+                journals = frame.journals
+        seen = window.canvas.viewport_spec if self._workspace.uses_canvas else None
+        marked = window.commands.mark_mistakes.isChecked()
+        view = View(seen, window.inspector.tab, self._player.speed, marked, window.scores.lens)
+        return Slide(
+            self._workspace.material, journals, self._workspace.focus, step, self.pin, view
+        )
+
+    def show(self, slide: Slide, veiled: bool = False, others: tuple[Material, ...] = ()) -> None:
+        window, player, view = self._window, self._player, slide.view
+        with player.batched():
+            self.showing = True
+            self._workspace.set_up(slide, others)
+            self.showing = False
+            self._set_veil(veiled)
+            self._arriving = None if veiled else slide
+            window.stage.show_home(view.viewport)
+            window.inspector.show_tab(view.tab)
+            window.commands.mark_mistakes.setChecked(view.mistakes)
+            window.transport.set_speed(view.speed or self._workspace.example.speed)
+            window.scores.look_through(view.lens)
+            self._set_pin(slide.pin)
+            seen = window.canvas.viewport_spec
+            player.start_afresh(
+                self._workspace.specs(), self._workspace.focus, seen, slide.journals
+            )
+            player.seek(0 if veiled else slide.step)
+
+    def unveil(self, step: int | None = None) -> None:
+        self._arriving = None
+        if self.veiled:
+            self._set_veil(False)
+            self._player.update() if step is None else self._player.seek(step)
+
+    def _set_veil(self, veiled: bool) -> None:
+        window, self.veiled = self._window, veiled
+        window.inspector.veiled = window.transport.timeline.veiled = window.stage.veiled = veiled
+        self.veil_changed.emit()
+
+    def _show_algorithm(self) -> None:
+        window, workspace = self._window, self._workspace
+        commands, panes = window.commands, len(workspace.panes)
+        commands.add_pane.setEnabled(workspace.uses_points and panes < MOST_PANES)
+        commands.pin.setEnabled(workspace.uses_canvas)
+        for action in (commands.close_pane, commands.next_pane):
+            action.setEnabled(panes > 1)
+        window.inspector.show_algorithm(workspace.algorithm)
+        arranged = workspace.kind, [pane.algorithm for pane in workspace.panes]
+        if arranged != self._arranged:
+            self._arranged = arranged
+            window.stage.arrange()
+
+    def _start(self) -> None:
+        window, workspace, player = self._window, self._workspace, self._player
+        with player.batched():
+            self._arriving = None
+            self._set_veil(False)
+            window.links.clear()
+            window.stage.arrange()
+            window.transport.set_speed(workspace.example.speed)
+            window.transport.timeline.progress = None
+            window.inspector.start_afresh(workspace.example)
+            # Between algorithms that see the same data the same way, the view stays put.
+            source = getattr(workspace.material, "source", workspace.material)
+            if (fitted := (source, workspace.uses_distance)) != self._fitted:
+                self._fitted = fitted
+                window.canvas.fit()
+            player.start_afresh(workspace.specs(), workspace.focus, window.canvas.viewport_spec)
+            player.update(**window.inspector.wanted)
+            if self.pin and self.pin.journal[-1].spec.data is not workspace.data:
+                self._set_pin(None)
+
+    def _show_new_data(self, fit: bool) -> None:
+        canvas = self._window.canvas
+        with self._player.batched():
+            canvas.select(np.zeros(len(self._workspace.points), dtype=bool))
+            if fit:
+                canvas.fit()
+                if self._player.playing:
+                    self._player.restart()
+            self._retrain()
+
+    def _retrain(self) -> None:
+        self._player.update(specs=self._workspace.specs(), focus=self._workspace.focus)
+
+    def _toggle_pin(self, pinned: bool) -> None:
+        frame = self._player.frame
+        pane = frame.focused if pinned and frame and frame.picture else None
+        self._set_pin(Pin(pane.journal, pane.step) if pane else None)
+
+    def _set_pin(self, pin: Pin | None) -> None:
+        self.pin = pin
+        self._window.commands.pin.setChecked(pin is not None)
+        self._player.update(pin=pin)
+
+    def _on_frame(self, frame: Frame, _glide_ms: int | None) -> None:
+        if frame.arrived:
+            self._arriving = None
+        most, notices = self._workspace.algorithm.most_points, self._window.notices
+        too_many = frame.picture is None and 0 < (most or 0) < len(self._workspace.points)
+        if too_many and not self._too_many:
+            choices = {f"Use {most:,} of them": partial(self._use_sample, most or 0)}
+            notices.say(
+                "sample",
+                "That is too many points for this method. Undo brings the rest back.",
+                choices,
+            )
+        elif not too_many:
+            notices.withdraw("sample")
+        self._too_many = too_many
+
+    def _use_sample(self, size: int) -> None:
+        points = self._workspace.points
+        spare = np.random.default_rng(self._workspace.seed).permutation(len(points)) >= size
+        self._workspace.load(replace(self._workspace.drawing, points=points.without(spare)), False)
+
+    def _change_settings(self, changes: Changes) -> None:
+        if "lens" in changes:
+            self._window.scores.look_through(changes["lens"])
+            return
+        try:
+            self._workspace.set_values(changes)
+        except ValueError as error:
+            self._window.stage.report(str(error))
+
+    def _describe(self, id: int) -> Tip | None:
+        frame, points = self._player.frame, self._workspace.points
+        if frame and frame.picture and frame.picture.scene.describe:
+            return frame.picture.scene.describe(id)
+        rows = np.flatnonzero(points.ids == id)
+        if not (self._workspace.uses_points and points.image_shape and len(rows)):
+            return None
+        return Tip(
+            points.class_names[int(points.y[rows[0]])], Bitmap(points.image(points.X[rows[0]]))
+        )

@@ -1,0 +1,125 @@
+"""Paints the stage and its sentence into images and SVG, from the window or with none."""
+
+from collections.abc import Callable, Generator
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QWidget
+
+from mlviz.atomic import replacing
+from mlviz.lessons.lesson import Slide
+from mlviz.training.engine import Engine
+from mlviz.training.messages import Command, Frame, Request, Restart, Seek
+from mlviz.views.links import Links
+from mlviz.views.scaling import saved
+from mlviz.views.stage import Stage
+from mlviz.views.theme import PAPER, look, px
+from mlviz.views.transport import Narration
+from mlviz.views.widgets import column
+from mlviz.views.workspace import Workspace
+
+SIZE = 960, 640
+SLICE_SECONDS = 0.2  # of training between chances to cancel
+
+
+def _extent(parts: tuple[QWidget, ...]) -> QSize:
+    return QSize(max(part.width() for part in parts), sum(part.height() for part in parts))
+
+
+def _paint(painter: QPainter, parts: tuple[QWidget, ...]) -> None:
+    """One below the other."""
+    painter.fillRect(QRect(QPoint(), _extent(parts)), PAPER)
+    for part in parts:
+        for widget in part.findChildren(QWidget):
+            if widget.isVisibleTo(part) and (paint := getattr(widget, "paint_onto", None)):
+                with saved(painter):
+                    painter.translate(widget.mapTo(part, QPoint()))
+                    paint(painter)
+        painter.translate(0, part.height())
+
+
+def as_image(parts: tuple[QWidget, ...], sharpness: float) -> QImage:
+    factor = sharpness / look().scale
+    image = QImage(_extent(parts) * factor, QImage.Format.Format_RGB32)
+    image.fill(PAPER)
+    with QPainter(image) as painter:
+        painter.scale(factor, factor)
+        _paint(painter, parts)
+    return image
+
+
+def as_svg(parts: tuple[QWidget, ...]) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setTitle("mlviz")
+    generator.setDescription("A step of an algorithm")
+    generator.setViewBox(QRect(QPoint(), _extent(parts)))
+    with QPainter(generator) as painter:
+        _paint(painter, parts)
+    return bytes(buffer.data().data())
+
+
+def picture_job(parts: tuple[QWidget, ...], path: Path) -> Callable[[], None]:
+    """Paints now, and returns the slow part: compressing and writing."""
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise ValueError(f"A picture's name ends in .png or .svg, and {path.name} does not.")
+    picture = as_svg(parts) if path.suffix.lower() == ".svg" else as_image(parts, 2)
+
+    def write() -> None:
+        with replacing(path) as draft:
+            if isinstance(picture, bytes):
+                draft.write_bytes(picture)
+            elif not picture.save(str(draft)):
+                raise OSError("the disk may be full")
+
+    return write
+
+
+class Easel(QWidget):
+    """A stage that is never on screen, with an engine of its own."""
+
+    def __init__(self, slide: Slide) -> None:
+        super().__init__()
+        self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self._slide, self._engine = slide, Engine()
+        self._commands: tuple[Command, ...] = (Restart(slide.journals),)
+        workspace = Workspace(self, slide.specs[0].algorithm, None)
+        workspace.set_up(slide)
+        self.stage, self.narration = Stage(workspace, Links(self)), Narration()
+        self.parts = self.stage, self.narration
+        layout = column(*self.parts, gap=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.setFixedSize(*map(px, SIZE))
+        self.stage.arrange()
+        self.stage.set_marks_mistakes(slide.view.mistakes)
+        self.show()
+        self.stage.show_home(slide.view.viewport)
+
+    def show_step(self, step: int) -> Generator[Callable[[], Any], Any, Frame]:
+        """Part of an errand."""
+        slide = self._slide
+        while True:
+            view, commands = self.stage.canvas.viewport_spec, (*self._commands, Seek(step))
+            request = Request(
+                slide.specs, view, slide.focus, commands, False, SLICE_SECONDS, False, False,
+                lens=slide.view.lens, pin=slide.pin,
+            )  # fmt: skip
+            self._commands = ()
+            frame: Frame = yield partial(self._engine.serve, request)
+            if not frame.arrived:
+                continue
+            if frame.picture is None:
+                raise ValueError(f"There is nothing to export. {frame.message}")
+            frame = cast(Frame, (yield partial(self._engine.polish, request)))
+            self.stage.show_frame(frame, 0)
+            self.narration.show_frame(frame)
+            for _ in range(3):  # one for each depth of layouts
+                QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+            if self.stage.canvas.viewport_spec == view:
+                return frame

@@ -1,0 +1,112 @@
+"""Everything that leaves the window: pictures, films, rows, scores and Python."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QWidget
+
+from mlviz.atomic import write_text
+from mlviz.data.sheets import SHEETS
+from mlviz.tables.writing import as_text, sheet_rows
+from mlviz.training.messages import Pane
+from mlviz.training.run import END
+from mlviz.training.script import as_python
+from mlviz.training.tabulate import metrics_by_step, predictions_at
+from mlviz.views.errands import Errand, Tally
+from mlviz.views.files.dialogs import ask_for_path
+from mlviz.views.files.easel import as_image, picture_job
+
+if TYPE_CHECKING:
+    from mlviz.views.window import Window
+
+CSV = {"csv": "Table"}
+CSV_ENCODING = "utf-8-sig"  # without the mark, Excel garbles accents
+
+
+class Exporting(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, commands = window, window.commands
+        files: dict[QAction, tuple[dict[str, str], Callable[[Path, Tally], Errand]]] = {
+            commands.export_picture: ({"png": "Picture", "svg": "Vector picture"}, self._picture),
+            commands.export_film: ({"gif": "Animation", "mp4": "Video"}, self._film),
+            commands.export_rows: (CSV, partial(self._rows, False)),
+            commands.export_predictions: (CSV, partial(self._rows, True)),
+            commands.export_metrics: (CSV, self._metrics),
+        }
+        for action, (formats, errand) in files.items():
+            action.triggered.connect(partial(self._ask, formats, errand))
+        commands.copy_picture.triggered.connect(self._copy_picture)
+        commands.copy_rows.triggered.connect(lambda: self._start(partial(self._rows, False), None))
+        commands.copy_predictions.triggered.connect(
+            lambda: self._start(partial(self._rows, True), None)
+        )
+        commands.copy_python.triggered.connect(lambda: window.exports.start(self._copy_python()))
+
+    @property
+    def _parts(self) -> tuple[QWidget, ...]:
+        return self._window.stage, self._window.transport.narration
+
+    def _ask(
+        self, formats: dict[str, str], errand: Callable[[Path, Tally], Errand], _: bool = False
+    ) -> None:
+        name = self._window.workspace.algorithm.id
+        ask_for_path(self._window, "Export", formats, partial(self._start, errand), name)
+
+    def _start(self, errand: Callable[..., Errand], path: Path | None) -> None:
+        tally = Tally()
+        self._window.exports.start(
+            errand(path, tally), f"Writing {path.name}…" if path else "Copying…", tally
+        )
+
+    def _done(self, text: str) -> None:
+        self._window.stage.status.show_words(text, "", False)
+
+    def _pane(self) -> Pane:
+        frame = self._window.player.frame
+        if frame is None or frame.picture is None:
+            raise ValueError("There is no run to export yet.")
+        return frame.focused
+
+    def _picture(self, path: Path, _: Tally) -> Errand:
+        yield picture_job(self._parts, path)
+        self._done(f"Wrote {path.name}.")
+
+    def _copy_picture(self) -> None:
+        QApplication.clipboard().setImage(as_image(self._parts, 2))
+
+    def _film(self, path: Path, tally: Tally) -> Errand:
+        from mlviz.views.files.film import record
+
+        yield from record(self._window.director.capture(), path, END, tally)
+        self._done(f"Wrote {path.name}.")
+
+    def _rows(self, predicted: bool, path: Path | None, tally: Tally) -> Errand:
+        data, more = self._window.workspace.data, {}
+        if type(data) not in SHEETS:
+            raise ValueError("A surface has no rows to export.")
+        if predicted:
+            pane = self._pane()
+            data = pane.journal[-1].spec.data
+            more = yield partial(predictions_at, pane.journal, pane.step, tally.report)
+        text = yield partial(
+            as_text, sheet_rows(SHEETS[type(data)](data), more), "," if path else "\t"
+        )
+        if path is None:
+            QApplication.clipboard().setText(text)
+        else:
+            yield partial(write_text, path, text, CSV_ENCODING)
+        self._done(f"Wrote {path.name}." if path else f"Copied {len(data):,} rows.")
+
+    def _metrics(self, path: Path, tally: Tally) -> Errand:
+        rows = yield partial(metrics_by_step, self._pane().journal, tally.report)
+        yield lambda: write_text(path, as_text(rows), CSV_ENCODING)
+        self._done(f"Wrote {path.name}.")
+
+    def _copy_python(self) -> Errand:
+        QApplication.clipboard().setText((yield partial(as_python, self._window.workspace.spec)))
+        self._done("Copied a script with the data and the scikit-learn call.")

@@ -1,0 +1,89 @@
+"""Records a run as a GIF or an MP4, with each step's sentence as its caption."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
+
+from mlviz.atomic import replacing
+from mlviz.lessons.lesson import Slide
+from mlviz.views.errands import Errand, Tally
+from mlviz.views.files.easel import SIZE, Easel, as_image
+
+READ_STEPS = 12  # the first steps stay long enough to be read
+MOST_FRAMES = 90
+FRAME_SECONDS = 0.25
+Add = Callable[[Image.Image, int], None]  # a picture, and for how many frames it stays
+
+
+def chosen_steps(last: int) -> list[int]:
+    """Every step at first, and then ever fewer, since runs change less as they go on."""
+    if last < MOST_FRAMES:
+        return list(range(last + 1))
+    later = np.geomspace(READ_STEPS, last, MOST_FRAMES - READ_STEPS).round().astype(int)
+    return sorted({*range(READ_STEPS), *later.tolist()})
+
+
+@contextmanager
+def _gif(path: Path) -> Iterator[Add]:
+    frames: list[tuple[Image.Image, int]] = []
+    yield lambda picture, stay: frames.append((picture.quantize(dither=Image.Dither.NONE), stay))
+    pictures, durations = (
+        [p for p, _ in frames],
+        [1000 * FRAME_SECONDS * stay for _, stay in frames],
+    )
+    pictures[0].save(path, save_all=True, append_images=pictures[1:], duration=durations, loop=0)
+
+
+@contextmanager
+def _mp4(path: Path) -> Iterator[Add]:
+    import imageio_ffmpeg
+
+    # The output rate is a usual one, which slide software plays.
+    writer = imageio_ffmpeg.write_frames(
+        str(path),
+        SIZE,
+        fps=1 / FRAME_SECONDS,
+        quality=7,
+        output_params=["-r", "24", "-preset", "veryfast"],
+    )
+
+    def add(picture: Image.Image, stay: int) -> None:
+        for _ in range(stay):
+            writer.send(picture.tobytes())
+
+    writer.send(None)
+    try:
+        yield add
+    finally:
+        writer.close()
+
+
+def _picture(image: QImage) -> Image.Image:
+    rgb = image.convertToFormat(QImage.Format.Format_RGB888)
+    size, bits = (rgb.width(), rgb.height()), bytes(rgb.constBits())
+    return Image.frombytes("RGB", size, bits, "raw", "RGB", rgb.bytesPerLine()).resize(SIZE)
+
+
+def record(slide: Slide, path: Path, last: int, tally: Tally) -> Errand:
+    """From the start to step `last`, or to the end if that comes first."""
+    writer = {".gif": _gif, ".mp4": _mp4}.get(path.suffix.lower())
+    if writer is None:
+        raise ValueError(f"A film's name ends in .gif or .mp4, and {path.name} does not.")
+    with ExitStack() as stack:
+        easel = Easel(slide)
+        stack.callback(easel.deleteLater)
+        draft = stack.enter_context(replacing(path))
+        steps = chosen_steps((yield from easel.show_step(last)).step)
+        add = yield partial(stack.enter_context, writer(draft))
+        for n, step in enumerate(steps):
+            tally.report(n / len(steps))
+            yield from easel.show_step(step)
+            stay = 12 if step == steps[-1] else 7 if n < READ_STEPS else 1 + (len(steps) < 40)
+            image = as_image(easel.parts, 1)
+            yield partial(lambda image, stay: add(_picture(image), stay), image, stay)
+        yield stack.close

@@ -1,0 +1,43 @@
+"""`mlviz export`: the same pictures and films, with no window and no display."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from mlviz.lessons.lesson import Slide
+from mlviz.training.run import END
+from mlviz.views import theme
+from mlviz.views.errands import Errand, Tally, run_at_once
+from mlviz.views.files.easel import Easel, picture_job
+from mlviz.views.files.film import record
+
+
+class Printed(Tally):
+    def report(self, share: float) -> bool:
+        if int(share * 5) != int(self.share * 5):
+            print(f"mlviz: {share:.0%} done", file=sys.stderr)
+        return super().report(share)
+
+
+def export(slide: Slide, path: Path, step: int | None) -> None:
+    """A picture is of the slide's own step, and a film goes to the end, unless a step is given."""
+    if QApplication.instance() is None:
+        theme.apply(QApplication(["mlviz", "-platform", "offscreen"]), theme.Look())
+    with threadpool_limits(1):
+        if path.suffix.lower() in (".gif", ".mp4"):
+            run_at_once(record(slide, path, END if step is None else step, Printed()))
+        else:
+            run_at_once(_picture(slide, path, step))
+
+
+def _picture(slide: Slide, path: Path, step: int | None) -> Errand:
+    easel = Easel(slide)
+    frame = yield from easel.show_step(slide.step if step is None else step)
+    if step is not None and frame.step < step:
+        print(
+            f"mlviz: The picture is of step {frame.step:,}, the nearest there is.", file=sys.stderr
+        )
+    yield picture_job(easel.parts, path)
+    easel.deleteLater()

@@ -1,0 +1,89 @@
+"""Brings in whatever is opened, dropped or pasted: a lesson, a table or a picture."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtWidgets import QApplication
+
+from mlviz.algorithms.base import Needs
+from mlviz.algorithms.registry import suited_to
+from mlviz.algorithms.settings import settings_of
+from mlviz.data.matrix import read_photo
+from mlviz.lessons.lesson import Material
+from mlviz.views.errands import Errand
+from mlviz.views.files.dialogs import ask_to_open, recent_files, remember
+from mlviz.views.files.preview import Preview
+from mlviz.views.slides.gallery import LessonGallery
+
+if TYPE_CHECKING:
+    from mlviz.views.window import Window
+
+PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".webp")
+
+
+def source_in(mime: QMimeData) -> Path | str | None:
+    """A file on this machine, or text. An address elsewhere is never fetched."""
+    if mime.hasUrls():
+        return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
+    return mime.text() or None
+
+
+class Opening(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, commands = window, window.commands
+        for asked in (
+            commands.open.triggered,
+            window.material_panel.open_asked,
+            window.points_panel.open_asked,
+        ):
+            asked.connect(lambda: ask_to_open(window, self.open))
+        commands.paste.triggered.connect(self._paste)
+        commands.gallery.triggered.connect(self._show_gallery)
+        commands.recent.aboutToShow.connect(self._list_recent)
+
+    def open(self, source: Path | str) -> None:
+        window, suffix = self._window, source.suffix.lower() if isinstance(source, Path) else ""
+        if isinstance(source, Path) and suffix == ".mlviz":
+            window.document.open(source)
+        elif isinstance(source, Path) and suffix in PICTURES:
+            window.disk.start(self._open_picture(source))
+        else:
+            preview = Preview(window, source, window.workspace.needs, window.disk)
+            preview.taken.connect(partial(self._adopt, source))
+            preview.open()
+
+    def _open_picture(self, path: Path) -> Errand:
+        self._adopt(path, (yield partial(read_photo, path)), "matrix")
+
+    def _adopt(self, source: Path | str, data: Material, needs: Needs) -> None:
+        workspace = self._window.workspace
+        algorithm = suited_to(needs, workspace.algorithm)
+        task = {"task": "regression" if needs == "values" else "classification"}
+        workspace.choose(algorithm, data, **task if "task" in settings_of(algorithm.params) else {})
+        workspace.authored.emit()
+        if isinstance(source, Path):
+            remember(source)
+
+    def _paste(self) -> None:
+        mime = QApplication.clipboard().mimeData()
+        if source := mime and source_in(mime):
+            self.open(source)
+        else:
+            self._window.notices.complain("The clipboard holds no table. Copy some cells first.")
+
+    def _show_gallery(self) -> None:
+        gallery = LessonGallery(self._window)
+        gallery.accepted.connect(lambda: self._window.document.open(gallery.chosen.file, own=False))
+        gallery.open()
+
+    def _list_recent(self) -> None:
+        menu = self._window.commands.recent
+        menu.clear()
+        for path in recent_files():
+            action = menu.addAction(f"{path.name}  ({path.parent.name})".replace("&", "&&"))
+            action.triggered.connect(lambda _=False, path=path: self.open(path))
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)

@@ -1,0 +1,239 @@
+"""Shows how a table was read, and lets the user correct it before it is used."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QSpinBox,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from mlviz.algorithms.base import Needs
+from mlviz.arrays import Bounds
+from mlviz.data.drawing import Drawing
+from mlviz.scene.marks import Dots
+from mlviz.scene.panels import Plot
+from mlviz.scene.words import count
+from mlviz.tables.cells import SEPARATORS
+from mlviz.tables.reading import Reading
+from mlviz.views.controls.fields import Combo
+from mlviz.views.errands import Errand, Errands
+from mlviz.views.files.preview_rows import PreviewRows
+from mlviz.views.links import Links
+from mlviz.views.panels.stack import PanelStack
+from mlviz.views.scaling import sized
+from mlviz.views.theme import px
+from mlviz.views.widgets import column, dialog_buttons, frame, label, named, row
+
+USES = {
+    "classes": "Classification",
+    "values": "Regression",
+    "points": "Points with no target",
+    "labelled texts": "Texts with labels",
+    "texts": "Texts",
+    "ratings": "Ratings: user, item",
+    "matrix": "A matrix",
+}
+NONE = -1
+MOST_DOTS = 3000
+
+
+class Ticks(QListWidget):
+    def __init__(self, name: str, changed: Callable[[], None]) -> None:
+        super().__init__()
+        named(self, name)
+        self._names: list[str] = []
+        self.itemChanged.connect(lambda _: changed())
+
+    def show_ticks(self, names: Iterable[str], ticked: Iterable[int]) -> None:
+        with QSignalBlocker(self):
+            if (names := list(names)) != self._names:
+                self._names = names
+                self.clear()
+                for name in names:
+                    QListWidgetItem(name, self)
+            chosen = set(ticked)
+            for n in range(self.count()):
+                self.item(n).setCheckState(
+                    Qt.CheckState.Checked if n in chosen else Qt.CheckState.Unchecked
+                )
+
+    @property
+    def ticked(self) -> tuple[int, ...]:
+        return tuple(
+            n for n in range(self.count()) if self.item(n).checkState() == Qt.CheckState.Checked
+        )
+
+
+class Preview(QDialog):
+    taken = Signal(object, str)  # the data, and what it is for
+
+    def __init__(
+        self, parent: QWidget, source: Path | str, wanted: Needs, errands: Errands
+    ) -> None:
+        super().__init__(parent)
+        self.reading, self._errands, self.pending = Reading(source, wanted), errands, 0
+        self.setWindowTitle(self.reading.title)
+        self.sheet = Combo("Sheet", {}, lambda name: self._split(sheet=name))
+        self.separator = Combo("Separator", SEPARATORS, lambda mark: self._split(separator=mark))
+        self.header = named(QSpinBox(), "Header row")
+        self.header.setSpecialValueText("None")
+        self.header.setKeyboardTracking(False)
+        self.header.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.use = Combo(
+            "Use for", USES, lambda needs: self._work(partial(self.reading.used_for, needs))
+        )
+        self.target = Combo("Target", {}, self._choose_target)
+        self.features = Ticks("Features", lambda: self._choose(features=self.features.ticked))
+        self.filter, self.values = (
+            Combo("Filter rows by", {}, self._choose_filter),
+            Ticks("Keep", self._keep),
+        )
+        self.skip_words = named(
+            QCheckBox("Skip rows with a word for a number"), "Skip rows with a word"
+        )
+        self.standardize = named(
+            QCheckBox("Standardize"), "Standardize", "Ticked when ranges differ tenfold"
+        )
+        self.rows, self.scatter = PreviewRows(), PanelStack(Links(self))
+        self.notes, self.complaint = (
+            label("Reading…", "small", True),
+            label(style="complaint", wrap=True),
+        )
+        self._form = QFormLayout()
+        self._lay_out()
+        self.header.valueChanged.connect(
+            lambda line: self._work(
+                replace(self.reading, header=line, table=None, choice=None).completed
+            )
+        )
+        self.skip_words.clicked.connect(lambda skip: self._choose(skip_words=skip))
+        self.accepted.connect(self._hand_over)
+        self._work(self.reading.completed)
+
+    def _lay_out(self) -> None:
+        parts = self.sheet, self.separator, self.header, self.use, self.target, self.features
+        for part in (*parts, self.filter, self.values):
+            self._form.addRow(part.accessibleName(), part)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        sized(self.values, height=90)
+        buttons, self.go = dialog_buttons(self, "Use the rows")
+        controls = sized(frame("page", column(self._form, self.skip_words, self.standardize)), 310)
+        shown = column(self.rows, self.scatter, self.notes, self.complaint)
+        shown.setStretch(0, 1)
+        self.setLayout(column(row(controls, shown, gap=14), buttons, margins=(14,)))
+        self.complaint.hide()
+        self.go.setFocus()
+        self.resize(px(980), px(620))
+
+    def _split(self, **changes: Any) -> None:
+        self._work(
+            replace(
+                self.reading, header=None, cells=None, table=None, choice=None, **changes
+            ).completed
+        )
+
+    def _choose(self, **changes: Any) -> None:
+        if self.reading.choice is not None:
+            self.reading = replace(self.reading, choice=replace(self.reading.choice, **changes))
+            self._work(self.reading.completed)
+
+    def _choose_target(self, target: int) -> None:
+        features = tuple(n for n in self.features.ticked if n != target)
+        self._choose(target=None if target == NONE else target, features=features)
+
+    def _choose_filter(self, position: int) -> None:
+        self._choose(keep=tuple(f for f in self.reading.filters if f[0] == position))
+
+    def _keep(self) -> None:
+        position = self.filter.currentData()
+        values = dict(self.reading.filters)[position]
+        self._choose(keep=((position, tuple(values[n] for n in self.values.ticked)),))
+
+    def _work(self, job: Callable[[], Reading]) -> None:
+        def errand() -> Errand:
+            self.pending += 1
+            self.go.setEnabled(False)
+            reading = yield job
+            self.pending -= 1
+            if not self.pending and isValid(self):
+                self._show(reading)
+
+        self._errands.start(errand())
+
+    def _show(self, reading: Reading) -> None:
+        before, self.reading = self.reading, reading
+        cells, taken, material = reading.cells, reading.taken, reading.material
+        self.sheet.set_options({name: name for name in (cells.sheets if cells else ())})
+        self.sheet.show_value(cells and cells.sheet)
+        self.separator.show_value(cells.separator if cells else reading.separator)
+        self._form.setRowVisible(self.sheet, bool(cells and cells.sheets))
+        self._form.setRowVisible(self.separator, not (cells and cells.sheets))
+        with QSignalBlocker(self.header):
+            self.header.setValue(reading.table.header if reading.table else reading.header or 0)
+        self._show_choice(reading)
+        self.rows.show_reading(reading)
+        notes = taken.notes if taken else reading.table.notes if reading.table else ()
+        self.notes.setText(" ".join(notes))
+        self.complaint.setText(reading.complaint)
+        self.complaint.setVisible(bool(reading.complaint))
+        self.skip_words.setVisible(
+            self.skip_words.isChecked() or "holds numbers." in reading.complaint
+        )
+        self.standardize.setVisible(isinstance(material, Drawing))
+        if isinstance(material, Drawing) and not (
+            before.taken and taken and before.taken.features == taken.features
+        ):
+            self.standardize.setChecked(material.standardize)
+        self.scatter.show_panels((_scatter(material),) if isinstance(material, Drawing) else (), 0)
+        skipped = f", skipping {taken.skipped:,}" if taken and taken.skipped else ""
+        self.go.setText(
+            f"Use {count(len(taken.data), 'row')}{skipped}" if taken else "Use the rows"
+        )
+        self.go.setEnabled(taken is not None)
+        if before.cells is None:
+            self.go.setFocus()
+
+    def _show_choice(self, reading: Reading) -> None:
+        names, choice, filters = (
+            reading.table.names if reading.table else [],
+            reading.choice,
+            dict(reading.filters),
+        )
+        for part in (self.use, self.target, self.features, self.filter):
+            part.setEnabled(choice is not None)
+        self.target.set_options({NONE: "None", **dict(enumerate(names))})
+        self.filter.set_options({NONE: "Nothing", **{n: names[n] for n in filters if names}})
+        self.features.show_ticks(names, choice.features if choice else ())
+        position, kept = choice.keep[0] if choice and choice.keep else (NONE, ())
+        values = filters.get(position, ())
+        self.filter.show_value(position)
+        self.values.show_ticks(values, (n for n, value in enumerate(values) if value in kept))
+        self._form.setRowVisible(self.values, bool(values))
+        if choice is not None:
+            self.use.show_value(choice.needs)
+            self.target.show_value(NONE if choice.target is None else choice.target)
+
+    def _hand_over(self) -> None:
+        material, choice = self.reading.material, self.reading.choice
+        if isinstance(material, Drawing):
+            material = replace(material, standardize=self.standardize.isChecked())
+        if material is not None and choice is not None:
+            self.taken.emit(material, choice.needs)
+
+
+def _scatter(drawing: Drawing) -> Plot:
+    points, some = drawing.points, slice(None, None, 1 + len(drawing.points) // MOST_DOTS)
+    dots = Dots("points", points.xy[some], points.y[some], "point", 7)
+    bounds = Bounds.around(points.xy[some], 0.05)
+    return Plot("scatter", "The chosen columns", (dots,), bounds, *points.plane.names, height=230)

@@ -1,0 +1,96 @@
+"""Sizes that follow the interface's scale."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from PySide6.QtCore import QPointF, QRect, QSize
+from PySide6.QtGui import QPaintEngine, QPainter, QPaintEvent, QSinglePointEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from mlviz.views.theme import look, px
+
+W = TypeVar("W", bound=QWidget)
+
+
+def sized(widget: W, width: int = 0, height: int = 0, icon: int | tuple[int, int] = 0) -> W:
+    """Fixes the sizes that are given, which are for scale 1."""
+    sides = icon if isinstance(icon, tuple) else (icon, icon)
+    widget.setProperty("sizes", QRect(width, height, *sides))
+    _resize(widget)
+    return widget
+
+
+def _resize(widget: QWidget) -> None:
+    width, height, *icon = map(px, widget.property("sizes").getRect())
+    if width:
+        widget.setFixedWidth(width)
+    if height:
+        widget.setFixedHeight(height)
+    if icon[0]:
+        widget.setProperty("iconSize", QSize(*icon))
+
+
+def spaced(layout: QLayout, gap: int, margins: tuple[int, ...]) -> None:
+    layout.setProperty("spaces", [gap, *margins])
+    layout.setSpacing(px(gap))
+    layout.setContentsMargins(*map(px, margins))
+
+
+def rescale(root: QWidget) -> None:
+    for widget in root.findChildren(QWidget):
+        if widget.property("sizes") is not None:
+            _resize(widget)
+    for layout in root.findChildren(QLayout):
+        if spaces := layout.property("spaces"):
+            spaced(layout, spaces[0], tuple(spaces[1:]))
+
+
+def is_vector(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.SVG
+
+
+def ratio_of(painter: QPainter) -> float:
+    """The device's pixels in one of the painter's."""
+    return round(painter.device().devicePixelRatioF() * painter.transform().m11(), 3)
+
+
+@contextmanager
+def saved(painter: QPainter, scale: float = 1) -> Iterator[None]:
+    painter.save()
+    painter.scale(scale, scale)
+    try:
+        yield
+    finally:
+        painter.restore()
+
+
+class Painted(QWidget):
+    """Draws itself as if the scale were 1: `width`, `height`, `size` and `rect` follow suit."""
+
+    def width(self) -> int:
+        return int(super().width() / look().scale)
+
+    def height(self) -> int:
+        return int(super().height() / look().scale)
+
+    def size(self) -> QSize:
+        return QSize(self.width(), self.height())
+
+    def rect(self) -> QRect:
+        return QRect(0, 0, self.width(), self.height())
+
+    @staticmethod
+    def place_of(event: QSinglePointEvent) -> QPointF:
+        return event.position() / look().scale
+
+    def paint(self, painter: QPainter) -> None:
+        raise NotImplementedError
+
+    def paint_onto(self, painter: QPainter) -> None:
+        with saved(painter, look().scale):
+            self.paint(painter)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.paint_onto(painter)

@@ -1,0 +1,48 @@
+"""Edits what a slide says, and which settings it shows."""
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.settings import Place, settings_of
+from mlviz.lessons.lesson import Script
+from mlviz.views.theme import px
+from mlviz.views.widgets import column, dialog_buttons, label, named
+
+
+class ScriptEditor(QDialog):
+    def __init__(self, parent: QWidget, script: Script, algorithm: AnyAlgorithm) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Slide")
+        self.title = named(QLineEdit(script.title), "Title")
+        self.question = named(
+            QLineEdit(script.question), "Question", "The result stays hidden until it is revealed"
+        )
+        self.notes = named(
+            QPlainTextEdit(script.notes), "Notes", "Markdown, with formulas as $x^2$"
+        )
+        self.notes.setTabChangesFocus(True)
+        self.controls: dict[str, QCheckBox] = {}
+        switches = QGridLayout()
+        for name, setting in settings_of(algorithm.params).items():
+            if setting.label and not isinstance(setting, Place):
+                switch = named(
+                    QCheckBox(" ".join(setting.label.split())), setting.label, setting.help
+                )
+                switch.setChecked(name in script.controls)
+                switches.addWidget(switch, *divmod(len(self.controls), 3))
+                self.controls[name] = switch
+        self.setLayout(
+            column(
+                *(label("Title"), self.title),
+                *(label("Question, asked before the result is shown (optional)"), self.question),
+                *(label("Notes, in Markdown. Write a formula as $x^2$."), self.notes),
+                *(label("Settings to show beside the slide"), switches),
+                dialog_buttons(self, "Done")[0],
+                margins=(16,),
+            )
+        )
+        self.resize(px(560), px(430))
+
+    def script(self) -> Script:
+        controls = tuple(name for name, switch in self.controls.items() if switch.isChecked())
+        return Script(self.title.text(), self.notes.toPlainText(), self.question.text(), controls)

@@ -1,0 +1,41 @@
+"""Above the stage: the slide's title, and its question or its notes."""
+
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from mlviz.views.director import Director
+from mlviz.views.slides.deck import Deck
+from mlviz.views.slides.notes import NotesView
+from mlviz.views.theme import font
+from mlviz.views.widgets import Readout, column, label, row, text_button
+from mlviz.views.workers import Worker
+
+
+class SlideHeader(QFrame):
+    def __init__(self, deck: Deck, director: Director, chores: Worker) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._deck, self._director = deck, director
+        self.title, self.count = Readout(font(17, bold=True)), label(style="small")
+        self.reveal = text_button("Reveal", "Show the result (PageDown)")
+        self.notes = NotesView(chores)
+        top = row(self.title, self.reveal, self.count, gap=8)
+        self.setLayout(column(top, self.notes, gap=2, margins=(12, 6, 10, 6)))
+        deck.changed.connect(self._refresh)
+        director.veil_changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        slide, order, veiled = self._deck.slide, self._deck.order, self._director.veiled
+        self.setVisible(
+            slide is not None
+            and any((slide.script.title, slide.script.notes, slide.script.question))
+        )
+        if slide is not None:
+            self.title.set_text(slide.script.title)
+            self.count.setText(f"{order.current + 1} of {len(order.slides)}")
+            self.reveal.setVisible(veiled)
+            text = slide.script.question if veiled else slide.script.notes or slide.script.question
+            self.notes.setVisible(bool(text))
+            if text != self.notes.text:
+                self.notes.show_notes(text)

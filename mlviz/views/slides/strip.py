@@ -1,0 +1,81 @@
+"""The list of slides, with the buttons that change it."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QWidget
+
+from mlviz.data.drawing import Drawing
+from mlviz.data.objective import Objective
+from mlviz.lessons.lesson import Material
+from mlviz.views.actions import Actions
+from mlviz.views.controls.thumbnails import points_picture, surface_picture
+from mlviz.views.scaling import sized
+from mlviz.views.slides.deck import Deck
+from mlviz.views.theme import MUTED, icon
+from mlviz.views.widgets import button, column, label, named, row
+
+ICONS = {"texts": "text-box-outline", "ratings": "star-outline", "matrix": "matrix"}
+EMPTY = "No slides yet. Set the screen up as you want it, and capture it with Ctrl+M."
+
+
+@lru_cache(maxsize=64)
+def _picture(data: Material) -> QIcon:
+    if isinstance(data, Drawing):
+        return QIcon(points_picture(data.points))
+    return (
+        QIcon(surface_picture(data))
+        if isinstance(data, Objective)
+        else icon(ICONS[data.kind], MUTED)
+    )
+
+
+class Strip(QWidget):
+    def __init__(self, deck: Deck, commands: Actions) -> None:
+        super().__init__()
+        self._deck = deck
+        self.title = label(style="title", wrap=True)
+        self.hint = label(EMPTY, "small", wrap=True)
+        self.list = named(sized(QListWidget(), icon=44), "Slides", "Drag a slide to reorder it")
+        self.list.setWordWrap(True)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        on_slide = (
+            commands.update_slide,
+            commands.reset_slide,
+            commands.duplicate_slide,
+            commands.delete_slide,
+        )
+        self._need_a_slide = *on_slide, commands.slide_up, commands.slide_down
+        buttons = map(button, (commands.capture, commands.edit_slide, *on_slide, commands.present))
+        self.setLayout(
+            column(self.title, self.hint, self.list, row(*buttons, gap=1), margins=(10, 8))
+        )
+        self.list.currentRowChanged.connect(deck.go_to)
+        self.list.model().rowsMoved.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
+        self.list.itemDoubleClicked.connect(commands.edit_slide.trigger)
+        deck.changed.connect(self._refresh)
+        self._refresh()
+
+    def _dropped(
+        self, _parent: QModelIndex, start: int, _end: int, _to: QModelIndex, before: int
+    ) -> None:
+        self._deck.move_to(before - (before > start))
+
+    def _refresh(self) -> None:
+        slides, current = self._deck.order
+        self.title.setText(self._deck.title)
+        self.title.setVisible(bool(self._deck.title))
+        self.hint.setVisible(not slides)
+        for action in self._need_a_slide:
+            action.setEnabled(bool(slides))
+        with QSignalBlocker(self.list):
+            # Items are reused, since the one that was just clicked may still be in Qt's hands.
+            while self.list.count() > len(slides):
+                self.list.takeItem(len(slides))
+            for n, slide in enumerate(slides):
+                item = self.list.item(n) or QListWidgetItem(self.list)
+                item.setText(f"{n + 1}. {slide.script.title or slide.specs[0].algorithm.name}")
+                item.setIcon(_picture(slide.data))
+            self.list.setCurrentRow(current)
