@@ -36,3 +36,9 @@ def test_adding_a_point_keeps_the_start():
     spec = example_spec("k-means")
     more = example_spec("k-means", spec.data.added(np.array([[0.1, 0.9]]), 0))
     assert np.array_equal(*(finished(s).moment(2).state.centres for s in (spec, more)))
+
+
+def test_the_bad_start_ends_far_worse_than_a_good_one():
+    bad = "k-means/A bad start gets stuck"
+    stuck, good = (finished(s) for s in (example_spec(bad), example_spec(bad, init="k-means++")))
+    assert stuck.timeline.columns()["curve"][-1] > 3 * good.timeline.columns()["curve"][-1]

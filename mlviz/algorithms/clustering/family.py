@@ -2,5 +2,6 @@
 
 from mlviz.algorithms.base import Family
 from mlviz.algorithms.clustering.kmeans_explain import K_MEANS
+from mlviz.algorithms.clustering.mixture_explain import GAUSSIAN_MIXTURE
 
-FAMILY = Family("Clustering", (K_MEANS,))
+FAMILY = Family("Clustering", (K_MEANS, GAUSSIAN_MIXTURE))

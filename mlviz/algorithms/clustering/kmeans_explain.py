@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase, Streams
+from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Moment, Phase, Streams
 from mlviz.algorithms.clustering.kmeans import Params, State, distances, fit, nearest
+from mlviz.algorithms.clustering.silhouette import silhouette
+from mlviz.algorithms.clustering.wording import TOO_LARGE, cluster_names, too_few_points, units
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
@@ -63,8 +65,7 @@ def _grouping(now: Now) -> Grouping:
         return Grouping(data.points.ids, groups, ())
     groups[~data.held_out] = state.labels
     groups[data.held_out] = state.predict(data.X_test)
-    names = tuple(f"cluster {k + 1}" for k in range(len(state.centres)))
-    return Grouping(data.points.ids, groups, names)
+    return Grouping(data.points.ids, groups, cluster_names(len(state.centres)))
 
 
 def _chances(now: Now) -> list[Mark]:
@@ -158,8 +159,8 @@ def _words(now: Now) -> tuple[str, Formula]:
 
 def _probe(now: Now, xy: Floats) -> str:
     labels, gaps = nearest(now.data.from_canvas(xy[None]), now.state.centres)
-    unit = " standard deviations" if now.data.standardized else ""
-    return f"cluster {labels[0] + 1}\n{number(np.sqrt(gaps[0]))}{unit} from its centre"
+
+    return f"cluster {labels[0] + 1}\n{number(np.sqrt(gaps[0]))}{units(now.data)} from its centre"
 
 
 def _panels(now: Now) -> tuple[Panel, ...]:
@@ -210,7 +211,7 @@ def conclude(now: Now) -> str:
     state = now.state
     iterations = count(state.iteration, "iteration")
     if now.ending is Ending.DIVERGED:
-        return "The distances are too large to compute. Turn on Standardize."
+        return TOO_LARGE
     if now.ending is Ending.STEP_LIMIT:
         return f"Points were still changing cluster at the limit of {iterations}."
     assert state.labels is not None
@@ -223,11 +224,8 @@ def conclude(now: Now) -> str:
 
 
 def objection(data: Sample, params: Params) -> str:
-    if len(data.X) < params.n_clusters:
-        return (
-            f"{params.n_clusters} clusters need at least {params.n_clusters} points, and there "
-            f"{'is' if len(data.X) == 1 else 'are'} only {len(data.X)}. Add points or lower k."
-        )
+    if refusal := too_few_points(data, params.n_clusters):
+        return refusal
     if not isinstance(params.init, str) and len(params.init[0]) != data.X.shape[1]:
         raise ValueError(f"Each centre in init needs {count(data.X.shape[1], 'coordinate')}.")
     return ""
@@ -245,7 +243,15 @@ def metrics(now: Now) -> dict[str, float]:
     found = {"inertia": float(now.state.gaps.sum())}
     if len(now.data.X_test):
         found["test_inertia"] = float(nearest(now.data.X_test, now.state.centres)[1].sum())
-    return found
+    labels = now.state.labels
+    return found if labels is None else found | silhouette(now.data.X, labels)
+
+
+def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    init = params.init
+    start = init if isinstance(init, str) else data.scaler.to_model(np.array(init))
+    arguments = {"n_clusters": params.n_clusters, "max_iter": params.max_iter, "init": start}
+    return (Estimator("cluster.KMeans", arguments | {"n_init": 1, "tol": 0}),)
 
 
 K_MEANS = Algorithm(
@@ -272,7 +278,15 @@ K_MEANS = Algorithm(
     },
     metrics=metrics,
     example=Example(Shape("blobs", noise=0.4), speed=1, inside_first=True),
+    presets={
+        "A bad start gets stuck": Example(
+            Shape("blobs", noise=0.1), {"init": ((-2.4, -0.3), (-2.0, -1.5), (1.0, 0.4))}, 1, True
+        ),
+        "It cuts long groups": Example(Shape("stretched", noise=0.2), {}, 2, True),
+        "It cuts the moons": Example(Shape("moons", noise=0.1), {"n_clusters": 2}, 2, True),
+    },
     objection=objection,
+    reference=reference,
     fitted=lambda state: state.labels,
     uses_distance=True,
 )
