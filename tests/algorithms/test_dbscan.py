@@ -1,0 +1,48 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from sklearn.cluster import DBSCAN
+from support import example_spec, finished, shape, states
+
+import mlviz
+from mlviz.algorithms.clustering.dbscan_explain import k_distances
+
+GRID = np.random.default_rng(0).integers(0, 14, size=(150, 2)).astype(float)
+
+
+@pytest.mark.parametrize(
+    ("X", "eps", "least"),
+    [
+        (shape("moons", 900)[0], 0.12, 5),
+        (shape("strays")[0], 0.3, 1),
+        (GRID, 1, 4),
+        (np.random.default_rng(0).normal(size=(200, 6)), 1.5, 4),
+    ],
+)
+def test_it_matches_scikit_learn(X, eps, least):
+    ours = mlviz.train("dbscan", X, eps=eps, min_samples=least)
+    theirs = DBSCAN(eps, min_samples=least).fit(X)
+    assert np.array_equal(ours.predictions, theirs.labels_)
+    assert np.array_equal(ours.model["core_sample_indices"], theirs.core_sample_indices_)
+
+
+def test_each_point_is_visited_once():
+    visits = states(finished(example_spec("dbscan")))[1:-1]
+    assert sorted(state.row for state in visits) == list(range(len(visits[0].labels)))
+
+
+def test_the_points_under_the_line_of_the_plot_are_the_core_points():
+    spec = example_spec("dbscan")
+    rows, reach = k_distances(spec.prepared(), spec.params.min_samples)
+    core = states(finished(spec))[-1].counts >= spec.params.min_samples
+    assert np.array_equal(core[rows], reach <= spec.params.eps)
+
+
+def test_memory_stays_small_when_every_point_neighbours_every_other():
+    X = shape("blobs", 6000)[0]
+    tracemalloc.start()
+    mlviz.train("dbscan", X, eps=100)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(X) ** 2
