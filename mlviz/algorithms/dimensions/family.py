@@ -1,5 +1,6 @@
 """The algorithms in this folder, in the order that the window lists them."""
 
 from mlviz.algorithms.base import Family
+from mlviz.algorithms.dimensions.pca_explain import PCA
 
-FAMILY = Family("Fewer dimensions", ())
+FAMILY = Family("Fewer dimensions", (PCA,))

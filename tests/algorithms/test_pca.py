@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from sklearn import datasets
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import scale
+from support import example_spec, finished, states
+
+import mlviz
+
+
+@pytest.mark.parametrize(("name", "k"), [("iris", 4), ("wine", 13), ("digits", 20)])
+@pytest.mark.parametrize("standardize", [False, True])
+def test_it_agrees_with_scikit_learn(name, k, standardize):
+    X = getattr(datasets, f"load_{name}")().data
+    ours = mlviz.train("pca", X, n_components=k, standardize=standardize)
+    rows = scale(X) if standardize else X
+    theirs = PCA(k, svd_solver="full").fit(rows)
+    for key in ("components", "explained_variance", "explained_variance_ratio"):
+        assert ours.model[key] == pytest.approx(getattr(theirs, f"{key}_"), rel=1e-6, abs=1e-7)
+    assert ours.model["mean"] == pytest.approx(X.mean(axis=0))
+    assert ours.predict(X[:9]) == pytest.approx(theirs.transform(rows[:9]), abs=1e-5)
+
+
+@pytest.mark.parametrize("gap", [1e-2, 1e-5, 1e-8, 1e-11, 0])
+def test_close_and_zero_eigenvalues_take_few_steps(gap):
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(41, 5))
+    white = np.linalg.qr(noise - noise.mean(axis=0))[0] * 40**0.5
+    variances = np.array([1 + gap, 1, 1e-12, 0, 0])
+    X = white * variances**0.5 @ np.linalg.qr(rng.normal(size=(5, 5)))[0]
+    fit = mlviz.train("pca", X, n_components=5)
+    W = fit.model["components"]
+    assert fit.model["explained_variance"] == pytest.approx(variances, rel=1e-8, abs=1e-20)
+    assert np.allclose(W @ W.T, np.eye(5), atol=1e-12)
+    assert fit.steps < 70
+
+
+def test_every_turn_gains_variance():
+    turns = [s for s in states(finished(example_spec("pca"))) if s.phase == "turn"]
+    assert len(turns) > 3
+    assert all(s.v @ s.C @ s.v >= s.before @ s.C @ s.before - 1e-12 for s in turns)
+
+
+def test_too_many_components_are_lowered_and_too_many_features_refused():
+    fit = mlviz.train("pca", [[0, 1], [1, 3], [2, 2]], n_components=5)
+    assert fit.model["components"].shape == (2, 2)
+    assert "lowered to 2" in fit.message
+    assert mlviz.train("pca", np.eye(3, 1001)).ending == "unsuitable_data"
