@@ -2,5 +2,6 @@
 
 from mlviz.algorithms.base import Family
 from mlviz.algorithms.dimensions.pca_explain import PCA
+from mlviz.algorithms.dimensions.svd_explain import SVD
 
-FAMILY = Family("Fewer dimensions", (PCA,))
+FAMILY = Family("Fewer dimensions", (PCA, SVD))
