@@ -46,3 +46,7 @@ def test_memory_stays_small_when_every_point_neighbours_every_other():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(X) ** 2
+
+
+def test_the_moons_preset_finds_two_moons():
+    assert set(states(finished(example_spec("dbscan/Any shape: the moons")))[-1].labels) == {0, 1}

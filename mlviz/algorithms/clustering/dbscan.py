@@ -82,9 +82,11 @@ def fit(data: Sample, params: Params, random: Streams, start: State | None) -> S
                 new = near[labels[near] == NONE]
                 if len(new):
                     labels[new] = labels[i]
-                    frontier.extend(new[counts[new] == 0].tolist())
+                    unseen = new[counts[new] == 0]
+                    frontier.extend(unseen.tolist())
                 if shown:
-                    yield now("found" if founds else "grow", i, len(new))
+                    phase = "found" if founds else "grow"
+                    yield now(phase, i, len(new))
             elif shown and labels[i] != NONE:
                 # Too few, but a core point claimed it
                 yield now("border", i)

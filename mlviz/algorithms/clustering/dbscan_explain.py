@@ -232,9 +232,9 @@ DBSCAN = Algorithm(
     metrics=metrics,
     example=Example(Shape("strays", 75, 0.45), {"eps": 0.45}, 4, True),
     presets={
-        "Any shape: the moons": Example(Shape("moons", 160, 0.1), {"eps": 0.35}, 15, True),
+        "Any shape: the moons": Example(Shape("moons", 160, 0.1), {"eps": 0.5}, 15, True),
         "eps too small": Example(Shape("moons", 160, 0.1), {"eps": 0.17}, 15, True),
-        "One eps, two densities": Example(Shape("circles", 160, 0.15), {"eps": 0.25}, 15, True),
+        "The sparser ring breaks up": Example(Shape("circles", 160, 0.15), {"eps": 0.25}, 15, True),
     },
     objection=objection,
     fitted=lambda state: state.labels.astype(int),

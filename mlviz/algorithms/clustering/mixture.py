@@ -145,7 +145,7 @@ def fit(data: Sample, params: Params, random: Streams, start: State | None) -> S
         total = log_sum(joint)
         gain = total.mean() - unit - score
         score += gain
-        yield State("maximise", mix, score, shares, t)
+        yield State("refit", mix, score, shares, t)
 
 
 def maximise(X: Floats, shares: Floats, params: Params) -> Mixture:

@@ -147,7 +147,7 @@ def _words(now: Now) -> tuple[str, Formula]:
         "M step: each Gaussian takes the mean, shape and weight of its shares of the points. "
         f"The log-likelihood per point {rises}."
     ), Formula(
-        r"\mu_k = \frac{\sum_i r_{ik} x_i}{\sum_i r_{ik}},\quad \pi_k = \frac{\sum_i r_{ik}}{n}",
+        r"\mu_k = \sum_i r_{ik} x_i \,/\, \sum_i r_{ik}",
         rf"\mu_{{{heaviest + 1}}} = \frac{{1}}{tex(shares.sum())}"
         rf"{column(shares @ now.data.features)} = {column(mean)}",
     )
@@ -233,7 +233,7 @@ GAUSSIAN_MIXTURE = Algorithm(
     phases={
         "start": Phase("Guess the Gaussians"),
         "expect": Phase("E: share the points", detail=True),
-        "maximise": Phase("M: refit the Gaussians"),
+        "refit": Phase("M: refit the Gaussians"),
     },
     fit=fit,
     explain=explain,
@@ -245,7 +245,10 @@ GAUSSIAN_MIXTURE = Algorithm(
     example=Example(STRETCHED, speed=2, inside_first=True),
     presets={
         "From a random start": Example(
-            Shape("blobs", noise=0.3), {"init_params": "random_from_data"}, 2, True
+            Shape("blobs", seed=3), {"init_params": "random_from_data"}, 2, True
+        ),
+        "A bad start gets stuck": Example(
+            Shape("blobs"), {"init_params": "random_from_data"}, 2, True
         ),
         "Circles cannot stretch": Example(
             STRETCHED, {"covariance_type": "spherical", "tol": 1e-3}, 4, True
