@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from support import example_spec, finished, states
+
+import mlviz
+from mlviz.algorithms.neighbours.hnsw_explain import HNSW
+from mlviz.data.points import Points
+
+RNG = np.random.default_rng(0)
+DATA = {
+    "cloud": RNG.normal(size=(400, 8)),
+    "copies": RNG.permutation(RNG.normal(size=(8, 2)).repeat(50, axis=0)),
+    "one place": np.ones((200, 2)),
+    "islands": (1e4 * RNG.normal(size=(8, 2))).repeat(50, axis=0) + RNG.normal(size=(400, 2)),
+}
+
+
+@pytest.mark.parametrize("M", [2, 8])
+@pytest.mark.parametrize("case", DATA)
+def test_every_point_can_be_reached_within_the_limit_on_links(case, M):
+    X = DATA[case]
+    spec = example_spec("hnsw", Points.of(X, np.zeros(len(X), dtype=int)), M=M)
+    layers = states(finished(spec))[-1].graph.layers
+    assert len(layers[0]) == len(X)
+    for level, links in enumerate(layers):
+        assert max(map(len, links.values())) <= (M if level else 2 * M)
+        for start in (min(links), max(links)):
+            reached = edge = {start}
+            while edge := {other for point in edge for other in links[point]} - reached:
+                reached = reached | edge
+            assert reached == set(links)
+
+
+@pytest.mark.parametrize("case", DATA)
+def test_it_finds_what_brute_force_finds(case):
+    X = DATA[case]
+    queries = X[::5] + 0.05
+    found = mlviz.train("hnsw", X, n_neighbors=10).predict(queries)
+    gaps = cdist(queries, X)
+    assert all(len(set(rows)) == 10 for rows in found)
+    assert (np.take_along_axis(gaps, found, 1) <= np.sort(gaps)[:, [9]]).mean() >= 0.95
+
+
+def test_the_search_shown_is_the_one_that_predicts():
+    run = finished(example_spec("hnsw", query=(1.0, -0.5)))
+    now = run.moment(run.last)
+    (found,) = HNSW.predict(now, np.array([[1.0, -0.5]]))
+    assert [point for _, point in now.state.best[:3]] == list(found)
+
+
+def test_a_new_query_keeps_the_graph():
+    spec = example_spec("hnsw")
+    run = finished(spec)
+    graph = run.moment(run.last).state.graph
+    assert run.adjust(example_spec("hnsw", spec.data, query=(0, 0)))
+    run.reach(1000)
+    assert run.moment(run.last).state.graph is graph
+
+
+def test_the_greedy_preset_misses_a_neighbour():
+    run = finished(example_spec("hnsw/Too greedy: a miss"))
+    assert dict(HNSW.explain(run.moment(run.last)).figures)["Recall"] != "100%"
