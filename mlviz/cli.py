@@ -237,9 +237,9 @@ def _table(name: str) -> Table:
 
 def _take(options: argparse.Namespace, needs: Needs) -> Taken:
     table = _table(options.data)
-    choice = usual_choice(table, needs, table.find(options.target) if options.target else None)
-    if options.features:
-        choice = replace(choice, features=tuple(map(table.find, options.features.split(","))))
+    features = tuple(map(table.find, options.features.split(","))) if options.features else ()
+    target = table.find(options.target) if options.target else None
+    choice = usual_choice(table, needs, target, features)
     conditions = (_assignment("--keep", condition) for condition in options.keep)
     keep = tuple((table.find(column), tuple(values.split(","))) for column, values in conditions)
     taken = take(table, replace(choice, keep=keep), Path(options.data).name)

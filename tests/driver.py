@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -46,6 +46,38 @@ class Driver:
 
     def settle(self):
         self.wait(lambda: self.frame and self.player.answered)
+
+    def finish_errands(self):
+        self.wait(lambda: not (self.window.disk.busy or self.window.exports.busy))
+        self.settle()
+
+    def dialog(self):
+        self.wait(QApplication.activeModalWidget)
+        dialog = QApplication.activeModalWidget()
+        dialog.activateWindow()
+        self.wait(dialog.isActiveWindow)
+        return dialog
+
+    def back_in_the_window(self):
+        self.wait(lambda: QApplication.activeModalWidget() is None)
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+        self.finish_errands()
+
+    def write(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+
+    def name_file(self, path):
+        """In the file dialog that is open."""
+        self.dialog()
+        self.press("Ctrl+A")
+        self.write(str(path))
+        self.press("Return")
+        self.wait(lambda: not isinstance(QApplication.activeModalWidget(), QFileDialog))
+
+    def complaint(self):
+        notice = self.window.notices.shown.get("complaint")
+        return notice.text.text() if notice else ""
 
     def rest(self):
         """Until the picture has been refined as well."""

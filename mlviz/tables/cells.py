@@ -99,6 +99,9 @@ def _collect(numbered: Iterator[tuple[int, list[str]]]) -> list[Row]:
 
 def split_text(text: str, separator: str | None) -> Cells:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise ValueError(f"Row {line:,} holds a NUL character, so the file is damaged or not text.")
     sample = [
         line[:20_000] for line in text.lstrip("\n").split("\n", SAMPLED)[:SAMPLED] if line.strip()
     ]

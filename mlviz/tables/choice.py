@@ -57,14 +57,19 @@ def likely_needs(table: Table, wanted: Needs) -> Needs:
     return "points" if wanted == "points" or len(numeric) < 2 else "values"
 
 
-def usual_choice(table: Table, needs: Needs, target: int | None = None) -> Choice:
+def usual_choice(
+    table: Table, needs: Needs, target: int | None = None, given: tuple[int, ...] = ()
+) -> Choice:
+    """Guesses the target and the features, where they are not given."""
     if target is None and needs in ("classes", "labelled texts"):
-        target = table.likely_classes()
+        target = table.likely_classes(given)
     elif target is None and needs == "ratings":
         named = (n for n, name in enumerate(table.names) if "rating" in name.casefold())
         target = next(named, 2 if len(table.columns) > 2 else None)
     elif target is None:
-        target = table.likely_values() if needs == "values" else table.target
+        target = table.likely_values(given) if needs == "values" else table.target
+    if target in given and needs in ("points", "matrix"):
+        target = None
     others = [n for n in range(len(table.columns)) if n != target]
     if needs in TEXTS:
         features = sorted(others, key=lambda n: -sum(map(len, table.columns[n].texts[:200])))[:1]
@@ -72,7 +77,7 @@ def usual_choice(table: Table, needs: Needs, target: int | None = None) -> Choic
         features = others[:2] + [n for n in others[2:3] if table.columns[n].numbers is None]
     else:
         features = table.numeric_features(target)
-    return Choice(needs, tuple(features), target)
+    return Choice(needs, given or tuple(features), target)
 
 
 def take(table: Table, choice: Choice, title: str) -> Taken:
@@ -171,7 +176,7 @@ def _unusable(
             notes.append(f"{cause}. Skipped {count(len(words), 'row')} like that.")
             unusable[words] = True
     if not (wanted & ~unusable).any():
-        raise ValueError("No row is left: each has a gap in a chosen column, or is filtered out.")
+        raise ValueError(f"No row is left. {notes[-1] if unusable.any() else 'None is kept.'}")
     return unusable
 
 

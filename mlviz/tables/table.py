@@ -114,17 +114,18 @@ class Table:
             if column.numbers is not None and n != target and not self.is_counter(n)
         ]
 
-    def likely_classes(self) -> int | None:
+    def likely_classes(self, features: tuple[int, ...] = ()) -> int | None:
         if self.target is not None:
             return self.target
         few = [n for n, column in enumerate(self.columns) if column.is_categorical]
         named = [n for n, name in enumerate(self.names) if name.casefold() in TARGET_NAMES]
         texts = [n for n in few if self.columns[n].numbers is None]
         last = [n for n in few if n == len(self.columns) - 1]
-        return next(iter([*named, *texts[::-1], *last]), None)
+        plain = [n for n in few if self.names[n].casefold() == "y"]
+        return next((n for n in (*named, *texts[::-1], *plain, *last) if n not in features), None)
 
-    def likely_values(self) -> int | None:
-        numeric = self.numeric_features(None)
+    def likely_values(self, features: tuple[int, ...] = ()) -> int | None:
+        numeric = [n for n in self.numeric_features(None) if n not in features]
         named = [n for n in numeric if self.names[n].casefold() in ("y", "target")]
         return self.target if self.target is not None else next(iter(named + numeric[::-1]), None)
 

@@ -123,7 +123,7 @@ def _f1_plot(detector: Detector, lens: Lens) -> Plot:
         Bounds.around(np.array([[low, 0], [high, 1]]), 0.03),
         detector.quantity,
         "F1",
-        height=165,
+        height=155,
         drag=_moves_threshold(lens, lambda xy: round(float(np.clip(xy[0], low, high)), 3)),
     )
 
@@ -149,7 +149,7 @@ def _roc_plot(detector: Detector, lens: Lens) -> Plot:
         Bounds(-0.04, 1.04, -0.05, 1.05),
         "false positive rate",
         "recall",
-        height=185,
+        height=170,
         drag=_moves_threshold(lens, list(rocs.values())[-1].threshold_near),
     )
 

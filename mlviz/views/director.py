@@ -27,7 +27,7 @@ class Director(QObject):
         self._arriving: Slide | None = None  # shown, but not yet computed as far as its step
         self._arranged: object = None
         self._fitted: object = None
-        self._too_many = False
+        self._too_many = self._pinning = False
         self.showing = False  # the workspace is changing for a slide, and not for the user
         self._connect_transport()
         self._connect_workspace()
@@ -172,7 +172,9 @@ class Director(QObject):
         self._player.update(specs=self._workspace.specs(), focus=self._workspace.focus)
 
     def _toggle_pin(self, pinned: bool) -> None:
-        frame = self._player.frame
+        frame, self._pinning = self._player.frame, pinned and not self._player.answered
+        if self._pinning:  # until the step that was asked for is there
+            return
         pane = frame.focused if pinned and frame and frame.picture else None
         self._set_pin(Pin(pane.journal, pane.step) if pane else None)
 
@@ -184,6 +186,8 @@ class Director(QObject):
     def _on_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         if frame.arrived:
             self._arriving = None
+        if self._pinning:
+            self._toggle_pin(True)
         most, notices = self._workspace.algorithm.most_points, self._window.notices
         too_many = frame.picture is None and 0 < (most or 0) < len(self._workspace.points)
         if too_many and not self._too_many:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 from mlviz.views.scaling import spaced
 from mlviz.views.widgets import label
 
-ROWS = 25
+ROWS = 27
 
 
 class Shortcuts(QDialog):
@@ -25,7 +25,8 @@ class Shortcuts(QDialog):
             ("Tab", "Go to the next control"),
             ("Enter", "Press or open it"),
         ]
-        lines += [("Up, Down", "Move a slider")]
+        lines += [("Up, Down", "Move a slider"), ("Esc", "Close this list")]
+        self.finished.connect(self.deleteLater)
         grid = QGridLayout(self)
         spaced(grid, 5, (16, 12, 16, 12))
         for n, (keys, text) in enumerate(lines):

@@ -238,8 +238,8 @@ class Workspace(QObject):
         self._announce_algorithm(afresh=True)
 
     def start_over(self, algorithm: AnyAlgorithm) -> None:
-        self.panes, self.pane, self.seed = [Setup(algorithm, algorithm.example, {})], 0, 0
         self.forget_choices()
+        self.panes, self.pane, self.seed = [Setup(algorithm, algorithm.example, {})], 0, 0
         self.choose(algorithm)
 
     def forget_choices(self) -> None:

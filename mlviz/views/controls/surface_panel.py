@@ -6,7 +6,7 @@ from mlviz.data.formula import FUNCTIONS
 from mlviz.data.objective import SURFACES, objective
 from mlviz.views.controls.thumbnails import Thumbnails, surface_picture
 from mlviz.views.scaling import sized
-from mlviz.views.widgets import column, label, row
+from mlviz.views.widgets import column, label, named, row
 from mlviz.views.workspace import Workspace
 
 
@@ -20,7 +20,7 @@ class SurfacePanel(QWidget):
         self.thumbnails = Thumbnails(pictures, 3, self._choose)
         self._title = label(style="small")
         self.formula = QLineEdit()
-        self.formula.setAccessibleName("Formula")
+        named(self.formula, "Formula", "Arithmetic in x and y")
         sized(self.formula, height=28)
         self.complaint = label(style="complaint", wrap=True)
         hint = label(f"Use + − * / ^ and {', '.join(FUNCTIONS)}.", "small", wrap=True)

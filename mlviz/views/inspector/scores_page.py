@@ -8,13 +8,14 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from mlviz.algorithms.settings import Number
 from mlviz.scene.words import number
 from mlviz.training.messages import Frame, Lens
 from mlviz.training.naming import pane_names
 from mlviz.training.reference import Reference, fit_reference
 from mlviz.training.score_panels import comparison_table
 from mlviz.training.spec import RunSpec
-from mlviz.views.controls.fields import ChoiceField, Combo
+from mlviz.views.controls.fields import ChoiceField, Combo, NumberField
 from mlviz.views.inspector.sweep_view import SweepView
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
@@ -23,6 +24,9 @@ from mlviz.views.widgets import Readout, column, label, row, text_button
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
+THRESHOLD = Number(
+    "Threshold", "The score above which a point is called positive.", slider=(0, 1), least=-1e12
+)
 PAGES = {"errors": "Errors", "threshold": "Threshold", "sweep": "Sweep"}
 
 
@@ -42,11 +46,22 @@ class ScoresPage(QWidget):
         detection = row(label("Positive class"), self.positive, self.reset)
         detection.setStretch(1, 1)
         self._detection.setLayout(detection)
+        self.threshold = NumberField(
+            THRESHOLD, lambda t: self._change(threshold=t), label("Threshold"), True
+        )
         self.check = QCheckBox("Check against scikit-learn")
         self.check.setToolTip("Fit scikit-learn's version, and draw it over this one.")
         self.verdict = Readout(font(13), lines=3)
         self.panels, self.sweep = PanelStack(links), SweepView(workspace, studies, links)
-        parts = self.pages, self._detection, self.check, self.verdict, self.panels, self.sweep
+        parts = (
+            self.pages,
+            self._detection,
+            self.threshold,
+            self.check,
+            self.verdict,
+            self.panels,
+            self.sweep,
+        )
         self.setLayout(column(*parts, None, gap=7))
         self.reset.clicked.connect(lambda: self._change(threshold=None))
         self.check.toggled.connect(self._check)
@@ -97,6 +112,8 @@ class ScoresPage(QWidget):
         page, threshold = self.lens.page, self.lens.threshold
         self.pages.show_value(page)
         self._detection.setVisible(self._workspace.needs == "classes" and page != "sweep")
+        self.threshold.setVisible(page == "threshold")
+        self.threshold.show_value("usual" if threshold is None else float(f"{threshold:.4g}"))
         self.reset.setVisible(threshold is not None)
         self.reset.setText(f"Reset threshold {number(threshold or 0)}")
         self.check.setVisible(self._checkable and page == "errors")

@@ -72,6 +72,10 @@ class Layer:
         return replace(mark, size=mark.size * self.dot_scale)
 
     @property
+    def gliding(self) -> bool:
+        return self._glide.state() == self._glide.State.Running
+
+    @property
     def items(self) -> list[MarkItem[Any]]:
         return [item for item in self._items.values() if item.isVisible()]
 

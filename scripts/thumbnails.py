@@ -1,0 +1,32 @@
+"""Draws the gallery's picture of each ready lesson: its first slide, at the end of its run."""
+
+import sys
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtWidgets import QApplication
+
+from mlviz.lessons.decode import read_lesson
+from mlviz.training.run import END
+from mlviz.views import theme
+from mlviz.views.errands import run_at_once
+from mlviz.views.files.easel import Easel, picture_job
+
+FOLDER = Path(__file__).parent.parent / "resources" / "lessons"
+SIZE = 352, 220
+
+
+def draw(lesson):
+    easel, picture = Easel(read_lesson(lesson).slides[0]), lesson.with_suffix(".png")
+    yield from easel.show_step(END)
+    yield picture_job((easel.stage,), picture)
+    with Image.open(picture) as whole:
+        above_status = whole.crop((0, 0, whole.width, whole.height - 70))
+    above_status.convert("RGB").resize(SIZE, Image.Resampling.LANCZOS).quantize().save(
+        picture, optimize=True
+    )
+
+
+theme.apply(QApplication(["mlviz", "-platform", "offscreen"]), theme.Look())
+for lesson in map(Path, sys.argv[1:]) if sys.argv[1:] else sorted(FOLDER.glob("*.mlviz")):
+    run_at_once(draw(lesson))
