@@ -43,5 +43,15 @@ class Corpus:
     def held_out(self) -> Bools:
         return held_out_rows(np.arange(len(self)), self.share, self.seed)
 
+    @cached_property
+    def taught(self) -> Bools:
+        """The rows that a classifier learns from."""
+        return np.asarray((self.y >= 0) & ~self.held_out)
+
+    @cached_property
+    def classes(self) -> Ints:
+        """The positions in class_names that those rows have."""
+        return np.unique(self.y[self.taught])
+
     def split(self, share: float, seed: int) -> "Corpus":
         return replace(self, share=share, seed=seed) if share else self

@@ -24,28 +24,39 @@ def _advance(text: str, size: int) -> float:
 
 
 class PassagesView(PaintedPanel[Passages]):
-    stretches = True
+    @property
+    def stretches(self) -> bool:  # type: ignore[override]
+        """Documents take the height that is left. A typed message takes only its own."""
+        return any(passage.id is not None for passage in self.panel.passages)
 
     def _flow(self, size: int) -> Iterator[Placed]:
-        y, line = 1.0, size + 6
+        y, line, gap = 1.0, size + 6, max(size - SMALLEST_TEXT - 1, 1)
         for passage in self.panel.passages:
             left = INDENT if passage.role is not None else 1
             x, top, boxes = float(left), y, []
             for word in passage.words:
                 width = _advance(word.text, size) + 5
                 if x + width > self.width() and x > left:
-                    x, y = left, y + line
+                    x, y = left + INDENT * (passage.id is not None), y + line
                 boxes.append(QRectF(x, y + 1, min(width, self.width() - x), line - 2))
                 x += width + 1
-            y += line + 1
+            y += line + gap
             yield passage, QRectF(0, top, self.width(), y - top), boxes
 
     def needed_height(self) -> int:
-        return int(max((box.bottom() for _, box, _ in self._flow(self.text_size)), default=0)) + 1
+        return int(max((box.bottom() for _, box, _ in self._flow(self._largest())), default=0)) + 1
+
+    def _largest(self) -> int:
+        """Large text gives way a little, if that puts each passage on a line of its own."""
+        sizes = range(self.text_size + 4 * self.large, self.text_size - 1, -1)
+        for size in sizes:
+            if all(boxes[0].top() == boxes[-1].top() for *_, boxes in self._flow(size) if boxes):
+                return size
+        return sizes[0]
 
     def _fitted(self) -> tuple[int, list[Placed]]:
         """The largest text at which all fit, or else as many as do at the smallest."""
-        for size in range(self.text_size + 4 * self.large, SMALLEST_TEXT - 1, -1):
+        for size in range(self._largest(), SMALLEST_TEXT - 1, -1):
             placed = list(self._flow(size))
             if not placed or placed[-1][1].bottom() <= self.height():
                 return size, placed
