@@ -1,6 +1,6 @@
 """What users made of items. A pair with no rating is a gap; a rating of 0 is a rating."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
@@ -60,6 +60,18 @@ class Ratings:
     @cached_property
     def held_out(self) -> Bools:
         return held_out_rows(self.ids, self.share, self.seed)
+
+    @cached_property
+    def training(self) -> "Ratings":
+        return replace(self.without(self.held_out), share=0)
+
+    def positions(self, pairs: Sequence[tuple[Hashable, Hashable]]) -> tuple[Ints, Ints]:
+        """Of each pair's user and item, or -1 for one that is not known."""
+        user_at = {user: n for n, user in enumerate(self.users)}
+        item_at = {item: n for n, item in enumerate(self.items)}
+        found = [(user_at.get(user, -1), item_at.get(item, -1)) for user, item in pairs]
+        user, item = np.array(found, dtype=int).reshape(-1, 2).T
+        return user, item
 
     def split(self, share: float, seed: int) -> "Ratings":
         return replace(self, share=share, seed=seed) if share else self

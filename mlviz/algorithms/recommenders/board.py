@@ -1,0 +1,120 @@
+"""The readable part of the ratings, as a grid to click and type into."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from mlviz.algorithms.recommenders.common import errors_of
+from mlviz.algorithms.staged import brief
+from mlviz.arrays import Floats, Ints
+from mlviz.data.ratings import Ratings
+from mlviz.data.samples import samples
+from mlviz.data.sheets import typed_number
+from mlviz.scene.panels import Grid, Tip
+from mlviz.scene.words import count, number
+
+MOST_USERS, MOST_ITEMS = 14, 10
+
+
+def films() -> Ratings:
+    ratings = samples()["films"]
+    assert isinstance(ratings, Ratings)
+    return ratings
+
+
+def user_name(data: Ratings, user: int) -> str:
+    return brief(data.users[user])
+
+
+def item_name(data: Ratings, item: int) -> str:
+    return brief(data.items[item])
+
+
+def item_id(data: Ratings, item: int) -> int:
+    """After the users' ids, which are their positions."""
+    return len(data.users) + int(item)
+
+
+def _tip(data: Ratings, id: int) -> Tip | None:
+    item = id - len(data.users)
+    if id < 0 or item >= len(data.items):
+        return None
+    if item < 0:
+        return Tip(f"{user_name(data, id)}\n{count(int(np.sum(data.user == id)), 'rating')}")
+    return Tip(f"{item_name(data, item)}\n{brief(', '.join(data.tags[item]), 40)}".strip())
+
+
+def describer(data: Ratings) -> Callable[[int], Tip | None]:
+    return partial(_tip, data)
+
+
+def busiest(positions: Ints, total: int, most: int, wanted: Ints) -> Ints:
+    """Those with the most ratings, and any that are wanted, in their own order."""
+    counts = np.bincount(positions, minlength=total)
+    counts[wanted[:most]] += len(positions) + 1
+    return np.sort(np.argsort(-counts, kind="stable")[:most])
+
+
+def figures(data: Ratings, guesses: Floats) -> tuple[tuple[str, str], ...]:
+    labels = {"rmse": "RMSE", "test_rmse": "Held-out RMSE"}
+    return tuple((labels[name], number(error)) for name, error in errors_of(data, guesses).items())
+
+
+def _cells(data: Ratings, users: Ints, items: Ints) -> Floats:
+    """The mean of each pair's ratings, or NaN for a gap."""
+    rows = np.isin(data.user, users) & np.isin(data.item, items)
+    at = np.searchsorted(users, data.user[rows]), np.searchsorted(items, data.item[rows])
+    sums, counts = np.zeros((2, len(users), len(items)))
+    np.add.at(sums, at, data.value[rows])
+    np.add.at(counts, at, 1)
+    return np.asarray(sums / np.where(counts > 0, counts, np.nan))
+
+
+def ratings_grid(
+    data: Ratings,
+    user: int,
+    touched: Ints,
+    guess: Callable[[Ints, Ints], Floats] | None = None,
+) -> Grid:
+    """`touched` are items in the chosen user's row. `guess` fills the gaps."""
+    users = busiest(data.user, len(data.users), MOST_USERS, np.array([user]))
+    items = busiest(data.item, len(data.items), MOST_ITEMS, touched[:1])
+    known, given = _cells(data.training, users, items), _cells(data, users, items)
+    gaps, mean = np.isnan(known), data.training.value.mean()
+    shown = np.where(gaps, mean, known)
+    if guess:
+        rows, columns = np.nonzero(gaps)
+        shown[rows, columns] = guess(users[rows], items[columns])
+    reach = np.abs(data.training.value - mean).max() or 1
+
+    def text(row: int, column: int) -> str:
+        if not gaps[row, column]:
+            return number(known[row, column])
+        if not np.isnan(given[row, column]):
+            return f"({number(given[row, column], 2)})"
+        return number(shown[row, column], 2) if guess else ""
+
+    def edit(row: int, column: int, typed: str) -> Ratings:
+        value = typed_number(typed) if typed.strip() else None
+        return data.rated(int(users[row]), int(items[column]), value)
+
+    title = "Ratings: click a name, or type in a cell"
+    if len(users) < len(data.users) or len(items) < len(data.items):
+        title = f"The busiest of {len(data.users):,} users × {len(data.items):,} items"
+    elif data.held_out.any():
+        title = "Ratings; those in brackets are held out"
+    return Grid(
+        "ratings",
+        title,
+        (shown - mean) / reach * np.where(gaps, 0.55, 0.9),
+        text,
+        tuple("▶ " * (u == user) + user_name(data, u) for u in users.tolist()),
+        tuple(item_name(data, item) for item in items),
+        faint=gaps,
+        touched=np.outer(users == user, np.isin(items, touched)),
+        row_ids=tuple(users.tolist()),
+        column_ids=tuple(item_id(data, item) for item in items),
+        click_row=lambda row: {"user": int(users[row])},
+        edit=edit,
+    )

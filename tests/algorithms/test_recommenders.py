@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import cosine_similarity
+from support import example_spec, finished, states
+from test_every_algorithm import assert_fit_to_show, frame_at
+
+import mlviz
+from mlviz.data.inputs import as_ratings
+from mlviz.training.engine import Engine
+from mlviz.training.result import Result
+from mlviz.training.run import END
+
+NAMES = "content-recommender", "matrix-factorization"
+
+
+def planted(users=60, items=40, filled=0.4):
+    rng = np.random.default_rng(0)
+    truth = 3 + rng.normal(size=(users, 2)) @ rng.normal(size=(2, items)) / 2
+    cells = np.argwhere(rng.random(truth.shape) < filled).tolist()
+    return [(u, i, truth[u, i] + rng.normal(0, 0.1)) for u, i in cells]
+
+
+def last_stage(spec):
+    run = finished(spec)
+    scene = spec.algorithm.explain(run.moment(run.last))
+    return {panel.key: panel for column in scene.stage for panel in column}
+
+
+def test_factorization_fills_the_gaps_of_a_planted_matrix():
+    spec = example_spec("matrix-factorization", as_ratings(planted()), test_share=0.2)
+    result = Result(spec, None)
+    assert result.ending == "converged"
+    assert result.metrics["rmse"] < result.metrics["test_rmse"] < 0.3 * spec.data.value.std()
+
+
+def test_each_move_is_scikit_learns_ridge_and_lowers_the_loss():
+    spec = example_spec("matrix-factorization", test_share=0, alpha=0.7)
+    steps, data = states(finished(spec)), spec.data
+    assert np.all(np.diff([state.loss for state in steps[1:]]) <= 1e-9)
+    rows, moved = data.user == 3, steps[4]
+    items, r = moved.items[data.item[rows]], (data.value - data.value.mean()) / data.value.std()
+    theirs = Ridge(0.7, fit_intercept=False)
+    theirs.fit(np.c_[np.ones(len(items)), items[:, 1:]], r[rows] - items[:, 0])
+    assert moved.users[3] == pytest.approx(theirs.coef_)
+
+
+def test_the_model_is_in_the_ratings_units_and_copes_with_strangers():
+    rows = planted()
+    ours = mlviz.train("matrix-factorization", [(u, i, 20 * r) for u, i, r in rows])
+    assert ours.predictions == pytest.approx(20 * mlviz.train(NAMES[1], rows).predictions)
+    model, (u, i, _) = ours.model, rows[0]
+    mean, user, item = model["intercept"], model["user_bias"][0], model["item_bias"][0]
+    match = model["user_factors"][0] @ model["item_factors"][0]
+    assert ours.predict([(u, i), ("new", i), (u, "new"), ("new", "new")]) == pytest.approx(
+        [mean + user + item + match, mean + item, mean + user, mean]
+    )
+
+
+def test_blending_lets_an_unrated_item_be_picked_for_its_features():
+    def guess(blend):
+        bars = last_stage(example_spec(NAMES[1], user=5, blend=blend, test_share=0))["picks"].bars
+        return next(float(bar.text) for bar in bars if bar.label == "Moon Oops")
+
+    content = Result(example_spec(NAMES[0]), None).predict([("Viewer 6", "Moon Oops")])
+    assert guess(1) == pytest.approx(content[0], abs=0.05)
+    assert guess(0) != guess(1)
+
+
+def test_the_grid_tells_a_zero_from_a_gap():
+    spec = example_spec(NAMES[1], test_share=0)
+    grid = last_stage(spec)["ratings"]
+    zero, gap = (last_stage(replace(spec, data=grid.edit(0, 0, t)))["ratings"] for t in ("0", " "))
+    assert (zero.text(0, 0), zero.faint[0, 0], gap.faint[0, 0]) == ("0", False, True)
+    with pytest.raises(ValueError, match="not a number"):
+        grid.edit(0, 0, "five")
+
+
+@pytest.mark.parametrize("user", [0, 4, 8])
+def test_content_ranks_by_scikit_learns_cosine(user):
+    spec = example_spec(NAMES[0], user=user)
+    data, last = spec.data, states(finished(spec))[-1]
+    has = np.array([[name in tags for name in last.catalogue.names] for tags in data.tags])
+    X, rows = has / np.sqrt(has.sum(axis=1))[:, None], data.user == user
+    profile = (data.value[rows] - data.value.mean()) @ X[data.item[rows]]
+    assert last.profile == pytest.approx(profile)
+    assert last.catalogue.profiles[user] == pytest.approx(profile)
+    assert sorted([*last.items, *data.item[rows]]) == list(range(len(X)))
+    assert last.cosines == pytest.approx(cosine_similarity(X, [profile])[last.items, 0])
+    assert np.all(np.diff(last.cosines) <= 0)
+
+
+def test_content_says_when_there_are_no_features():
+    result = mlviz.train(NAMES[0], planted())
+    assert result.ending == "unsuitable_data"
+    assert "no features" in result.message
+
+
+POOR = {
+    "one rating": [("u", "i", 4, "x")],
+    "all alike": [(u, i, 0.1, f"t{i % 2}") for u in range(4) for i in range(4) if u != i],
+    "repeats": [("u", "i", 1, "x"), ("u", "i", 5), ("u", "j", 2), ("v", "k", 3, "x, y")],
+    "huge": [(u, i, 1e9 * r, f"t{i % 3}") for u, i, r in planted(6, 6, 0.7)],
+    "tiny": [(u, i, 1e-9 * r, f"t{i % 3}") for u, i, r in planted(6, 6, 0.7)],
+    "wide": [("u" * 99 + str(u), i, r, f"t{i}, {'x' * 99}") for u, i, r in planted(30, 40)],
+}
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("case", POOR)
+def test_poor_ratings_are_shown_for_any_user(name, case):
+    data, blend = as_ratings(POOR[case]), {"blend": 0.5} if name == NAMES[1] else {}
+    for user in (0, len(data.users) - 1, 1000):
+        spec, engine = example_spec(name, data, test_share=0, user=user, **blend), Engine()
+        for step in (0, 1, 2, 3, 12, END):
+            assert_fit_to_show(frame := frame_at(engine, spec, step))
+        assert frame.ending == "converged"

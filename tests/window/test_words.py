@@ -1,0 +1,43 @@
+from driver import LEFT, pixels_of
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+
+
+def view(app, column, key):
+    return app.window.stage.columns[column].views[key]
+
+
+def test_a_typed_message_is_judged_at_once(app):
+    app.algorithm("text-naive-bayes")
+    app.press("End")
+    assert "called spam" in app.frame.picture.scene.sentence
+    app.set("message", "meeting notes for the team")
+    app.wait(lambda: app.frame.at_end and "called ham" in app.frame.picture.scene.sentence)
+
+
+def test_hovering_a_document_lights_it_on_the_map(app):
+    app.algorithm("lsi")
+    app.press("End")
+    app.rest()
+    documents, plot = view(app, 0, "documents"), view(app, 1, "map")
+    QTest.mouseMove(documents, QPoint(60, 10))
+    app.wait(lambda: documents.links.hovered == documents.panel.passages[0].id)
+    assert documents.links.hovered in plot.panel.marks[2].ids
+    lit = pixels_of(documents)
+    documents.links.clear()
+    assert (pixels_of(documents) != lit).any()
+
+
+def test_a_new_user_is_chosen_rated_and_undone(app):
+    app.algorithm("matrix-factorization")
+    app.press("End")
+    grid, before = view(app, 0, "ratings"), app.workspace.data
+    cell = grid.layout_now().cell(9, 0).center().toPoint()
+    QTest.mouseClick(grid, LEFT, pos=QPoint(20, cell.y()))
+    app.wait(lambda: "Viewer 10 has rated nothing" in app.frame.picture.scene.sentence)
+    QTest.mouseClick(grid, LEFT, pos=cell)
+    app.type(grid.editor, "5")
+    app.wait(lambda: "top pick for Viewer 10" in app.frame.picture.scene.sentence)
+    app.press("Ctrl+Z")
+    assert app.workspace.data is before
+    app.wait(lambda: "Viewer 10 has rated nothing" in app.frame.picture.scene.sentence)
