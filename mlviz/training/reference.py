@@ -97,6 +97,8 @@ def fit_reference(spec: RunSpec) -> Reference | str:
         return "scikit-learn has no model with these settings."
     name = steps[-1].path.rpartition(".")[2]
     model = make_pipeline(*(build(step, spec.seed) for step in steps))
+    if not (is_supervised(spec.algorithm) or hasattr(model, "fit_predict")):
+        return f"scikit-learn's {name} makes no predictions to compare."
     try:
         with warnings.catch_warnings(action="ignore"):
             if is_supervised(spec.algorithm):

@@ -114,7 +114,7 @@ class Run:
         changed = spec.changed_settings(self.spec)
         if self._objection or not spec.differs_only_in_settings(self.spec):
             return False
-        if not all(setting.look or setting.redo_from for setting in changed):
+        if not all(setting.look or setting.redo_from for setting in changed) or spec.objection():
             return False
         if phases := {setting.redo_from for setting in changed if not setting.look}:
             first = self.timeline.first_of(phases)

@@ -208,9 +208,11 @@ class GridView(PaintedPanel[Grid]):
 
     def _draw_texts(self, painter: QPainter, layout: Layout) -> None:
         grid = self.panel
-        size = int(min(self.text_size + 3, 0.62 * layout.height, 0.4 * layout.width))
+        largest = min(self.text_size + 3, 0.62 * layout.height)
         for row, column in np.ndindex(grid.tints.shape):
             faint = grid.faint is not None and bool(grid.faint[row, column])
+            text = grid.text(row, column)
+            size = int(min(largest, 1.5 * layout.width / max(len(text), 2.5)))
             painter.setFont(font(max(size - faint, 9), bold=grid.faint is not None and not faint))
             shade = MUTED if faint else INK
-            draw_text(painter, layout.cell(row, column), MIDDLE, grid.text(row, column), shade)
+            draw_text(painter, layout.cell(row, column), MIDDLE, text, shade)

@@ -62,4 +62,5 @@ def group_legend(points: Points, grouping: Grouping | None) -> tuple[Entry, ...]
     return tuple(
         Entry(grouping.ungrouped if grouping and k < 0 else names[k], "point", k, 9)
         for k in present[:MOST_NAMED_GROUPS].tolist()
+        if k < 0 or names[k]
     )

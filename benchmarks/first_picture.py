@@ -1,0 +1,40 @@
+"""Opens a window, "mlviz" or "bare", and exits as soon as its first picture has been painted."""
+
+import os
+import sys
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+
+class Watch(QObject):
+    def __init__(self, widget, ready):
+        super().__init__(widget)
+        self._ready = ready
+        widget.installEventFilter(self)
+
+    def eventFilter(self, _, event):
+        if event.type() == QEvent.Type.Paint and self._ready():
+            QTimer.singleShot(0, lambda: os._exit(0))
+        return False
+
+
+if sys.argv[1] == "bare":
+    import numpy as np
+    import pyqtgraph as pg
+
+    pg.mkQApp()
+    window = pg.PlotWidget()
+    window.addItem(pg.ImageItem(np.zeros((128, 128))))
+    window.resize(1366, 768)
+    Watch(window.viewport(), lambda: True)
+    window.show()
+    QApplication.exec()
+else:
+    from mlviz import cli
+    from mlviz.views.application import running
+
+    with running(cli.FIRST_SHOWN) as window:
+        Watch(window.canvas.viewport(), lambda: window.canvas.picture)
+        window.show()
+        QApplication.exec()

@@ -1,0 +1,105 @@
+"""Times `mlviz.train`, which records every step, with no window."""
+
+import statistics
+import warnings
+from dataclasses import replace
+from time import perf_counter
+
+import numpy as np
+from sklearn import cluster, ensemble, manifold, mixture, neural_network, svm
+from sklearn.datasets import make_moons
+from threadpoolctl import threadpool_limits
+
+import mlviz
+from mlviz.algorithms.registry import ALGORITHMS
+from mlviz.data.corpus import Corpus
+from mlviz.data.matrix import Matrix
+from mlviz.data.ratings import Ratings
+from mlviz.data.shapes import Shape
+from mlviz.training.result import Result
+from mlviz.training.spec import checked_spec
+
+NETWORK = {"hidden_layer_sizes": (4, 2), "activation": "tanh", "batch_size": 10, "max_iter": 100}
+NO_EARLY_STOP = {"n_iter_no_change": 1000}
+# Both sides get the same settings: algorithm, points, aim, settings, scikit-learn's class.
+PAIRS = (
+    ("svm", 2000, 1.5, {}, svm.SVC),
+    ("svm", 20_000, 1.0, {}, svm.SVC),
+    ("neural-network", 250, 0.5, NETWORK | NO_EARLY_STOP, neural_network.MLPClassifier),
+    ("random-forest", 2000, 4, {"n_estimators": 100}, ensemble.RandomForestClassifier),
+    ("adaboost", 2000, 4, {"n_estimators": 100}, ensemble.AdaBoostClassifier),
+    (
+        "gradient-boosting",
+        2000,
+        4,
+        {"n_estimators": 100, "max_depth": 3},
+        ensemble.GradientBoostingClassifier,
+    ),
+    ("k-means", 2000, 4, {"n_clusters": 8}, cluster.KMeans),
+    ("gaussian-mixture", 2000, 4, {"n_components": 3, "tol": 1e-3}, mixture.GaussianMixture),
+    ("dbscan", 2000, 4, {"eps": 0.15, "min_samples": 5}, cluster.DBSCAN),
+    ("t-sne", 500, 4, {"perplexity": 30, "max_iter": 1000}, manifold.TSNE),
+)
+
+
+def seconds(job) -> float:
+    """The median of as many runs as fit in two seconds, and at least three."""
+    times: list[float] = []
+    while len(times) < 3 or (sum(times) < 2 and len(times) < 15):
+        start = perf_counter()
+        job(len(times))
+        times.append(perf_counter() - start)
+    return statistics.median(times)
+
+
+def compare(name: str, points: int, aim: float, settings: dict, estimator: type) -> None:
+    X, y = make_moons(points, noise=0.2, random_state=0)
+    seeded = "random_state" in estimator().get_params()
+    ours = seconds(lambda seed: mlviz.train(name, X, y, seed=seed, **settings))
+    theirs = seconds(
+        lambda seed: estimator(**settings | ({"random_state": seed} if seeded else {})).fit(X, y)
+    )
+    times = f"{1000 * ours:7.1f} ms against {1000 * theirs:7.1f} ms"
+    print(f"  {name:22} {points:6,} points {times}  {ours / theirs:5.2f} (aim: {aim})")
+
+
+def fits() -> None:
+    print("mlviz.train against scikit-learn's fit, on one thread")
+    with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
+        for pair in PAIRS:
+            compare(*pair)
+
+
+def enlarged(data, times: int):
+    """An example's data with that many times the rows."""
+    if isinstance(data, Shape):
+        return replace(data, size=data.size * times).points()
+    if isinstance(data, Corpus):
+        return replace(data, texts=data.texts * times, y=np.tile(data.y, times))
+    if isinstance(data, Matrix):
+        return replace(
+            data, values=np.random.default_rng(0).normal(size=(times * len(data), len(data)))
+        )
+    if isinstance(data, Ratings):
+        users = np.add.outer(np.arange(times) * len(data.users), data.user).ravel()
+        repeated = {name: np.tile(getattr(data, name), times) for name in ("item", "value")}
+        everyone = tuple(range(times * len(data.users)))
+        return replace(data, users=everyone, user=users, ids=np.arange(len(users)), **repeated)
+    return data
+
+
+def example(algorithm, times: int):
+    return checked_spec(
+        algorithm, enlarged(algorithm.example.data, times), algorithm.example.settings
+    )
+
+
+def growth() -> None:
+    print("Each example to its end, at its usual size and at ten times that")
+    with threadpool_limits(1):
+        for name, algorithm in ALGORITHMS.items():
+            specs = [example(algorithm, times) for times in (1, 10)]
+            usual, tenfold = (seconds(lambda _, spec=spec: Result(spec, None)) for spec in specs)
+            print(
+                f"  {name:22} {1000 * usual:7.1f} ms {1000 * tenfold:8.1f} ms  {tenfold / usual:5.1f} times"
+            )
