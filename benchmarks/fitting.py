@@ -100,6 +100,4 @@ def growth() -> None:
         for name, algorithm in ALGORITHMS.items():
             specs = [example(algorithm, times) for times in (1, 10)]
             usual, tenfold = (seconds(lambda _, spec=spec: Result(spec, None)) for spec in specs)
-            print(
-                f"  {name:22} {1000 * usual:7.1f} ms {1000 * tenfold:8.1f} ms  {tenfold / usual:5.1f} times"
-            )
+            print(f"  {name:22} {usual:7.4f} s {tenfold:7.4f} s  {tenfold / usual:5.1f} times")

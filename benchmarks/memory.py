@@ -40,7 +40,7 @@ def long_run() -> None:
             settle(window)
             sizes.append(megabytes("VmHWM"))
     print(
-        "  before a long run {:.0f}; peak by step 100,000 {:.0f}, 200,000 {:.0f}, 400,000 {:.0f}".format(
+        "  at the start {:.0f}; peak by step 100,000 {:.0f}, 200,000 {:.0f}, 400,000 {:.0f}".format(
             *sizes
         )
     )

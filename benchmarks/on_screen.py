@@ -178,5 +178,5 @@ def launch() -> None:
             taken.append(perf_counter() - start)
     bare, ours = (statistics.median(taken[1:]) for taken in times.values())
     print(
-        f"Launch to first picture (aim: 1.5): {ours:.2f} s against {bare:.2f} s, {ours / bare:.2f} times"
+        f"To first picture (aim: 1.5): {ours:.2f} s against {bare:.2f} s, {ours / bare:.2f} times"
     )

@@ -1,0 +1,44 @@
+"""What every ready lesson must do. Each one's claims are checked in a file of its own."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import VIEW
+
+from mlviz.algorithms.settings import settings_of
+from mlviz.lessons.decode import decode, read_lesson
+from mlviz.lessons.ready import ready_lessons
+from mlviz.training.engine import Engine
+from mlviz.training.messages import Request, Restart, Seek
+from mlviz.views.inspector.formula_view import typeset
+from mlviz.views.slides.notes import FORMULA
+
+READY = ready_lessons()
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("ready", READY, ids=lambda ready: ready.file.name)
+def test_every_slide_shows_something_and_has_its_claim_checked(ready):
+    lesson, claims = (
+        read_lesson(ready.file),
+        "".join(f.read_text("utf-8") for f in HERE.glob("*.py")),
+    )
+    assert 4 <= len(lesson.slides) <= 8
+    assert ready.summary
+    assert ready.picture.is_file()
+    for slide in lesson.slides:
+        script, settings = slide.script, settings_of(slide.specs[slide.focus].algorithm.params)
+        commands = Restart(slide.journals), Seek(slide.step)
+        frame = Engine().serve(Request(slide.specs, VIEW, slide.focus, commands, pin=slide.pin))
+        assert all(pane.picture for pane in frame.panes), frame.message
+        assert script.notes
+        assert f'"{script.title}"' in claims
+        assert set(script.controls) <= set(settings)
+        assert all(map(typeset, FORMULA.findall(f"{script.question} {script.notes}")))
+
+
+def test_the_example_in_the_docs_opens():
+    page = (HERE.parent.parent / "docs" / "lesson-format.md").read_text("utf-8")
+    (slide,) = decode(re.search(r"```json(.*?)```", page, re.DOTALL)[1].encode()).slides
+    assert slide.specs[0].params.C == 0.1
