@@ -61,12 +61,12 @@ def test_the_model_is_in_the_ratings_units_and_copes_with_strangers():
 
 def test_blending_lets_an_unrated_item_be_picked_for_its_features():
     def guess(blend):
-        bars = last_stage(example_spec(NAMES[1], user=5, blend=blend, test_share=0))["picks"].bars
-        return next(float(bar.text) for bar in bars if bar.label == "Moon Oops")
+        bars = last_stage(example_spec(NAMES[1], user=2, blend=blend, test_share=0))["picks"].bars
+        return next(float(bar.text) for bar in bars if bar.label == "Moon Heist")
 
-    content = Result(example_spec(NAMES[0]), None).predict([("Viewer 6", "Moon Oops")])
+    content = Result(example_spec(NAMES[0]), None).predict([("Viewer 3", "Moon Heist")])
     assert guess(1) == pytest.approx(content[0], abs=0.05)
-    assert guess(0) != guess(1)
+    assert guess(1) > guess(0) + 0.5
 
 
 def test_the_grid_tells_a_zero_from_a_gap():

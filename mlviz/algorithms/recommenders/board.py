@@ -23,12 +23,17 @@ def films() -> Ratings:
     return ratings
 
 
+def _name(kind: str, name: object) -> str:
+    """A bare number would be lost among the ratings."""
+    return brief(f"{kind} {name}" if str(name).isdigit() else name)
+
+
 def user_name(data: Ratings, user: int) -> str:
-    return brief(data.users[user])
+    return _name("User", data.users[user])
 
 
 def item_name(data: Ratings, item: int) -> str:
-    return brief(data.items[item])
+    return _name("Item", data.items[item])
 
 
 def item_id(data: Ratings, item: int) -> int:
@@ -93,7 +98,7 @@ def ratings_grid(
             return number(known[row, column])
         if not np.isnan(given[row, column]):
             return f"({number(given[row, column], 2)})"
-        return number(shown[row, column], 2) if guess else ""
+        return number(shown[row, column], 2) if guess else "·"
 
     def edit(row: int, column: int, typed: str) -> Ratings:
         value = typed_number(typed) if typed.strip() else None

@@ -71,16 +71,18 @@ def features(now: Now) -> Grid:
     telling = has.sum(axis=0) + MOST_ITEMS * has[np.isin(items, in_hand(now))].any(axis=0)
     shown = np.sort(np.argsort(-telling, kind="stable")[:MOST_FEATURES])
     has, profile = has[:, shown], state.profile[shown]
+    reach = np.abs(profile).max() or 1
+    rounded = profile.round(1 - int(np.floor(np.log10(reach))))
     touched = has & np.isin(items, in_hand(now))[:, None]
 
     def text(row: int, feature: int) -> str:
-        return "✓" * int(has[row, feature]) if row < len(items) else number(profile[feature], 2)
+        return "✓" * int(has[row, feature]) if row < len(items) else number(rounded[feature], 2)
 
     whole = len(items) == len(data.items) and len(shown) == len(shop.names)
     return Grid(
         "features",
         "Features, and the profile" + ("" if whole else " (in part)"),
-        np.vstack([0.25 * has, profile / (np.abs(profile).max() or 1)]),
+        np.vstack([0.25 * has, profile / reach]),
         text,
         (*(item_name(data, item) for item in items), "Profile"),
         tuple(brief(shop.names[n], 10) for n in shown),
@@ -248,7 +250,7 @@ CONTENT_RECOMMENDER = Algorithm(
     metrics=lambda now: errors_of(now.data, now.state.catalogue.fitted),
     example=Example(films(), speed=0.5),
     presets={
-        "A romantic": Example(films(), {"user": 4}, speed=1),
+        "A comedy lover": Example(films(), {"user": 8}, speed=1),
         "A new user": Example(films(), {"user": 9}, speed=1),
     },
     objection=lambda data, params: objection(data),

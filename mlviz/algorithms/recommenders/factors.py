@@ -41,7 +41,7 @@ class Params:
             main=True,
             live=True,
         ),
-    ] = 1.0
+    ] = 2.0
     blend: Annotated[
         float,
         Number(
@@ -91,11 +91,14 @@ class State:
     rmse: float
     round: int
 
-    def guess(self, user: Ints, item: Ints) -> Floats:
-        """An unknown user or item, -1, has no bias and no factors."""
+    def score(self, user: Ints, item: Ints) -> Floats:
+        """Standardized. An unknown user or item, -1, has no bias and no factors."""
         p = np.where(user[:, None] >= 0, self.users[user], 0)
         q = np.where(item[:, None] >= 0, self.items[item], 0)
-        return rating(combine(p, q), self.scale)
+        return combine(p, q)
+
+    def guess(self, user: Ints, item: Ints) -> Floats:
+        return rating(self.score(user, item), self.scale)
 
     def fitted(self) -> Floats:
         return self.guess(self.data.user, self.data.item)

@@ -92,17 +92,24 @@ def tell_recommend(now: Now) -> Told:
     who = user_name(data, user)
     if not len(best):
         return f"{who} has rated every item. Click another name, or empty a cell.", Formula(GUESS)
-    item, (mean, spread, *_) = best[0], state.scale
+    item, (mean, spread, low, high) = best[0], state.scale
     p, q, name = state.users[user], state.items[item], item_name(data, item)
     parts = mean, spread * p[0], spread * q[0], spread * float(p[1:] @ q[1:])
     sums = " + ".join(term(round(x / spread, 3) * spread) for x in parts[1:])
-    formula = Formula(GUESS, f"{tex(mean)} + {sums} = {tex(sum(parts))}")
-    said = f"The top pick for {who} is {name}, at {number(scores(now)[item], 2)}"
+    guess, score = sum(parts), scores(now)[item]
+    formula = Formula(GUESS, f"{tex(mean)} + {sums} = {tex(guess)}")
+    said = f"The top pick for {who} is {name}, at {number(np.clip(score, low, high), 2)}"
+    said += "" if low <= score <= high else " (the end of the scale)"
     if is_new(now):
         said = f"{who} has rated nothing, so only popularity is left to go on: {name} leads"
         return f"{said}. Type a rating into their row and watch them move.", formula
     if share := blend(now):
-        guess = state.guess(np.array([user]), best[:1])[0]
+        content = (score - (1 - share) * guess) / share
+        formula = Formula(
+            r"(1 - \lambda) \, \hat r + \lambda \, r_{\text{features}}",
+            rf"{tex(1 - share)} \cdot {term(guess)} + {tex(share)} \cdot {term(content)}"
+            f" = {tex(score)}",
+        )
         rest = f"the rest from the factors' guess of {number(guess, 2)}"
         return f"{said}: {share:.0%} from its features, and {rest}.", formula
     if not np.any(data.training.item == item):

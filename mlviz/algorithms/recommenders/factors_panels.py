@@ -36,9 +36,10 @@ def blend(now: Now) -> float:
 
 
 def scores(now: Now) -> Floats:
-    """The chosen user's, for every item."""
+    """The chosen user's, for every item. They may leave the scale, so that the best do not tie."""
     data, user, items = now.data, user_of(now), np.arange(len(now.data.items))
-    guesses = now.state.guess(np.full(len(items), user), items)
+    mean, spread, *_ = now.state.scale
+    guesses: Floats = mean + spread * now.state.score(np.full(len(items), user), items)
     if not (share := blend(now)):
         return guesses
     shop, (rated, ratings) = content.catalogue(data), ratings_of(data, user)
@@ -51,14 +52,15 @@ def best_items(now: Now) -> Ints:
 
 
 def picks(now: Now) -> Bars:
-    data, values, mean = now.data, scores(now), now.state.scale.mean
+    data, (mean, _, low, high) = now.data, now.state.scale
+    values = np.clip(scores(now), low, high)
     how = " (by popularity)" if is_new(now) else ""
     if now.params.blend and not how:
         how = f" ({blend(now):.0%} features)" if blend(now) else " (no usable features)"
     bars = tuple(
         Bar(
             item_name(data, item),
-            values[item] - now.state.scale.low,
+            values[item] - low,
             number(values[item], 2),
             "positive" if values[item] > mean else "negative",
             item_id(data, item),

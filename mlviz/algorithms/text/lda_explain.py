@@ -220,7 +220,7 @@ TOPIC_LDA = Algorithm(
     metrics=lambda now: {"perplexity": now.state.perplexity},
     example=Example(STORIES, USUAL, speed=2),
     presets={
-        "Too many topics": Example(STORIES, USUAL | {"n_components": 6}),
+        "Too many topics": Example(STORIES, USUAL | {"n_components": 6}, speed=15),
         "Stop words kept": Example(STORIES, USUAL | {"stop_words": "none"}),
     },
     objection=objection,

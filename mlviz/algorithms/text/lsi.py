@@ -88,7 +88,7 @@ def fit(data: Corpus, params: Params, random: Streams, start: State | None) -> S
 
     # LSI compares directions among concepts
     (query,) = tidy(typed @ state.concepts.T)
-    cosines = unit(places) @ unit(query)
+    cosines = tidy(unit(places) @ unit(query))
     state = replace(state, query=query, cosines=cosines)
     yield replace(state, phase="search")
     settled = state.error <= TOLERANCE

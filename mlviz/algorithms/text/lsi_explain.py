@@ -111,17 +111,18 @@ def matrix(now: Now) -> Grid:
 
 def concept_map(now: Now) -> Plot:
     state, k = now.state, len(now.state.strengths)
-    # One scale for both axes, so that a query of one word points straight at that word.
-    loadings = flat(state.concepts[:2].T * state.strengths[0])
+    places, loadings = flat(state.places), flat(state.concepts.T)
+    # Only directions are compared, so the words are stretched to lie about the documents.
+    loadings *= 1.3 * np.hypot(*places.T).max() / np.hypot(*loadings.T).max()
     words = np.argsort(-np.hypot(*loadings.T), kind="stable")[:MOST_MAPPED_WORDS]
     rows, found = np.arange(min(len(now.data), MOST_DOTS)), np.zeros(0, dtype=int)
     if state.cosines is not None:
         best = np.argsort(-state.cosines, kind="stable")[:MOST_SHOWN]
         found = best[state.cosines[best] > (0 if state.query is None else CLOSE)]
         rows = np.union1d(rows, found)
-    places, named = flat(state.places), rows if len(rows) <= MOST_SHOWN else found
+    named = rows if len(rows) <= MOST_SHOWN else found
     bounds = map_bounds(places[rows], loadings[words])
-    names = [brief(state.matrix.words[w]) for w in words] + [str(row + 1) for row in named]
+    names = [str(row + 1) for row in named] + [brief(state.matrix.words[w]) for w in words]
     size = 10 if len(rows) < 100 else 4
     few = places[named]
     marks: list[Mark] = [
@@ -140,9 +141,9 @@ def concept_map(now: Now) -> Plot:
         Dots("found", places[found], "accent", "ring", 18, legend="found"),
         Labels(
             "names",
-            np.vstack([loadings[words], few]),
+            np.vstack([few, loadings[words]]),
             tuple(names),
-            np.repeat([WORD, 0], [len(words), len(named)]),
+            np.repeat([0, WORD], [len(named), len(words)]),
             14,
             glide=True,
         ),

@@ -136,11 +136,12 @@ def tell_word(now: Now) -> Told:
 def tell_verdict(now: Now) -> Told:
     scores = now.state.scores[-1]
     best, p = int(scores.argmax()), chances(scores)
+    chance = percent(p[best]) if p[best] < 0.999 else "over 99.9%"
     how = "Every word was taken as independent evidence: that is the naive part."
     if not any(word in now.state.model.bag.position for word in words_of(now.params.message)):
         how = "It has no known word, so the prior decides. Type a message of your own."
     return (
-        f"The message is called {name(now, best)}, with a chance of {percent(p[best])}. {how}",
+        f"The message is called {name(now, best)}, with a chance of {chance}. {how}",
         Formula(
             r"P(c \mid m) = \frac{e^{s_c}}{\sum_k e^{s_k}}",
             rf"s_c = {term(scores[best])}, \quad P = {tex(p[best])}",
@@ -224,7 +225,7 @@ TEXT_NAIVE_BAYES = Algorithm(
     example=Example(MESSAGES, {"message": "Team lunch? Click to win free pizza"}, speed=2),
     presets={
         "One word vetoes": Example(
-            MESSAGES, {"message": "Win a free cash prize at noon", "alpha": 1e-10}, speed=2
+            MESSAGES, {"message": "Free now? Free today? Free lunch", "alpha": 0.001}, speed=2
         ),
         "Three classes": Example(
             sample("stories"), {"message": "The star of the team scored in the cup"}, speed=2
