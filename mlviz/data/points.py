@@ -103,6 +103,8 @@ def _made_up_names(X: Floats) -> tuple[str, ...]:
 
 def look_up(ids: Ints, known_ids: Ints, values: Floats, missing: float) -> Floats:
     """Carries one value a point over to another version of the data, by id."""
+    if ids is known_ids or np.array_equal(ids, known_ids):
+        return values
     found = np.full(len(ids), missing, dtype=values.dtype)
     _, here, there = np.intersect1d(ids, known_ids, assume_unique=True, return_indices=True)
     found[here] = values[there]

@@ -104,6 +104,8 @@ def held_out_rows(ids: Ints, share: float, seed: int) -> Bools:
 
     Multiples of the golden ratio spread evenly, which keeps the share nearly exact.
     """
+    if not share:
+        return np.zeros(len(ids), dtype=bool)
     offset = np.random.default_rng([seed, 0]).random()
     return np.asarray((ids * GOLDEN_RATIO + offset) % 1 < share)
 

@@ -22,7 +22,7 @@ from mlviz.data.ratings import Ratings
 from mlviz.data.samples import samples
 from mlviz.data.shapes import SHAPES, Shape
 from mlviz.lessons import schema
-from mlviz.lessons.lesson import Lesson, Material, Script, Slide, View
+from mlviz.lessons.lesson import VERSION, Lesson, Material, Script, Slide, View
 from mlviz.training.messages import MOST_PANES, Lens, Pin
 from mlviz.training.run import END, Edit, Journal
 from mlviz.training.sampling import Viewport
@@ -43,10 +43,10 @@ def decode(content: bytes) -> Lesson:
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         version = schema.Header.model_validate_json(content).version
-        if version > schema.VERSION:
+        if version > VERSION:
             raise ValueError(
                 f"It was saved by a newer mlviz, in format {version}, and this one reads up to "
-                f"format {schema.VERSION}. Update mlviz."
+                f"format {VERSION}. Update mlviz."
             )
         lesson = schema.Lesson.model_validate_json(content)
     except ValidationError as error:

@@ -12,8 +12,7 @@ from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
-from mlviz.lessons.lesson import Lesson, Material, Slide
-from mlviz.lessons.schema import FORMAT, VERSION
+from mlviz.lessons.lesson import FORMAT, VERSION, Lesson, Material, Slide
 from mlviz.training.run import END, Journal
 from mlviz.training.spec import Data, RunSpec
 

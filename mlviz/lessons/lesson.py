@@ -13,6 +13,9 @@ from mlviz.training.run import Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
 
+FORMAT = "mlviz-lesson"
+VERSION = 1
+
 Material: TypeAlias = Drawing | Objective | Corpus | Ratings | Matrix
 
 

@@ -7,9 +7,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT = "mlviz-lesson"
-VERSION = 1
-
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Id = Annotated[int, Field(ge=0, le=5_000_000)]
 Side = Annotated[int, Field(ge=1, le=100_000)]

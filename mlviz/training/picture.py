@@ -73,7 +73,7 @@ def make_picture(
     ]
     mistakes = np.zeros((0, 2))
     if classifies(algorithm, now.data):
-        mistakes = now.data.points.xy[scores.predictions != now.data.points.y]
+        mistakes = now.data.points.xy.compress(scores.predictions != now.data.points.y, axis=0)
     wants_scores = request.scores and not request.hurried and lens.page != "sweep"
     if wants_scores:
         scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))

@@ -41,10 +41,11 @@ def predict_every_row(algorithm: AnyAlgorithm, now: AnyMoment) -> Floats:
         fitted = predict(algorithm, now, data.X)
     elif classifies(algorithm, data):
         fitted = data.classes[fitted]
+    if not data.held_out.any():
+        return np.asarray(fitted)
     predictions = np.zeros((len(data.points), *fitted.shape[1:]), dtype=fitted.dtype)
     predictions[~data.held_out] = fitted
-    if data.held_out.any():
-        predictions[data.held_out] = predict(algorithm, now, data.X_test)
+    predictions[data.held_out] = predict(algorithm, now, data.X_test)
     return predictions
 
 

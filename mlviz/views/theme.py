@@ -6,6 +6,7 @@ A change of theme alters the colour objects in place, so whoever holds one paint
 import re
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 from typing import Any, NamedTuple, TypeVar
 
@@ -121,8 +122,18 @@ def font(pixels: int, bold: bool = False, mono: bool = False) -> QFont:
     return found
 
 
+@cache
+def _icon_font() -> Any:
+    """The one set that is used. qtawesome's own loader reads a dozen."""
+    folder = Path(qtawesome.__file__).parent / "fonts"
+    ttf, charmap = (
+        next(folder.glob(f"materialdesignicons6*.{kind}")).name for kind in ("ttf", "json")
+    )
+    return qtawesome.IconicFont(("mdi6", ttf, charmap))
+
+
 def icon(name: str, ink: QColor = INK) -> QIcon:
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=ink, color_disabled=UNGROUPED)
+    found: QIcon = _icon_font().icon(f"mdi6.{name}", color=ink, color_disabled=UNGROUPED)
     return found
 
 

@@ -76,6 +76,7 @@ class Window(QMainWindow):
         self._connect()
         self.setAcceptDrops(True)
         self.resize(px(1366), px(768))
+        self._show_layout()
 
     def _lay_out(self) -> None:
         commands, rule, inset = self.commands, sized(QFrame(), height=1), (14, 0, 10, 0)
@@ -158,7 +159,7 @@ class Window(QMainWindow):
         left, right = (
             (0, px(PRESENTING_RIGHT_WIDTH)) if presenting else map(px, (LEFT_WIDTH, RIGHT_WIDTH))
         )
-        self._splitter.setSizes([left, max(self._splitter.width() - left - right, 1), right])
+        self._splitter.setSizes([left, max(self.width() - left - right, 1), right])
 
     def _follow_deck(self) -> None:
         if (has_slides := self.deck.slide is not None) != self._had_slides:
@@ -180,7 +181,6 @@ class Window(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._begun:
             self._begun = True
-            self._show_layout()
             self.director.begin()
             self.document.offer_recovery()
 

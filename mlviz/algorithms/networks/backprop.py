@@ -15,7 +15,7 @@ from mlviz.algorithms.networks.task import Task
 from mlviz.arrays import Floats, Ints
 
 FIRST_SHOWN = 2  # updates
-LONGEST_WAIT = 400  # updates between two steps
+LONGEST_WAIT = 150  # updates between two steps
 BLOWN_UP = 1e6  # times the first loss
 
 
@@ -89,10 +89,12 @@ class State:
         return probability(class_scores(self.outputs(X)))
 
     def predict(self, X: Floats) -> Floats:
-        z = self.outputs(X)
+        return self.decided(self.outputs(X))
+
+    def decided(self, z: Floats) -> Floats:
         if self.task.targets:
             return self.task.targets.to_user(z[0])
-        return np.asarray(class_scores(z).argmax(axis=0))
+        return (z[0] > 0).astype(int) if len(z) == 1 else z.argmax(axis=0)
 
 
 def update(

@@ -12,7 +12,7 @@ from mlviz.algorithms.networks import backprop_explain as common
 from mlviz.algorithms.networks.backprop_explain import Now
 from mlviz.algorithms.networks.network import Params, fit
 from mlviz.algorithms.networks.network_panels import galleries, panels, shows_pictures, wiring_of
-from mlviz.algorithms.networks.task import input_count, size_objection
+from mlviz.algorithms.networks.task import input_count, outputs_of, size_objection
 from mlviz.algorithms.networks.wiring import Wiring
 from mlviz.arrays import Floats
 from mlviz.data.datasets import Real
@@ -244,5 +244,6 @@ NEURAL_NETWORK = Algorithm(
         ),
     },
     objection=objection,
+    fitted=lambda state: state.decided(outputs_of(state.task, state.net)),
     reference=reference,
 )

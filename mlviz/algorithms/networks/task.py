@@ -1,6 +1,7 @@
 """What a network is asked to learn: its inputs, the outputs wanted, and the loss."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -100,8 +101,9 @@ class Task:
         return np.asarray(((z - Y) ** 2).sum(axis=0) / 2) if self.targets else point_losses(z, Y)
 
     def loss(self, net: Net, held_out: bool = False) -> float:
-        A, Y = (self.A_test, self.Y_test) if held_out else (self.A, self.Y)
-        return float(self.losses(net(A), Y).mean()) if Y.size else 0.0
+        if not held_out:
+            return float(self.losses(outputs_of(self, net), self.Y).mean())
+        return float(self.losses(net(self.A_test), self.Y_test).mean()) if self.Y_test.size else 0.0
 
     def blind_loss(self) -> float:
         """Of the best guess that ignores the inputs."""
@@ -109,6 +111,12 @@ class Task:
         if not self.targets:
             mean = np.log(mean / (1 - mean) if len(mean) == 1 else mean)
         return float(self.losses(mean + 0 * self.Y, self.Y).mean())
+
+
+@lru_cache(maxsize=3)
+def outputs_of(task: Task, net: Net) -> Floats:
+    """For the training points. A step's loss and its accuracy share this one pass."""
+    return net(task.A)
 
 
 def size_objection(points: int, *networks: tuple[int, ...]) -> str:

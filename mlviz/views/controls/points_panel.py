@@ -60,7 +60,8 @@ class PointsPanel(QWidget):
         self._count = label(style="small")
         self.galleries = {
             needs: Thumbnails(
-                {name: (SHAPES[name].title, shape_picture(name)) for name in names},
+                {name: SHAPES[name].title for name in names},
+                shape_picture,
                 5,
                 self._choose_shape,
             )

@@ -14,10 +14,10 @@ class SurfacePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        pictures = {
-            name: (surface.title, surface_picture(surface)) for name, surface in SURFACES.items()
-        }
-        self.thumbnails = Thumbnails(pictures, 3, self._choose)
+        titles = {name: surface.title for name, surface in SURFACES.items()}
+        self.thumbnails = Thumbnails(
+            titles, lambda name: surface_picture(SURFACES[name]), 3, self._choose
+        )
         self._title = label(style="small")
         self.formula = QLineEdit()
         named(self.formula, "Formula", "Arithmetic in x and y")

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from mlviz.arrays import Bounds
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
-from mlviz.views.plot.glyphs import draw_glyph
+from mlviz.views.plot.glyphs import sprite
 from mlviz.views.scaling import sized
 
 SIDE = 72  # pixels, shown at half the size
@@ -33,7 +32,7 @@ def points_picture(points: Points) -> QPixmap:
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for (x, y), group in zip(xy.tolist(), points.y[shown].tolist(), strict=True):
-            draw_glyph(painter, QPointF(x, y), "dot", group, 5.5)
+            painter.drawImage(round(x) - 7, round(y) - 7, sprite("dot", group, 5.5, 1))
     return picture
 
 
@@ -49,26 +48,32 @@ def surface_picture(surface: Objective) -> QPixmap:
 class Thumbnails(QWidget):
     def __init__(
         self,
-        choices: Mapping[str, tuple[str, QPixmap]],
+        choices: Mapping[str, str],
+        picture: Callable[[str], QPixmap],
         columns: int,
         chosen: Callable[[str], None],
     ) -> None:
         super().__init__()
         self.buttons: dict[str, QToolButton] = {}
+        self._picture = picture
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(3)
-        for n, (name, (title, picture)) in enumerate(choices.items()):
+        for n, (name, title) in enumerate(choices.items()):
             thumbnail = self.buttons[name] = QToolButton()
             thumbnail.setObjectName("thumbnail")
             thumbnail.setCheckable(True)
-            thumbnail.setIcon(QIcon(picture))
             width = 212 // columns - 2
             sized(thumbnail, width, 41, (width - 5, SIDE // 2))
             thumbnail.setToolTip(title)
             thumbnail.setAccessibleName(title)
             thumbnail.clicked.connect(lambda _=False, name=name: chosen(name))
             grid.addWidget(thumbnail, *divmod(n, columns))
+
+    def showEvent(self, _: QShowEvent) -> None:
+        for name, thumbnail in self.buttons.items():
+            if thumbnail.icon().isNull():
+                thumbnail.setIcon(QIcon(self._picture(name)))
 
     def show_chosen(self, chosen: str | None) -> None:
         for name, thumbnail in self.buttons.items():

@@ -7,7 +7,6 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Number, String, is_token_subtype
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
@@ -47,6 +46,8 @@ class Row(NamedTuple):
 
 @cache
 def coloured(file: str) -> list[Line]:
+    from pygments.lexers.python import PythonLexer  # slow, so not at start-up
+
     lines: list[Line] = [[]]
     for kind, text in PythonLexer(stripnl=False).get_tokens("".join(linecache.getlines(file))):
         ink = next((ink for parent, ink in SHADES.items() if is_token_subtype(kind, parent)), INK)

@@ -36,6 +36,20 @@ EMPTY_VIEW = Bounds(-3, 3, -2, 2)
 ROOM = (34, 22, 30, 50)  # pixels kept free when fitting: left, right, bottom, top
 
 
+Styles = tuple[Grouping | None, Sizing | None]
+
+
+def _alike(first: Styles, second: Styles) -> bool:
+    """Whether the points look the same in both, and so need not be drawn again."""
+    (a, a_sizes), (b, b_sizes) = first, second
+    if a is None or b is None or a_sizes or b_sizes:
+        return not any((*first, *second))
+    same = (
+        a.ids is b.ids and (a.names, a.ungrouped) == (b.names, b.ungrouped) and a.shares is b.shares
+    )
+    return same and np.array_equal(a.groups, b.groups)
+
+
 class Canvas(PlotView):
     text_size = 13
     view_changed = Signal()
@@ -90,10 +104,10 @@ class Canvas(PlotView):
         self.show_points()
 
     def show_pane(self, pane: Pane, glide_ms: int | None) -> None:
-        restyle = any(self._styles)
+        before = self._styles
         self.picture, self.message = pane.picture, pane.message
         self.layer.show(pane.picture.marks if pane.picture else (), glide_ms)
-        if restyle or any(self._styles):
+        if not _alike(before, self._styles):
             self.show_points(glide_ms)
         else:
             self._show_notes()
@@ -110,7 +124,7 @@ class Canvas(PlotView):
         self._show_notes()
 
     @property
-    def _styles(self) -> tuple[Grouping | None, Sizing | None]:
+    def _styles(self) -> Styles:
         scene = self.picture.scene if self.picture else None
         return (scene.grouping, scene.sizing) if scene else (None, None)
 

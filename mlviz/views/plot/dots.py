@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QTransform
 
-from mlviz.arrays import Bools, Floats
+from mlviz.arrays import Bools, Floats, Ints
 from mlviz.scene.marks import Dots, Labels, Mix, Role
 from mlviz.views.plot.glyphs import draw_glyph, sprite, stamp
 from mlviz.views.plot.item import (
@@ -25,6 +25,7 @@ from mlviz.views.theme import by_theme, colour, font, look
 
 FEW = 16  # drawn as paths if they glide, so that they can stand between pixels
 CROWD = 500  # stamped into one image by NumPy
+DENSE = 80  # pixels for each dot
 BLEND_STEPS = 10
 MOST_LABELS = 150
 
@@ -72,29 +73,54 @@ class DotsItem(MarkItem[Dots]):
         edge = int(ratio * (np.max(mark.size) + 8))
         stride = width + 2 * edge
         canvas = np.zeros((height + 2 * edge, stride), np.uint32)
-        layers = []
-        for role, size, places in _alike(mark, pixels(mark.xy, to_pixels) * ratio):
-            x, y = places.astype(int).T
-            inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-            middles = (y[inside] + edge) * stride + x[inside] + edge
-            rows, columns, colours = stamp(mark.glyph, role, size, ratio)
-            offsets = (rows * stride + columns).tolist()
-            layers += [(c, middles, o) for c, o in zip(colours.tolist(), offsets, strict=True)]
+        flat, layers = canvas.ravel(), []
+        columns, rows = (pixels(mark.xy, to_pixels) * ratio).T.astype(np.int32)
+        inside = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
+        middles = np.where(inside, (rows + edge) * stride + columns + edge, -1)
+        for role, size, found in _alike(mark, middles):
+            places = found[found >= 0]
+            down, across, colours = stamp(mark.glyph, role, size, ratio)
+            offsets = down * stride + across
+            if len(places) > len(flat) / DENSE:
+                layers += _dilated(places, offsets, colours, len(flat))
+            else:
+                layers += [
+                    (c, places, o) for c, o in zip(colours.tolist(), offsets.tolist(), strict=True)
+                ]
         # Faint pixels first (alpha is the top byte), so that they never cover solid ones.
-        flat = canvas.ravel()
-        for shade, middles, offset in sorted(layers, key=lambda layer: layer[0] >> 24):
-            flat[middles + offset] = shade
+        for shade, places, offset in sorted(layers, key=lambda layer: layer[0] >> 24):
+            if places.dtype == bool:
+                np.copyto(flat, shade, where=places)
+            else:
+                flat[places + offset] = shade
         whole = QImage(canvas.data, stride, len(canvas), QImage.Format.Format_ARGB32_Premultiplied)
         image = whole.copy(edge, edge, width, height)
         image.setDevicePixelRatio(ratio)
         return image
 
 
+def _dilated(places: Ints, offsets: Ints, colours: Ints, area: int) -> list[tuple[int, Bools, int]]:
+    """A faint and a solid mask. For a dense crowd, shifting one image beats placing each dot."""
+    middles, masks = np.zeros(area, dtype=bool), []
+    middles[places] = True
+    solid = colours >> 24 > 190
+    for part in filter(np.any, (~solid, solid)):
+        mask = np.zeros(area, dtype=bool)
+        for offset in offsets[part].tolist():
+            mask[max(offset, 0) : area + min(offset, 0)] |= middles[
+                max(-offset, 0) : area - max(offset, 0)
+            ]
+        masks.append(
+            (int(np.sort(colours[part])[-1 if part is solid else part.sum() // 2]), mask, 0)
+        )
+    return masks
+
+
 def _alike(mark: Dots, xy: Floats) -> Iterator[tuple[Role, float, Floats]]:
     """The dots in sets of one role and size, the largest first so that they hide none."""
     if not isinstance(mark.size, np.ndarray):
         for role, rows in _by_role(mark):
-            yield role, mark.size, xy[rows]
+            yield role, mark.size, xy.compress(rows, axis=0)
         return
     sizes, roles = np.maximum(mark.size.round(), 2), list(_by_role(mark))
     for size in np.unique(sizes)[::-1].tolist():

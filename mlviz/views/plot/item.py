@@ -72,8 +72,11 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
 
 def pixels(xy: Floats, transform: QTransform) -> Floats:
     with np.errstate(over="ignore"):
-        mapped = xy * (transform.m11(), transform.m22()) + (transform.dx(), transform.dy())
-    return np.asarray(np.clip(mapped, -FAR_PIXELS, FAR_PIXELS))
+        # A column at a time: NumPy is slow across rows of two.
+        mapped = np.empty(np.shape(xy))
+        mapped[..., 0] = xy[..., 0] * transform.m11() + transform.dx()
+        mapped[..., 1] = xy[..., 1] * transform.m22() + transform.dy()
+    return np.asarray(np.clip(mapped, -FAR_PIXELS, FAR_PIXELS, out=mapped))
 
 
 def mix(start: Floats, end: Floats, share: float) -> Floats:

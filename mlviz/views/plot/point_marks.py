@@ -36,8 +36,8 @@ def point_marks(
     def dots(key: str, rows: Bools, glyph: Glyph, legend: str) -> Dots:
         return Dots(
             key,
-            points.xy[rows],
-            groups[rows],
+            points.xy.compress(rows, axis=0),
+            groups.compress(rows),
             glyph,
             usual if sizes is None else sizes[rows],
             glide=sizing is not None and sizing.hollow is None,
