@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
+from mlviz.algorithms.catalogue import CATALOGUE
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.corpus import Corpus
 from mlviz.data.datasets import Real
@@ -101,7 +102,6 @@ class Race:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Algorithm(Generic[D, P, S]):
     id: str
-    name: str
     tagline: str
     needs: Needs  # unless its `task` setting asks for regression
     params: Callable[..., P]  # the Params class
@@ -139,15 +139,13 @@ class Algorithm(Generic[D, P, S]):
     uses_distance: bool = False
     race: Race | None = None
 
+    @property
+    def name(self) -> str:
+        return CATALOGUE[self.id][0]
+
     def needs_with(self, task: str | None) -> Needs:
         return "values" if task == "regression" else self.needs
 
 
 AnyAlgorithm: TypeAlias = Algorithm[Any, Any, Any]
 AnyMoment: TypeAlias = Moment[Any, Any, Any]
-
-
-@dataclass(frozen=True)
-class Family:
-    title: str
-    members: tuple[AnyAlgorithm, ...]

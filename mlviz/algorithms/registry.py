@@ -1,33 +1,26 @@
-"""Every algorithm, in the order that the window lists them."""
+"""Finds algorithms by id. Each is imported when first asked for, which keeps start-up short."""
+
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 
 from mlviz.algorithms.base import AnyAlgorithm, Needs
-from mlviz.algorithms.bayes.family import FAMILY as BAYES
-from mlviz.algorithms.clustering.family import FAMILY as CLUSTERING
-from mlviz.algorithms.descent.family import FAMILY as DESCENT
-from mlviz.algorithms.dimensions.family import FAMILY as DIMENSIONS
-from mlviz.algorithms.kernel.family import FAMILY as KERNEL
-from mlviz.algorithms.linear.family import FAMILY as LINEAR
-from mlviz.algorithms.neighbours.family import FAMILY as NEIGHBOURS
-from mlviz.algorithms.networks.family import FAMILY as NETWORKS
-from mlviz.algorithms.recommenders.family import FAMILY as RECOMMENDERS
+from mlviz.algorithms.catalogue import CATALOGUE
 from mlviz.algorithms.settings import settings_of, unknown
-from mlviz.algorithms.text.family import FAMILY as TEXT
-from mlviz.algorithms.trees.family import FAMILY as TREES
 
-FAMILIES = (
-    LINEAR,
-    BAYES,
-    NEIGHBOURS,
-    KERNEL,
-    TREES,
-    NETWORKS,
-    DESCENT,
-    CLUSTERING,
-    DIMENSIONS,
-    TEXT,
-    RECOMMENDERS,
-)
-ALGORITHMS = {algorithm.id: algorithm for family in FAMILIES for algorithm in family.members}
+
+class Registry(Mapping[str, AnyAlgorithm]):
+    def __getitem__(self, id: str) -> AnyAlgorithm:
+        algorithm: AnyAlgorithm = import_module(f"mlviz.algorithms.{CATALOGUE[id][1]}").ALGORITHM
+        return algorithm
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(CATALOGUE)
+
+    def __len__(self) -> int:
+        return len(CATALOGUE)
+
+
+ALGORITHMS = Registry()
 FIRST_SHOWN = ALGORITHMS["svm"]
 
 

@@ -1,5 +1,6 @@
 """Runs a spec to its end, for Python and the command line."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,15 +32,14 @@ class Result:
         self.ending = str(run.ending)
         self.message = run.message
         self.steps = max(run.last, 0)
-        self.metrics: dict[str, float] = {}
+        self._scores: dict[str, float] = {}
         self.model: dict[str, Any] = {}
         self.predictions: NDArray[Any] = np.zeros(0)
         if self._last is not None:
             with np.errstate(all="ignore"):
                 predictions = predict_every_row(spec.algorithm, self._last)
                 if is_supervised(spec.algorithm):
-                    self.metrics = score(self._last.data, predictions).metrics
-                self.metrics |= own_metrics(spec.algorithm, self._last)
+                    self._scores = score(self._last.data, predictions).metrics
                 learned = spec.algorithm.learned(self._last)
             self.predictions = self._as_given(predictions).copy()
             self.model = {
@@ -49,6 +49,12 @@ class Result:
                 self.model["classes"] = self._labels[
                     getattr(self._last.data, "classes", slice(None))
                 ]
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        """Worked out when first read, since a silhouette can take longer than the training."""
+        with np.errstate(all="ignore"):
+            return self._scores | (own_metrics(self._algorithm, self._last) if self._last else {})
 
     def predict(self, X: Any) -> NDArray[Any]:
         if self._last is None:

@@ -107,6 +107,8 @@ class Director(QObject):
             window.commands.mark_mistakes.setChecked(view.mistakes)
             window.transport.set_speed(view.speed or self._workspace.example.speed)
             window.scores.look_through(view.lens)
+            if view.lens.page == "sweep":
+                window.scores.sweep.begin(slide.script.controls)
             self._set_pin(slide.pin)
             seen = window.canvas.viewport_spec
             player.start_afresh(

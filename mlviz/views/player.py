@@ -188,7 +188,8 @@ class Player(QObject):
             self._wanted, commands=tuple(self._commands), playing=self.playing, seconds=seconds
         )
         glide_ms = self._glide_ms if self._commands else 0
-        hurried = self.frame is not None and (edited or (steps_due and not glide_ms))
+        launching = self.frame is None and self._story == 1
+        hurried = launching or (self.frame is not None and (edited or (steps_due and not glide_ms)))
         self._panels_behind_since = self._panels_behind_since or perf_counter()
         if hurried and perf_counter() - self._panels_behind_since < PANEL_LAG_SECONDS:
             request = replace(request, hurried=True)

@@ -170,9 +170,8 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     return (Estimator("discriminant_analysis.LinearDiscriminantAnalysis", arguments),)
 
 
-DISCRIMINANT_ANALYSIS = Algorithm(
+ALGORITHM = Algorithm(
     id="discriminant-analysis",
-    name="Discriminant analysis",
     tagline="Fisher's LDA: the direction that best separates the classes.",
     needs="classes",
     params=Params,

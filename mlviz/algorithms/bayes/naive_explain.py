@@ -170,9 +170,8 @@ def learned(now: Now) -> dict[str, Any]:
     }
 
 
-NAIVE_BAYES = Algorithm(
+ALGORITHM = Algorithm(
     id="naive-bayes",
-    name="Naive Bayes",
     tagline="Fits a bell curve to each feature, and applies Bayes' rule.",
     needs="classes",
     params=Params,

@@ -209,9 +209,8 @@ def metrics(now: Now) -> dict[str, float]:
     return found | silhouette(now.data.X, labels)
 
 
-DBSCAN = Algorithm(
+ALGORITHM = Algorithm(
     id="dbscan",
-    name="DBSCAN",
     tagline="Grows clusters through dense places, and leaves the rest as noise.",
     needs="points",
     params=Params,

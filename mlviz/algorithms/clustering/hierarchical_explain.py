@@ -206,9 +206,8 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 
 MOONS = Shape("moons", 100, 0.08, seed=1)
 
-HIERARCHICAL = Algorithm(
+ALGORITHM = Algorithm(
     id="hierarchical",
-    name="Hierarchical clustering",
     tagline="Merges the two closest clusters, again and again, into a tree.",
     needs="points",
     params=Params,

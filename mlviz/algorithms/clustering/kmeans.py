@@ -89,10 +89,9 @@ def fit(data: Sample, params: Params, random: Streams, start: State | None) -> S
 
         # Each centre moves to its points' mean
         t += 1
-        centres = centres.copy()
-        for c in np.unique(labels):
-            centres[c] = X[labels == c].mean(axis=0)
-        gaps = squared(X - centres[labels])
+        centres = means(X, labels, centres)
+        own = centres.take(labels, axis=0)
+        gaps = squared(X - own)
         state = State("move", centres, gaps, labels, iteration=t)
         yield state
 
@@ -136,6 +135,15 @@ def seed(
     return centres
 
 
+def means(X: Floats, labels: Ints, centres: Floats) -> Floats:
+    """A centre with no points stays put."""
+    k = len(centres)
+    sizes = np.bincount(labels, minlength=k)[:, None]
+    sums = [np.bincount(labels, x, k) for x in X.T]
+    found = np.transpose(sums) / np.maximum(sizes, 1)
+    return np.where(sizes, found, centres)
+
+
 def squared(offsets: Floats) -> Floats:
     """The squared length of each row."""
     return np.asarray(np.einsum("ij,ij->i", offsets, offsets))
@@ -143,12 +151,22 @@ def squared(offsets: Floats) -> Floats:
 
 def distances(X: Floats, centres: Floats) -> Floats:
     """Squared, with a row for each centre."""
-    return np.array([squared(X - c) for c in centres])
+    total = np.zeros((len(centres), len(X)))
+    for x, c in zip(X.T, centres.T, strict=True):
+        offsets = x - c[:, None]
+        offsets *= offsets
+        total += offsets
+    return total
 
 
 def nearest(X: Floats, centres: Floats) -> tuple[Ints, Floats]:
     to_each = distances(X, centres)
-    return to_each.argmin(axis=0), to_each.min(axis=0)
+    gaps = to_each.min(axis=0)
+    # As argmin, which is slow down short columns
+    labels = np.zeros(len(X), dtype=int)
+    for c in reversed(range(len(centres))):
+        labels[to_each[c] == gaps] = c
+    return labels, gaps
 
 
 def rounding(X: Floats) -> float:

@@ -254,9 +254,8 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     return (Estimator("cluster.KMeans", arguments | {"n_init": 1, "tol": 0}),)
 
 
-K_MEANS = Algorithm(
+ALGORITHM = Algorithm(
     id="k-means",
-    name="k-means",
     tagline="Groups points round k centres, without looking at classes.",
     needs="points",
     params=Params,

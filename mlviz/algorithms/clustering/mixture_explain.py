@@ -224,9 +224,8 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 
 STRETCHED = Shape("stretched", 180, 0.25, seed=2)
 
-GAUSSIAN_MIXTURE = Algorithm(
+ALGORITHM = Algorithm(
     id="gaussian-mixture",
-    name="Gaussian mixture",
     tagline="Fits overlapping ellipses that share the points between them.",
     needs="points",
     params=Params,

@@ -246,9 +246,8 @@ def suggest_rates(surface: Objective) -> dict[str, float]:
     return {name: float(f"{rate:.1g}") for name, rate in rates.items()}
 
 
-OPTIMIZERS = Algorithm(
+ALGORITHM = Algorithm(
     id="optimizers",
-    name="Optimizer race",
     tagline="Six ways down the same hill, seeing only the slope.",
     needs="objective",
     params=Params,

@@ -164,9 +164,8 @@ def objection(data: Sample, params: Params) -> str:
     return ""
 
 
-PCA = Algorithm(
+ALGORITHM = Algorithm(
     id="pca",
-    name="PCA",
     tagline="Principal components: the axes along which points spread most.",
     needs="points",
     params=Params,

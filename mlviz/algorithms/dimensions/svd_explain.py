@@ -152,9 +152,8 @@ def _matrix(title: str, *rows: tuple[float, ...]) -> Matrix:
     return Matrix(title, np.array(rows, dtype=float))
 
 
-SVD = Algorithm(
+ALGORITHM = Algorithm(
     id="svd",
-    name="SVD",
     tagline="Any matrix is a rotation, a stretch and another rotation.",
     needs="matrix",
     params=Params,

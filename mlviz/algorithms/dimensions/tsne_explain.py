@@ -111,9 +111,8 @@ def objection(data: Sample, params: Params) -> str:
     return ""
 
 
-T_SNE = Algorithm(
+ALGORITHM = Algorithm(
     id="t-sne",
-    name="t-SNE",
     tagline="Draws a map on which neighbours stay neighbours.",
     needs="points",
     params=Params,

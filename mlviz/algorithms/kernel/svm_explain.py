@@ -309,9 +309,8 @@ def dual_objective(state: State) -> float:
     return sum(machine.dual_objective for machine in state.machines)
 
 
-SVM = Algorithm(
+ALGORITHM = Algorithm(
     id="svm",
-    name="Support vector machine",
     tagline="Finds the widest street between the classes.",
     needs="classes",
     params=Params,

@@ -172,9 +172,8 @@ def metrics(now: Now) -> dict[str, float]:
     return found
 
 
-LOGISTIC_REGRESSION = Algorithm(
+ALGORITHM = Algorithm(
     id="logistic-regression",
-    name="Logistic regression",
     tagline="Turns a weighted sum of the features into a probability.",
     needs="classes",
     params=Params,

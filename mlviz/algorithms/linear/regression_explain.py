@@ -171,9 +171,8 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 
 FEW_POINTS = Shape("sine", 24, 0.35, seed=9)
 
-LINEAR_REGRESSION = Algorithm(
+ALGORITHM = Algorithm(
     id="linear-regression",
-    name="Linear regression",
     tagline="Finds the line with the smallest squared errors.",
     needs="values",
     params=Params,

@@ -221,9 +221,8 @@ def metrics(now: Now) -> dict[str, float]:
     return {"recall": share, "distances_per_query": cost}
 
 
-HNSW = Algorithm(
+ALGORITHM = Algorithm(
     id="hnsw",
-    name="HNSW search",
     tagline="Finds near neighbours quickly, by hopping down layers of links.",
     needs="points",
     params=Params,

@@ -200,9 +200,8 @@ def track(state: State) -> dict[str, float]:
 
 NOISY_MOONS = Shape("moons", 50, 0.5, seed=49)
 
-KNN = Algorithm(
+ALGORITHM = Algorithm(
     id="knn",
-    name="k-nearest neighbours",
     tagline="Asks the nearest points, and goes with their vote.",
     needs="classes",
     params=Params,

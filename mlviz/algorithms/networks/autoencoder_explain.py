@@ -236,9 +236,8 @@ def objection(data: Sample, params: Params) -> str:
     return size_objection(len(data.points), (features, *layer_sizes(features, params)))
 
 
-AUTOENCODER = Algorithm(
+ALGORITHM = Algorithm(
     id="autoencoder",
-    name="Autoencoder",
     tagline="Learns to copy each point through a narrow middle.",
     needs="points",
     params=Params,

@@ -94,7 +94,7 @@ class State:
     def decided(self, z: Floats) -> Floats:
         if self.task.targets:
             return self.task.targets.to_user(z[0])
-        return (z[0] > 0).astype(int) if len(z) == 1 else z.argmax(axis=0)
+        return np.asarray(z[0] > 0 if len(z) == 1 else z.argmax(axis=0), dtype=int)
 
 
 def update(

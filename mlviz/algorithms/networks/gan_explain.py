@@ -262,9 +262,8 @@ def metrics(now: Now) -> dict[str, float]:
 
 RING = Shape("ring", 240, 0.25)
 
-GAN = Algorithm(
+ALGORITHM = Algorithm(
     id="gan",
-    name="GAN",
     tagline="A generator learns to fool a discriminator that learns to catch it.",
     needs="points",
     params=Params,

@@ -186,9 +186,8 @@ def _example(data: Shape | Real, speed: float, test_share: float = 0.25, **value
     return Example(data, values, speed, inside_first=True, test_share=test_share)
 
 
-NEURAL_NETWORK = Algorithm(
+ALGORITHM = Algorithm(
     id="neural-network",
-    name="Neural network",
     tagline="Layers of simple units, tuned by passing errors backwards.",
     needs="classes",
     params=Params,

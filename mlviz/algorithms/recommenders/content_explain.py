@@ -227,9 +227,8 @@ def learned(now: Now) -> dict[str, Any]:
     }
 
 
-CONTENT_RECOMMENDER = Algorithm(
+ALGORITHM = Algorithm(
     id="content-recommender",
-    name="Content-based",
     tagline="Recommends items with the features of those that a user liked.",
     needs="ratings",
     params=Params,

@@ -160,9 +160,8 @@ def learned(now: Now) -> dict[str, Any]:
 
 
 GENTLE = {"alpha": 0.5}
-MATRIX_FACTORIZATION = Algorithm(
+ALGORITHM = Algorithm(
     id="matrix-factorization",
-    name="Matrix factorization",
     tagline="Fills the gaps in a table of ratings from hidden tastes.",
     needs="ratings",
     params=Params,

@@ -200,9 +200,8 @@ def learned(now: Now) -> dict[str, Any]:
 
 STORIES = sample("stories")
 USUAL = {"stop_words": "english", "doc_topic_prior": 0.3, "topic_word_prior": 0.1}
-TOPIC_LDA = Algorithm(
+ALGORITHM = Algorithm(
     id="topic-lda",
-    name="Topic model (LDA)",
     tagline="Sees each document as a mixture of topics, and finds the topics.",
     needs="texts",
     params=Params,

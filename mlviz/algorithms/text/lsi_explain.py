@@ -168,9 +168,8 @@ def learned(now: Now) -> dict[str, Any]:
 
 
 SEARCH = {"query": "automobile", "stop_words": "english"}
-LSI = Algorithm(
+ALGORITHM = Algorithm(
     id="lsi",
-    name="Latent semantic indexing",
     tagline="Finds documents by their meaning, even with no word in common.",
     needs="texts",
     params=Params,

@@ -201,9 +201,8 @@ def objection(data: Corpus, params: Params) -> str:
 
 
 MESSAGES = sample("messages")
-TEXT_NAIVE_BAYES = Algorithm(
+ALGORITHM = Algorithm(
     id="text-naive-bayes",
-    name="Naive Bayes for text",
     tagline="Counts words in each class, then lets each word push the odds.",
     needs="labelled texts",
     params=Params,

@@ -170,9 +170,8 @@ def learned(now: Now) -> dict[str, Any]:
     }
 
 
-ADABOOST = Algorithm(
+ALGORITHM = Algorithm(
     id="adaboost",
-    name="AdaBoost",
     tagline="One-cut trees, each aimed at the last one's mistakes, vote by merit.",
     needs="classes",
     params=Params,

@@ -273,9 +273,8 @@ def objection(data: Sample, params: Params) -> str:
 
 SMALL = {"n_estimators": 20, "learning_rate": 0.3, "max_depth": 2}
 
-GRADIENT_BOOSTING = Algorithm(
+ALGORITHM = Algorithm(
     id="gradient-boosting",
-    name="Gradient boosting",
     tagline="Adds up small trees, each fitted to what is still wrong.",
     needs="classes",
     params=Params,

@@ -237,9 +237,8 @@ def learned(now: Now) -> dict[str, Any]:
     }
 
 
-DECISION_TREE = Algorithm(
+ALGORITHM = Algorithm(
     id="decision-tree",
-    name="Decision tree",
     tagline="Sorts points with yes-or-no questions, one feature at a time.",
     needs="classes",
     params=Params,

@@ -226,9 +226,8 @@ def objection(data: Sample, params: Params) -> str:
     return too_much(data, params.n_estimators, params.max_depth, tried)
 
 
-RANDOM_FOREST = Algorithm(
+ALGORITHM = Algorithm(
     id="random-forest",
-    name="Random forest",
     tagline="Many trees, each shown a different draw of the data, vote.",
     needs="classes",
     params=Params,

@@ -219,9 +219,8 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     return (Estimator("ensemble.IsolationForest", arguments),)
 
 
-ISOLATION_FOREST = Algorithm(
+ALGORITHM = Algorithm(
     id="isolation-forest",
-    name="Isolation forest",
     tagline="Finds anomalies: the points that a few random cuts set apart.",
     needs="points",
     params=Params,

@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from mlviz.algorithms.base import Race
-from mlviz.algorithms.registry import ALGORITHMS, FAMILIES
+from mlviz.algorithms.catalogue import FAMILIES
+from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import (
     Choice,
     Flag,
@@ -96,10 +97,10 @@ class SettingsForm(QWidget):
         super().__init__()
         self._workspace, self._chores = workspace, chores
         self.chooser = Combo("Algorithm", {}, self._choose)
-        for family in FAMILIES:
-            self.chooser.add_heading(family.title)
-            for algorithm in family.members:
-                self.chooser.addItem(algorithm.name, algorithm.id)
+        for title, family in FAMILIES.items():
+            self.chooser.add_heading(title)
+            for id, (name, _) in family.items():
+                self.chooser.addItem(name, id)
         self.presets = Combo("Ready examples", {}, self._load_preset)
         self.presets.setPlaceholderText("Ready examples…")
         self.chooser.setObjectName("algorithm")

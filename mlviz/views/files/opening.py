@@ -14,7 +14,6 @@ from mlviz.data.matrix import read_photo
 from mlviz.lessons.lesson import Material
 from mlviz.views.errands import Errand
 from mlviz.views.files.dialogs import ask_to_open, recent_files, remember
-from mlviz.views.files.preview import Preview
 from mlviz.views.slides.gallery import LessonGallery
 
 if TYPE_CHECKING:
@@ -51,6 +50,8 @@ class Opening(QObject):
         elif isinstance(source, Path) and suffix in PICTURES:
             window.disk.start(self._open_picture(source))
         else:
+            from mlviz.views.files.preview import Preview
+
             preview = Preview(window, source, window.workspace.needs, window.disk)
             preview.taken.connect(partial(self._adopt, source))
             preview.open()

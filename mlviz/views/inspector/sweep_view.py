@@ -46,6 +46,14 @@ class SweepView(QWidget):
     def cancel(self) -> None:
         self._cancelled.set()
 
+    def begin(self, preferred: tuple[str, ...]) -> None:
+        """Sweeps the first of these settings that can be swept."""
+        self._forget()
+        found = (row for row in map(self.setting.findData, preferred) if row >= 0)
+        if (row := next(found, None)) is not None:
+            self.setting.setCurrentIndex(row)
+            self._toggle()
+
     def _toggle(self) -> None:
         if self.running:
             self.cancel()

@@ -1,0 +1,121 @@
+"""`mlviz run`: reads the data, trains, and prints the result."""
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.base import Needs
+from mlviz.algorithms.registry import find
+from mlviz.algorithms.settings import public_params, read_value, unknown
+from mlviz.data.datasets import DATASETS, Real, load
+from mlviz.data.objective import objective
+from mlviz.data.points import Points
+from mlviz.data.samples import samples
+from mlviz.data.shapes import SHAPES, Shape
+from mlviz.data.sheets import SHEETS
+from mlviz.tables.cells import read_cells
+from mlviz.tables.choice import Taken, take, usual_choice
+from mlviz.tables.columns import as_table
+from mlviz.tables.table import Table
+from mlviz.tables.writing import as_text, sheet_rows
+from mlviz.training.result import Result
+from mlviz.training.spec import Data, RunSpec, checked_spec
+
+
+def main(options: argparse.Namespace) -> None:
+    report = run(options)
+    print(_as_json(report) if options.json else _report_text(report))
+
+
+def spec_of(options: argparse.Namespace) -> tuple[RunSpec, Taken | None]:
+    algorithm = find(options.algorithm)
+    values = {
+        name: read_value(text) for name, text in (_assignment("--set", s) for s in options.set)
+    }
+    needs = algorithm.needs_with(getattr(public_params(algorithm.params, values), "task", None))
+    data: Data
+    if needs == "objective":
+        if options.features or options.target or options.keep:
+            raise ValueError(
+                "A surface has no columns, so --features, --target and --keep do not apply."
+            )
+        data, taken = objective(options.data), None
+    else:
+        taken = _take(options, needs)
+        data = taken.data
+        for note in taken.notes:
+            print(f"mlviz: {note}", file=sys.stderr)
+    shared = options.seed, options.standardize, options.test_share
+    return checked_spec(algorithm, data, values, *shared), taken
+
+
+def run(options: argparse.Namespace) -> dict[str, Any]:
+    spec, taken = spec_of(options)
+    result = Result(spec, taken.labels if taken else None)
+    about = {
+        "algorithm": spec.algorithm.id,
+        "rows": len(taken.data) if taken else 0,
+        "skipped_rows": taken.skipped if taken else 0,
+        "features": list(taken.features if taken else "xy"),
+    }
+    fields = ("ending", "message", "steps", "metrics", "model", "predictions")
+    return about | {field: getattr(result, field) for field in fields}
+
+
+def _table(name: str) -> Table:
+    if name in DATASETS:
+        return Table.of(load(name), DATASETS[name].target)
+    if name in SHAPES:
+        return Table.of(Shape(name).points())
+    if name in samples():
+        sample = samples()[name]
+        return as_table(read_cells(as_text(sheet_rows(SHEETS[type(sample)](sample), {})), ","), 1)
+    if not Path(name).exists():
+        raise ValueError(unknown("file or dataset", name, [*DATASETS, *SHAPES, *samples()]))
+    return as_table(read_cells(Path(name)))
+
+
+def _take(options: argparse.Namespace, needs: Needs) -> Taken:
+    table = _table(options.data)
+    features = tuple(map(table.find, options.features.split(","))) if options.features else ()
+    target = table.find(options.target) if options.target else None
+    choice = usual_choice(table, needs, target, features)
+    conditions = (_assignment("--keep", condition) for condition in options.keep)
+    keep = tuple((table.find(column), tuple(values.split(","))) for column, values in conditions)
+    taken = take(table, replace(choice, keep=keep), Path(options.data).name)
+    if options.command == "export" and options.data in DATASETS and isinstance(taken.data, Points):
+        whole = load(options.data)
+        if taken.data.column_names == whole.column_names:  # so it is seen as in the window
+            plane = Real(options.data).extract().plane()
+            taken = replace(
+                taken, data=replace(taken.data, plane=plane, image_shape=whole.image_shape)
+            )
+    if choice.target is None or options.target or table.target is not None:
+        return taken
+    guess = f"The target is taken to be {table.names[choice.target]!r}; --target chooses another."
+    return replace(taken, notes=(*taken.notes, guess))
+
+
+def _assignment(flag: str, text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"{flag} takes NAME=VALUE, not {text!r}.")
+    return name.strip(), value.strip()
+
+
+def _as_json(report: dict[str, Any]) -> str:
+    return json.dumps(report, allow_nan=False, default=lambda array: array.tolist())
+
+
+def _report_text(report: dict[str, Any]) -> str:
+    lines = [report["message"], f"steps: {report['steps']}"]
+    lines += [f"{name}: {value:.6g}" for name, value in report["metrics"].items()]
+    with np.printoptions(precision=4, suppress=True, threshold=24):
+        for name, value in report["model"].items():
+            lines.append(f"{name}: {np.array2string(np.asarray(value), prefix=f'{name}: ')}")
+    return "\n".join(lines)
