@@ -29,7 +29,9 @@ orange:
 	.venv-orange/bin/pip install -q "orange3==3.40.*" orange3-educational PyQt6 PyQt6-WebEngine
 
 docs: screen
-	$(ON_SCREEN) $(BIN)/python scripts/screenshot.py docs/window.png
+	$(BIN)/python scripts/reference.py
+	$(BIN)/python scripts/thumbnails.py
+	$(ON_SCREEN) $(BIN)/python scripts/animation.py docs/window.gif
 
 setup: $(READY)
 	@sh scripts/system-packages.sh

@@ -3,6 +3,7 @@
 import statistics
 import warnings
 from dataclasses import replace
+from functools import partial
 from time import perf_counter
 
 import numpy as np
@@ -35,7 +36,7 @@ PAIRS = (
         {"n_estimators": 100, "max_depth": 3},
         ensemble.GradientBoostingClassifier,
     ),
-    ("k-means", 2000, 4, {"n_clusters": 8}, cluster.KMeans),
+    ("k-means", 2000, 4, {"n_clusters": 8}, partial(cluster.KMeans, tol=0)),
     ("gaussian-mixture", 2000, 4, {"n_components": 3, "tol": 1e-3}, mixture.GaussianMixture),
     ("dbscan", 2000, 4, {"eps": 0.15, "min_samples": 5}, cluster.DBSCAN),
     ("t-sne", 500, 4, {"perplexity": 30, "max_iter": 1000}, manifold.TSNE),
@@ -52,7 +53,7 @@ def seconds(job) -> float:
     return statistics.median(times)
 
 
-def compare(name: str, points: int, aim: float, settings: dict, estimator: type) -> None:
+def compare(name: str, points: int, aim: float, settings: dict, estimator) -> None:
     X, y = make_moons(points, noise=0.2, random_state=0)
     seeded = "random_state" in estimator().get_params()
     ours = seconds(lambda seed: mlviz.train(name, X, y, seed=seed, **settings))

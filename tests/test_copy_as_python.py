@@ -47,3 +47,16 @@ def test_a_name_stays_a_string():
 def test_with_no_match_it_says_so():
     with pytest.raises(ValueError, match="no call"):
         as_python(example_spec("gan"))
+
+
+@pytest.mark.parametrize("name", ["pca", "text-naive-bayes"])
+def test_the_script_gives_the_same_output(name):
+    script, ours = executed(spec := example_spec(name)), Result(spec, None).predictions
+    assert np.abs(script.get("transformed", script.get("predictions"))) == pytest.approx(
+        np.abs(ours)
+    )
+
+
+def test_the_script_finds_the_same_singular_values():
+    script, ours = executed(spec := example_spec("svd")), Result(spec, None).model
+    assert script["model"][-1].singular_values_ == pytest.approx(ours["singular_values"])

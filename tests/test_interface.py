@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import runpy
 import subprocess
 import sys
 import tomllib
@@ -96,3 +98,20 @@ def test_the_wheel_lists_every_package_and_resource():
     resources = ROOT / "resources"
     packed = {f for glob in setup["package-data"]["mlviz_resources"] for f in resources.glob(glob)}
     assert {f for f in resources.rglob("*.*") if f.suffix not in (".py", ".pyc")} <= packed
+
+
+def test_the_reference_page_is_up_to_date():
+    script = runpy.run_path(str(ROOT / "scripts" / "reference.py"))
+    assert script["page"]() == script["PAGE"].read_text("utf-8"), "run `make docs`"
+
+
+def test_no_view_names_an_algorithm():
+    views = "".join(file.read_text("utf-8") for file in (ROOT / "mlviz" / "views").rglob("*.py"))
+    assert [name for name in ALGORITHMS if f'"{name}"' in views] == []
+    imported = set(re.findall(r"from mlviz\.algorithms\.(\w+)", views))
+    assert imported <= {"base", "catalogue", "registry", "settings"}
+
+
+def test_the_windows_own_settings_are_not_public():
+    with pytest.raises(ValueError, match="no parameter 'lift'"):
+        mlviz.train("svm", X, Y, lift=True)

@@ -40,6 +40,8 @@ def as_matrix(X: Any, features: int | None = None) -> Floats:
 
 def as_classes(y: Any, rows: int) -> tuple[NDArray[Any], Ints]:
     """The distinct labels as they were given, and each row's position among them."""
+    if isinstance(y, np.ndarray) and y.dtype.kind in "iub" and y.shape == (rows,):
+        return np.unique(y, return_inverse=True)
     given = np.asarray(y, dtype=object)
     if given.shape not in ((rows,), (rows, 1)):
         raise ValueError(

@@ -24,7 +24,7 @@ from mlviz.training.scores import (
     score,
 )
 from mlviz.training.spec import RunSpec
-from mlviz.training.thresholds import Detector
+from mlviz.training.thresholds import Detector, rates_of
 
 HEADLINES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
     ("accuracy", "Accuracy", percent),
@@ -71,6 +71,16 @@ def make_picture(
         for name, label, write in HEADLINES
         if name in scores.metrics
     ]
+    if detector and request.scores and lens.page == "threshold":
+        rows = now.data.held_out if now.data.held_out.any() else ~now.data.held_out
+        flags = (
+            labels[rows] == detector.positive for labels in (now.data.points.y, scores.predictions)
+        )
+        rates = rates_of(*flags)
+        headlines = [
+            headlines[-1],
+            *((n, percent(float(rates[n]))) for n in ("Precision", "Recall")),
+        ]
     mistakes = np.zeros((0, 2))
     if classifies(algorithm, now.data):
         mistakes = now.data.points.xy.compress(scores.predictions != now.data.points.y, axis=0)

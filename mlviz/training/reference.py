@@ -1,18 +1,20 @@
 """Fits scikit-learn's version of a run, to compare the two."""
 
 import warnings
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from mlviz.algorithms.base import AnyMoment, Estimator
+from mlviz.algorithms.settings import Starts, settings_of
 from mlviz.algorithms.supervised import curve_in_view
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Lines, Mark, Regions, leads_of, pointwise
 from mlviz.scene.words import count, number, percent
+from mlviz.training.run import Run
 from mlviz.training.sampling import Viewport
 from mlviz.training.scores import is_supervised
 from mlviz.training.spec import RunSpec
@@ -28,6 +30,20 @@ def build(estimator: Estimator, seed: int) -> Any:
     }
     made = getattr(import_module(f"sklearn.{module}"), name)(**arguments)
     return made.set_params(random_state=seed) if "random_state" in made.get_params() else made
+
+
+def estimators(spec: RunSpec) -> tuple[Estimator, ...]:
+    """Starts that were picked at random are handed over, so that both can reach the same end."""
+    algorithm, params = spec.algorithm, spec.params
+    for name, setting in settings_of(algorithm.params).items():
+        if isinstance(setting, Starts) and isinstance(getattr(params, name), str):
+            run = Run(spec)
+            while run.ending is None and isinstance(getattr(params, name), str):
+                run.reach(run.last + 1)
+                handles = algorithm.explain(run.moment(run.last)).handles if run.last >= 0 else None
+                if handles and handles.value and len(handles.xy) == getattr(params, setting.count):
+                    params = replace(params, **{name: setting.tidy(handles.value(handles.xy))})
+    return algorithm.reference(spec.prepared(), params)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +109,7 @@ def fit_reference(spec: RunSpec) -> Reference | str:
         return "There is no model to check yet."
     if len(data.X) > MOST_ROWS:
         return f"The check takes up to {MOST_ROWS:,} training points."
-    if not (steps := spec.algorithm.reference(data, spec.params)):
+    if not (steps := estimators(spec)):
         return "scikit-learn has no model with these settings."
     name = steps[-1].path.rpartition(".")[2]
     model = make_pipeline(*(build(step, spec.seed) for step in steps))

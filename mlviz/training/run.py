@@ -18,6 +18,7 @@ from mlviz.training.spec import RunSpec
 from mlviz.training.timeline import BUDGET_BYTES, Timeline
 
 END = sys.maxsize  # the step that every run ends at or before
+PLAIN = frozenset((int, str, bool, type(None)))
 
 
 @dataclass(frozen=True)
@@ -194,22 +195,23 @@ def seal(value: Any) -> int:
 
     Returns the bytes that are new in it, and raises NotFinite for a NaN or an infinity.
     """
-    if isinstance(value, np.ndarray):
-        if not value.flags.writeable:
-            return 0
-        value.setflags(write=False)
-        if value.dtype.kind == "f" and not np.isfinite(value).all():
-            raise NotFinite
-        return value.nbytes
-    if isinstance(value, float):
-        if not math.isfinite(value):
-            raise NotFinite
-        return 0
-    if isinstance(value, tuple):
-        return sum(map(seal, value))
-    fields = getattr(value, "__dict__", None)
-    # States share most of their parts, so each part is looked through only once.
-    if fields is None or "_sealed" in fields:
-        return 0
-    fields["_sealed"] = True
-    return sum(map(seal, fields.values()))
+    size, parts = 0, [value]
+    for part in parts:
+        if type(part) in PLAIN:
+            continue
+        if isinstance(part, np.ndarray):
+            if part.flags.writeable:
+                part.setflags(write=False)
+                if part.dtype.kind == "f" and not np.isfinite(part).all():
+                    raise NotFinite
+                size += part.nbytes
+        elif isinstance(part, float):
+            if not math.isfinite(part):
+                raise NotFinite
+        elif isinstance(part, tuple):
+            parts += part
+        # States share most of their parts, so each part is looked through only once.
+        elif (fields := getattr(part, "__dict__", None)) is not None and "_sealed" not in fields:
+            parts += fields.values()
+            fields["_sealed"] = True
+    return size

@@ -9,7 +9,7 @@ from mlviz.algorithms.base import Estimator
 from mlviz.data.corpus import Corpus
 from mlviz.data.matrix import Matrix
 from mlviz.data.sample import Sample
-from mlviz.training.reference import build
+from mlviz.training.reference import build, estimators
 from mlviz.training.spec import RunSpec
 
 
@@ -18,7 +18,7 @@ def as_python(spec: RunSpec) -> str:
     if objection := spec.objection():
         raise ValueError(objection)
     data = spec.prepared()
-    steps = spec.algorithm.reference(data, spec.params)
+    steps = estimators(spec)
     if not steps or not isinstance(data, Sample | Corpus | Matrix):
         raise ValueError(
             "scikit-learn has no call that matches this algorithm with these settings."

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton, QWidget
 
 from mlviz.training.messages import Frame, Progress
 from mlviz.views.actions import Actions
@@ -57,15 +57,14 @@ class Transport(QWidget):
         self._speed_text = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
         sized(self._speed_text, 72)
         self.timeline = TimelineView()
-        buttons = button(actions.rewind), button(actions.back), self.play, self.upcoming
-        self._extras = button(actions.reseed), self.speed, self._speed_text
-        controls = row(
-            row(*buttons, button(actions.finish), gap=4),
-            self.position,
-            *self._extras,
+        rewind, back, finish, reseed = map(
+            button, (actions.rewind, actions.back, actions.finish, actions.reseed)
         )
-        deck = frame("card", column(controls, self.timeline, gap=5, margins=(6, 5, 8, 3)))
-        self.setLayout(column(self.narration, deck))
+        self._extras = rewind, back, self.upcoming, finish, reseed, self.speed, self._speed_text
+        buttons = row(rewind, back, self.play, self.upcoming, finish, gap=4)
+        controls = row(buttons, self.position, reseed, self.speed, self._speed_text)
+        self._deck = column(controls, self.timeline, gap=5, margins=(6, 5, 8, 3))
+        self.setLayout(column(self.narration, frame("card", self._deck), gap=5))
         self.speed.valueChanged.connect(self._set_speed)
         self.timeline.scrubbed.connect(player.seek)
         actions.faster.triggered.connect(lambda: self.speed.setValue(self.speed.value() + 1))
@@ -82,7 +81,11 @@ class Transport(QWidget):
     def set_presenting(self, presenting: bool) -> None:
         for part in self._extras:
             part.setVisible(not presenting)
-        sized(self.timeline, height=44 if presenting else 62)
+        directions = QBoxLayout.Direction
+        self._deck.setDirection(directions.LeftToRight if presenting else directions.TopToBottom)
+        self._deck.setStretch(1, 3 * presenting)
+        self._deck.setStretch(0, presenting)
+        sized(self.timeline, height=40 if presenting else 62)
 
     def show_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         picture = frame.picture

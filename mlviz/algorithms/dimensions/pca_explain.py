@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Example, Phase
+from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
 from mlviz.algorithms.dimensions import pca_picture as picture
 from mlviz.algorithms.dimensions.pca import SCREE, Params, State, fit, wanted
 from mlviz.algorithms.dimensions.pca_picture import Dial, Now, kept_axes, kept_share, variance_along
@@ -164,6 +164,11 @@ def objection(data: Sample, params: Params) -> str:
     return ""
 
 
+def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    components = min(params.n_components, *data.X.shape)
+    return (Estimator("decomposition.PCA", {"n_components": components}),)
+
+
 ALGORITHM = Algorithm(
     id="pca",
     tagline="Principal components: the axes along which points spread most.",
@@ -205,4 +210,5 @@ ALGORITHM = Algorithm(
     objection=objection,
     carries_on=False,
     uses_distance=True,
+    reference=reference,
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Example, Phase
+from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
 from mlviz.algorithms.dimensions.drawing import indexed
 from mlviz.algorithms.dimensions.power import affordable, signed
 from mlviz.algorithms.dimensions.svd import Params, fit, is_planar, kept
@@ -152,6 +152,10 @@ def _matrix(title: str, *rows: tuple[float, ...]) -> Matrix:
     return Matrix(title, np.array(rows, dtype=float))
 
 
+def reference(data: Matrix, params: Params) -> tuple[Estimator, ...]:
+    return (Estimator("decomposition.TruncatedSVD", {"n_components": kept(data, params)}),)
+
+
 ALGORITHM = Algorithm(
     id="svd",
     tagline="Any matrix is a rotation, a stretch and another rotation.",
@@ -200,4 +204,5 @@ ALGORITHM = Algorithm(
     objection=objection,
     carries_on=False,
     holds_out=False,
+    reference=reference,
 )

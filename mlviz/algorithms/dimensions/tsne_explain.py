@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Phase
+from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase
 from mlviz.algorithms.dimensions import tsne_picture as picture
 from mlviz.algorithms.dimensions.tsne import EARLY, Params, State, boost, fit
 from mlviz.algorithms.dimensions.tsne_picture import Followed, Now, nearest_row, width
@@ -111,6 +111,13 @@ def objection(data: Sample, params: Params) -> str:
     return ""
 
 
+def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    if params.perplexity >= len(data.X) or data.X.shape[1] < 2:
+        return ()
+    arguments = {name: getattr(params, name) for name in ("perplexity", "early_exaggeration")}
+    return (Estimator("manifold.TSNE", arguments),)
+
+
 ALGORITHM = Algorithm(
     id="t-sne",
     tagline="Draws a map on which neighbours stay neighbours.",
@@ -145,4 +152,5 @@ ALGORITHM = Algorithm(
     carries_on=False,
     holds_out=False,
     uses_distance=True,
+    reference=reference,
 )

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Example, Phase
+from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
 from mlviz.algorithms.staged import Told, brief, fixed, part, staged
 from mlviz.algorithms.text.bag import count_words, unreadable
 from mlviz.algorithms.text.naive import Params, fit
@@ -22,7 +22,7 @@ from mlviz.algorithms.text.naive_panels import (
     waterfall,
 )
 from mlviz.algorithms.text.pages import describer, sample
-from mlviz.algorithms.text.tokens import words_of
+from mlviz.algorithms.text.tokens import PLAIN_WORD, words_of
 from mlviz.data.corpus import Corpus
 from mlviz.scene.panels import Bar, Bars, Panel
 from mlviz.scene.scene import Formula, Scene
@@ -201,6 +201,17 @@ def objection(data: Corpus, params: Params) -> str:
 
 
 MESSAGES = sample("messages")
+
+
+def reference(data: Corpus, params: Params) -> tuple[Estimator, ...]:
+    if not all(map(str.isascii, data.texts)):  # scikit-learn splits other scripts differently
+        return ()
+    return (
+        Estimator("feature_extraction.text.CountVectorizer", {"token_pattern": PLAIN_WORD.pattern}),
+        Estimator("naive_bayes.MultinomialNB", {"alpha": params.alpha}),
+    )
+
+
 ALGORITHM = Algorithm(
     id="text-naive-bayes",
     tagline="Counts words in each class, then lets each word push the odds.",
@@ -234,4 +245,5 @@ ALGORITHM = Algorithm(
     fitted=lambda state: state.model.fitted,
     predict=lambda now, texts: now.state.model.predict(texts),
     carries_on=False,
+    reference=reference,
 )

@@ -1,5 +1,6 @@
 """The right-hand side: Inside, Maths & code, Scores and the note, over the headline figures."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -7,6 +8,8 @@ from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QFrame, QTabWidget, QTextEdit
 
 from mlviz.algorithms.base import AnyAlgorithm, Example
+from mlviz.scene.network import Network
+from mlviz.scene.panels import Panel, Plot
 from mlviz.scene.scene import Formula
 from mlviz.training.messages import Frame
 from mlviz.views.inspector.code_view import CodeView
@@ -15,7 +18,7 @@ from mlviz.views.inspector.formula_view import FormulaView
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
-from mlviz.views.theme import MUTED, RESOURCES, font
+from mlviz.views.theme import MUTED, RESOURCES, font, look
 from mlviz.views.widgets import Readout, column, frame, label, named, row, scrolling
 from mlviz.views.workers import Worker
 
@@ -60,7 +63,7 @@ class Inspector(QFrame):
         self.column = column(self.tabs, row(*self._cards, margins=(8, 8, 8, 10)), gap=0)
         self.setLayout(self.column)
         # Until the user picks a tab, each algorithm opens on the one that shows it best.
-        self._tab_chosen = self.veiled = False
+        self._tab_chosen = self._presenting = self.veiled = False
         self.pages = dict(zip(TABS, pages.values(), strict=True))
         self.tabs.tabBarClicked.connect(self._remember_choice)
 
@@ -82,8 +85,23 @@ class Inspector(QFrame):
         self.tabs.setCurrentWidget(self.pages[name])
 
     def set_presenting(self, presenting: bool) -> None:
+        self._presenting = presenting
         for name in ("data", "note"):
             self.tabs.setTabVisible(TABS.index(name), not presenting)
+
+    def _fitted(self, panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
+        """Nobody scrolls with a clicker, so the first two panels share the height."""
+        if not self._presenting:
+            return panels
+        room = self.inside_page.height() / look().scale - 14
+        heights = [getattr(panel, "height", 90) + 28 for panel in panels[:2]]
+        share = min(max(room / max(sum(heights), 1), 0.6), 1)
+        return tuple(
+            replace(panel, height=int(share * (panel.height + 28)) - 28)
+            if isinstance(panel, Plot | Network)
+            else panel
+            for panel in panels
+        )
 
     def _remember_choice(self) -> None:
         self._tab_chosen = True
@@ -108,7 +126,7 @@ class Inspector(QFrame):
 
     def _show(self, frame: Frame | None, glide_ms: int | None) -> None:
         picture = frame.picture if frame else None
-        self.inside.show_panels(picture.panels if picture else (), glide_ms)
+        self.inside.show_panels(self._fitted(picture.panels) if picture else (), glide_ms)
         self.scores.show_frame(frame, glide_ms)
         if picture is None or self.tabs.currentWidget() is self.maths:
             self.formula.show_formula(

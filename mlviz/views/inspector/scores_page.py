@@ -115,7 +115,7 @@ class ScoresPage(QWidget):
         self.threshold.setVisible(page == "threshold")
         self.threshold.show_value("usual" if threshold is None else float(f"{threshold:.4g}"))
         self.reset.setVisible(threshold is not None)
-        self.reset.setText(f"Reset threshold {number(threshold or 0)}")
+        self.reset.setText("Reset" if page == "threshold" else f"Reset {number(threshold or 0)}")
         self.check.setVisible(self._checkable and page == "errors")
         self.verdict.setVisible(self.check.isChecked() and page == "errors")
         self.panels.setVisible(page != "sweep")

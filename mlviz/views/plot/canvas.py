@@ -33,7 +33,7 @@ from mlviz.views.workspace import Workspace
 
 EMPTY_HINT = "Click to place a point, or pick a shape on the left. Keys 1 to 8 choose the class."
 EMPTY_VIEW = Bounds(-3, 3, -2, 2)
-ROOM = (34, 22, 30, 50)  # pixels kept free when fitting: left, right, bottom, top
+ROOM = (34, 22, 28)  # pixels kept free when fitting: left, right, bottom
 
 
 Styles = tuple[Grouping | None, Sizing | None]
@@ -153,7 +153,12 @@ class Canvas(PlotView):
         if self.marks_mistakes and self.picture:
             notes.append(
                 Dots(
-                    "mistakes", self.picture.mistakes, "ink", "cross", size, legend="misclassified"
+                    "mistakes",
+                    self.picture.mistakes,
+                    "negative",
+                    "cross",
+                    size,
+                    legend="misclassified",
                 )
             )
         if len(self.selected) and self.workspace.uses_points:
@@ -183,13 +188,18 @@ class Canvas(PlotView):
             lopsided = spreads.max() > 3 * spreads.min() and not workspace.uses_distance
             plane = workspace.points.plane
             if workspace.points.regression:
+                if 0 < bounds.bottom < bounds.size[1] / 2:  # many fits start at 0
+                    bounds = bounds._replace(bottom=0)
                 stretch = bounds.size / (self.width(), self.height())
             elif plane.axes and plane.axes[1] is not None:
                 stretch = spreads if workspace.drawing.standardize or lopsided else stretch
             elif plane.axes:
                 bounds = bounds._replace(bottom=0, top=0)
         size = np.maximum([self.extent.width(), self.extent.height()], 100)
-        left, right, bottom, top = np.array(ROOM) * workspace.uses_points * min(size.min() / 400, 1)
+        left, right, bottom = np.array(ROOM) * workspace.uses_points * min(size.min() / 400, 1)
+        # The legend takes two rows, or three on a narrow canvas.
+        top = min(50 if size[0] > 450 else 70, size[1] / 4) if self.has_legend else 8
+        top *= workspace.uses_points
         per_pixel = stretch * (bounds.size / stretch / (size - (left + right, bottom + top))).max()
         centre = bounds.centre + per_pixel * (right - left, top - bottom) / 2
         self.set_bounds(Bounds.around(centre + np.outer([-0.5, 0.5], size * per_pixel)))

@@ -74,6 +74,8 @@ class FieldItem(MarkItem[Field]):
     def draw(self, painter: QPainter, mark: Field, to_pixels: QTransform) -> None:
         boundary = pixels(mark.boundary, to_pixels)
         if mark.source.proposal:
+            faint = pen(colour(mark.source.proposal_role, 0.6), 1.2, dashed=True)
+            draw_polylines(painter, pixels(mark.margins, to_pixels), faint)
             draw_polylines(
                 painter, boundary, pen(colour(mark.source.proposal_role), 2.6, dashed=True)
             )

@@ -1,0 +1,46 @@
+"""Records the README's opening animation from the real window."""
+
+import os
+import sys
+import tempfile
+
+from PIL import Image
+from PySide6.QtTest import QTest
+
+from mlviz.algorithms.registry import FIRST_SHOWN, find
+from mlviz.training.run import END
+from mlviz.views.application import running
+
+# An algorithm, and the steps of its opening example to show.
+SCENES = {
+    "svm": (0, 1, 2, 3, 4, 8, 14, 22, 34, 60, END),
+    "neural-network": (0, 1, 3, 10, 14, 18, 22, 28, 40, END),
+    "gaussian-mixture": (0, 1, 2, 6, 12, 18, 24, END),
+    "random-forest": (0, 2, 3, 6, 19, END),
+    "topic-lda": (0, 8, 12, END),
+}
+STEP_MS, END_MS = 650, 1900
+
+
+def grabbed(window) -> Image.Image:
+    while not (window.player.settled and window.inspector.formula.complete):
+        QTest.qWait(250)
+    image = window.grab().toImage()
+    picture = Image.frombytes(
+        "RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX"
+    )
+    return picture.quantize(128, dither=Image.Dither.NONE)
+
+
+with tempfile.TemporaryDirectory() as home:
+    os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)  # so that it opens as on first use
+    frames, durations = [], []
+    with running(FIRST_SHOWN) as window:
+        window.show()
+        for name, steps in SCENES.items():
+            window.workspace.choose(find(name))
+            for step in steps:
+                window.player.seek(step)
+                frames.append(grabbed(window))
+                durations.append(END_MS if step == END else STEP_MS)
+frames[0].save(sys.argv[1], save_all=True, append_images=frames[1:], duration=durations, loop=0)
