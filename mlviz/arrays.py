@@ -10,6 +10,8 @@ Floats: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[Any]
 
+LARGEST = 1e100  # of any value in the data, so that sums of squares stay finite
+
 
 class Bounds(NamedTuple):
     left: float

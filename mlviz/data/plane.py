@@ -4,16 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlviz.arrays import Floats
+from mlviz.arrays import LARGEST, Floats
 
 # The columns that run across and up. Points with one column have nothing to show upwards.
 Axes = tuple[int, int | None]
 
 
 def spread(X: Floats) -> Floats:
-    """Each column's standard deviation, or 1 where it varies only by rounding."""
-    deviation = X.std(axis=0)
-    return np.where(deviation > 1e-13 * np.abs(X).max(axis=0), deviation, 1.0)
+    """Each column's standard deviation, or 1 where it varies by next to nothing."""
+    peak = np.abs(X).max(axis=0)
+    # Dividing by a power of two loses no digits, and keeps the squares from overflowing.
+    unit = np.ldexp(1.0, np.frexp(peak)[1] - 1)
+    deviation = (X / unit).std(axis=0) * unit
+    return np.where(deviation > np.maximum(1e-13 * peak, 1 / LARGEST), deviation, 1.0)
 
 
 @dataclass(frozen=True, eq=False)

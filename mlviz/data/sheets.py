@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.arrays import Bools
+from mlviz.arrays import LARGEST, Bools
 from mlviz.data.corpus import Corpus
 from mlviz.data.matrix import Matrix
 from mlviz.data.points import Points
@@ -20,6 +20,8 @@ def typed_number(text: str) -> float:
         value = math.nan
     if not math.isfinite(value):
         raise ValueError(f"{text!r} is not a number, so nothing was changed.")
+    if abs(value) > LARGEST:
+        raise ValueError(f"{text} is too large to compute with, so nothing was changed.")
     return value
 
 

@@ -28,6 +28,8 @@ from mlviz.training.run import END, Edit, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import Data, RunSpec, checked_spec, kind_needed, kind_of
 
+FARTHEST = 1e300
+
 
 def read_lesson(file: Traversable) -> Lesson:
     """Raises ValueError with the cause."""
@@ -82,7 +84,7 @@ def _step(step: int | str) -> int:
 def _bounds(box: schema.Box) -> Bounds:
     bounds = Bounds(*box)
     _require(bounds.left < bounds.right and bounds.bottom < bounds.top, "A view has no area.")
-    _require(max(map(abs, box)) < 1e300, "A view is too large to draw.")
+    _require(max(map(abs, box)) < FARTHEST, "A view is too large to draw.")
     return bounds
 
 
@@ -162,6 +164,8 @@ def _sound(points: Points) -> Points:
     _require(len(points.y) == len(points.ids) == len(points), "Each point needs a label and an id.")
     _require((points.y < len(points.class_names)).all(), "A label names no class.")
     _require((np.diff(points.ids, append=points.next_id) > 0).all(), "The points' ids must rise.")
+    with np.errstate(all="ignore"):
+        _require((np.abs(points.xy) <= FARTHEST).all(), "A point is too far away to draw.")
     return points
 
 

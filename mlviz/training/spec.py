@@ -8,6 +8,7 @@ import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm, Needs
 from mlviz.algorithms.settings import Number, Setting, make_params, settings_of
+from mlviz.arrays import LARGEST
 from mlviz.data.corpus import Corpus
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
@@ -17,6 +18,7 @@ from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample, prepare
 from mlviz.data.shapes import Shape
+from mlviz.scene.words import number
 
 Data: TypeAlias = Points | Objective | Corpus | Ratings | Matrix
 
@@ -67,6 +69,10 @@ class RunSpec:
 
     def objection(self) -> str:
         """Why there is nothing to train, or "" if there is."""
+        if _largest(self.data) > LARGEST:
+            return (
+                f"Values beyond {number(LARGEST)} are too large to compute with. Scale them down."
+            )
         data = self.prepared()
         if isinstance(data, Sample):
             if not len(data.points):
@@ -112,6 +118,13 @@ class RunSpec:
         same_classes = self.needs != "classes" or np.array_equal(before.classes, after.classes)
         same_axes = before.points.column_names == after.points.column_names
         return same_classes and same_axes and not self.objection()
+
+
+def _largest(data: Data) -> float:
+    match data:
+        case Points(X=values) | Ratings(value=values) | Matrix(values=values):
+            return float(max(values.max(initial=0), -values.min(initial=0)))
+    return 0
 
 
 def _class_objection(data: Sample) -> str:

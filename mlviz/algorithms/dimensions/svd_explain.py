@@ -16,7 +16,6 @@ from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import change, column, count, number, percent, place, tex
 
 MOST_ENTRIES = 2_000_000
-LARGEST = 1e100
 
 
 def explain(now: Now) -> Scene:
@@ -143,8 +142,6 @@ def objection(data: Matrix, params: Params) -> str:
         return f"The SVD takes up to {MOST_ENTRIES:,} entries, and this matrix is {data.extent}."
     if kept(data, params) > most:
         return f"For a {data.extent} matrix, the SVD finds up to {most} values. Lower n_components."
-    if np.abs(A).max() > LARGEST:
-        return f"The SVD takes entries up to {number(LARGEST)} in size. Scale the matrix down."
     return ""
 
 

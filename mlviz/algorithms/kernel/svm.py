@@ -157,7 +157,7 @@ def smo(machine: Machine, params: Params, show: Callable[..., State]) -> Steps[S
         i = int(rising.argmin())
         gap = (error - error[i]) * (a > low)
         if gap.max() < params.tol:
-            return Ending.CONVERGED
+            return verdict(a, diagonal, params.tol)
         curve = diagonal[i] + diagonal - 2 * K(i)
         curve = np.maximum(curve, 1e-12)
         j = int((gap * abs(gap) / curve).argmax())
@@ -195,7 +195,7 @@ def fit(data: Sample, params: Params, random: Streams, start: State | None) -> S
         progress = Progress(machines, n)
         result = yield from smo(machine, params, progress.show)
         machines = progress.machines
-        if result is Ending.STEP_LIMIT:
+        if result is not Ending.CONVERGED:
             ending = result
 
     # Only points with weight shape the boundary
@@ -234,6 +234,13 @@ def shifted(a: Floats, i: int, j: int, delta: float, duel: Duel) -> Floats:
     a[i] = high if delta >= high - a[i] else a[i] + delta
     a[j] = low if delta >= a[j] - low else a[j] - delta
     return a
+
+
+def verdict(a: Floats, diagonal: Floats, tol: float) -> Ending:
+    """Huge kernel values drown the margin in rounding, and then a closed gap proves nothing."""
+    lengths = np.sqrt(np.abs(diagonal[a != 0]))
+    rounding = np.finfo(float).eps * (np.abs(a[a != 0]) @ lengths) * lengths.max(initial=0)
+    return Ending.CONVERGED if rounding < max(tol, 0.01) else Ending.DIVERGED
 
 
 def choose_kernel(X: Floats, params: Params) -> Kernel:

@@ -251,7 +251,8 @@ def conclude(now: Now) -> str:
     if now.ending is Ending.CONVERGED:
         return f"Converged after {iterations}: no pair of points can improve the margin."
     if now.ending is Ending.DIVERGED:
-        return "The kernel's values grew too large to compute. Turn on Standardize or lower gamma."
+        advice = "Lower C or gamma" if now.data.standardized else "Turn on Standardize"
+        return f"The kernel's values are too large to compute with. {advice}."
     advice = "Lower C" if now.data.standardized else "Turn on Standardize, lower C"
     return f"Not converged at the limit, after {iterations}. {advice} or allow more iterations."
 
