@@ -5,13 +5,16 @@ READY := .venv/.ready
 NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(filter Linux,$(shell uname)))
 ON_SCREEN := $(if $(NO_DISPLAY),xvfb-run -a -s "-screen 0 1366x768x24")
 
-.PHONY: run test lint bench orange docs setup screen
+.PHONY: run test soak lint bench orange docs setup screen
 
 run: setup
 	$(BIN)/python app.py
 
 test: setup
 	$(BIN)/python -m pytest
+
+soak: setup
+	MLVIZ_SOAK_ACTIONS=20000 $(BIN)/python -m pytest tests/window/test_soak.py
 
 lint: setup
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ from mlviz.training.lane import Lane
 from mlviz.training.messages import Pin
 from mlviz.training.run import Run
 from mlviz.training.sampling import Sampler, Viewport
+from mlviz.training.scores import classifies
 
 LEGEND = "pinned run"
 
@@ -58,7 +59,7 @@ class Ghost:
         if then.data.regression:
             path = curve_in_view(then, then.state.predict)
             return [Lines("pinned", path, "muted", 2.6, dashed=True, legend=LEGEND)]
-        if hasattr(then.state, "probabilities"):
+        if classifies(self._algorithm, then.data) and hasattr(then.state, "probabilities"):
             regions = [decision_regions(then.data, then.state.probabilities)]
         else:
             regions = [m for m in self._algorithm.explain(then).marks if isinstance(m, Regions)]

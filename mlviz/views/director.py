@@ -27,7 +27,8 @@ class Director(QObject):
         self._arriving: Slide | None = None  # shown, but not yet computed as far as its step
         self._arranged: object = None
         self._fitted: object = None
-        self._too_many = self._pinning = False
+        self._pinning = False
+        self._offered = 0  # the size of the sample on offer, if there is one
         self.showing = False  # the workspace is changing for a slide, and not for the user
         self._connect_transport()
         self._connect_workspace()
@@ -135,6 +136,7 @@ class Director(QObject):
         for action in (commands.close_pane, commands.next_pane):
             action.setEnabled(panes > 1)
         window.inspector.show_algorithm(workspace.algorithm)
+        self._offer_sample(0)
         arranged = workspace.kind, [pane.algorithm for pane in workspace.panes]
         if arranged != self._arranged:
             self._arranged = arranged
@@ -190,18 +192,21 @@ class Director(QObject):
             self._arriving = None
         if self._pinning:
             self._toggle_pin(True)
-        most, notices = self._workspace.algorithm.most_points, self._window.notices
-        too_many = frame.picture is None and 0 < (most or 0) < len(self._workspace.points)
-        if too_many and not self._too_many:
-            choices = {f"Use {most:,} of them": partial(self._use_sample, most or 0)}
+        most = self._workspace.algorithm.most_points or 0
+        self._offer_sample(most * (frame.picture is None and most < len(self._workspace.points)))
+
+    def _offer_sample(self, size: int) -> None:
+        notices = self._window.notices
+        if size and size != self._offered:
+            choices = {f"Use {size:,} of them": partial(self._use_sample, size)}
             notices.say(
                 "sample",
                 "That is too many points for this method. Undo brings the rest back.",
                 choices,
             )
-        elif not too_many:
+        elif not size:
             notices.withdraw("sample")
-        self._too_many = too_many
+        self._offered = size
 
     def _use_sample(self, size: int) -> None:
         points = self._workspace.points
@@ -212,6 +217,8 @@ class Director(QObject):
         if "lens" in changes:
             self._window.scores.look_through(changes["lens"])
             return
+        if not changes.keys() <= self._workspace.values.keys():
+            return  # the panel is still that of the pane or algorithm before
         try:
             self._workspace.set_values(changes)
         except ValueError as error:

@@ -44,6 +44,7 @@ class Editing(QObject):
         commands.mark_mistakes.toggled.connect(window.stage.set_marks_mistakes)
         self._workspace.history.indexChanged.connect(self._enable)
         self._workspace.algorithm_changed.connect(self._follow_algorithm)
+        self._workspace.data_replaced.connect(self.cancel)  # real data arrives when it is ready
         self._enable()
 
     def cancel(self) -> None:

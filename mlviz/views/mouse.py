@@ -142,8 +142,10 @@ class Mouse(QObject):
             self._gesture = gestures.pan(at)
         elif button == Qt.MouseButton.RightButton:
             self._gesture = gestures.erase(at) if has_points else None
-        elif handle is not None and picture and picture.scene.handles:
-            self._gesture = gestures.drag_handle(at, picture.scene.handles, handle)
+        elif handle is not None and picture and (handles := picture.scene.handles):
+            # Just after a change of algorithm, the picture may still be the old one's.
+            if handles.setting in gestures.workspace.values:
+                self._gesture = gestures.drag_handle(at, handles, handle)
         elif tool.gesture and (has_points or not tool.edits_points):
             self._gesture = tool.gesture(gestures, at)
             if tool is SPRAY:

@@ -220,7 +220,7 @@ class FlagField(Field):
     def __init__(self, name: str, setter: Setter) -> None:
         super().__init__()
         self.check = QCheckBox(name)
-        self.check.clicked.connect(setter)
+        self.check.clicked.connect(lambda: setter(self.check.isChecked()))
         self.setLayout(row(self.check))
 
     def show_value(self, value: Any) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
-from mlviz.algorithms.base import Race
+from mlviz.algorithms.base import Example, Race
 from mlviz.algorithms.catalogue import FAMILIES
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import (
@@ -96,6 +96,8 @@ class SettingsForm(QWidget):
     def __init__(self, workspace: Workspace, chores: Worker) -> None:
         super().__init__()
         self._workspace, self._chores = workspace, chores
+        # The preset being loaded. Another one, a slide or another pane takes its place.
+        self._awaited: Example | None = None
         self.chooser = Combo("Algorithm", {}, self._choose)
         for title, family in FAMILIES.items():
             self.chooser.add_heading(title)
@@ -126,11 +128,10 @@ class SettingsForm(QWidget):
             self._workspace.choose(ALGORITHMS[id])
 
     def _load_preset(self, title: str) -> None:
-        algorithm = self._workspace.algorithm
-        preset = algorithm.presets[title]
+        preset = self._awaited = self._workspace.algorithm.presets[title]
 
         def show(data: Any) -> None:
-            if self._workspace.algorithm is algorithm:
+            if self._awaited is preset:
                 self._workspace.load_preset(preset, data)
 
         if isinstance(preset.data, Real | SamplePhoto):
@@ -139,7 +140,7 @@ class SettingsForm(QWidget):
             show(Drawing.of(preset.data) if isinstance(preset.data, Shape) else preset.data)
 
     def _rebuild(self) -> None:
-        algorithm = self._workspace.algorithm
+        algorithm, self._awaited = self._workspace.algorithm, None
         self.chooser.show_value(algorithm.id)
         self._tagline.setText(algorithm.tagline)
         self.presets.set_options({title: title for title in algorithm.presets})

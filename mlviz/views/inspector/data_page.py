@@ -32,7 +32,7 @@ class SheetModel(QAbstractTableModel):
         data, before = self._workspace.data, (self.rowCount(), self.names)
         sheet = SHEETS[type(data)](data) if type(data) in SHEETS else None
         names = sheet.header() if sheet else ()
-        if sheet and before == (len(data), names):
+        if sheet and len(data) and before == (len(data), names):
             self.sheet = sheet
             self.dataChanged.emit(self.index(0, 0), self.index(len(data) - 1, len(names) - 1))
             return False
