@@ -55,6 +55,7 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         undo.callback(collector.timer.stop)
         undo.enter_context(_logging_to_file())
         window = Window(algorithm, data)
+        undo.callback(window.deleteLater)
         undo.callback(window.shut_down)
         undo.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = partial(_report, window)

@@ -4,7 +4,15 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QFrame, QMainWindow, QSplitter, QTabWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QDialog,
+    QFrame,
+    QMainWindow,
+    QSplitter,
+    QTabWidget,
+)
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.lessons.lesson import Script
@@ -220,6 +228,8 @@ class Window(QMainWindow):
             return
         self._shut = True
         self.editing.cancel()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
         self.workspace.history.blockSignals(True)  # it announces its own destruction
         self.scores.sweep.cancel()
         self.player.close()

@@ -143,7 +143,7 @@ def _probe(surface: Objective, xy: Floats) -> str:
 
 
 def _panels(now: Now) -> tuple[Panel, ...]:
-    return (_close_up(now), *_averages(now), _standings(now))
+    return (_close_up(now), _standings(now), *_averages(now))
 
 
 def _close_up(now: Now) -> Plot:
