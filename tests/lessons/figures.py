@@ -1,0 +1,29 @@
+"""A slide's numbers as its notes give them, and as a student could change them."""
+
+from dataclasses import replace
+
+from mlviz.training.run import END
+from mlviz.training.sweep import Sweep
+
+
+def accuracy(shown):
+    return round(100 * shown.metrics["accuracy"], 1)
+
+
+def held_out(shown):
+    return round(100 * shown.metrics["test_accuracy"], 1)
+
+
+def changed(shown, **settings):
+    """The same run with other settings, at its end."""
+    (edit,) = shown.run.journal
+    spec = replace(edit.spec, params=replace(edit.spec.params, **settings))
+    return type(shown)((edit._replace(spec=spec),), END)
+
+
+def swept(shown, setting):
+    """What the Sweep page concludes."""
+    sweep = Sweep(shown.run.journal[-1].spec, setting)
+    while not sweep.complete:
+        sweep = sweep.advanced(lambda: False)
+    return sweep.summary()

@@ -1,0 +1,33 @@
+from figures import accuracy, held_out
+
+
+def test_four_levels_box_in_the_centre(slide):
+    (run,) = slide("forest", "One question at a time")
+    assert (run.now.params.max_depth, accuracy(run)) == (4, 98.7)
+
+
+def test_a_full_tree_overfits(slide):
+    (run,) = slide("forest", "A fully grown tree")
+    assert (accuracy(run), held_out(run)) == (100, 83.3)
+
+
+def test_pruning_fits_worse_and_predicts_better(slide):
+    full, pruned = slide("forest", "Prune it back")
+    assert (held_out(full), accuracy(pruned), held_out(pruned)) == (83.3, 86.1, 91.7)
+
+
+def test_a_forest_beats_one_full_tree(slide):
+    (run,) = slide("forest", "Many trees vote")
+    assert (run.now.params.n_estimators, held_out(run)) == (50, 89.6)
+
+
+def test_trees_without_chance_score_as_one(slide):
+    alike, varied = slide("forest", "A forest without chance")
+    (tree,) = slide("forest", "A fully grown tree")
+    assert held_out(alike) == held_out(tree) == 83.3
+    assert held_out(varied) == 89.6
+
+
+def test_forty_trees_on_wine(slide):
+    (run,) = slide("forest", "Your turn: how many trees?")
+    assert (len(run.model["feature_importances"]), held_out(run)) == (13, 96.2)

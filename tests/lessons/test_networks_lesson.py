@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from figures import accuracy, changed, held_out
+
+
+def test_four_units_make_a_ring(slide):
+    (run,) = slide("networks", "Forwards, then backwards")
+    assert run.now.params.hidden_layer_sizes[0] == 4
+    assert accuracy(run) == held_out(run) == 100
+
+
+def test_xor_needs_an_activation(slide):
+    assert list(map(accuracy, slide("networks", "What the activation is for"))) == [51.5, 100]
+
+
+def test_the_held_out_loss_falls_and_then_climbs(slide):
+    (run,) = slide("networks", "Four hundred epochs")
+    first, early = (changed(run, max_iter=epochs).metrics["test_loss"] for epochs in (1, 40))
+    assert early < min(first, run.metrics["test_loss"]) / 2
+    assert round(run.metrics["test_loss"], 2) == 0.75
+    assert run.metrics["loss"] < 0.01
+
+
+def test_dropout_switches_off_its_share_of_the_units(slide):
+    (run,) = slide("networks", "Dropout silences units", 2)
+    masks = [mask for mask in run.now.state.batch.on if mask is not None]
+    assert np.mean(np.concatenate(masks) == 0) == pytest.approx(0.3, abs=0.05)
+
+
+def test_dropout_fits_worse_and_predicts_better(slide):
+    runs = slide("networks", "Dropout narrows the gap")
+    assert [(accuracy(run), held_out(run)) for run in runs] == [(100, 86.7), (98.3, 93.3)]
+
+
+def test_a_larger_network_follows_the_spirals(slide):
+    (run,) = slide("networks", "Your turn: two spirals")
+    assert held_out(run) < 70
+    assert held_out(changed(run, hidden_layer_sizes=(8, 8))) > 95
