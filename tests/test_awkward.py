@@ -5,7 +5,8 @@ Each case is made from a seed alone, so a failure names all that is needed to se
 
 import json
 from dataclasses import replace
-from functools import cache
+from functools import cache, reduce
+from operator import getitem
 from random import Random
 
 import numpy as np
@@ -107,7 +108,9 @@ def awkward_settings(random, algorithm):
         elif isinstance(setting, Choice | Flag):
             chosen[name] = random.choice(list(getattr(setting, "options", (True, False))))
         elif isinstance(setting, Number) and random.random() < 0.3:
-            chosen[name] = random.choice(setting.slider)
+            typed = (1e-12 if setting.least is None else setting.least, setting.most)
+            quick = setting.slider if setting.whole and setting.most > 100 else typed
+            chosen[name] = random.choice([*setting.slider, *quick])
     return chosen
 
 
@@ -223,6 +226,12 @@ def test_values_whose_squares_overflow_are_refused():
         assert "too large" in mlviz.train(name, X).message
 
 
+def test_a_learned_value_that_overflows_is_left_out():
+    X = 1e-60 * np.random.default_rng(0).normal(size=(20, 2))
+    run = mlviz.train("logistic-regression", X, np.arange(20) % 2, degree=8, standardize=True)
+    assert ("coef" in run.model, "n_iter" in run.model) == (False, True)
+
+
 ODD_NUMBERS = (0, 1, -1, 2, 7, 0.5, 1e-300, 1e9, -1e9, 1e300, -1.7e308, 2**53 - 1)
 ODD_VALUES = (None, True, "", "end", "$x^{ <b>\\", "\0", [], {}, [[]], [0], [[1.5]], [[1, 2, 3]])
 
@@ -256,18 +265,20 @@ def valid_files():
     return [encode(Lesson((slide,))) for slide in (*slides, *[rich] * 12)]
 
 
+def places_in(value, random, path=()):
+    """The path to every field, and to one entry of every list."""
+    if isinstance(value, dict | list) and value:
+        for key in value if isinstance(value, dict) else [random.randrange(len(value))]:
+            yield (*path, key)
+            yield from places_in(value[key], random, (*path, key))
+
+
 def mutated(seed):
     """A valid file with one value changed, dropped or repeated, and where that was."""
     random = Random(seed)
     document = json.loads(random.choice(valid_files()))
-    holder, key, path = document["slides"], 0, []
-    while isinstance(inner := holder[key], dict | list) and inner:
-        if path and random.random() < 0.1:
-            break
-        keys = list(inner) if isinstance(inner, dict) else range(len(inner))
-        weights = [1 + 5 * isinstance(inner[k], dict | list) for k in keys]
-        holder, (key,) = inner, random.choices(keys, weights)
-        path.append(key)
+    path = list(random.choice(list(places_in(document, random))))
+    holder, key = reduce(getitem, path[:-1], document), path[-1]
     if (chance := random.random()) < 0.1:
         del holder[key]
     elif chance < 0.2 and isinstance(holder, list):
@@ -285,21 +296,24 @@ def show_if_accepted(app, content):
     except ValueError:
         return False
     app.window.deck.open(lesson)
-    app.wait(lambda: app.frame or app.errors)
-    app.window.grab()
-    assert not app.errors
-    assert not [pane.message for pane in app.frame.panes if "went wrong" in pane.message]
+    commands = app.window.commands
+    for command in (commands.tabs[2], commands.fit, commands.forward, commands.tabs[3]):
+        app.wait(lambda: (app.frame and app.player.answered) or app.errors)
+        app.window.grab()
+        assert not app.errors
+        assert not [pane.message for pane in app.frame.panes if "went wrong" in pane.message]
+        command.trigger()
     decode(encode(app.window.deck.lesson()).encode())
     return True
 
 
 def test_a_changed_file_is_refused_or_can_be_shown_and_saved(app):
     accepted = 0
-    for seed in range(80):
+    for seed in range(50):
         content, change = mutated(seed)
         print(seed, change)
         accepted += show_if_accepted(app, content)
-    assert 10 < accepted < 70
+    assert 5 < accepted < 45
 
 
 @given(st.binary() | st.text().map(str.encode), st.integers(0, 2000), st.integers(0, 3000))

@@ -20,6 +20,12 @@ from mlviz.training.spec import RunSpec
 BUDGET_BYTES = 16 * 2**20
 
 
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_finite, value))
+    return np.asarray(value).dtype.kind != "f" or bool(np.isfinite(value).all())
+
+
 class Result:
     """A finished run. See docs/interface.md."""
 
@@ -42,8 +48,12 @@ class Result:
                     self._scores = score(self._last.data, predictions).metrics
                 learned = spec.algorithm.learned(self._last)
             self.predictions = self._as_given(predictions).copy()
+            # A value can overflow on its way back to the user's units, and is then left out.
+            self.metrics = {k: v for k, v in self.metrics.items() if _is_finite(v)}
             self.model = {
-                k: v.copy() if isinstance(v, np.ndarray) else v for k, v in learned.items()
+                k: v.copy() if isinstance(v, np.ndarray) else v
+                for k, v in learned.items()
+                if _is_finite(v)
             }
             if self._labels is not None:
                 self.model["classes"] = self._labels[
