@@ -32,9 +32,11 @@ if sys.argv[1] == "bare":
     QApplication.exec()
 else:
     from mlviz import cli
-    from mlviz.views.application import running
 
-    with running(cli.FIRST_SHOWN) as window:
+    def watch():
+        (window,) = (each for each in QApplication.topLevelWidgets() if each.isVisible())
         Watch(window.canvas.viewport(), lambda: window.canvas.picture)
-        window.show()
-        QApplication.exec()
+
+    app = QApplication([])
+    QTimer.singleShot(0, watch)
+    cli.main([])

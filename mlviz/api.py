@@ -57,7 +57,10 @@ def launch(algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None)
             "`mlviz list`, `run` and `export` work without one."
         )
 
-    from mlviz.views.application import open_window
+    from mlviz.views.imports import plain_imports
+
+    with plain_imports():
+        from mlviz.views.application import open_window
 
     open_window(algorithm, data, file)
 

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageOps
 from PySide6.QtWidgets import QApplication
 
 from mlviz.lessons.decode import read_lesson
@@ -22,9 +22,7 @@ def draw(lesson):
     yield picture_job((easel.stage,), picture)
     with Image.open(picture) as whole:
         above_status = whole.crop((0, 0, whole.width, whole.height - 70))
-    above_status.convert("RGB").resize(SIZE, Image.Resampling.LANCZOS).quantize().save(
-        picture, optimize=True
-    )
+    ImageOps.fit(above_status.convert("RGB"), SIZE).quantize().save(picture, optimize=True)
 
 
 theme.apply(QApplication(["mlviz", "-platform", "offscreen"]), theme.Look())

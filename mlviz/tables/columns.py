@@ -209,10 +209,16 @@ def _uses_decimal_commas(texts: list[list[str]], separator: str | None) -> bool 
 
 def _column(name: str, texts: list[str], lines: Floats, commas: bool | None) -> Column:
     # Nearly every column of numbers is written plainly, and NumPy reads those at once.
-    if commas is False:
+    if commas is not None and not re.search("[_.]" if commas else "_", "".join(texts)):
+        gaps = np.array([text in MISSING_NUMBER for text in texts])
+        plain = (
+            ["nan" if text in MISSING_NUMBER else text for text in texts] if gaps.any() else texts
+        )
         with suppress(ValueError):
-            values = np.array(texts, dtype=float)
-            if np.isfinite(values).all() and "_" not in "".join(texts):
+            values = np.array(
+                [t.replace(",", ".") for t in plain] if commas else plain, dtype=float
+            )
+            if np.array_equal(np.isfinite(values), ~gaps) and not gaps.all():
                 return Column(name, texts, values)
     given = [text for text in dict.fromkeys(texts) if text not in MISSING_NUMBER]
     sample = [text for text in texts if text not in MISSING_NUMBER][:: 1 + len(texts) // 500]

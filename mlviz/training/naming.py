@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from mlviz.algorithms.settings import settings_of
+from mlviz.algorithms.settings import Choice, Setting, settings_of
 from mlviz.scene.words import number
 from mlviz.training.spec import RunSpec
 
@@ -18,16 +18,17 @@ def pane_names(specs: tuple[RunSpec, ...]) -> tuple[str, ...]:
             value = getattr(spec.params, name)
             others = (getattr(o.params, name) for o in alike if setting.applies(o.params))
             if setting.label and setting.applies(spec.params) and any(v != value for v in others):
-                parts.append(f"{name} {_written(value)}")
+                parts.append(_written(setting, value))
         names.append(", ".join(parts) or spec.algorithm.name)
     return tuple(names)
 
 
-def _written(value: object) -> str:
+def _written(setting: Setting, value: object) -> str:
+    if isinstance(setting, Choice):
+        return setting.options[value] if isinstance(value, str) else "Placed by hand"
     if isinstance(value, tuple):
-        return (
-            "placed"
-            if value and isinstance(value[0], tuple)
-            else "-".join(map(str, value)) or "none"
-        )
-    return number(value) if isinstance(value, float) else str(value).lower()
+        value = "-".join(map(str, value)) or None
+    # A label may end in its symbol, as in "Neighbours  k".
+    _, gap, symbol = setting.label.rpartition("  ")
+    text = number(value) if isinstance(value, float) else str(value).lower()
+    return f"{symbol} = {text}" if gap else f"{symbol}: {text}"

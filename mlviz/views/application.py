@@ -21,6 +21,7 @@ from mlviz.training.spec import Data
 from mlviz.views import theme
 from mlviz.views.appearance import preferred_look
 from mlviz.views.folders import Location, folder
+from mlviz.views.imports import plain_imports
 from mlviz.views.window import Window
 
 log = logging.getLogger("mlviz")
@@ -45,6 +46,7 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
     """A window, with the process tuned for it. All is put back after, for callers of `show`."""
     theme.apply(start_qt(), preferred_look())
     with ExitStack() as undo:
+        undo.enter_context(plain_imports())
         # Many BLAS threads, or long turns for the worker, would starve the GUI thread.
         undo.enter_context(threadpool_limits(1))
         undo.callback(sys.setswitchinterval, sys.getswitchinterval())

@@ -45,7 +45,9 @@ class Status(Painted):
         box = QRectF(self.rect())
         if self.legend:
             legend = Legend(self.legend, 10 * self.width(), 12)
-            legend.draw(painter, QPointF(max(self.width() - legend.size.width(), 0) / 2, 4))
+            shrink = min(self.width() / legend.size.width(), 1)
+            painter.scale(shrink, shrink)
+            legend.draw(painter, QPointF((self.width() / shrink - legend.size.width()) / 2, 4))
             return
         if self.message and self.alarming:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

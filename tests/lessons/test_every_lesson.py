@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import VIEW
 
+from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import settings_of
 from mlviz.lessons.decode import decode, read_lesson
 from mlviz.lessons.ready import ready_lessons
@@ -16,6 +17,11 @@ from mlviz.views.slides.notes import FORMULA
 
 READY = ready_lessons()
 HERE = Path(__file__).parent
+
+
+def test_together_they_use_every_algorithm():
+    slides = [slide for ready in READY for slide in read_lesson(ready.file).slides]
+    assert {spec.algorithm.id for slide in slides for spec in slide.specs} == set(ALGORITHMS)
 
 
 @pytest.mark.parametrize("ready", READY, ids=lambda ready: ready.file.name)

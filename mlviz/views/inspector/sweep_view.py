@@ -33,7 +33,7 @@ class SweepView(QWidget):
         self.panels, self.summary = PanelStack(links), label(wrap=True)
         controls = row(self.setting, self.start)
         controls.setStretch(0, 1)
-        self.setLayout(column(controls, self.progress, self.panels, self.summary, None))
+        self.setLayout(column(controls, self.progress, self.summary, self.panels, None))
         self.start.clicked.connect(self._toggle)
         workspace.edited.connect(self._follow)
         workspace.algorithm_changed.connect(self._follow)

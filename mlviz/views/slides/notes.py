@@ -5,7 +5,7 @@ import re
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QImage,
     QPainter,
@@ -26,6 +26,7 @@ from mlviz.views.workers import Worker
 FORMULA = re.compile(r"(?<!\\)\$\$?([^\s$](?:[^$\n]{0,300}[^\s$\\])?)\$\$?(?!\d)")
 PLACEHOLDER = "\ue000"
 TALLEST = 150
+MIDDLE_LINE = -4.5  # above a typeset formula's baseline
 SHRINK = 0.88  # from the size of a step's formula to that of the text
 
 
@@ -91,6 +92,10 @@ class NotesView(QTextEdit):
 
     def _insert(self, place: QTextCursor, name: str, svg: bytes) -> None:
         drawing, picture = drawing_of(svg), QTextImageFormat()
+        # Qt centres it on the line, so it is padded to be even about its own middle line.
+        box = drawing.viewBoxF()
+        reach = max(MIDDLE_LINE - box.top(), box.bottom() - MIDDLE_LINE)
+        drawing.setViewBox(QRectF(box.left(), MIDDLE_LINE - reach, box.width(), 2 * reach))
         size = (drawing.viewBoxF().size() * SHRINK * look().scale).boundedTo(
             self.screen().size().toSizeF()
         )
