@@ -6,6 +6,7 @@ Each case is made from a seed alone, so a failure names all that is needed to se
 import json
 from dataclasses import replace
 from functools import cache, reduce
+from itertools import count
 from operator import getitem
 from random import Random
 
@@ -25,11 +26,13 @@ from mlviz.api import _read
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
 from mlviz.data.objective import objective
+from mlviz.data.points import Points
 from mlviz.lessons.decode import decode
 from mlviz.lessons.encode import encode
 from mlviz.lessons.lesson import Lesson, Script, View
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Lens, Pin
+from mlviz.training.reference import fit_reference
 from mlviz.training.run import END, Edit
 from mlviz.training.spec import checked_spec
 
@@ -230,6 +233,14 @@ def test_a_learned_value_that_overflows_is_left_out():
     X = 1e-60 * np.random.default_rng(0).normal(size=(20, 2))
     run = mlviz.train("logistic-regression", X, np.arange(20) % 2, degree=8, standardize=True)
     assert ("coef" in run.model, "n_iter" in run.model) == (False, True)
+
+
+def test_a_check_against_scikit_learn_that_would_not_end_is_cut_short():
+    X = 1e4 * np.random.default_rng(0).normal(size=(40, 2))
+    points, asked = Points.of(X, np.arange(40) % 2), count()
+    slow = example_spec("random-forest", points, n_estimators=2000)
+    assert "too long" in fit_reference(slow, lambda: next(asked) > 5000)
+    assert "not converged" in fit_reference(example_spec("svm", points, kernel="linear")).name
 
 
 ODD_NUMBERS = (0, 1, -1, 2, 7, 0.5, 1e-300, 1e9, -1e9, 1e300, -1.7e308, 2**53 - 1)

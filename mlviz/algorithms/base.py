@@ -90,6 +90,11 @@ class Estimator:
     arguments: Mapping[str, Any] = field(default_factory=dict)  # a value may be an Estimator
 
 
+def iterations_within(work: float, each: float, most: int = 10**6) -> int:
+    """A `max_iter` that ends a compiled solver, which cannot be interrupted, in a few seconds."""
+    return int(min(max(work / each, 1), most))
+
+
 @dataclass(frozen=True)
 class Race:
     """The window runs every option of one setting at once, each with a rate of its own."""

@@ -1,8 +1,13 @@
 """Fits scikit-learn's version of a run, to compare the two."""
 
+import sys
 import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from time import perf_counter
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -19,7 +24,31 @@ from mlviz.training.sampling import Viewport
 from mlviz.training.scores import is_supervised
 from mlviz.training.spec import RunSpec
 
-MOST_ROWS = 5000  # scikit-learn cannot be interrupted, so its fit has to be short
+MOST_ROWS = 5000
+MOST_SECONDS = 20
+
+
+class GivenUp(BaseException):
+    """Not an Exception, which scikit-learn might catch."""
+
+
+@contextmanager
+def given_up_when(stop: Callable[[], bool]) -> Iterator[None]:
+    """scikit-learn has no way to stop a fit, so this asks whenever one of its functions is called.
+
+    Its compiled solvers call none, and need a `max_iter` that suits the data's size.
+    """
+
+    def ask(frame: FrameType, _event: str, _value: object) -> None:
+        if stop() and frame.f_globals.get("__name__", "").startswith("sklearn."):
+            raise GivenUp
+
+    before = sys.gettrace()
+    sys.settrace(ask)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 def build(estimator: Estimator, seed: int) -> Any:
@@ -100,8 +129,9 @@ class Reference:
         return f"The adjusted Rand index between this step and {who} is {index:.3f}. 1 is the same."
 
 
-def fit_reference(spec: RunSpec) -> Reference | str:
+def fit_reference(spec: RunSpec, stop: Callable[[], bool] = lambda: False) -> Reference | str:
     """Slow. A string says why there is nothing to compare with."""
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.pipeline import make_pipeline
 
     data = spec.prepared()
@@ -115,16 +145,25 @@ def fit_reference(spec: RunSpec) -> Reference | str:
     model = make_pipeline(*(build(step, spec.seed) for step in steps))
     if not (is_supervised(spec.algorithm) or hasattr(model, "fit_predict")):
         return f"scikit-learn's {name} makes no predictions to compare."
+    deadline = perf_counter() + MOST_SECONDS
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with (
+            warnings.catch_warnings(record=True, action="always") as warned,
+            given_up_when(lambda: stop() or perf_counter() > deadline),
+        ):
             if is_supervised(spec.algorithm):
                 found = model.fit(data.X, data.y).predict(
                     data.scaler.to_model(data.points.features)
                 )
             else:
                 found = model.fit_predict(data.X)
-    except ValueError as error:
-        return f"scikit-learn's {name} refuses this data: {str(error).splitlines()[0]}"
+    except GivenUp:
+        return f"scikit-learn's {name} takes too long on this data."
+    except Exception as error:  # awkward data can break it in any way
+        cause = str(error).partition("\n")[0]
+        return f"scikit-learn's {name} refuses this data: {cause}"
+    if is_supervised(spec.algorithm) and any(w.category is ConvergenceWarning for w in warned):
+        name += " (not converged)"
     return Reference(
         spec, data, name, model, data.classes[found] if spec.needs == "classes" else found
     )

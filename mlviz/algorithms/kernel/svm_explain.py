@@ -5,7 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Moment, Phase
+from mlviz.algorithms.base import (
+    Algorithm,
+    Ending,
+    Estimator,
+    Example,
+    Moment,
+    Phase,
+    iterations_within,
+)
 from mlviz.algorithms.kernel.lift import lift, lifted_view
 from mlviz.algorithms.kernel.machine import Machine, closest_duels
 from mlviz.algorithms.kernel.svm import Params, State, fit
@@ -303,7 +311,8 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     if params.lift:
         return ()
     names = ("kernel", "C", "gamma", *(("degree", "coef0") if params.kernel == "poly" else ()))
-    return (Estimator("svm.SVC", {name: getattr(params, name) for name in names}),)
+    limit = {"max_iter": iterations_within(5e8, len(data.X) * len(data.classes))}
+    return (Estimator("svm.SVC", {name: getattr(params, name) for name in names} | limit),)
 
 
 def dual_objective(state: State) -> float:

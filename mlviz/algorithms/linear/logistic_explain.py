@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase
+from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase, iterations_within
 from mlviz.algorithms.linear.basis import polynomial_terms, term_count
 from mlviz.algorithms.linear.descent_explain import (
     PENALTY_SLOPES,
@@ -150,7 +150,9 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     arguments = {"C": params.C, "tol": 1e-8, "max_iter": 10_000}
     if params.penalty == "none":
         arguments["C"] = 1e12
-    l1 = {"l1_ratio": 1, "solver": "saga", "tol": 1e-6}
+    size = len(data.X) * len(data.classes) * term_count(data.X.shape[1], params.degree)
+    passes = iterations_within(4e8, size, 10_000)
+    l1 = {"l1_ratio": 1, "solver": "saga", "tol": 1e-6, "max_iter": passes}
     model = Estimator(
         "linear_model.LogisticRegression",
         arguments | (l1 if params.penalty == "l1" else {"solver": "newton-cg"}),

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase
+from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase, iterations_within
 from mlviz.algorithms.linear.basis import polynomial_terms, term_count, term_name
 from mlviz.algorithms.linear.descent_explain import (
     PENALTY_SLOPES,
@@ -159,10 +159,12 @@ def learned(now: Now) -> dict[str, Any]:
 
 
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    size = len(data.X) * term_count(data.X.shape[1], params.degree)
+    passes = iterations_within(4e9, size, 100_000)
     model = {
         "none": Estimator("linear_model.LinearRegression"),
         "l1": Estimator(
-            "linear_model.Lasso", {"alpha": params.alpha, "tol": 1e-8, "max_iter": 100_000}
+            "linear_model.Lasso", {"alpha": params.alpha, "tol": 1e-8, "max_iter": passes}
         ),
         "l2": Estimator("linear_model.Ridge", {"alpha": params.alpha}),
     }[params.penalty if params.alpha else "none"]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from threading import Event
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,9 @@ class ScoresPage(QWidget):
         self._workspace, self._studies = workspace, studies
         self.lens = Lens()
         self.reference: Reference | None = None
-        self._fitting, self._checkable, self._refusal = False, False, ""
+        self._fitting: RunSpec | None = None
+        self._unwanted = Event()  # the fit under way
+        self._checkable, self._refusal = False, ""
         self.pages = ChoiceField("", PAGES, lambda page: self._change(page=page))
         self.positive = Combo("Positive class", {}, lambda k: self._change(positive=k))
         self.reset = text_button("", "Go back to the model's own rule")
@@ -68,6 +71,11 @@ class ScoresPage(QWidget):
         workspace.edited.connect(self._follow_edit)
         workspace.algorithm_changed.connect(self._show_algorithm)
         self._show_algorithm()
+
+    def cancel(self) -> None:
+        """Ends the work in the background."""
+        self.sweep.cancel()
+        self._unwanted.set()
 
     def look_through(self, lens: Lens) -> None:
         self.lens = lens
@@ -122,18 +130,22 @@ class ScoresPage(QWidget):
         self.sweep.setVisible(page == "sweep")
 
     def _check(self) -> None:
-        """One fit at a time. When it ends, the newest edit is fitted next."""
+        """One fit at a time. An edit cuts it short, and the newest one is fitted next."""
         self._lay_out()
+        if self._fitting and (self._fitting != self._workspace.spec or not self.check.isChecked()):
+            self._unwanted.set()
         if not self.check.isChecked() and self.reference is not None:
             self.reference = None
             self.changed.emit()
         elif self.check.isChecked() and not self._fitting:
-            spec, self._fitting, self._refusal = self._workspace.spec, True, ""
-            self._studies.submit(partial(fit_reference, spec), partial(self._receive, spec))
+            self._fitting, self._refusal = self._workspace.spec, ""
+            self._unwanted.clear()
+            fit = partial(fit_reference, self._fitting, self._unwanted.is_set)
+            self._studies.submit(fit, self._receive)
 
-    def _receive(self, spec: RunSpec, answer: Reference | str) -> None:
-        self._fitting = False
-        if spec != self._workspace.spec or not self.check.isChecked():
+    def _receive(self, answer: Reference | str) -> None:
+        self._fitting = None
+        if self._unwanted.is_set():
             self._check()
             return
         self.reference, self._refusal = (None, answer) if isinstance(answer, str) else (answer, "")
