@@ -83,3 +83,12 @@ def test_a_number_too_large_to_draw_cannot_be_typed(app):
     assert not model.setData(model.index(0, 0), "1e308")
     assert "too large" in app.window.stage.status.message
     assert np.abs(app.points.X).max() < 10
+
+
+def test_the_clicker_forgets_where_it_was_going_on_another_slide(app):
+    app.algorithm("k-means")
+    app.press("Ctrl+M", "Ctrl+D", "Ctrl+PgUp", "PgDown", "PgDown", "PgDown")
+    app.window.commands.next_slide.trigger()
+    app.window.commands.advance.trigger()
+    app.settle()
+    assert (app.window.deck.order.current, app.frame.step) == (1, 1)

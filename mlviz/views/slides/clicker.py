@@ -13,6 +13,8 @@ class Clicker:
     def __init__(self, deck: Deck, director: Director, player: Player) -> None:
         self._deck, self._director, self._player = deck, director, player
         self._aim: int | None = None  # where the last press is still going
+        deck.changed.connect(self._forget_aim)
+        player.shown.connect(lambda *_: player.answered and self._forget_aim())
 
     def advance(self) -> None:
         deck, frame = self._deck, self._player.frame
@@ -48,6 +50,8 @@ class Clicker:
         self._director.unveil()
         self._player.step(leap) if abs(leap) == 1 else self._player.seek(step)
 
-    def _turn(self, by: int) -> None:
+    def _forget_aim(self) -> None:
         self._aim = None
+
+    def _turn(self, by: int) -> None:
         self._deck.go_to(self._deck.order.current + by)
