@@ -161,7 +161,9 @@ def _unusable(
         unusable |= wanted & column.missing
     if unusable.any():
         gaps = [column.name for column in chosen if (wanted & column.missing).any()]
-        lines = listed([str(line) for line in table.lines[unusable][:6]], 5)
+        lines = listed([str(line) for line in table.lines[unusable][:9]], 8).replace(
+            ", …", " and more"
+        )
         notes.append(
             f"Skipped {count(int(unusable.sum()), 'row')} with a gap in {listed(gaps, 4)}: {lines}."
         )

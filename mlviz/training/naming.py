@@ -25,7 +25,8 @@ def pane_names(specs: tuple[RunSpec, ...]) -> tuple[str, ...]:
 
 def _written(setting: Setting, value: object) -> str:
     if isinstance(setting, Choice):
-        return setting.options[value] if isinstance(value, str) else "Placed by hand"
+        option = setting.options[value] if isinstance(value, str) else "Placed by hand"
+        return option if len(option) > 6 else f"{setting.label}: {option}"
     if isinstance(value, tuple):
         value = "-".join(map(str, value)) or None
     # A label may end in its symbol, as in "Neighbours  k".

@@ -117,8 +117,7 @@ def font(pixels: int, bold: bool = False, mono: bool = False) -> QFont:
     found = QFont("JetBrains Mono" if mono else "Inter")
     found.setPixelSize(pixels)
     found.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    if mono:  # students should see "<=" as it is typed
-        found.setFeature(QFont.Tag("calt"), 0)
+    found.setFeature(QFont.Tag("calt"), 0)  # or "<=" and "3 x1" would be redrawn as other signs
     return found
 
 

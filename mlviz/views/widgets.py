@@ -146,7 +146,7 @@ def dialog_buttons(dialog: QDialog, verb: str) -> tuple[QDialogButtonBox, QPushB
     """Cancel, and the button that accepts. The dialog is deleted when it closes."""
     box, roles = QDialogButtonBox(), QDialogButtonBox.ButtonRole
     accept = named(box.addButton(verb, roles.AcceptRole), verb)
-    named(box.addButton("Cancel", roles.RejectRole), "Cancel")
+    named(box.addButton("Cancel", roles.RejectRole), "Cancel").setAutoDefault(False)
     accept.setDefault(True)
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)

@@ -231,7 +231,7 @@ class Window(QMainWindow):
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self.workspace.history.blockSignals(True)  # it announces its own destruction
-        self.scores.sweep.cancel()
+        self.scores.cancel()
         self.player.close()
         for worker in (self.chores, self.studies, self.disk, self.exports):
             worker.stop()

@@ -31,7 +31,7 @@ HABITS = {
 
 def explain(now: Now) -> Scene:
     start = now.columns["position"][:1]
-    marks: list[Mark] = [Landscape("map", now.data.heights, legend="darker is lower")]
+    marks: list[Mark] = [Landscape("map", now.data.heights, legend="greyer is lower")]
     racers = now.rivals or (now,)
     for racer in racers:
         name, chosen = racer.params.optimizer, racer.params.optimizer == now.params.optimizer

@@ -81,7 +81,7 @@ class TreePicture:
                 ]
             return [Lines("one tree", path, "accent", 3, legend="this tree")]
         if not has_axes(data):
-            return [decision_regions(data, tree.outputs, tint_legend="leaf: purer is darker")]
+            return [decision_regions(data, tree.outputs, tint_legend="leaf: purer is stronger")]
         leaves = self.slice.leaves
         shares = np.sort(tree.value[leaves], axis=1)
         winners, lead = (
@@ -90,7 +90,7 @@ class TreePicture:
         )
         key, boxes = DECISION if whole else "one tree", self.slice.boxes[leaves]
         return [
-            Boxes(key, boxes, winners, lead, legend="leaf: purer is darker"),
+            Boxes(key, boxes, winners, lead, legend="leaf: purer is stronger"),
             self.cuts("ink") if whole else self.cuts("accent", 2.4, "this tree's cuts"),
         ]
 

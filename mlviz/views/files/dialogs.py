@@ -28,7 +28,9 @@ def remember(path: Path) -> None:
 
 
 def _dialog(parent: QWidget, title: str, then: Callable[[Path], None]) -> QFileDialog:
-    dialog = QFileDialog(parent, title, next((str(path.parent) for path in recent_files()), ""))
+    dialog = QFileDialog(
+        parent, title, next((str(path.parent) for path in recent_files() if path.exists()), "")
+    )
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     dialog.finished.connect(dialog.deleteLater)
     return dialog

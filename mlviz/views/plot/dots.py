@@ -21,7 +21,7 @@ from mlviz.views.plot.item import (
     pixels,
 )
 from mlviz.views.scaling import is_vector, ratio_of
-from mlviz.views.theme import by_theme, colour, font, look
+from mlviz.views.theme import PAPER, by_theme, colour, font, look
 
 FEW = 16  # drawn as paths if they glide, so that they can stand between pixels
 CROWD = 500  # stamped into one image by NumPy
@@ -87,8 +87,8 @@ class DotsItem(MarkItem[Dots]):
                 layers += [
                     (c, places, o) for c, o in zip(colours.tolist(), offsets.tolist(), strict=True)
                 ]
-        # Faint pixels first (alpha is the top byte), so that they never cover solid ones.
-        for shade, places, offset in sorted(layers, key=lambda layer: layer[0] >> 24):
+        # Pixels that look like paper go first, so that rims never cover the dots.
+        for shade, places, offset in sorted(layers, key=lambda layer: _ink(layer[0])):
             if places.dtype == bool:
                 np.copyto(flat, shade, where=places)
             else:
@@ -99,20 +99,31 @@ class DotsItem(MarkItem[Dots]):
         return image
 
 
+@by_theme
+@lru_cache(maxsize=4096)
+def _ink(pixel: int) -> float:
+    """How far a premultiplied pixel is from showing just the paper."""
+    alpha, *rgb = pixel.to_bytes(4, "big")
+    return sum(
+        abs(a - b * alpha / 255)
+        for a, b in zip(rgb, (PAPER.red(), PAPER.green(), PAPER.blue()), strict=True)
+    )
+
+
 def _dilated(places: Ints, offsets: Ints, colours: Ints, area: int) -> list[tuple[int, Bools, int]]:
     """A faint and a solid mask. For a dense crowd, shifting one image beats placing each dot."""
     middles, masks = np.zeros(area, dtype=bool), []
     middles[places] = True
-    solid = colours >> 24 > 190
+    inks = np.array(list(map(_ink, colours.tolist())))
+    solid = inks > 0.75 * inks.max()
     for part in filter(np.any, (~solid, solid)):
         mask = np.zeros(area, dtype=bool)
         for offset in offsets[part].tolist():
             mask[max(offset, 0) : area + min(offset, 0)] |= middles[
                 max(-offset, 0) : area - max(offset, 0)
             ]
-        masks.append(
-            (int(np.sort(colours[part])[-1 if part is solid else part.sum() // 2]), mask, 0)
-        )
+        typical = inks[part].argsort()[-1 if part is solid else part.sum() // 2]
+        masks.append((int(colours[part][typical]), mask, 0))
     return masks
 
 
