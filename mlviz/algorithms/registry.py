@@ -36,8 +36,5 @@ def suited_to(needs: Needs, current: AnyAlgorithm) -> AnyAlgorithm:
     regresses = needs == "values" and "task" in settings_of(current.params)
     if regresses or current.needs in (needs, also):
         return current
-    return (
-        ALGORITHMS["k-means"]
-        if needs == "points"
-        else next(a for a in ALGORITHMS.values() if a.needs == needs)
-    )
+    usual = {"points": "k-means", "ratings": "matrix-factorization"}
+    return find(usual.get(needs) or next(id for id, a in ALGORITHMS.items() if a.needs == needs))

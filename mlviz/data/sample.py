@@ -124,7 +124,8 @@ def prepare(points: Points, standardize: bool, test_share: float, seed: int) -> 
         scaler = Scaler(X.mean(axis=0), spread(X))
     else:
         scaler = Scaler(np.zeros(X.shape[1]), np.ones(X.shape[1]))
-    classes, y = np.unique(points.y[~held_out], return_inverse=True)
+    present = np.bincount(points.y[~held_out]) > 0
+    classes, y = np.flatnonzero(present), (present.cumsum() - 1)[points.y[~held_out]]
     if points.regression:
         y = points.truth[~held_out]
     # Column-major: with few features, sums across a row are many times faster that way.

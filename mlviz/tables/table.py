@@ -127,7 +127,9 @@ class Table:
     def likely_values(self, features: tuple[int, ...] = ()) -> int | None:
         numeric = [n for n in self.numeric_features(None) if n not in features]
         named = [n for n in numeric if self.names[n].casefold() in ("y", "target")]
-        return self.target if self.target is not None else next(iter(named + numeric[::-1]), None)
+        measured = [n for n in numeric if not self.columns[n].is_categorical]
+        likely = [*named, *measured[::-1], *numeric[::-1]]
+        return self.target if self.target is not None else next(iter(likely), None)
 
 
 def listed(values: list[str], most: int = 12) -> str:

@@ -115,7 +115,7 @@ class Reference:
             span = float(np.ptp(self.data.points.truth)) or 1
             return (
                 f"This step's predictions differ from those of {who} by at most {number(gap, 2)}, "
-                f"which is {percent(gap / span)} of the target's range."
+                f"where the target spans {number(span, 2)}."
             )
         if self.spec.needs == "classes":
             same = int((ours == theirs).sum())

@@ -4,8 +4,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from mlviz.data.points import DRAWABLE_CLASSES
+from mlviz.views.icons import icon
 from mlviz.views.mouse import TOOLS
-from mlviz.views.theme import icon
 from mlviz.views.widgets import group_icon
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}

@@ -1,4 +1,4 @@
-"""Colours, fonts, icons and the interface's scale. One colour has one meaning everywhere.
+"""Colours, fonts and the interface's scale. One colour has one meaning everywhere.
 
 A change of theme alters the colour objects in place, so whoever holds one paints in the new shade.
 """
@@ -6,12 +6,10 @@ A change of theme alters the colour objects in place, so whoever holds one paint
 import re
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import qtawesome
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -118,21 +116,6 @@ def font(pixels: int, bold: bool = False, mono: bool = False) -> QFont:
     found.setPixelSize(pixels)
     found.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     found.setFeature(QFont.Tag("calt"), 0)  # or "<=" and "3 x1" would be redrawn as other signs
-    return found
-
-
-@cache
-def _icon_font() -> Any:
-    """The one set that is used. qtawesome's own loader reads a dozen."""
-    folder = Path(qtawesome.__file__).parent / "fonts"
-    ttf, charmap = (
-        next(folder.glob(f"materialdesignicons6*.{kind}")).name for kind in ("ttf", "json")
-    )
-    return qtawesome.IconicFont(("mdi6", ttf, charmap))
-
-
-def icon(name: str, ink: QColor = INK) -> QIcon:
-    found: QIcon = _icon_font().icon(f"mdi6.{name}", color=ink, color_disabled=UNGROUPED)
     return found
 
 

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton, QWidget
 from mlviz.training.messages import Frame, Progress
 from mlviz.views.actions import Actions
 from mlviz.views.controls.fields import Slider
+from mlviz.views.icons import icon
 from mlviz.views.player import SPEEDS, Player
 from mlviz.views.scaling import sized
-from mlviz.views.theme import ACCENT, MUTED, PAPER, font, icon
+from mlviz.views.theme import ACCENT, MUTED, PAPER, font
 from mlviz.views.timeline_view import TimelineView
 from mlviz.views.widgets import Readout, button, column, frame, row
 

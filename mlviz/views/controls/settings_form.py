@@ -36,8 +36,9 @@ from mlviz.views.controls.fields import (
     SwitchesField,
     TextField,
 )
+from mlviz.views.icons import icon
 from mlviz.views.scaling import sized
-from mlviz.views.theme import MUTED, icon
+from mlviz.views.theme import MUTED
 from mlviz.views.widgets import column, discard_children, group_icon, label
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace

@@ -11,9 +11,10 @@ from mlviz.data.objective import Objective
 from mlviz.lessons.lesson import Material
 from mlviz.views.actions import Actions
 from mlviz.views.controls.thumbnails import points_picture, surface_picture
+from mlviz.views.icons import icon
 from mlviz.views.scaling import sized
 from mlviz.views.slides.deck import Deck
-from mlviz.views.theme import MUTED, icon
+from mlviz.views.theme import MUTED
 from mlviz.views.widgets import button, column, label, named, row
 
 ICONS = {"texts": "text-box-outline", "ratings": "star-outline", "matrix": "matrix"}
