@@ -86,8 +86,7 @@ def test_a_number_too_large_to_draw_cannot_be_typed(app):
 
 
 def test_the_clicker_forgets_where_it_was_going_on_another_slide(app):
-    app.algorithm("k-means")
-    app.press("Ctrl+M", "Ctrl+D", "Ctrl+PgUp", "PgDown", "PgDown", "PgDown")
+    app.press("Ctrl+M", "Ctrl+D", "Ctrl+PgUp", *["PgDown"] * 13)
     app.window.commands.next_slide.trigger()
     app.window.commands.advance.trigger()
     app.settle()

@@ -14,7 +14,7 @@ class Clicker:
         self._deck, self._director, self._player = deck, director, player
         self._aim: int | None = None  # where the last press is still going
         deck.changed.connect(self._forget_aim)
-        player.shown.connect(lambda *_: player.answered and self._forget_aim())
+        player.shown.connect(lambda *_: self._forget_aim() if player.answered else None)
 
     def advance(self) -> None:
         deck, frame = self._deck, self._player.frame
