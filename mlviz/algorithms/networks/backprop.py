@@ -15,7 +15,7 @@ from mlviz.algorithms.networks.task import Task
 from mlviz.arrays import Floats, Ints
 
 FIRST_SHOWN = 2  # updates
-LONGEST_WAIT = 150  # updates between two steps
+LONGEST_WAIT = 80  # updates between two steps
 BLOWN_UP = 1e6  # times the first loss
 
 

@@ -27,6 +27,7 @@ FEW = 16  # drawn as paths if they glide, so that they can stand between pixels
 CROWD = 500  # stamped into one image by NumPy
 DENSE = 80  # pixels for each dot
 BLEND_STEPS = 10
+LARGEST = 200  # pixels across
 MOST_LABELS = 150
 
 
@@ -133,8 +134,8 @@ def _alike(mark: Dots, xy: Floats) -> Iterator[tuple[Role, float, Floats]]:
         for role, rows in _by_role(mark):
             yield role, mark.size, xy.compress(rows, axis=0)
         return
-    sizes, roles = np.maximum(mark.size.round(), 2), list(_by_role(mark))
-    for size in np.unique(sizes)[::-1].tolist():
+    sizes, roles = np.clip(mark.size.round(), 2, LARGEST).astype(int), list(_by_role(mark))
+    for size in np.flatnonzero(np.bincount(sizes))[::-1].tolist():
         for role, rows in roles:
             if len(places := xy[rows & (sizes == size)]):
                 yield role, size, places
