@@ -1,17 +1,22 @@
+import json
 from functools import cache
 
 import pytest
 
-from mlviz.lessons.decode import read_lesson
+from mlviz.lessons.decode import decode, read_lesson
 from mlviz.lessons.ready import ready_lessons
 from mlviz.training.run import END, Run
 from mlviz.training.scores import is_supervised, own_metrics, predict_every_row, score
 
 
+def file_named(name):
+    (ready,) = (each for each in ready_lessons() if each.file.name.endswith(f"-{name}.mlviz"))
+    return ready.file
+
+
 @cache
 def lesson_named(name):
-    (ready,) = (each for each in ready_lessons() if each.file.name.endswith(f"-{name}.mlviz"))
-    return read_lesson(ready.file)
+    return read_lesson(file_named(name))
 
 
 class Shown:
@@ -27,13 +32,32 @@ class Shown:
         self.model, self.scene = algorithm.learned(self.now), algorithm.explain(self.now)
 
 
+def shown(slide, step):
+    pinned = [Shown(slide.pin.journal, slide.pin.step)] if slide.pin else []
+    return [Shown(journal, step) for journal in slide.journals] + pinned
+
+
 @pytest.fixture
 def slide():
     """The runs of a ready lesson's slide, at their end; the pinned one comes last."""
 
     def runs(lesson, title, step=END):
         (found,) = (each for each in lesson_named(lesson).slides if each.script.title == title)
-        pinned = [Shown(found.pin.journal, found.pin.step)] if found.pin else []
-        return [Shown(journal, step) for journal in found.journals] + pinned
+        return shown(found, step)
+
+    return runs
+
+
+@pytest.fixture
+def reseeded():
+    """A slide's runs with another seed: the "data" one of the slider, or the "run" one of R."""
+
+    def runs(lesson, title, which, seed):
+        written = json.loads(file_named(lesson).read_bytes())
+        (found,) = (each for each in written["slides"] if each["title"] == title)
+        seeded = [found["data"]] if which == "data" else [*found["runs"], found.get("pinned", {})]
+        for part in seeded:
+            part["seed"] = seed
+        return shown(decode(json.dumps(written | {"slides": [found]}).encode()).slides[0], END)
 
     return runs

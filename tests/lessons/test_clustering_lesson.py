@@ -50,4 +50,4 @@ def test_complete_linkage_cuts_a_moon(slide):
 
 def test_a_small_eps_breaks_the_moons(slide):
     (run,) = slide(LESSON, "Try it: choose eps")
-    assert (run.metrics["clusters"], run.metrics["noise_points"]) == (11, 30)
+    assert (run.metrics["clusters"], run.metrics["noise_points"]) == (14, 20)

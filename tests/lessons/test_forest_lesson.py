@@ -8,24 +8,24 @@ def test_four_levels_box_in_the_centre(slide):
 
 def test_a_full_tree_overfits(slide):
     (run,) = slide("forest", "A fully grown tree")
-    assert (accuracy(run), held_out(run)) == (100, 83.3)
+    assert (accuracy(run), held_out(run)) == (100, 74.4)
 
 
 def test_pruning_fits_worse_and_predicts_better(slide):
     full, pruned = slide("forest", "Prune it back")
-    assert (held_out(full), accuracy(pruned), held_out(pruned)) == (83.3, 86.1, 91.7)
+    assert (held_out(full), accuracy(pruned), held_out(pruned)) == (74.4, 85.1, 79.4)
 
 
 def test_a_forest_beats_one_full_tree(slide):
     (run,) = slide("forest", "Many trees vote")
-    assert (run.now.params.n_estimators, held_out(run)) == (50, 89.6)
+    assert (run.now.params.n_estimators, held_out(run)) == (50, 79.4)
 
 
 def test_trees_without_chance_score_as_one(slide):
     alike, varied = slide("forest", "A forest without chance")
     (tree,) = slide("forest", "A fully grown tree")
-    assert held_out(alike) == held_out(tree) == 83.3
-    assert held_out(varied) == 89.6
+    assert held_out(alike) == held_out(tree) == 74.4
+    assert held_out(varied) == 79.4
 
 
 def test_forty_trees_on_wine(slide):

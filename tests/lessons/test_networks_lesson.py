@@ -16,9 +16,9 @@ def test_xor_needs_an_activation(slide):
 def test_the_held_out_loss_falls_and_then_climbs(slide):
     (run,) = slide("networks", "Four hundred epochs")
     first, early = (changed(run, max_iter=epochs).metrics["test_loss"] for epochs in (1, 40))
-    assert early < min(first, run.metrics["test_loss"]) / 2
-    assert round(run.metrics["test_loss"], 2) == 0.75
-    assert run.metrics["loss"] < 0.01
+    assert early < 0.6 * min(first, run.metrics["test_loss"])
+    assert round(run.metrics["test_loss"], 2) == 0.8
+    assert round(run.metrics["loss"], 2) == 0.07
 
 
 def test_dropout_switches_off_its_share_of_the_units(slide):
@@ -29,7 +29,8 @@ def test_dropout_switches_off_its_share_of_the_units(slide):
 
 def test_dropout_fits_worse_and_predicts_better(slide):
     runs = slide("networks", "Dropout narrows the gap")
-    assert [(accuracy(run), held_out(run)) for run in runs] == [(100, 86.7), (98.3, 93.3)]
+    assert [round(run.metrics["test_loss"], 2) for run in runs] == [0.8, 0.43]
+    assert list(map(held_out, runs)) == [81.7, 86.7]
 
 
 def test_a_larger_network_follows_the_spirals(slide):

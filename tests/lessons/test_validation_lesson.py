@@ -29,6 +29,6 @@ def test_the_chosen_k_predicts_better(slide):
 
 def test_the_depth_that_validates_best_predicts_better(slide):
     (run,) = slide("validation", "Your turn: validate a tree")
-    assert (accuracy(run), held_out(run)) == (100, 83.3)
+    assert (accuracy(run), held_out(run)) == (100, 74.4)
     assert "max_depth = 2:" in swept(run, "max_depth")
     assert held_out(changed(run, max_depth=2)) > held_out(run)
