@@ -38,7 +38,8 @@ def _slide_of_lesson(options: argparse.Namespace) -> Slide:
                 f"--{name.replace('_', '-')} does not apply to a lesson, which has its own."
             )
     lesson = read_lesson(Path(options.algorithm))
-    return lesson.slides[lesson.current]
+    slide = lesson.slides[lesson.current]
+    return slide.draft or slide
 
 
 def _slide_of_run(options: argparse.Namespace) -> Slide:

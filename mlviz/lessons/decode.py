@@ -109,6 +109,7 @@ def _slide(slide: schema.Slide) -> Slide:
             Lens(view.scores, view.positive, view.threshold),
         ),
         Script(slide.title, slide.notes, slide.question, tuple(slide.controls)),
+        _slide(slide.draft) if slide.draft else None,
     )
 
 

@@ -67,6 +67,7 @@ def _slide(slide: Slide) -> Json:
             "threshold": view.lens.threshold,
         },
         "data": _data(slide.data),
+        "draft": slide.draft and _slide(slide.draft),
     }
 
 

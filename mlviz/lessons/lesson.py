@@ -47,6 +47,7 @@ class Slide:
     pin: Pin | None = None
     view: View = field(default_factory=View)
     script: Script = field(default_factory=Script)
+    draft: "Slide | None" = None  # how it has been changed since it was captured
 
     @property
     def specs(self) -> tuple[RunSpec, ...]:

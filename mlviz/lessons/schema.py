@@ -109,7 +109,7 @@ class Matrix(Model):
     kind: Literal["matrix"]
     title: str
     photo: bool = False
-    columns: int = Field(ge=1, le=1000)
+    columns: int = Field(ge=1, le=10**7)
     rows: list[list[float]]
 
 
@@ -173,6 +173,7 @@ class Slide(Model):
     pinned: Pinned | None = None
     view: View = View()
     data: Data
+    draft: "Slide | None" = None
 
 
 class Lesson(Model):

@@ -76,7 +76,7 @@ class Window(QMainWindow):
         self.deck = Deck(workspace, self.director)
         self.clicker = Clicker(self.deck, self.director, self.player)
         self.strip = Strip(self.deck, self.commands)
-        self.header = SlideHeader(self.deck, self.director, self.chores)
+        self.header = SlideHeader(self.deck, self.director, workspace, self.chores)
         self.slide_controls = SlideControls(self.deck, workspace)
         self.editing, self.appearance = Editing(self), Appearance(self)
         self.document, self.opening, self.exporting = Document(self), Opening(self), Exporting(self)
@@ -144,6 +144,7 @@ class Window(QMainWindow):
         }
         for action, do in connections.items():
             action.triggered.connect(lambda _=False, do=do: do())
+        self.header.reset.clicked.connect(commands.reset_slide.trigger)
         self.header.reveal.clicked.connect(self.clicker.advance)
         self.material_panel.edit_asked.connect(partial(inspector.show_tab, "data"))
         self.workspace.algorithm_changed.connect(self._show_parts)

@@ -169,3 +169,22 @@ def test_every_control_has_a_name_a_tooltip_and_a_place_in_the_tab_order(app):
     assert "Pin this run" in "".join(
         child.text() for child in app.dialog().children() if hasattr(child, "text")
     )
+
+
+def test_a_capture_outlives_what_is_done_on_it_and_after_it(app, tmp_path):
+    deck, document = app.window.deck, app.window.document
+    app.press("Ctrl+M")
+    app.algorithm("k-means")
+    deck.lesson()  # as the autosave does
+    app.press("Ctrl+M")
+    app.click((0, 2))
+    document.path = tmp_path / "a.mlviz"
+    app.press("Ctrl+S")
+    app.finish_errands()
+    document.open(document.path)
+    app.finish_errands()
+    assert (len(app.points), deck.departed) == (151, True)
+    app.press("Ctrl+R")
+    assert (len(app.points), app.workspace.algorithm.id) == (150, "k-means")
+    app.press("Ctrl+PgUp")
+    assert app.workspace.algorithm.id == "svm"

@@ -60,7 +60,10 @@ def as_svg(parts: tuple[QWidget, ...]) -> bytes:
     generator.setViewBox(QRect(QPoint(), _extent(parts)))
     with QPainter(generator) as painter:
         _paint(painter, parts)
-    return bytes(buffer.data().data())
+    # The stand-ins are narrower than Inter, so that captions still fit where it is not installed.
+    return bytes(buffer.data().data()).replace(
+        b'font-family="Inter"', b'font-family="Inter, Arial, Helvetica, sans-serif"'
+    )
 
 
 def picture_job(parts: tuple[QWidget, ...], path: Path) -> Callable[[], None]:

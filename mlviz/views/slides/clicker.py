@@ -32,8 +32,16 @@ class Clicker:
         earlier = [stop for stop in self._stops() if stop < here]
         if earlier and not self._director.veiled:
             self._go(earlier[-1])
+        elif self._can_ask_again():
+            self._deck.reset()
         else:
             self._turn(-1)
+
+    def _can_ask_again(self) -> bool:
+        slide = self._deck.slide
+        return bool(slide and slide.script.question) and not (
+            self._director.veiled or self._deck.departed
+        )
 
     def _stops(self) -> list[int]:
         first = self._deck.slide.step if self._deck.slide else 0

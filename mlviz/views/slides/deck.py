@@ -37,9 +37,14 @@ class Deck(QObject):
     def slide(self) -> Slide | None:
         return self.order.slides[self.order.current] if self.order.slides else None
 
+    @property
+    def departed(self) -> bool:
+        """The data or the settings are no longer the slide's own."""
+        return self.slide is not None and self._workspace.specs() != self.slide.specs
+
     def lesson(self) -> Lesson:
         self._keep_draft()
-        slides = tuple(self._drafts.get(slide, slide) for slide in self.order.slides)
+        slides = tuple(replace(slide, draft=self._drafts.get(slide)) for slide in self.order.slides)
         slides = slides or (self._director.capture(),)
         shown = {kind_of(slide.data) for slide in slides}
         others = tuple(m for m in self._workspace.own_materials if kind_of(m) not in shown)
@@ -54,9 +59,12 @@ class Deck(QObject):
                 lesson.title,
                 lesson.summary,
             )
-            if len(lesson.slides) > 1 or slide.script != Script():
+            self._drafts = {each: each.draft for each in lesson.slides if each.draft}
+            if len(lesson.slides) > 1 or slide.script != Script() or slide.draft:
                 self.order = Order(lesson.slides, lesson.current)
-            self._director.show(slide, bool(slide.script.question), lesson.other_data)
+            self._director.show(
+                slide.draft or slide, bool(slide.script.question), lesson.other_data
+            )
         self.changed.emit()
 
     def go_to(self, current: int) -> None:
@@ -65,16 +73,18 @@ class Deck(QObject):
             self.arrange(Order(self.order.slides, current), show=True)
 
     def reset(self) -> None:
-        if self.slide is not None:
-            self._drafts.pop(self.slide, None)
-            self.arrange(self.order, show=True)
+        self._drop_draft()
+        self.arrange(self.order, show=True)
 
     def capture(self) -> None:
+        """What has been changed on screen belongs to the new slide, and not to the one before."""
+        self._drop_draft()
         slides, after = self.order.slides, self.order.current + bool(self.order.slides)
         self._push((*slides[:after], self._director.capture(), *slides[after:]), after)
 
     def update(self) -> None:
         if self.slide is not None:
+            self._drop_draft()
             self._replace(replace(self._director.capture(), script=self.slide.script))
 
     def write(self, script: Script) -> None:
@@ -85,6 +95,7 @@ class Deck(QObject):
 
     def duplicate(self) -> None:
         if self.slide is not None:
+            self._drop_draft()
             slides, after = self.order.slides, self.order.current + 1
             self._push((*slides[:after], replace(self.slide), *slides[after:]), after)
 
@@ -115,11 +126,14 @@ class Deck(QObject):
         self.arrange(order, show=not same)
         self.edited.emit()
 
+    def _drop_draft(self) -> None:
+        if self.slide is not None:
+            self._drafts.pop(self.slide, None)
+
     def _keep_draft(self) -> None:
-        if (slide := self.slide) is not None:
-            self._drafts.pop(slide, None)
-            if self._workspace.specs() != slide.specs:
-                self._drafts[slide] = replace(self._director.capture(), script=slide.script)
+        self._drop_draft()
+        if self.slide is not None and self.departed:
+            self._drafts[self.slide] = self._director.capture()
 
     def _replace(self, new: Slide) -> None:
         self._push(
