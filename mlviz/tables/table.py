@@ -127,8 +127,7 @@ class Table:
     def likely_values(self, features: tuple[int, ...] = ()) -> int | None:
         numeric = [n for n in self.numeric_features(None) if n not in features]
         named = [n for n in numeric if self.names[n].casefold() in ("y", "target")]
-        measured = [n for n in numeric if not self.columns[n].is_categorical]
-        likely = [*named, *measured[::-1], *numeric[::-1]]
+        likely = [*named, *numeric[::-1]]
         return self.target if self.target is not None else next(iter(likely), None)
 
 

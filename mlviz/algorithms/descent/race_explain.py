@@ -20,7 +20,7 @@ Now = Moment[Objective, Params, State]
 
 # How each rule makes its step, to follow the racer's name.
 HABITS = {
-    "sgd": "steps straight downhill",
+    "sgd": "steps against the gradient",
     "momentum": "adds the slope's push to the velocity it already had",
     "nesterov": "adds the push from the slope ahead to its velocity",
     "adagrad": "divides each direction's slope by all the slope seen there so far",

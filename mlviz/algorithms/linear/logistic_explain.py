@@ -85,7 +85,11 @@ def _words(now: Now) -> tuple[str, Formula]:
         pull = np.abs(state.error).max(axis=0).mean()
         return (
             f"{who_pulls(now)} on the weights, each point by its error: {number(pull)} on average. "
-            f"Together they make a gradient of size {length(state.g)}."
+            + (
+                "The pulls now cancel, so these are the best weights."
+                if now.ending is Ending.CONVERGED
+                else f"Together they make a gradient of size {length(state.g)}."
+            )
         ), Formula(
             r"g = \frac{1}{n} \sum_i (p_i - y_i)\, x_i" + PENALTY_SLOPES[params.penalty],
             f"= {column(state.g.ravel())}",

@@ -33,7 +33,7 @@ MOST_PULLS = 300
 def explain(now: Now) -> Scene:
     state, data, view = now.state, now.data, now.view
     fitted = state.w[0] @ state.objective.A
-    corner = np.array([[view.left, view.top]]) + view.size * [0.03, -0.1]
+    corner = np.array([[view.left, view.bottom]]) + view.size * [0.06, 0.1]
     marks: list[Mark] = [residual_sticks(data, fitted), fitted_curve(now, state.predict)]
     if state.error is not None:
         xy, heights = data.xy[state.rows][:MOST_PULLS], fitted[state.rows][:MOST_PULLS]

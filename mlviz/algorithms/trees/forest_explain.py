@@ -241,7 +241,7 @@ ALGORITHM = Algorithm(
     explain=explain,
     conclude=conclude,
     track=lambda state: {"curve": _curve(state.tally)},
-    curve_label="out-of-bag error",
+    curve_label="error (out of bag, with bootstrap)",
     learned=learned,
     metrics=lambda now: {"oob_error": now.state.tally.oob_error} if now.state.tally.judged else {},
     example=Example(Shape("moons", noise=0.45), {"n_estimators": 19}, 2, inside_first=True),
