@@ -22,7 +22,8 @@ class Bounds(NamedTuple):
     @classmethod
     def around(cls, xy: Floats, padding: float = 0.0) -> "Bounds":
         """The box round some points. A side with no length gets one, so that it can be drawn."""
-        low, high = xy.min(axis=0), xy.max(axis=0)
+        # A column at a time: NumPy is slow down rows of two.
+        low, high = np.array([(column.min(), column.max()) for column in xy.T]).T
         span = high - low
         flat = span <= 1e-12 * np.abs(high)
         stand_in = np.maximum(span[~flat].max(initial=0.0) or 2.0, 1e-6 * np.abs(high))

@@ -108,9 +108,10 @@ class Driver:
             self.settle()
 
     def set(self, name, value):
-        field = self.window.form.fields[name]
-        if not field.isVisible():
-            self.push(self.window.form.fold)
+        form = self.window.form
+        if name not in form.fields or not form.fields[name].isVisible():
+            self.push(form.fold)
+        field = form.fields[name]
         if hasattr(field, "box"):
             self.type(field.box, str(value))
         elif field.combo:

@@ -69,6 +69,5 @@ def _filters(table: Table) -> tuple[tuple[int, tuple[str, ...]], ...]:
     return tuple(
         (n, tuple(column.distinct))
         for n, column in enumerate(table.columns)
-        if len(set(column.texts[:1000])) <= MOST_FILTER_VALUES
-        and 1 < len(column.distinct) <= MOST_FILTER_VALUES
+        if column.has_few(MOST_FILTER_VALUES)
     )

@@ -44,12 +44,18 @@ class Column:
 
     @property
     def is_whole(self) -> bool:
-        return self.numbers is not None and not (np.nan_to_num(self.numbers) % 1).any()
+        return self.numbers is not None and not (np.floor(self.numbers) < self.numbers).any()
 
     @property
     def is_categorical(self) -> bool:
         most = 20 if self.numbers is None else 10 * self.is_whole
-        return 1 < len(self.distinct) <= min(most, max(2, len(self.texts) / 2))
+        return self.has_few(int(min(most, max(2, len(self.texts) / 2))))
+
+    def has_few(self, most: int) -> bool:
+        """From two different values to that many. The first rows usually settle it."""
+        return (
+            len(set(self.texts[:1000]) - MISSING_NUMBER) <= most and 1 < len(self.distinct) <= most
+        )
 
     @property
     def is_prose(self) -> bool:

@@ -49,7 +49,6 @@ class Result:
                 learned = spec.algorithm.learned(self._last)
             self.predictions = self._as_given(predictions).copy()
             # A value can overflow on its way back to the user's units, and is then left out.
-            self.metrics = {k: v for k, v in self.metrics.items() if _is_finite(v)}
             self.model = {
                 k: v.copy() if isinstance(v, np.ndarray) else v
                 for k, v in learned.items()
@@ -64,7 +63,8 @@ class Result:
     def metrics(self) -> dict[str, float]:
         """Worked out when first read, since a silhouette can take longer than the training."""
         with np.errstate(all="ignore"):
-            return self._scores | (own_metrics(self._algorithm, self._last) if self._last else {})
+            own = own_metrics(self._algorithm, self._last) if self._last else {}
+        return {name: value for name, value in (self._scores | own).items() if _is_finite(value)}
 
     def predict(self, X: Any) -> NDArray[Any]:
         if self._last is None:

@@ -44,19 +44,20 @@ def start_qt() -> QApplication:
 @contextmanager
 def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Window]:
     """A window, with the process tuned for it. All is put back after, for callers of `show`."""
-    theme.apply(start_qt(), preferred_look())
+    app = start_qt()
     with ExitStack() as undo:
         undo.enter_context(plain_imports())
         # Many BLAS threads, or long turns for the worker, would starve the GUI thread.
         undo.enter_context(threadpool_limits(1))
         undo.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0002)
         # Left to itself, the cycle collector could free Qt objects on a worker thread.
         undo.callback(gc.enable)
         collector = GarbageCollector(interval=0.5)
         undo.callback(collector.timer.stop)
         undo.enter_context(_logging_to_file())
-        window = Window(algorithm, data)
+        with theme.applying(app, preferred_look()):
+            window = Window(algorithm, data)
         undo.callback(window.deleteLater)
         undo.callback(window.shut_down)
         undo.callback(setattr, sys, "excepthook", sys.excepthook)

@@ -4,6 +4,8 @@ A change of theme alters the colour objects in place, so whoever holds one paint
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from string import Template
@@ -120,7 +122,16 @@ def font(pixels: int, bold: bool = False, mono: bool = False) -> QFont:
 
 
 def apply(app: QApplication, wanted: Look) -> None:
-    """Widgets that keep anything drawn or measured in the old look have a `restyle` method."""
+    with applying(app, wanted):
+        pass
+
+
+@contextmanager
+def applying(app: QApplication, wanted: Look) -> Iterator[None]:
+    """The style sheet is set last, since widgets are built twice as fast without one.
+
+    Widgets that keep anything drawn or measured in the old look have a `restyle` method.
+    """
     global _look
     if _look is None:
         for name in ("Inter-Regular.otf", "Inter-SemiBold.otf", "JetBrainsMono-Regular.ttf"):
@@ -128,6 +139,7 @@ def apply(app: QApplication, wanted: Look) -> None:
         app.setStyle("Fusion")
         app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
     elif wanted == _look:
+        yield
         return
     _look = wanted
     for held, light, dark in _shades:
@@ -141,8 +153,10 @@ def apply(app: QApplication, wanted: Look) -> None:
     palette.setColor(role.PlaceholderText, MUTED)
     app.setPalette(palette)
     app.setFont(font(px(13)))
+    earlier = app.allWidgets()
+    yield
     app.setStyleSheet(_style_sheet())
-    for widget in app.allWidgets():
+    for widget in earlier:
         if restyle := getattr(widget, "restyle", None):
             restyle()
 

@@ -116,7 +116,7 @@ class TimelineView(Painted):
             )
             if start > low:  # one run that shoots up must not flatten the others
                 high = min(high, start + 3 * (start - low))
-            steps = np.unique(np.linspace(0, len(curve) - 1, 300).astype(int))
+            steps = np.linspace(0, len(curve) - 1, min(len(curve), 300)).round().astype(int)
             level = np.nan_to_num(np.clip((curve[steps] - low) / (high - low), 0, 1), nan=0.5)
             if self.logarithmic:
                 level = np.log10(level + 1e-5) / 5 + 1

@@ -37,7 +37,7 @@ class Worker(QObject):
         self._runner.failed.connect(self._report)
         self._thread.start()
 
-    def submit(self, job: Callable[[], Any], then: Callable[[Any], None]) -> None:
+    def submit(self, job: Callable[[], Any], then: Callable[[Any], object]) -> None:
         """`job` runs in the background and must not touch Qt. `then` gets its result here."""
         self._submitted.emit(job, then)
 

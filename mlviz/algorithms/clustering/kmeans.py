@@ -90,7 +90,7 @@ def fit(data: Sample, params: Params, random: Streams, start: State | None) -> S
         # Each centre moves to its points' mean
         t += 1
         centres = means(X, labels, centres)
-        own = centres.take(labels, axis=0)
+        own = centres.T.take(labels, axis=1).T
         gaps = squared(X - own)
         state = State("move", centres, gaps, labels, iteration=t)
         yield state
@@ -151,21 +151,16 @@ def squared(offsets: Floats) -> Floats:
 
 def distances(X: Floats, centres: Floats) -> Floats:
     """Squared, with a row for each centre."""
-    total = np.zeros((len(centres), len(X)))
-    for x, c in zip(X.T, centres.T, strict=True):
-        offsets = x - c[:, None]
-        offsets *= offsets
-        total += offsets
-    return total
+    return np.array([squared(X - c) for c in centres])
 
 
 def nearest(X: Floats, centres: Floats) -> tuple[Ints, Floats]:
-    to_each = distances(X, centres)
-    gaps = to_each.min(axis=0)
-    # As argmin, which is slow down short columns
     labels = np.zeros(len(X), dtype=int)
-    for c in reversed(range(len(centres))):
-        labels[to_each[c] == gaps] = c
+    gaps = squared(X - centres[0])
+    for c in range(1, len(centres)):
+        gap = squared(X - centres[c])
+        np.putmask(labels, gap < gaps, c)
+        np.minimum(gaps, gap, out=gaps)
     return labels, gaps
 
 

@@ -96,7 +96,7 @@ def _acting_words(now: Now) -> tuple[str, Formula]:
         ), Formula(symbols, rf"\det {state.factor} = -1")
     turned, angle = (round(abs(math.degrees(a)), 1) for a in (state.turned, state.angle))
     way = "anticlockwise" if state.angle > 0 else "clockwise"
-    if np.linalg.det(state.M) < 0:
+    if state.M is not None and np.linalg.det(state.M) < 0:
         name = f"After the flip, {name}"
     sentence = f"{name} turns the plane {number(angle)}° {way}"
     if not angle:

@@ -221,9 +221,10 @@ class Progress:
         curve: float,
         delta: float = 0,
     ) -> State:
-        machines = list(self.machines)
-        machines[self.active] = Machine(machines[self.active].duel, a, error, iteration)
-        self.machines = tuple(machines)
+        if a is not self.machines[self.active].a:
+            machines = list(self.machines)
+            machines[self.active] = Machine(machines[self.active].duel, a, error, iteration)
+            self.machines = tuple(machines)
         return State(phase, self.machines, self.active, pair, gap, curve, delta)
 
 

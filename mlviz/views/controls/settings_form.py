@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from mlviz.algorithms.base import Example, Race
@@ -16,6 +16,7 @@ from mlviz.algorithms.settings import (
     Flag,
     Layers,
     Number,
+    Place,
     Setting,
     Starts,
     Switches,
@@ -44,6 +45,12 @@ from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
 BY_HAND = "by hand"
+PRELOAD_MS = 900
+
+
+def has_control(setting: Setting) -> bool:
+    """Otherwise it is set in the picture."""
+    return bool(setting.label) and type(setting) is not Place
 
 
 def field_for(workspace: Workspace, name: str) -> Field | None:
@@ -108,6 +115,7 @@ class SettingsForm(QWidget):
         self.presets.setPlaceholderText("Ready examples…")
         self.chooser.setObjectName("algorithm")
         self.fields: dict[str, Field] = {}
+        self._unbuilt: dict[str, Setting] = {}
         self.racers: dict[str, tuple[QToolButton, NumberField]] = {}
         self._tagline = label(style="small", wrap=True)
         self.fold = QToolButton(self)
@@ -120,6 +128,10 @@ class SettingsForm(QWidget):
         parts = self.chooser, self._tagline, self.presets
         self.setLayout(column(*parts, self._main, self.fold, self._more, gap=7))
         self.fold.toggled.connect(self._refresh)
+        # Once the window is up, the other algorithms are imported ahead of their first use.
+        QTimer.singleShot(
+            PRELOAD_MS, self, lambda: chores.submit(lambda: [*ALGORITHMS.values()], len)
+        )
         workspace.algorithm_changed.connect(self._rebuild)
         workspace.settings_changed.connect(self._refresh)
         self._rebuild()
@@ -156,10 +168,7 @@ class SettingsForm(QWidget):
             self._main.addWidget(
                 self._race_table(race, settings.pop(race.setting), settings.pop(race.rate))
             )
-        for name, setting in settings.items():
-            if field := field_for(self._workspace, name):
-                self.fields[name] = field
-                (self._main if setting.main else self._more).addWidget(field)
+        self._unbuilt = settings
         self._refresh()
 
     def _race_table(self, race: Race, racers: Setting, rate: Setting) -> QWidget:
@@ -194,8 +203,14 @@ class SettingsForm(QWidget):
         workspace, unfolded = self._workspace, self.fold.isChecked()
         self.fold.setIcon(icon("chevron-down" if unfolded else "chevron-right", MUTED))
         settings = settings_of(workspace.algorithm.params)
+        # Folded settings get their controls when they are first unfolded.
+        for name in [name for name, setting in self._unbuilt.items() if setting.main or unfolded]:
+            setting = self._unbuilt.pop(name)
+            if field := field_for(workspace, name):
+                self.fields[name] = field
+                (self._main if setting.main else self._more).addWidget(field)
         show_settings(workspace, self.fields, unfolded)
-        self.fold.setVisible(any(not settings[name].main for name in self.fields))
+        self.fold.setVisible(any(has_control(s) and not s.main for s in settings.values()))
         for n, (racer, (follow, rate)) in enumerate(self.racers.items()):
             follow.setChecked(n == workspace.focus)
             rate.show_value(workspace.rates[racer])

@@ -29,7 +29,7 @@ class PanelStack(QWidget):
                 order += [panel.key] if panel.key in self._order else []
                 continue
             if type(self.views.get(panel.key)) is not VIEWS[type(panel)]:
-                self._create(panel)
+                self._provide(panel, {each.key for each in panels})
             self._blocks[panel.key][1].set_text(panel.title)
             self.views[panel.key].show_panel(panel, glide_ms if panel.key in self._order else 0)
             order.append(panel.key)
@@ -43,13 +43,26 @@ class PanelStack(QWidget):
             shared_out = self._large and any(self.views[key].stretches for key in order)
             self._column.setStretch(self._column.count() - 1, int(not shared_out))
 
+    def _provide(self, panel: Panel, in_use: set[str]) -> None:
+        """Views are slow to make, so one that is no longer needed is taken over."""
+        if panel.key in self._blocks:  # by a view of another kind
+            self._rename(panel.key, f"spare {id(self.views[panel.key])}")
+        kind = VIEWS[type(panel)]
+        spare = (
+            key for key, view in self.views.items() if type(view) is kind and key not in in_use
+        )
+        if (key := next(spare, None)) is None:
+            self._create(panel)
+        else:
+            self._rename(key, panel.key)
+        self.views[panel.key].setAccessibleName(panel.title)
+
+    def _rename(self, old: str, new: str) -> None:
+        self.views[new], self._blocks[new] = self.views.pop(old), self._blocks.pop(old)
+        self._order = ["" if key == old else key for key in self._order]
+
     def _create(self, panel: Panel) -> None:
-        if panel.key in self._blocks:
-            self._blocks[panel.key][0].hide()
-            self._blocks[panel.key][0].deleteLater()
-            self._order = []
         view = self.views[panel.key] = VIEWS[type(panel)](self._links, self._large)
-        view.setAccessibleName(panel.title)
         block, title = QWidget(self), Readout(font(14 if self._large else 12, bold=True))
         layout = column(title, view, gap=3)
         layout.setStretch(1, 1)

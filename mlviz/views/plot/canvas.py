@@ -184,7 +184,7 @@ class Canvas(PlotView):
                 else EMPTY_VIEW
             )
         else:
-            bounds, spreads = Bounds.around(X, 0.03), spread(X)
+            bounds, spreads = Bounds.around(X, 0.03), spread(X[:: 1 + len(X) // 5000])
             lopsided = spreads.max() > 3 * spreads.min() and not workspace.uses_distance
             plane = workspace.points.plane
             if workspace.points.regression:

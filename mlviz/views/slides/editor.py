@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from mlviz.algorithms.base import AnyAlgorithm
-from mlviz.algorithms.settings import Place, settings_of
+from mlviz.algorithms.settings import settings_of
 from mlviz.lessons.lesson import Script
+from mlviz.views.controls.settings_form import has_control
 from mlviz.views.theme import px
 from mlviz.views.widgets import column, dialog_buttons, label, named
 
@@ -24,7 +25,7 @@ class ScriptEditor(QDialog):
         self.controls: dict[str, QCheckBox] = {}
         switches = QGridLayout()
         for name, setting in settings_of(algorithm.params).items():
-            if setting.label and not isinstance(setting, Place):
+            if has_control(setting):
                 switch = named(
                     QCheckBox(" ".join(setting.label.split())), setting.label, setting.help
                 )
