@@ -5,12 +5,12 @@ import pytest
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from support import example_spec, shape
 
-from mlviz.algorithms.clustering.family import FAMILY
+from mlviz.algorithms.catalogue import FAMILIES
 from mlviz.algorithms.clustering.silhouette import silhouette
 from mlviz.training.reference import fit_reference
 from mlviz.training.result import Result
 
-every = pytest.mark.parametrize("name", [algorithm.id for algorithm in FAMILY.members])
+every = pytest.mark.parametrize("name", list(FAMILIES["Clustering"]))
 
 
 @every
