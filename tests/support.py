@@ -6,6 +6,7 @@ from mlviz.algorithms.registry import find
 from mlviz.arrays import Bounds
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
+from mlviz.data.loading import extract_of, sample_photo
 from mlviz.data.matrix import SamplePhoto
 from mlviz.data.shapes import Shape
 from mlviz.training.run import END, Run
@@ -27,14 +28,14 @@ def example_spec(name, data=None, seed=0, standardize=None, test_share=None, **s
             data = Shape("moons" if data.regression else "sine", 60)
     if isinstance(data, Shape | Real):
         drawing = Drawing.of(
-            data.extract() if isinstance(data, Real) else data, example.standardize
+            extract_of(data) if isinstance(data, Real) else data, example.standardize
         )
         data, standardize = (
             drawing.points,
             drawing.standardize if standardize is None else standardize,
         )
     if isinstance(data, SamplePhoto):
-        data = data.load()
+        data = sample_photo()
     test_share = example.test_share if test_share is None else test_share
     return checked_spec(
         algorithm, data, values, seed, bool(standardize), test_share * algorithm.holds_out

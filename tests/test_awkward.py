@@ -25,6 +25,7 @@ from mlviz.algorithms.settings import Choice, Flag, Number, public_settings
 from mlviz.api import _read
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
+from mlviz.data.loading import extract_of
 from mlviz.data.objective import objective
 from mlviz.data.points import Points
 from mlviz.lessons.decode import decode
@@ -262,7 +263,7 @@ def valid_files():
             journals = tuple((Edit(-1, replace(spec, params=params)),) for params in racers)
             slide = replace(slide, journals=journals)
         slides.append(slide)
-    iris = Drawing.of(Real("iris", 30).extract())
+    iris = Drawing.of(extract_of(Real("iris", 30)))
     first = example_spec("k-means", iris.points.without(iris.points.ids % 5 == 0))
     edited = Edit(-1, first), Edit(2, replace(first, data=iris.points))
     other = (Edit(-1, example_spec("logistic-regression", iris.points)),)

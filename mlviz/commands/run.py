@@ -12,7 +12,8 @@ import numpy as np
 from mlviz.algorithms.base import Needs
 from mlviz.algorithms.registry import find
 from mlviz.algorithms.settings import public_params, read_value, unknown
-from mlviz.data.datasets import DATASETS, Real, load
+from mlviz.data.datasets import DATASETS, Real
+from mlviz.data.loading import extract_of, whole_dataset
 from mlviz.data.objective import objective
 from mlviz.data.points import Points
 from mlviz.data.samples import samples
@@ -69,7 +70,7 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
 
 def _table(name: str) -> Table:
     if name in DATASETS:
-        return Table.of(load(name), DATASETS[name].target)
+        return Table.of(whole_dataset(name), DATASETS[name].target)
     if name in SHAPES:
         return Table.of(Shape(name).points())
     if name in samples():
@@ -89,9 +90,9 @@ def _take(options: argparse.Namespace, needs: Needs) -> Taken:
     keep = tuple((table.find(column), tuple(values.split(","))) for column, values in conditions)
     taken = take(table, replace(choice, keep=keep), Path(options.data).name)
     if options.command == "export" and options.data in DATASETS and isinstance(taken.data, Points):
-        whole = load(options.data)
+        whole = whole_dataset(options.data)
         if taken.data.column_names == whole.column_names:  # so it is seen as in the window
-            plane = Real(options.data).extract().plane()
+            plane = extract_of(Real(options.data)).plane()
             taken = replace(
                 taken, data=replace(taken.data, plane=plane, image_shape=whole.image_shape)
             )

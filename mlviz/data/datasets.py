@@ -1,12 +1,9 @@
 """The real datasets that come with scikit-learn."""
 
-from dataclasses import dataclass, field, replace
-from functools import cache
+from dataclasses import dataclass, field
 from typing import Any
 
-from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.plane import Axes
-from mlviz.data.points import Points
 
 
 @dataclass(frozen=True)
@@ -31,20 +28,6 @@ DATASETS = {
 }
 
 
-@cache
-def load(name: str) -> Points:
-    """Slow the first time, because of the import: keep it off the GUI thread."""
-    from sklearn import datasets
-
-    dataset = DATASETS[name]
-    bunch = getattr(datasets, dataset.loader)(**dataset.options)
-    features = tuple(map(str, bunch.feature_names))
-    if dataset.regression:
-        return Points.with_targets(bunch.data, bunch.target, features, dataset.target)
-    points = Points.of(bunch.data, bunch.target, features, tuple(map(str, bunch.target_names)))
-    return replace(points, image_shape=dataset.image_shape)
-
-
 @dataclass(frozen=True)
 class Real:
     """Names a dataset without loading it."""
@@ -55,15 +38,3 @@ class Real:
     @property
     def regression(self) -> bool:
         return DATASETS[self.name].regression
-
-    def extract(self) -> Extract:
-        whole = load(self.name)
-        if self.most is not None:
-            whole = whole.without(whole.ids >= self.most)
-        return Extract(self.name, whole, DATASETS[self.name].axes)
-
-    def load(self) -> Drawing:
-        return Drawing.of(self.extract())
-
-    def points(self) -> Points:
-        return self.extract().points()

@@ -48,9 +48,3 @@ class SamplePhoto:
     """The photograph that comes with scikit-learn, not yet loaded."""
 
     kind: ClassVar[str] = "matrix"
-
-    def load(self) -> Matrix:
-        from sklearn.datasets import images
-
-        path = Path(images.__file__).with_name("china.jpg")
-        return read_photo(path, "scikit-learn's sample photo, by danielbuechele (CC BY 2.0)")

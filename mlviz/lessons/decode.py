@@ -14,7 +14,8 @@ from mlviz.data.corpus import Corpus
 from mlviz.data.datasets import DATASETS, Real
 from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.formula import parse
-from mlviz.data.matrix import Matrix, SamplePhoto
+from mlviz.data.loading import extract_of, sample_photo
+from mlviz.data.matrix import Matrix
 from mlviz.data.objective import SURFACES, Objective
 from mlviz.data.plane import Axes, Plane
 from mlviz.data.points import Points
@@ -233,7 +234,7 @@ def _drawing(data: schema.Points) -> Drawing:
 
 def _dataset(data: schema.Dataset) -> Drawing:
     _require(data.name in DATASETS, unknown("dataset", data.name, list(DATASETS)))
-    extract = replace(Real(data.name, data.most).extract(), all_features=data.all_features)
+    extract = replace(extract_of(Real(data.name, data.most)), all_features=data.all_features)
     if data.axes is not None:
         axes = None if isinstance(data.axes, str) else _axes(data.axes, extract.whole.X.shape[1])
         extract = replace(extract, axes=axes)
@@ -243,7 +244,7 @@ def _dataset(data: schema.Dataset) -> Drawing:
 def _sample(name: str) -> Material:
     ready: dict[str, Material] = {**samples(), **SURFACES}
     _require(name in (*ready, "photo"), unknown("sample", name, [*ready, "photo"]))
-    return ready[name] if name in ready else SamplePhoto().load()
+    return ready[name] if name in ready else sample_photo()
 
 
 def _surface(data: schema.Surface) -> Objective:

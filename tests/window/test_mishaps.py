@@ -13,6 +13,7 @@ from mlviz.data.shapes import Shape
 
 def test_every_tick_box_changes_its_setting(app):
     ticked = 0
+    app.push(app.window.form.fold)
     for algorithm in ALGORITHMS.values():
         for name, setting in settings_of(algorithm.params).items():
             if isinstance(setting, Flag) and setting.label:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from mlviz.algorithms.settings import Number
 from mlviz.data.datasets import DATASETS, Real
 from mlviz.data.drawing import Drawing, Extract
+from mlviz.data.loading import load
 from mlviz.data.shapes import GALLERIES, SHAPES, Shape
 from mlviz.scene.words import count
 from mlviz.views.controls.extract_controls import ExtractControls
@@ -118,7 +119,7 @@ class PointsPanel(QWidget):
     def _choose_dataset(self, name: str) -> None:
         self._awaited = name
         self._count.setText("loading…")
-        self._chores.submit(Real(name).load, self._dataset_loaded)
+        self._chores.submit(partial(load, Real(name)), self._dataset_loaded)
 
     def _dataset_loaded(self, drawing: Drawing) -> None:
         if drawing.source.name == self._awaited:

@@ -25,6 +25,7 @@ from mlviz.algorithms.settings import (
 )
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
+from mlviz.data.loading import load
 from mlviz.data.matrix import SamplePhoto
 from mlviz.data.shapes import Shape
 from mlviz.views.controls.fields import (
@@ -148,7 +149,7 @@ class SettingsForm(QWidget):
                 self._workspace.load_preset(preset, data)
 
         if isinstance(preset.data, Real | SamplePhoto):
-            self._chores.submit(preset.data.load, show)
+            self._chores.submit(partial(load, preset.data), show)
         else:
             show(Drawing.of(preset.data) if isinstance(preset.data, Shape) else preset.data)
 
