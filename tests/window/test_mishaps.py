@@ -8,6 +8,7 @@ from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Flag, settings_of
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
+from mlviz.data.loading import load
 from mlviz.data.shapes import Shape
 
 
@@ -39,7 +40,7 @@ def test_a_network_that_has_no_classes_can_be_pinned(app):
 
 def test_real_data_that_arrives_during_a_drag_ends_the_drag(app):
     app.drag(app.points.xy[0], (0, 1.5), release=False)
-    app.workspace.load(iris := Real("iris").load(), fit=True)
+    app.workspace.load(iris := load(Real("iris")), fit=True)
     view = app.canvas.viewport()
     QTest.mouseMove(view, view.rect().center())
     QTest.mouseRelease(view, LEFT, PLAIN, view.rect().center())
