@@ -26,7 +26,8 @@ GLIDE_MS = 320
 SLOW_GLIDE_MS = 1400
 FASTEST_GLIDE = 15
 PLAY_SECONDS = 0.006  # of training in a frame
-SLICE_SECONDS = 0.04  # between progress frames of a long run
+SLICE_SECONDS = 0.04  # for which a step or a seek may keep the picture waiting
+CATCH_UP_SECONDS = 0.25  # between later pictures on the way there: each slows the training down
 PANEL_LAG_SECONDS = 0.11  # by which the side panels may trail the canvas during a drag or fast play
 REFIT_SECONDS = 0.3  # for which the old picture waits for an edit's result
 
@@ -47,6 +48,7 @@ class Player(QObject):
         self._changed = self._busy = self._idle_work = self._held = self._may_look_ahead = False
         self._batching = self._repolish = False
         self._seeking = False  # the outstanding request goes to another step
+        self._catching_up = False  # it only nears the same goal, so new input cuts it short
         self._glide_ms = 0
         self._panels_behind_since: float | None = None
         self._story = 0  # counts fresh starts; frames from an earlier one are dropped
@@ -174,7 +176,7 @@ class Player(QObject):
         ):
             return
         if self._busy:
-            if self._idle_work:
+            if self._idle_work or self._catching_up:
                 self._interrupt.set()
             return
         edited = self.frame is None or self.frame.request.specs != self._wanted.specs
@@ -184,6 +186,10 @@ class Player(QObject):
             self._commands, seconds = [Play(steps_due)], REFIT_SECONDS if edited else PLAY_SECONDS
             smooth = self.speed <= FASTEST_GLIDE and not edited
             self._glide_ms = int(min(GLIDE_MS * 1.5, 950 / self.speed)) if smooth else 0
+        behind = self.frame is not None and not self.frame.arrived
+        self._catching_up = behind and not (edited or self._commands)
+        if self._catching_up:
+            seconds = CATCH_UP_SECONDS
         request = replace(
             self._wanted, commands=tuple(self._commands), playing=self.playing, seconds=seconds
         )

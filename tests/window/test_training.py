@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from driver import LEFT, count_colour, pixels_of
-from PySide6.QtCore import QPoint, QThread
+from PySide6.QtCore import QPoint, Qt, QThread
 from PySide6.QtTest import QTest
 
 from mlviz.algorithms.registry import ALGORITHMS
@@ -87,6 +87,17 @@ def test_the_timeline_scrubs(app):
     app.settle()
     assert app.frame.step == 40
     assert timeline.caption().startswith("step 40: dual objective")
+
+
+def test_a_key_cuts_short_the_way_to_a_distant_end(app, monkeypatch):
+    monkeypatch.setattr("mlviz.views.player.CATCH_UP_SECONDS", np.inf)
+    app.algorithm("logistic-regression")
+    app.workspace.set_values({"solver": "stochastic", "max_iter": 1_000_000})
+    QTest.keyClick(app.window, Qt.Key.Key_End)
+    app.wait(lambda: not app.frame.arrived)
+    app.press("Home")
+    assert app.frame.step == 0
+    assert not app.frame.progress.complete
 
 
 def test_a_finished_model_follows_a_drag_before_the_release(app):
