@@ -169,7 +169,8 @@ class Run:
             state = next(self._steps)
             size = seal(state)
             tracked = self.spec.algorithm.track(state)
-            seal(tracked["curve"])
+            if not math.isfinite(tracked["curve"]):
+                raise NotFinite
         except StopIteration as stopped:
             self.ending = stopped.value
         except NotFinite:
@@ -199,15 +200,15 @@ def seal(value: Any) -> int:
     for part in parts:
         if type(part) in PLAIN:
             continue
-        if isinstance(part, np.ndarray):
-            if part.flags.writeable:
-                part.setflags(write=False)
-                if part.dtype.kind == "f" and not np.isfinite(part).all():
-                    raise NotFinite
-                size += part.nbytes
-        elif isinstance(part, float):
+        if isinstance(part, float):
             if not math.isfinite(part):
                 raise NotFinite
+        elif isinstance(part, np.ndarray):
+            if part.flags.writeable:
+                part.setflags(write=False)
+                if part.dtype.kind == "f" and np.count_nonzero(np.isfinite(part)) < part.size:
+                    raise NotFinite
+                size += part.nbytes
         elif isinstance(part, tuple):
             parts += part
         # States share most of their parts, so each part is looked through only once.

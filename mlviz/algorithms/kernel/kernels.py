@@ -47,14 +47,14 @@ class Kernel:
         """K(i) is row i of the kernel matrix. Rows are made when asked for, and remembered."""
         X = np.asfortranarray(X - self.origin)
         squares = (X**2).sum(axis=1)
-        scaled = self.gamma * squares
+        scaled, doubled = self.gamma * squares, 2 * self.gamma * X
 
         @lru_cache(maxsize=max(2, ROW_CACHE_BYTES // squares.nbytes))
         def row(i: int) -> Floats:
             if self.name != "rbf":
                 return self._from_dots(X @ X[i], squares, squares[i])
             # The usual case, with no temporary arrays
-            values: Floats = X @ (2 * self.gamma * X[i])
+            values: Floats = X.dot(doubled[i])
             values -= scaled
             values -= scaled[i]
             return np.exp(np.minimum(values, 0, out=values), out=values)

@@ -71,7 +71,7 @@ class Machine:
 
     @cached_property
     def dual_objective(self) -> float:
-        return float(self.a @ self.duel.y - self.a @ self.error) / 2
+        return float(self.a.dot(self.duel.y) - self.a.dot(self.error)) / 2
 
     @property
     def w_length(self) -> float:

@@ -173,7 +173,7 @@ def _sheet(now: Now) -> Plot:
     marks = (
         Dots("real", real, 0, "dot", 3),
         Dots("crossings", paths[:11, ::5].reshape(-1, 2), 1, "dot", 4, glide=True),
-        Lines("sheet", tuple(paths), 1, 1.2, glide=True),
+        Lines("sheet", tuple(paths), 1, 1, glide=True),
     )
     title, bounds = "The generator folds a flat sheet of noise", Bounds.around(real, 0.15)
     return Plot("sheet", title, marks, bounds, equal_axes=True, height=215, ticks=False)

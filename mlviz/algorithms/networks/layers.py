@@ -19,6 +19,7 @@ S = TypeVar("S")
 Signals = tuple[Floats, ...]  # the inputs, then each layer
 Masks = tuple[Floats | None, ...]  # on each layer's input
 Pass = Generator[S, None, S]
+CHUNK = 2048  # points whose signals fit in the processor's cache
 
 
 class Activation(NamedTuple):
@@ -92,7 +93,8 @@ class Net:
         return next(forward(self, X, self.all_on, lambda a: a))
 
     def __call__(self, X: Floats) -> Floats:
-        return self.signals(X)[-1]
+        starts = range(0, X.shape[1] or 1, CHUNK)
+        return np.hstack([self.signals(X[:, n : n + CHUNK])[-1] for n in starts])
 
     def gradient(self, a: Signals, error: Floats) -> tuple[Floats, Signals]:
         return next(backward(self, a, self.all_on, error, lambda *both: both))
