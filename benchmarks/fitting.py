@@ -43,22 +43,25 @@ PAIRS = (
 )
 
 
-def seconds(job) -> float:
-    """The median of as many runs as fit in two seconds, and at least three."""
-    times: list[float] = []
-    while len(times) < 3 or (sum(times) < 2 and len(times) < 15):
-        start = perf_counter()
-        job(len(times))
-        times.append(perf_counter() - start)
-    return statistics.median(times)
+def seconds(*jobs) -> list[float]:
+    """Each job's median over 3 to 25 rounds. They take turns, as a machine's speed drifts."""
+    times: list[list[float]] = [[] for _ in jobs]
+    for seed in range(25):
+        for job, taken in zip(jobs, times, strict=True):
+            start = perf_counter()
+            job(seed)
+            taken.append(perf_counter() - start)
+        if seed >= 2 and sum(map(sum, times)) > 4:
+            break
+    return [statistics.median(taken) for taken in times]
 
 
 def compare(name: str, points: int, aim: float, settings: dict, estimator) -> None:
     X, y = make_moons(points, noise=0.2, random_state=0)
     seeded = "random_state" in estimator().get_params()
-    ours = seconds(lambda seed: mlviz.train(name, X, y, seed=seed, **settings))
-    theirs = seconds(
-        lambda seed: estimator(**settings | ({"random_state": seed} if seeded else {})).fit(X, y)
+    ours, theirs = seconds(
+        lambda seed: mlviz.train(name, X, y, seed=seed, **settings),
+        lambda seed: estimator(**settings | ({"random_state": seed} if seeded else {})).fit(X, y),
     )
     times = f"{1000 * ours:7.1f} ms against {1000 * theirs:7.1f} ms"
     print(f"  {name:22} {points:6,} points {times}  {ours / theirs:5.2f} (aim: {aim})")
@@ -100,5 +103,5 @@ def growth() -> None:
     with threadpool_limits(1):
         for name, algorithm in ALGORITHMS.items():
             specs = [example(algorithm, times) for times in (1, 10)]
-            usual, tenfold = (seconds(lambda _, spec=spec: Result(spec, None)) for spec in specs)
+            usual, tenfold = seconds(*(lambda _, spec=spec: Result(spec, None) for spec in specs))
             print(f"  {name:22} {usual:7.4f} s {tenfold:7.4f} s  {tenfold / usual:5.1f} times")
