@@ -130,6 +130,7 @@ def stalls() -> None:
             watch("training", name, lambda: (window.player.seek(END), rest(window)))
             watch("scrubbing", name, lambda: scrub(window))
         window.workspace.choose(find("logistic-regression"))
+        rest(window)
         for rows in (2000, 200_000):
             table = np.column_stack(make_moons(rows, noise=0.2, random_state=0))
             np.savetxt(

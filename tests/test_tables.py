@@ -80,7 +80,7 @@ def test_workbooks_offer_their_sheets(tmp_path):
     reading = read(tmp_path / "book.xlsx")
     assert_clean(reading)
     assert (reading.cells.sheets, reading.table.lines[0]) == (("Sheet", "Data"), 3)
-    assert read(tmp_path / "book.xlsx", sheet="Sheet").cells.rows == [(1, ["Read me first"])]
+    assert read(tmp_path / "book.xlsx", sheet="Sheet").cells.rows == [(1, ("Read me first",))]
 
     document, page = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Data")
     for row in rows:

@@ -36,10 +36,13 @@ def encode(lesson: Lesson) -> str:
 def _laid_out(value: Any, indent: str) -> str:
     """Indented, but with each row of values on one line."""
     inner = indent + " "
+    if isinstance(value, np.ndarray):
+        # A row at a time, since one long `tolist` would keep the window's thread waiting.
+        value = value.tolist() if value.ndim == 1 else list(value)
     if isinstance(value, dict) and value:
         lines = (f"{inner}{json.dumps(key)}: {_laid_out(v, inner)}" for key, v in value.items())
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], dict | list):
+    if isinstance(value, list) and value and isinstance(value[0], dict | list | np.ndarray):
         return "[\n" + ",\n".join(inner + _laid_out(v, inner) for v in value) + f"\n{indent}]"
     return json.dumps(value, ensure_ascii=False, allow_nan=False)
 
@@ -103,7 +106,7 @@ def _difference(points: Points, later: Points) -> Json:
         "kind": "difference",
         "absent": np.setdiff1d(later.ids, points.ids).tolist(),
         "ids": points.ids[differs].tolist(),
-        "rows": points.X[differs].tolist(),
+        "rows": points.X[differs],
         "labels": points.y[differs].tolist(),
         "next_id": points.next_id,
     }
@@ -123,9 +126,9 @@ def _rows(points: Points) -> Json:
             "onto": tuple(plane.onto.tolist()),
             "back": plane.back.tolist(),
         },
-        "rows": points.X.tolist(),
-        "labels": points.y.tolist(),
-        "ids": points.ids.tolist(),
+        "rows": points.X,
+        "labels": points.y,
+        "ids": points.ids,
         "next_id": points.next_id,
     }
 
@@ -168,5 +171,5 @@ def _data(data: Material) -> Json:
     return about | {
         "photo": data.photo,
         "columns": data.values.shape[1],
-        "rows": data.values.tolist(),
+        "rows": data.values,
     }

@@ -33,7 +33,9 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 
 class Row(NamedTuple):
     number: int  # of its line in the file, from 1
-    cells: list[str]  # with no padding, and no empty ones at the end
+    # With no padding, and no empty ones at the end. The cycle collector learns to skip a tuple,
+    # where 200,000 lists would stall the window each time it looked through them.
+    cells: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +94,7 @@ def _collect(numbered: Iterator[tuple[int, list[str]]]) -> list[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            rows.append(Row(number, cells))
+            rows.append(Row(number, tuple(cells)))
             check_shape(len(rows) - SPARE_ROWS, len(cells))
     return rows
 

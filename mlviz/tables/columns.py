@@ -38,11 +38,12 @@ def as_table(cells: Cells, header: int | None = None) -> Table:
         )
     if found is None:
         notes.append("There is no header, so the columns are numbered.")
-        names, body = [""] * max(usual, *(len(row.cells) for row in rows[start:][:1])), rows[start:]
+        body = rows[start:]
+        names = ("",) * max(usual, *(len(row.cells) for row in body[:1]))
     else:
         names, body = rows[found].cells, rows[found + 1 :]
         if len(names) == usual - 1 and cells.separator == SPACES:
-            names = ["", *names]  # as R writes row names
+            names = ("", *names)  # as R writes row names
     body, left_out = _without_extra_rows(body, names, numeric, notes)
     if not body:
         raise ValueError("The table has a header but no rows.")
@@ -144,7 +145,7 @@ def _names_years(rows: list[Row], numeric: list[int]) -> bool:
 
 
 def _without_extra_rows(
-    body: list[Row], names: list[str], numeric: list[int], notes: list[str]
+    body: list[Row], names: tuple[str, ...], numeric: list[int], notes: list[str]
 ) -> tuple[list[Row], int]:
     causes = {row.number: "repeats the header" for row in body if row.cells == names}
     if numeric and any(names) and len(body) > 1:
@@ -169,7 +170,7 @@ def _without_extra_rows(
 
 
 def _check_widths(
-    body: list[Row], names: list[str], separator: str | None, notes: list[str]
+    body: list[Row], names: tuple[str, ...], separator: str | None, notes: list[str]
 ) -> None:
     for row in body:
         ragged = len(row.cells) < len(names) and separator == SPACES
@@ -181,7 +182,7 @@ def _check_widths(
             )
 
 
-def _distinct(names: list[str]) -> list[str]:
+def _distinct(names: tuple[str, ...]) -> list[str]:
     seen: Counter[str] = Counter()
     distinct = []
     for position, given in enumerate(names, start=1):

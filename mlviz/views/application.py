@@ -53,7 +53,7 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         sys.setswitchinterval(0.0002)
         # Left to itself, the cycle collector could free Qt objects on a worker thread.
         undo.callback(gc.enable)
-        collector = GarbageCollector(interval=0.5)
+        collector = GarbageCollector(interval=0.1)
         undo.callback(collector.timer.stop)
         undo.enter_context(_logging_to_file())
         with theme.applying(app, preferred_look()):

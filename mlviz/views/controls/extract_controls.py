@@ -35,7 +35,8 @@ class ExtractControls(QWidget):
         self.all_features.setToolTip("Otherwise the model sees only what the canvas shows.")
         self.all_features.clicked.connect(self._extract_again)
         self.classes: dict[int, QCheckBox] = {}
-        switches, present = QGridLayout(), np.unique(whole.y)[:MOST_CLASS_SWITCHES].tolist()
+        present = np.flatnonzero(np.bincount(whole.y))[:MOST_CLASS_SWITCHES].tolist()
+        switches = QGridLayout()
         switches.setSpacing(3)
         columns = 3 if all(len(whole.class_names[k]) < 3 for k in present) else 1
         for n, k in enumerate(present if len(present) > 1 else ()):

@@ -28,6 +28,7 @@ class Autosave:
         return self._lock.isLocked() or self._lock.tryLock(0)
 
     def write(self, lesson: Lesson) -> None:
+        self.claim()  # it waits for the disk, as the write does
         write_text(self.path, encode(lesson))
 
     def discard(self) -> None:

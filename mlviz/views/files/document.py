@@ -159,7 +159,6 @@ class Document(QObject):
     def _write_autosave(self) -> Errand:
         autosave = self.autosave
         if self.modified:
-            autosave.claim()
             yield partial(autosave.write, self._window.deck.lesson())
         if not self.modified or autosave is not self.autosave:
             autosave.discard()

@@ -1,10 +1,11 @@
 """Brings in whatever is opened, dropped or pasted: a lesson, a table or a picture."""
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from mlviz.algorithms.base import Needs
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from mlviz.views.window import Window
 
 PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".webp")
+PRELOAD_MS = 1000
 
 
 def source_in(mime: QMimeData) -> Path | str | None:
@@ -42,6 +44,9 @@ class Opening(QObject):
         commands.paste.triggered.connect(self._paste)
         commands.gallery.triggered.connect(self._show_gallery)
         commands.recent.aboutToShow.connect(self._list_recent)
+        # The table reader is slow to import, so it is neither in the launch nor in the first drop.
+        reader = partial(import_module, "mlviz.tables.reading")
+        QTimer.singleShot(PRELOAD_MS, self, lambda: window.chores.submit(reader, id))
 
     def open(self, source: Path | str) -> None:
         window, suffix = self._window, source.suffix.lower() if isinstance(source, Path) else ""

@@ -164,9 +164,10 @@ class Preview(QDialog):
         def errand() -> Errand:
             self.pending += 1
             self.go.setEnabled(False)
-            reading = yield job
+            reading, scatter = yield lambda: _with_scatter(job())
             self.pending -= 1
             if not self.pending and isValid(self):
+                self.scatter.show_panels(scatter, 0)
                 self._show(reading)
 
         self._errands.start(errand())
@@ -195,7 +196,6 @@ class Preview(QDialog):
             before.taken and taken and before.taken.features == taken.features
         ):
             self.standardize.setChecked(material.standardize)
-        self.scatter.show_panels((_scatter(material),) if isinstance(material, Drawing) else (), 0)
         skipped = f", skipping {taken.skipped:,}" if taken and taken.skipped else ""
         self.go.setText(
             f"Use {count(len(taken.data), 'row')}{skipped}" if taken else "Use the rows"
@@ -230,6 +230,11 @@ class Preview(QDialog):
             material = replace(material, standardize=self.standardize.isChecked())
         if material is not None and choice is not None:
             self.taken.emit(material, choice.needs)
+
+
+def _with_scatter(reading: Reading) -> tuple[Reading, tuple[Plot, ...]]:
+    material = reading.material
+    return reading, (_scatter(material),) if isinstance(material, Drawing) else ()
 
 
 def _scatter(drawing: Drawing) -> Plot:

@@ -24,7 +24,8 @@ class PreviewRows(QTableWidget):
         lines, rows = [row.number for row in raw], [row.cells[:MOST_COLUMNS] for row in raw]
         if table is not None:
             lines, names = table.lines[:MOST_ROWS].tolist(), table.names[:MOST_COLUMNS]
-            rows = [[c.texts[n] for c in table.columns[:MOST_COLUMNS]] for n in range(len(lines))]
+            shown = (column.texts[:MOST_ROWS] for column in table.columns[:MOST_COLUMNS])
+            rows = list(zip(*shown, strict=True))
         self.clear()
         self.setRowCount(len(rows))
         self.setColumnCount(max(map(len, rows), default=0))
