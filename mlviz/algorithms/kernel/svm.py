@@ -148,15 +148,13 @@ def smo(machine: Machine, params: Params, show: Callable[..., State]) -> Steps[S
     """Trains the machine for one pair of classes."""
     duel, a, error = machine.duel, machine.a, machine.error
     K = duel.kernel.rows(duel.X)
-    diagonal = duel.diagonal
-    low, high = duel.low, duel.high
+    diagonal, box = duel.diagonal, Box(duel, a)
     first, last = machine.iteration, params.max_iter
     for t in range(first, last):
         # Pick the pair that most breaks the margin
-        rising = np.where(a < high, error, np.inf)
-        i = int(rising.argmin())
-        gap = (error - error[i]) * (a > low)
-        if gap.max() < params.tol:
+        i = int((error + box.no_rise).argmin())
+        gap = error - error[i] - box.no_fall
+        if gap[gap.argmax()] < params.tol:
             return verdict(a, diagonal, params.tol)
         curve = diagonal[i] + diagonal - 2 * K(i)
         curve = np.maximum(curve, 1e-12)
@@ -165,9 +163,9 @@ def smo(machine: Machine, params: Params, show: Callable[..., State]) -> Steps[S
         yield show("pick", a, error, t, *pair)
 
         # Shift weight as far as the box allows
-        room = min(high[i] - a[i], a[j] - low[j])
+        room = box.room(a, i, j)
         delta = min(gap[j] / curve[j], room)
-        a = shifted(a, i, j, delta, duel)
+        a = box.shift(a, i, j, delta)
         error = error + delta * (K(i) - K(j))
         yield show("move", a, error, t + 1, *pair, delta)
     return Ending.STEP_LIMIT
@@ -228,13 +226,27 @@ class Progress:
         return State(phase, self.machines, self.active, pair, gap, curve, delta)
 
 
-def shifted(a: Floats, i: int, j: int, delta: float, duel: Duel) -> Floats:
-    """Lands exactly on the box's wall when it gets there."""
-    a = a.copy()
-    high, low = duel.high[i], duel.low[j]
-    a[i] = high if delta >= high - a[i] else a[i] + delta
-    a[j] = low if delta >= a[j] - low else a[j] - delta
-    return a
+class Box:
+    """Keeps each alpha between 0 and C."""
+
+    def __init__(self, duel: Duel, a: Floats) -> None:
+        self.low, self.high = duel.low, duel.high
+        # Infinite for a weight that is at that wall, so that it is never picked. Otherwise 0.
+        self.no_rise = np.where(a < self.high, 0, np.inf)
+        self.no_fall = np.where(a > self.low, 0, np.inf)
+
+    def room(self, a: Floats, i: int, j: int) -> float:
+        return float(min(self.high[i] - a[i], a[j] - self.low[j]))
+
+    def shift(self, a: Floats, i: int, j: int, delta: float) -> Floats:
+        """From j to i, landing exactly on a wall when it gets there."""
+        a, high, low = a.copy(), self.high[i], self.low[j]
+        a[i] = high if delta >= high - a[i] else a[i] + delta
+        a[j] = low if delta >= a[j] - low else a[j] - delta
+        for k in (i, j):
+            self.no_rise[k] = 0 if a[k] < self.high[k] else np.inf
+            self.no_fall[k] = 0 if a[k] > self.low[k] else np.inf
+        return a
 
 
 def verdict(a: Floats, diagonal: Floats, tol: float) -> Ending:
