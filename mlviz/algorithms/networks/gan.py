@@ -20,7 +20,7 @@ from mlviz.data.sample import Sample, Scaler
 
 NOISE = 2  # numbers that the generator is fed
 WATCHED = 400  # samples that are followed
-ROUNDS_A_STEP = 10
+ROUNDS_A_STEP = 5
 
 
 @dataclass(frozen=True)

@@ -281,13 +281,13 @@ ALGORITHM = Algorithm(
     learned=learned,
     metrics=metrics,
     predict=None,
-    example=Example(Shape("arc", 200, 0.25), {"max_iter": 1000}, 8, inside_first=True),
+    example=Example(Shape("arc", 200, 0.25), {"max_iter": 1000}, 15, inside_first=True),
     presets={
-        "Covering a ring": Example(RING, {"max_iter": 1500}, 8, inside_first=True),
+        "Covering a ring": Example(RING, {"max_iter": 1500}, 15, inside_first=True),
         "Mode collapse": Example(
             RING,
             {"discriminator_rate": 0.0005, "max_iter": 1000},
-            8,
+            15,
             inside_first=True,
         ),
     },

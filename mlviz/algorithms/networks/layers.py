@@ -19,7 +19,8 @@ S = TypeVar("S")
 Signals = tuple[Floats, ...]  # the inputs, then each layer
 Masks = tuple[Floats | None, ...]  # on each layer's input
 Pass = Generator[S, None, S]
-CHUNK = 2048  # points whose signals fit in the processor's cache
+LOG2_E = 1 / np.log(2)
+CHUNK = 15_000  # signals of one layer that fit in the processor's cache
 
 
 class Activation(NamedTuple):
@@ -27,10 +28,15 @@ class Activation(NamedTuple):
     slope: Callable[[Floats], Floats | float]  # from its output
 
 
+def sigmoid(z: Floats) -> Floats:
+    # Powers of 2 are the quickest to compute
+    return np.asarray(1 / (1 + np.exp2(z * -LOG2_E)))
+
+
 ACTIVATIONS = {
     "relu": Activation(lambda z: np.maximum(z, 0.0), lambda a: a > 0),
-    "tanh": Activation(np.tanh, lambda a: 1.0 - a * a),
-    "logistic": Activation(lambda z: 0.5 + 0.5 * np.tanh(0.5 * z), lambda a: a - a * a),
+    "tanh": Activation(lambda z: 2 * sigmoid(2 * z) - 1, lambda a: 1.0 - a * a),
+    "logistic": Activation(sigmoid, lambda a: a - a * a),
     "identity": Activation(lambda z: z, lambda a: 1.0),
 }
 
@@ -93,8 +99,9 @@ class Net:
         return next(forward(self, X, self.all_on, lambda a: a))
 
     def __call__(self, X: Floats) -> Floats:
-        starts = range(0, X.shape[1] or 1, CHUNK)
-        return np.hstack([self.signals(X[:, n : n + CHUNK])[-1] for n in starts])
+        size = max(CHUNK // max(self.sizes), 64)
+        starts = range(0, X.shape[1] or 1, size)
+        return np.hstack([self.signals(X[:, n : n + size])[-1] for n in starts])
 
     def gradient(self, a: Signals, error: Floats) -> tuple[Floats, Signals]:
         return next(backward(self, a, self.all_on, error, lambda *both: both))
