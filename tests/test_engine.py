@@ -80,3 +80,10 @@ def test_new_points_do_not_reshuffle_the_held_out_ones():
     few, many = held_out_rows(np.arange(100), 0.3, 1), held_out_rows(np.arange(200), 0.3, 1)
     assert np.array_equal(few, many[:100])
     assert few.sum() == pytest.approx(30, abs=2)
+
+
+def test_play_shows_every_step_of_a_run_that_is_too_slow_for_it(ask):
+    spec = example_spec("svm")
+    ask(spec)
+    frames = [ask(spec, Play(4), playing=True, seconds=0) for _ in range(3)]
+    assert [(frame.step, frame.progress.last) for frame in frames] == [(1, 2), (2, 3), (3, 4)]

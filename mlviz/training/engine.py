@@ -97,6 +97,11 @@ class Engine:
         return max(0, *(lane.last for lane in self._lanes))
 
     @property
+    def _known(self) -> int:
+        """How far every run has been computed, or has no need to be."""
+        return min((lane.last for lane in self._lanes if not lane.run.ending), default=END)
+
+    @property
     def _complete(self) -> bool:
         return all(lane.run.ending for lane in self._lanes)
 
@@ -151,7 +156,9 @@ class Engine:
                 self._goal = step
                 self._approach(stop)
             case Play(steps):
-                self._goal = min(self._step + steps, END)
+                # The step after the one shown is computed too, and comes out of the same time.
+                self._reach(min(self._step + steps + 1, END), stop)
+                self._goal = min(self._step + steps, max(self._known - 1, self._step + 1))
                 self._approach(stop, forwards=True)
                 self._goal = self._step
             case Move(steps, whole):
@@ -179,7 +186,7 @@ class Engine:
     def _approach(self, stop: Stop, forwards: bool = False) -> bool:
         """Goes as near the goal as there is time for, and says whether it got there."""
         self._reach(self._goal, stop)
-        known = min((lane.last for lane in self._lanes if not lane.run.ending), default=END)
+        known = self._known
         step = max(min(self._goal, known, self._last), 0)
         if self._longest.last >= 0:
             step = self._longest.kept(step, forwards)
