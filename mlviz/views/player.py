@@ -15,6 +15,7 @@ from mlviz.training.messages import Command, Frame, Move, Play, Progress, Reques
 from mlviz.training.run import END, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
+from mlviz.views.pacing import PanelPace
 from mlviz.views.workers import Worker
 
 Job = Callable[[Request, Callable[[], bool]], Frame | Progress | None]
@@ -28,7 +29,6 @@ FASTEST_GLIDE = 15
 PLAY_SECONDS = 0.006  # of training in a frame
 SLICE_SECONDS = 0.04  # for which a step or a seek may keep the picture waiting
 CATCH_UP_SECONDS = 0.25  # between later pictures on the way there: each slows the training down
-PANEL_LAG_SECONDS = 0.11  # by which the side panels may trail the canvas during a drag or fast play
 REFIT_SECONDS = 0.3  # for which the old picture waits for an edit's result
 
 
@@ -50,7 +50,7 @@ class Player(QObject):
         self._seeking = False  # the outstanding request goes to another step
         self._catching_up = False  # it only nears the same goal, so new input cuts it short
         self._glide_ms = 0
-        self._panels_behind_since: float | None = None
+        self._pace, self._last_shown = PanelPace(), 0.0
         self._story = 0  # counts fresh starts; frames from an earlier one are dropped
         self._interrupt = Event()
         self._due, self._last_tick = 0.0, 0.0
@@ -196,11 +196,10 @@ class Player(QObject):
         glide_ms = self._glide_ms if self._commands else 0
         launching = self.frame is None and self._story == 1
         hurried = launching or (self.frame is not None and (edited or (steps_due and not glide_ms)))
-        self._panels_behind_since = self._panels_behind_since or perf_counter()
-        if hurried and perf_counter() - self._panels_behind_since < PANEL_LAG_SECONDS:
+        if hurried and self._pace.may_skip():
             request = replace(request, hurried=True)
         else:
-            self._panels_behind_since = None
+            self._pace.caught_up()
         self._commands, self._changed = [], False
         self._seeking = any(
             isinstance(command, Seek | Restart | Move) for command in request.commands
@@ -212,7 +211,8 @@ class Player(QObject):
         if self._busy or frame is None or frame.picture is None:
             return
         if not frame.picture.fine or self._repolish:
-            self._repolish, self._panels_behind_since = False, None
+            self._repolish = False
+            self._pace.caught_up()
             self._submit(self._engine.polish, replace(frame.request, hurried=False), None, True)
         elif self._may_look_ahead:
             request = replace(frame.request, seconds=SLICE_SECONDS)
@@ -250,6 +250,9 @@ class Player(QObject):
             return
         if frame.at_end and not (self._commands or self._held):
             self._set_playing(False)
+        waited, self._last_shown = perf_counter() - self._last_shown, perf_counter()
+        if self.playing:
+            self._pace.note_frame(late=waited > 1.5 * max(TICK_MS / 1000, 1 / self.speed))
         self.frame, self._may_look_ahead = frame, frame.progress.may_look_ahead
         if glide_ms and frame.picture and frame.picture.slow:
             glide_ms = int(min(SLOW_GLIDE_MS, 950 / self.speed if self.playing else math.inf))

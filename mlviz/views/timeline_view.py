@@ -8,7 +8,7 @@ from mlviz.arrays import Floats
 from mlviz.scene.words import number
 from mlviz.training.messages import Progress
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.plot.strokes import draw_zigzag
+from mlviz.views.plot.paths import draw_zigzag
 from mlviz.views.scaling import Painted, ratio_of, sized
 from mlviz.views.theme import (
     ACCENT,

@@ -10,7 +10,7 @@ from mlviz.scene.panels import Gallery, Tile
 from mlviz.views.panels.painted import MIDDLE, PaintedPanel, draw_text
 from mlviz.views.plot.bitmap import draw_bitmap
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.plot.strokes import draw_zigzag
+from mlviz.views.plot.paths import draw_zigzag
 from mlviz.views.theme import INK, LINE, colour, font
 
 GAP = 5

@@ -1,15 +1,16 @@
 """A matrix of tinted cells, which may be clicked or typed into."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QLineEdit
 
 from mlviz.scene.panels import Grid, Tip
 from mlviz.views.links import Links
-from mlviz.views.panels.painted import LEFT, LIT, MIDDLE, RIGHT, PaintedPanel, draw_text
+from mlviz.views.panels.painted import LEFT, LIT, MIDDLE, RIGHT, PaintedPanel, draw_text, text_width
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.theme import (
     ACCENT,
@@ -60,7 +61,7 @@ class GridView(PaintedPanel[Grid]):
                 self._pin(row, column) if inside else self.links.pin()
 
     def _margins(self) -> tuple[float, float, bool]:
-        grid, advance = self.panel, QFontMetricsF(font(self.text_size)).horizontalAdvance
+        grid, advance = self.panel, partial(text_width, size=self.text_size)
         left = min(max(map(advance, grid.row_names), default=-9) + 9, 0.34 * self.width())
         width, longest = (self.width() - left) / grid.tints.shape[1], 0.0
         if width >= LEGIBLE:
@@ -173,12 +174,11 @@ class GridView(PaintedPanel[Grid]):
         painter.drawImage(layout.cells, image)
         if min(layout.width, layout.height) >= LEGIBLE:
             cells = layout.cells
+            left, top, width, height = cells.x(), cells.y(), cells.width(), cells.height()
             for row in range(1, rows):
-                y = cells.top() + row * layout.height
-                painter.fillRect(QRectF(cells.left(), y, cells.width(), 1), QColor(PAPER))
+                painter.fillRect(QRectF(left, top + row * layout.height, width, 1), PAPER)
             for column in range(1, columns):
-                x = cells.left() + column * layout.width
-                painter.fillRect(QRectF(x, cells.top(), 1, cells.height()), QColor(PAPER))
+                painter.fillRect(QRectF(left + column * layout.width, top, 1, height), PAPER)
 
     def _draw_names(self, painter: QPainter, layout: Layout) -> None:
         grid, cells = self.panel, layout.cells
@@ -209,10 +209,12 @@ class GridView(PaintedPanel[Grid]):
     def _draw_texts(self, painter: QPainter, layout: Layout) -> None:
         grid = self.panel
         largest = min(self.text_size + 3, 0.62 * layout.height)
+        left, top, width, height = layout.cells.x(), layout.cells.y(), layout.width, layout.height
         for row, column in np.ndindex(grid.tints.shape):
+            if not (text := grid.text(row, column)):
+                continue
             faint = grid.faint is not None and bool(grid.faint[row, column])
-            text = grid.text(row, column)
             size = int(min(largest, 1.5 * layout.width / max(len(text), 2.5)))
             painter.setFont(font(max(size - faint, 9), bold=grid.faint is not None and not faint))
-            shade = MUTED if faint else INK
-            draw_text(painter, layout.cell(row, column), MIDDLE, text, shade)
+            box = QRectF(left + column * width, top + row * height, width, height)
+            draw_text(painter, box, MIDDLE, text, MUTED if faint else INK)

@@ -10,7 +10,7 @@ from mlviz.scene.panels import Changes, Tip
 from mlviz.views.panels.painted import LEFT, MIDDLE, RIGHT, PaintedPanel, draw_text
 from mlviz.views.plot.bitmap import draw_bitmap
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.plot.strokes import draw_segments, draw_zigzag
+from mlviz.views.plot.paths import draw_segments, draw_zigzag
 from mlviz.views.theme import ACCENT, DESK, INK, LINE, MUTED, PAPER, UNGROUPED, colour, font
 
 LARGEST_UNIT = 52

@@ -1,10 +1,11 @@
 """The base of panels that are painted directly."""
 
 import math
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QStaticText
 
 from mlviz.scene.panels import Panel, Tip
 from mlviz.views.links import Links
@@ -16,15 +17,33 @@ P = TypeVar("P", bound=Panel)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
+SHARES = {LEFT: 0, MIDDLE: 0.5, RIGHT: 1}  # of the spare room, that go before the text
 LIT = shade("#1e1c2130", "#30e8eaf2")  # behind a row whose id is lit
 
 
 def draw_text(
     painter: QPainter, box: QRectF, align: Qt.AlignmentFlag, text: str, ink: QColor = INK
 ) -> None:
+    """On one line, shortened to fit. `align` is LEFT, MIDDLE or RIGHT."""
+    line, width, height = _laid_out(text, painter.font(), int(box.width()))
+    x, y = box.x() + (box.width() - width) * SHARES[align], box.y() + (box.height() - height) / 2
     painter.setPen(ink)
-    fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
-    painter.drawText(box, align, fitting)
+    painter.drawStaticText(QPointF(x, y), line)
+
+
+@lru_cache(maxsize=8192)
+def text_width(text: str, size: int) -> float:
+    return QFontMetricsF(font(size)).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=4096)
+def _laid_out(text: str, typeface: QFont, room: int) -> tuple[QStaticText, float, float]:
+    """Laying text out takes ten times as long as drawing it, and most outlasts a step."""
+    metrics = QFontMetricsF(typeface)
+    fitting = metrics.elidedText(" ".join(text.splitlines()), Qt.TextElideMode.ElideMiddle, room)
+    line = QStaticText(fitting)
+    line.setTextFormat(Qt.TextFormat.PlainText)
+    return line, metrics.horizontalAdvance(fitting), metrics.height()
 
 
 class PaintedPanel(Painted, Generic[P]):

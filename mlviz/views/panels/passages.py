@@ -2,25 +2,45 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from mlviz.scene.panels import Passage, Passages
-from mlviz.views.panels.painted import LIT, MIDDLE, PaintedPanel, draw_text
+from mlviz.views.panels.painted import LIT, MIDDLE, PaintedPanel, draw_text, text_width
 from mlviz.views.plot.glyphs import draw_glyph, pen
 from mlviz.views.theme import ACCENT, INK, MUTED, colour, font
 
 INDENT = 16
 FULL_TINT = 0.5
 SMALLEST_TEXT = 11
-
 Placed = tuple[Passage, QRectF, list[QRectF]]  # with its own box and each word's
 
 
-@lru_cache(maxsize=8192)
-def _advance(text: str, size: int) -> float:
-    return QFontMetricsF(font(size)).horizontalAdvance(text)
+class Wording(NamedTuple):
+    """What a passage's layout depends on. It stays the same while the tints change."""
+
+    texts: tuple[str, ...]
+    marked: bool
+    hanging: bool
+
+
+@lru_cache(maxsize=64)
+def _flow(wordings: tuple[Wording, ...], size: int, room: int) -> list[tuple[QRectF, list[QRectF]]]:
+    y, line, gap, placed = 1.0, size + 6, max(size - SMALLEST_TEXT - 1, 1), []
+    for texts, marked, hanging in wordings:
+        left = INDENT if marked else 1
+        x, top, boxes = float(left), y, []
+        for text in texts:
+            width = text_width(text, size) + 5
+            if x + width > room and x > left:
+                x, y = left + INDENT * hanging, y + line
+            boxes.append(QRectF(x, y + 1, min(width, room - x), line - 2))
+            x += width + 1
+        y += line + gap
+        placed.append((QRectF(0, top, room, y - top), boxes))
+    return placed
 
 
 class PassagesView(PaintedPanel[Passages]):
@@ -29,19 +49,18 @@ class PassagesView(PaintedPanel[Passages]):
         """Documents take the height that is left. A typed message takes only its own."""
         return any(passage.id is not None for passage in self.panel.passages)
 
+    def show_panel(self, panel: Passages, glide_ms: int | None) -> None:
+        self._wordings = tuple(
+            Wording(tuple(word.text for word in p.words), p.role is not None, p.id is not None)
+            for p in panel.passages
+        )
+        super().show_panel(panel, glide_ms)
+
     def _flow(self, size: int) -> Iterator[Placed]:
-        y, line, gap = 1.0, size + 6, max(size - SMALLEST_TEXT - 1, 1)
-        for passage in self.panel.passages:
-            left = INDENT if passage.role is not None else 1
-            x, top, boxes = float(left), y, []
-            for word in passage.words:
-                width = _advance(word.text, size) + 5
-                if x + width > self.width() and x > left:
-                    x, y = left + INDENT * (passage.id is not None), y + line
-                boxes.append(QRectF(x, y + 1, min(width, self.width() - x), line - 2))
-                x += width + 1
-            y += line + gap
-            yield passage, QRectF(0, top, self.width(), y - top), boxes
+        boxes = _flow(self._wordings, size, self.width())
+        return (
+            (passage, *placed) for passage, placed in zip(self.panel.passages, boxes, strict=True)
+        )
 
     def needed_height(self) -> int:
         return int(max((box.bottom() for _, box, _ in self._flow(self._largest())), default=0)) + 1
@@ -77,11 +96,12 @@ class PassagesView(PaintedPanel[Passages]):
                     painter, QPointF(6, whole.top() + size / 2 + 3), "point", passage.role, 9
                 )
             for word, box in zip(passage.words, boxes, strict=True):
-                painter.setPen(pen(ACCENT, 2) if word.touched else Qt.PenStyle.NoPen)
-                painter.setBrush(colour(word.role, FULL_TINT * min(word.strength, 1)))
-                painter.drawRoundedRect(box, 3, 3)
-                painter.setPen(QColor(MUTED if word.role == "muted" else INK))
-                painter.drawText(box, MIDDLE, word.text)
+                if word.strength:
+                    painter.fillRect(box, colour(word.role, FULL_TINT * min(word.strength, 1)))
+                if word.touched:
+                    painter.setPen(pen(ACCENT, 2))
+                    painter.drawRect(box)
+                draw_text(painter, box, MIDDLE, word.text, MUTED if word.role == "muted" else INK)
         if hidden := len(self.panel.passages) - len(placed):
             foot = QRectF(0, self.height() - self.row, self.width(), self.row)
             draw_text(painter, foot, MIDDLE, f"and {hidden:,} more", MUTED)

@@ -46,8 +46,10 @@ class DotsItem(MarkItem[Dots]):
         return replace(self.mark, xy=mix(origin.xy, self.mark.xy, share), size=size)
 
     def draw(self, painter: QPainter, mark: Dots, to_pixels: QTransform) -> None:
-        ratio = ratio_of(painter)
-        if len(mark.xy) > CROWD and not is_vector(painter):
+        if not len(mark.xy):
+            return
+        ratio, vector = ratio_of(painter), is_vector(painter)
+        if len(mark.xy) > CROWD and not vector:
             if self._crowd is None or self._crowd[0] != (mark, to_pixels, ratio, look()):
                 self._crowd = (
                     (mark, to_pixels, ratio, look()),
@@ -57,7 +59,7 @@ class DotsItem(MarkItem[Dots]):
             return
         xy = pixels(mark.xy, to_pixels)
         for role, size, places in _alike(mark, xy):
-            if (mark.glide and len(xy) <= FEW) or is_vector(painter):
+            if (mark.glide and self.glided and len(xy) <= FEW) or vector:
                 for x, y in places.tolist():
                     draw_glyph(painter, QPointF(x, y), mark.glyph, role, size)
                 continue
@@ -147,9 +149,11 @@ def _by_role(mark: Dots) -> Iterator[tuple[Role, Bools]]:
         rows = np.arange(len(first))
         lesser, greater = mark.shares[rows, second], mark.shares[rows, first]
         steps = np.rint(BLEND_STEPS * lesser / np.maximum(lesser + greater, 1e-300)).astype(int)
-        kinds = np.column_stack([first, np.where(steps, second, first), steps])
-        for a, b, step in np.unique(kinds, axis=0).tolist():
-            yield Mix(a, b, step / BLEND_STEPS), (kinds == (a, b, step)).all(axis=1)
+        shape = mark.shares.shape[1], mark.shares.shape[1], BLEND_STEPS
+        kinds = np.ravel_multi_index((first, np.where(steps, second, first), steps), shape)
+        for kind in np.unique(kinds):
+            a, b, step = map(int, np.unravel_index(kind, shape))
+            yield Mix(a, b, step / BLEND_STEPS), kinds == kind
     elif isinstance(mark.role, np.ndarray):
         for role in np.flatnonzero(np.bincount(mark.role + 1)) - 1:
             yield int(role), mark.role == role

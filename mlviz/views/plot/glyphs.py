@@ -31,13 +31,15 @@ SHAPES = (
     _polygon([0.72, 0.28], 8),
     _polygon([0.57], 5),
 )
+ROUND_PEN = QPen(INK, 1, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
 def pen(shade: QColor, width: float = 1, dashed: bool = False) -> QPen:
-    made = QPen(QColor(shade), width, Qt.PenStyle.SolidLine)
-    made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    made.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
+    made = QPen(ROUND_PEN)
+    made.setColor(shade)
+    made.setWidthF(width)
     if dashed:
+        made.setCapStyle(Qt.PenCapStyle.FlatCap)
         made.setDashPattern([6 / width + 1, 4 / width])
     return made
 

@@ -24,10 +24,12 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
         super().__init__()
         self.mark = mark
         self.shown = mark  # differs from `mark` during a glide
+        self.glided = False  # to this mark
         self._origin: M | None = None
+        self._extent: QRectF | None = None
 
     def set_mark(self, mark: M, glide: bool) -> None:
-        moves = glide and mark is not self.shown
+        moves, self.glided = glide and mark is not self.shown, glide
         self._origin, self.mark = self.shown if moves else None, mark
         self.glide_to(0)
 
@@ -56,10 +58,13 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
         raise NotImplementedError
 
     def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
+        # Qt asks several times in a frame.
+        self._extent = self._extent or self.viewRect()
+        return self._extent or QRectF()
 
     def viewTransformChanged(self) -> None:
         super().viewTransformChanged()
+        self._extent = None
         self.prepareGeometryChange()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -76,7 +81,7 @@ def pixels(xy: Floats, transform: QTransform) -> Floats:
         mapped = np.empty(np.shape(xy))
         mapped[..., 0] = xy[..., 0] * transform.m11() + transform.dx()
         mapped[..., 1] = xy[..., 1] * transform.m22() + transform.dy()
-    return np.asarray(np.clip(mapped, -FAR_PIXELS, FAR_PIXELS, out=mapped))
+    return np.minimum(np.maximum(mapped, -FAR_PIXELS, out=mapped), FAR_PIXELS, out=mapped)
 
 
 def mix(start: Floats, end: Floats, share: float) -> Floats:

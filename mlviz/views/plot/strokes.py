@@ -5,32 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF, QTransform
 
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Arrow, Boxes, Lines
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import ABOVE_POINTS, SURFACES, MarkItem, draw_label, mix, pixels
+from mlviz.views.plot.paths import draw_polylines, draw_segments, draw_zigzag
 from mlviz.views.theme import PAPER, colour, font
 
 FULL_TINT = 0.24
-
-
-def draw_polylines(painter: QPainter, xy: Floats, stroke: QPen) -> None:
-    """Pixels, with a row of NaN between lines. Thick smooth lines are slow, so they are thinned."""
-    if len(xy) < 2:
-        return
-    cells = np.floor(xy / 3)
-    moves = (cells[1:] != cells[:-1]).any(axis=1)
-    gap = np.isnan(xy[:, 0])
-    xy = xy[np.r_[True, moves | gap[1:]] | np.r_[gap[1:], True]]
-    painter.strokePath(pg.arrayToQPath(xy[:, 0], xy[:, 1], connect="finite"), stroke)
-
-
-def draw_segments(painter: QPainter, ends: Floats, stroke: QPen) -> None:
-    """Many times faster than one path when the segments cross each other."""
-    painter.setPen(stroke)
-    painter.drawLines([QLineF(*segment) for segment in ends.reshape(-1, 4).tolist()])
 
 
 class LinesItem(MarkItem[Lines]):
@@ -53,14 +37,15 @@ class LinesItem(MarkItem[Lines]):
         if mark.fill:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour(mark.role, mark.fill))
+            # An outline hides the fill's rough edge.
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, mark.dashed or not mark.width)
             for path in mark.paths:
-                corners = pixels(path, to_pixels).tolist()
-                painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+                xy = pixels(path, to_pixels)
+                painter.drawPath(pg.arrayToQPath(xy[:, 0], xy[:, 1], finiteCheck=False))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not mark.width:
             return
         if isinstance(mark.paths, np.ndarray) and mark.paths.shape[1] == 2:
-            if not mark.dashed:
-                stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
             draw_segments(painter, pixels(mark.paths, to_pixels), stroke)
             return
         for path in mark.paths:
@@ -69,15 +54,6 @@ class LinesItem(MarkItem[Lines]):
                 draw_polylines(painter, xy, stroke)
             else:
                 draw_zigzag(painter, xy, stroke)
-
-
-def draw_zigzag(painter: QPainter, xy: Floats, stroke: QPen, most: int = 700) -> None:
-    """A solid path that may cross itself any number of times."""
-    cells = np.floor(xy / 2)
-    xy = xy[np.r_[True, (cells[1:] != cells[:-1]).any(axis=1)]]
-    if len(xy) > most:
-        xy = xy[np.linspace(0, len(xy) - 1, most).astype(int)]
-    draw_segments(painter, np.hstack([xy[:-1], xy[1:]]), stroke)
 
 
 def draw_arrow(
@@ -130,11 +106,11 @@ class BoxesItem(MarkItem[Boxes]):
             pixels(mark.edges[:, [1, 2]], to_pixels),
         )
         strengths = np.broadcast_to(mark.strength, len(low)).tolist()
+        roles = mark.role.tolist() if isinstance(mark.role, np.ndarray) else [mark.role] * len(low)
+        boxes = map(QRectF, *low.T.tolist(), *(high - low).T.tolist())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, mark.outlined)
-        for n, (corner, opposite) in enumerate(zip(low.tolist(), high.tolist(), strict=True)):
-            box = QRectF(QPointF(*corner), QPointF(*opposite))
-            role = int(mark.role[n]) if isinstance(mark.role, np.ndarray) else mark.role
-            painter.fillRect(box, colour(role, FULL_TINT * strengths[n]))
+        for box, role, strength in zip(boxes, roles, strengths, strict=True):
+            painter.fillRect(box, colour(role, FULL_TINT * strength))
             if mark.outlined:
                 painter.setPen(pen(colour(role), 3))
                 painter.drawRect(box & view)

@@ -11,7 +11,8 @@ from mlviz.scene.marks import Role
 from mlviz.training.sampling import SHADES, Field, Relief, Wash, trace
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import BELOW_POINTS, SURFACES, MarkItem, mix, pixels
-from mlviz.views.plot.strokes import FULL_TINT, draw_polylines
+from mlviz.views.plot.paths import draw_polylines
+from mlviz.views.plot.strokes import FULL_TINT
 from mlviz.views.theme import GROUPS, INK, MUTED, by_theme, channels, colour, tinted
 
 FULL_HEAT = 0.45
@@ -82,7 +83,8 @@ class FieldItem(MarkItem[Field]):
             return
         _draw_image(painter, _tints().take(mark.tints, mode="wrap"), mark.bounds, to_pixels)
         draw_polylines(painter, pixels(mark.margins, to_pixels), pen(MUTED, 1.4, dashed=True))
-        draw_polylines(painter, boundary, pen(INK, mark.source.width))
+        refined = mark.tints.shape != mark.coarse.shape[1:]
+        draw_polylines(painter, boundary, pen(INK, mark.source.width), exact=refined)
 
 
 class ReliefItem(MarkItem[Relief]):
