@@ -11,7 +11,6 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -20,6 +19,7 @@ from mlviz.training.engine import apology
 from mlviz.training.spec import Data
 from mlviz.views import theme
 from mlviz.views.appearance import preferred_look
+from mlviz.views.collector import collecting
 from mlviz.views.folders import Location, folder
 from mlviz.views.imports import plain_imports
 from mlviz.views.window import Window
@@ -51,10 +51,8 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         undo.enter_context(threadpool_limits(1))
         undo.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(0.0002)
-        # Left to itself, the cycle collector could free Qt objects on a worker thread.
         undo.callback(gc.enable)
-        collector = GarbageCollector(interval=0.1)
-        undo.callback(collector.timer.stop)
+        gc.disable()  # see collector.py
         undo.enter_context(_logging_to_file())
         with theme.applying(app, preferred_look()):
             window = Window(algorithm, data)
@@ -64,8 +62,7 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         sys.excepthook = partial(_report, window)
         undo.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
         signal.signal(signal.SIGINT, lambda *_: window.shut_down())
-        undo.callback(gc.unfreeze)
-        gc.freeze()
+        undo.enter_context(collecting(lambda: window.player.settled and not window.player.playing))
         yield window
 
 
