@@ -11,7 +11,7 @@ from mlviz.arrays import Floats
 from mlviz.training.source import Site
 
 BUDGET_BYTES = 256 * 2**20
-OBJECT_BYTES = 1500  # a state's Python objects, beside its arrays
+OBJECT_BYTES = 5000  # a state's Python objects, beside its arrays; a network's take this much
 FIRST_KEPT = 300
 RECENT_KEPT = 300
 
