@@ -4,8 +4,9 @@ import os
 import sys
 import tempfile
 
+import numpy as np
 from PIL import Image
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 from mlviz.algorithms.registry import FIRST_SHOWN, find
 from mlviz.training.run import END
@@ -24,12 +25,17 @@ STEP_MS, END_MS = 650, 1900
 
 def grabbed(window) -> Image.Image:
     while not (window.player.settled and window.inspector.formula.complete):
-        QTest.qWait(250)
+        loop = QEventLoop()  # QTest.qWait would keep the GIL from the worker
+        QTimer.singleShot(250, loop.quit)
+        loop.exec()
     image = window.grab().toImage()
-    picture = Image.frombytes(
-        "RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX"
-    )
-    return picture.quantize(128, dither=Image.Dither.NONE)
+    return Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX")
+
+
+def in_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
+    """Then the file holds only the pixels that change."""
+    palette = Image.fromarray(np.vstack(frames)[::3, ::3]).quantize(255)
+    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
 
 
 with tempfile.TemporaryDirectory() as home:
@@ -43,4 +49,5 @@ with tempfile.TemporaryDirectory() as home:
                 window.player.seek(step)
                 frames.append(grabbed(window))
                 durations.append(END_MS if step == END else STEP_MS)
+frames = in_one_palette(frames)
 frames[0].save(sys.argv[1], save_all=True, append_images=frames[1:], duration=durations, loop=0)

@@ -151,7 +151,8 @@ def smo(machine: Machine, params: Params, show: Callable[..., State]) -> Steps[S
     diagonal, box = duel.diagonal, Box(duel, a)
     first, last = machine.iteration, params.max_iter
     for t in range(first, last):
-        # Pick the pair that most breaks the margin
+        # Pick the pair that most breaks the margin,
+        # of the weights that the box lets move
         i = int((error + box.no_rise).argmin())
         gap = error - error[i] - box.no_fall
         if gap[gap.argmax()] < params.tol:
