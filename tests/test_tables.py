@@ -130,6 +130,8 @@ def test_with_no_header_the_first_row_is_kept():
         (CLEAN.replace("kind\n", "kind\ncm,kg,\n"), 4, "Row 2 looks like units"),
         (CLEAN + CLEAN, 8, "Row 6 repeats the header"),
         (CLEAN + "1,2,Thé\n", 5, "'Thé' in row 6 differs from 'thé' only in case"),
+        (CLEAN + "1,2,thé.\n", 5, "'thé.' in row 6 differs from 'thé' only in how it is typed"),
+        (CLEAN + "1,2,the\u0301\n", 5, "in row 6 differs from 'thé' only in how it is typed"),
         (CLEAN + "oops,2,thé\n", None, "Row 6 has 'oops' in 'größe'"),
         (CLEAN + "1,2,thé,3\n", None, "Row 6 has 4 cells"),
         ("x\tkind\n1,234\ta\n2,345\tb\n", 2, "'1,234' in row 2"),

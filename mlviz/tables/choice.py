@@ -1,5 +1,6 @@
 """Which columns and rows of a table become an algorithm's data."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -207,10 +208,12 @@ def _categories(
         )
     spellings: dict[str, str] = {}
     for text in dict.fromkeys(texts):
-        if (other := spellings.setdefault(text.casefold(), text)) != text:
+        plain = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+        if (other := spellings.setdefault(plain, text)) != text:
             line = table.lines[kept[texts.index(text)]]
+            how = "case" if text.casefold() == other.casefold() else "how it is typed"
             notes.append(
-                f"{text!r} in row {line:,} differs from {other!r} only in case. They count as two."
+                f"{text!r} in row {line:,} differs from {other!r} only in {how}. They count as two."
             )
             break
     position = {text: k for k, text in enumerate(sorted(set(texts)))}
