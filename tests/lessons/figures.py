@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mlviz.training.run import END
+from mlviz.training.run import END, Edit
 from mlviz.training.sweep import Sweep
 
 
@@ -16,9 +16,8 @@ def held_out(shown):
 
 def changed(shown, **settings):
     """The same run with other settings, at its end."""
-    (edit,) = shown.run.journal
-    spec = replace(edit.spec, params=replace(edit.spec.params, **settings))
-    return type(shown)((edit._replace(spec=spec),), END)
+    spec = replace(shown.run.spec, params=replace(shown.run.spec.params, **settings))
+    return type(shown)((Edit(-1, spec),), END)
 
 
 def swept(shown, setting):

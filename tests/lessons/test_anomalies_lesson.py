@@ -2,7 +2,7 @@ import re
 
 import numpy as np
 import pytest
-from variations import having
+from figures import changed
 
 LESSON = "anomalies"
 MIDDLE = np.zeros(2)
@@ -50,4 +50,4 @@ def test_a_slow_discriminator_lets_the_generator_collapse(slide):
 def test_a_quicker_discriminator_rescues_it(slide):
     (run,) = slide(LESSON, "Try it: rescue the GAN")
     assert run.metrics["coverage"] < 1 / 3
-    assert having(run, discriminator_rate=0.01).metrics["coverage"] > 4 / 5
+    assert changed(run, discriminator_rate=0.01).metrics["coverage"] > 4 / 5

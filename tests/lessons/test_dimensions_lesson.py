@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from figures import changed
 from sklearn.cluster import DBSCAN
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
-from variations import having
 
 LESSON = "dimensions"
 
@@ -67,4 +67,4 @@ def test_t_sne_parts_the_digits(slide):
 def test_a_low_perplexity_shatters_one_cloud(slide):
     (run,) = slide(LESSON, "Try it: clusters from nothing")
     assert islands(run.model["embedding"]) >= 6
-    assert islands(having(run, perplexity=50).model["embedding"]) <= 2
+    assert islands(changed(run, perplexity=50).model["embedding"]) <= 2

@@ -1,4 +1,4 @@
-from variations import having
+from figures import changed
 
 LESSON = "neighbours"
 
@@ -35,4 +35,4 @@ def test_hnsw_skips_most_of_many_points(slide):
 def test_a_larger_ef_finds_the_missed_neighbour(slide):
     (run,) = slide(LESSON, "Try it: a missed neighbour")
     assert "2 of the true 3" in run.scene.sentence
-    assert "3 of the true 3" in having(run, ef=4).scene.sentence
+    assert "3 of the true 3" in changed(run, ef=4).scene.sentence

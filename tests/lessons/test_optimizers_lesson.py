@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from variations import having
+from figures import changed
 
 from mlviz.algorithms.base import Ending
 
@@ -30,7 +30,7 @@ def test_sgd_crawls_along_the_ravine(slide):
 def test_a_bigger_step_diverges_just_past_one_that_arrives(slide):
     sgd, *_ = slide(LESSON, "A bigger step")
     assert (sgd.now.params.learning_rate, sgd.now.ending) == (0.47, Ending.DIVERGED)
-    assert having(sgd, learning_rate=0.44).now.ending is Ending.CONVERGED
+    assert changed(sgd, learning_rate=0.44).now.ending is Ending.CONVERGED
 
 
 def test_momentum_arrives_at_a_smaller_rate(slide):
@@ -52,4 +52,4 @@ def test_only_two_reach_the_deepest_dip(slide):
     deepest = [each.now.params.optimizer for each in racers if round(height(each), 2) == -0.6]
     assert deepest == ["momentum", "nesterov"]
     assert round(height(racers[0]), 2) == 1.31
-    assert height(having(racers[0], noise=2.0)) < 1
+    assert height(changed(racers[0], noise=2.0)) < 1

@@ -1,4 +1,4 @@
-from variations import having
+from figures import changed
 
 LESSON = "recommenders"
 
@@ -18,7 +18,7 @@ def test_six_factors_overfit_until_penalised(slide):
     (run,) = slide(LESSON, "Six factors, almost no penalty")
     assert run.metrics["rmse"] < 0.01
     assert round(run.metrics["test_rmse"], 1) == 1.2
-    assert having(run, alpha=0.5).metrics["test_rmse"] < 0.9
+    assert changed(run, alpha=0.5).metrics["test_rmse"] < 0.9
 
 
 def test_an_unrated_film_has_no_factors(slide):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from variations import having
+from figures import changed
 
 LESSON = "text"
 
@@ -21,7 +21,7 @@ def test_the_spam_words_outweigh_the_others(slide):
 def test_lunch_vetoes_spam(slide):
     (run,) = slide(LESSON, "One word vetoes")
     assert "ham, with a chance of 89.2%" in run.scene.sentence
-    assert "called spam" in having(run, message="Free now? Free today? Free").scene.sentence
+    assert "called spam" in changed(run, message="Free now? Free today? Free").scene.sentence
 
 
 def test_smoothing_lifts_the_veto(slide):
