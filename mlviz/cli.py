@@ -1,6 +1,7 @@
 """The `mlviz` command."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -75,9 +76,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = make_parser().parse_args(arguments)
         if options.command:
             import_module(f"mlviz.commands.{options.command}").main(options)
+            sys.stdout.flush()
         else:
             launch(FIRST_SHOWN, None)
     except (ValueError, RuntimeError) as error:
         print(f"mlviz: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # the reader has had enough, as in `mlviz list | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -76,6 +76,14 @@ def python(code):
     return subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
 
 
+def test_a_reader_that_stops_early_gets_no_traceback():
+    done = python(
+        "import os; from mlviz.cli import main; reader, writer = os.pipe();"
+        "os.close(reader); os.dup2(writer, 1); raise SystemExit(main(['list']))"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_training_imports_neither_qt_nor_scikit_learn():
     done = python(
         "import mlviz, sys; mlviz.train('svm', [[0, 0], [1, 1]], [0, 1]);"
