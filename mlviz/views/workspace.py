@@ -248,6 +248,8 @@ class Workspace(QObject):
             stack.clear()
 
     def _announce_algorithm(self, afresh: bool) -> None:
+        for pane in self.panes:
+            self._drop_misfit_starts(pane.algorithm, pane.values[pane.algorithm.id])
         self.algorithm_changed.emit()
         (self.started_afresh if afresh else self.edited).emit()
 
@@ -296,6 +298,7 @@ class Workspace(QObject):
         """Raises ValueError, and changes nothing, if a value is not accepted."""
         settings, kind = settings_of(self.algorithm.params), self.kind
         values = self.values | {name: settings[name].check(name, v) for name, v in changes.items()}
+        self._drop_misfit_starts(self.algorithm, values)
         for other, setting in settings.items():
             if isinstance(setting, Starts) and not isinstance(values[other], str):
                 values[other] = self._padded(values[other], values[setting.count])
@@ -374,6 +377,13 @@ class Workspace(QObject):
             for name, setting in settings_of(algorithm.params).items():
                 if isinstance(setting, kind) and not isinstance(values[name], str):
                     values[name] = getattr(algorithm.params, name)
+
+    def _drop_misfit_starts(self, algorithm: AnyAlgorithm, values: dict[str, Any]) -> None:
+        """Those placed among points with other features, as in an earlier example or picture."""
+        for name, setting in settings_of(algorithm.params).items():
+            placed = isinstance(setting, Starts) and not isinstance(values[name], str)
+            if placed and len(values[name][0]) != self.points.X.shape[1]:
+                values[name] = getattr(algorithm.params, name)
 
     def _padded(self, positions: tuple[Any, ...], count: int) -> tuple[Any, ...]:
         """Cut or filled to that many, the new ones on a ring round the data's middle."""

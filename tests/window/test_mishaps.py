@@ -93,3 +93,28 @@ def test_the_clicker_forgets_where_it_was_going_on_another_slide(app):
     app.window.commands.advance.trigger()
     app.settle()
     assert (app.window.deck.order.current, app.frame.step) == (1, 1)
+
+
+def test_a_centre_of_the_last_datas_picture_sets_no_start_on_the_next(app):
+    app.algorithm("k-means")
+    app.press("End")
+    centre = app.frame.picture.scene.handles.xy[0]
+    with app.player.batched():  # so that the old picture stays
+        app.workspace.load(load(Real("iris")), fit=False)
+        view, at = app.canvas.viewport(), app.spot(centre)
+        QTest.mousePress(view, LEFT, PLAIN, at)
+        QTest.mouseMove(view, view.rect().center())
+        QTest.mouseRelease(view, LEFT, PLAIN, view.rect().center())
+    app.press("End")
+    assert app.frame.ending == "converged"
+
+
+def test_starts_placed_by_hand_do_not_outlive_another_algorithms_example(app):
+    app.algorithm("k-means")
+    app.workspace.load(load(Real("iris")), fit=True)
+    app.workspace.set_values({"init": app.points.X[:3], "n_clusters": 3})
+    app.algorithm("pca")
+    app.workspace.load_preset(app.workspace.example, load(Real("wine")))
+    app.algorithm("k-means")
+    app.press("End")
+    assert app.frame.ending == "converged"
