@@ -395,6 +395,9 @@ class Lecture(RuleBasedStateMachine):
         def keeping_up():
             return player.playing and shown() == wanted()
 
+        def refined():  # an example that was slow to load may clear the frame meanwhile
+            return player.frame and player.frame.picture and player.frame.picture.fine
+
         self.wait_a_moment()
         app.wait(lambda: answered() or keeping_up(), PATIENCE, required=False)
         if not keeping_up():
@@ -403,7 +406,7 @@ class Lecture(RuleBasedStateMachine):
                 app.wait(answered)
             assert shown() == wanted()
         if self.random.random() < 0.1:  # for the refined picture and the slow panels
-            app.wait(lambda: player.frame.picture and player.frame.picture.fine, 0.3, False)
+            app.wait(refined, 0.3, required=False)
 
     def assert_no_complaints(self):
         assert not self.app.errors
