@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QLineEdit
 
 from mlviz.scene.panels import Grid, Tip
 from mlviz.views.links import Links
 from mlviz.views.panels.painted import LEFT, LIT, MIDDLE, RIGHT, PaintedPanel, draw_text, text_width
+from mlviz.views.plot.bitmap import draw_cells
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.theme import (
     ACCENT,
@@ -168,10 +169,8 @@ class GridView(PaintedPanel[Grid]):
         else:
             above = np.array(channels(grid.role))
         towards = np.where(amount[..., None] > 0, above, channels("negative"))
-        rgb = tinted(towards, FULL_TINT * np.abs(amount))
+        draw_cells(painter, layout.cells, tinted(towards, FULL_TINT * np.abs(amount)))
         rows, columns = grid.tints.shape
-        image = QImage(rgb.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
-        painter.drawImage(layout.cells, image)
         if min(layout.width, layout.height) >= LEGIBLE:
             cells = layout.cells
             left, top, width, height = cells.x(), cells.y(), cells.width(), cells.height()

@@ -2,12 +2,15 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
+from mlviz.arrays import Floats
 from mlviz.scene.panels import Bitmap
+from mlviz.views.scaling import is_vector
 from mlviz.views.theme import GROUPS, channels, tinted
 
 GROUP_TINT = 0.55
+MOST_RECTANGLES = 5000
 
 
 def draw_bitmap(painter: QPainter, box: QRectF, bitmap: Bitmap) -> None:
@@ -21,9 +24,21 @@ def draw_bitmap(painter: QPainter, box: QRectF, bitmap: Bitmap) -> None:
         amount = np.clip(values, -(bitmap.kind == "signed"), 1)
         above = channels("ink" if bitmap.kind == "ink" else "positive")
         rgb = tinted(np.where(amount[..., None] > 0, above, channels("negative")), np.abs(amount))
+    draw_cells(painter, box, rgb, bitmap.smooth)
+
+
+def draw_cells(painter: QPainter, box: QRectF, rgb: Floats, smooth: bool = False) -> None:
     data = np.ascontiguousarray(rgb, dtype=np.uint8)
     rows, columns = data.shape[:2]
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, bitmap.smooth)
-    painter.drawImage(
-        box, QImage(data.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
-    )
+    if is_vector(painter) and not smooth and rows * columns <= MOST_RECTANGLES:
+        # An SVG viewer would blur an image's cells together. The overlap hides the seams.
+        width, height = box.width() / columns, box.height() / rows
+        for row, column in np.ndindex(rows, columns):
+            cell = QRectF(box.x() + column * width, box.y() + row * height, width, height)
+            painter.fillRect(
+                cell.adjusted(0, 0, 0.5, 0.5) & box, QColor(*data[row, column].tolist())
+            )
+        return
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+    image = QImage(data.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+    painter.drawImage(box, image)
