@@ -17,6 +17,7 @@ P = TypeVar("P", bound=Panel)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
+ANY_HEIGHT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
 SHARES = {LEFT: 0, MIDDLE: 0.5, RIGHT: 1}  # of the spare room, that go before the text
 LIT = shade("#1e1c2130", "#30e8eaf2")  # behind a row whose id is lit
 
@@ -66,7 +67,10 @@ class PaintedPanel(Painted, Generic[P]):
         self.update()
 
     def _take_height(self) -> None:
-        if not (self.large and self.stretches):
+        if self.large and self.stretches:  # the last panel that it showed may not have
+            self.setMinimumHeight(0)
+            self.setMaximumHeight(ANY_HEIGHT)
+        else:
             self.setFixedHeight(math.ceil(self.needed_height() * look().scale))
 
     def needed_height(self) -> int:

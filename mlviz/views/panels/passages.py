@@ -100,7 +100,7 @@ class PassagesView(PaintedPanel[Passages]):
                     painter.fillRect(box, colour(word.role, FULL_TINT * min(word.strength, 1)))
                 if word.touched:
                     painter.setPen(pen(ACCENT, 2))
-                    painter.drawRect(box)
+                    painter.drawRoundedRect(box, 3, 3)
                 draw_text(painter, box, MIDDLE, word.text, MUTED if word.role == "muted" else INK)
         if hidden := len(self.panel.passages) - len(placed):
             foot = QRectF(0, self.height() - self.row, self.width(), self.row)
