@@ -1,5 +1,6 @@
 """Fits scikit-learn's version of a run, to compare the two."""
 
+import inspect
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -40,7 +41,9 @@ def given_up_when(stop: Callable[[], bool]) -> Iterator[None]:
     """
 
     def ask(frame: FrameType, _event: str, _value: object) -> None:
-        if stop() and frame.f_globals.get("__name__", "").startswith("sklearn."):
+        theirs = frame.f_globals.get("__name__", "").startswith("sklearn.")
+        # A generator that is being closed would swallow the exception, and end the asking.
+        if theirs and not frame.f_code.co_flags & inspect.CO_GENERATOR and stop():
             raise GivenUp
 
     before = sys.gettrace()
