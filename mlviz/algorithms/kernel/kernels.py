@@ -47,16 +47,17 @@ class Kernel:
         """K(i) is row i of the kernel matrix. Rows are made when asked for, and remembered."""
         X = np.asfortranarray(X - self.origin)
         squares = (X**2).sum(axis=1)
+        remembered = lru_cache(maxsize=max(2, ROW_CACHE_BYTES // squares.nbytes))
+        if self.name != "rbf":
+            return remembered(lambda i: self._from_dots(X @ X[i], squares, squares[i]))
         # RBF is the usual case. Its exponent 2x·z − |x|² − |z|² is one product of longer rows, and
         # powers of 2 are quicker than powers of e.
         ones, scale = np.ones(len(X)), self.gamma / np.log(2)
         left = np.asfortranarray(np.column_stack([X, squares, ones]))
         right = scale * np.column_stack([2 * X, -ones, -squares])
 
-        @lru_cache(maxsize=max(2, ROW_CACHE_BYTES // squares.nbytes))
+        @remembered
         def row(i: int) -> Floats:
-            if self.name != "rbf":
-                return self._from_dots(X @ X[i], squares, squares[i])
             values: Floats = left.dot(right[i])
             return np.exp2(np.minimum(values, 0, out=values), out=values)
 
