@@ -208,12 +208,10 @@ class GridView(PaintedPanel[Grid]):
     def _draw_texts(self, painter: QPainter, layout: Layout) -> None:
         grid = self.panel
         largest = min(self.text_size + 3, 0.62 * layout.height)
-        left, top, width, height = layout.cells.x(), layout.cells.y(), layout.width, layout.height
         for row, column in np.ndindex(grid.tints.shape):
             if not (text := grid.text(row, column)):
                 continue
             faint = grid.faint is not None and bool(grid.faint[row, column])
             size = int(min(largest, 1.5 * layout.width / max(len(text), 2.5)))
             painter.setFont(font(max(size - faint, 9), bold=grid.faint is not None and not faint))
-            box = QRectF(left + column * width, top + row * height, width, height)
-            draw_text(painter, box, MIDDLE, text, MUTED if faint else INK)
+            draw_text(painter, layout.cell(row, column), MIDDLE, text, MUTED if faint else INK)

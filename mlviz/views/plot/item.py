@@ -26,7 +26,6 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
         self.shown = mark  # differs from `mark` during a glide
         self.glided = False  # to this mark
         self._origin: M | None = None
-        self._extent: QRectF | None = None
 
     def set_mark(self, mark: M, glide: bool) -> None:
         moves, self.glided = glide and mark is not self.shown, glide
@@ -58,13 +57,10 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
         raise NotImplementedError
 
     def boundingRect(self) -> QRectF:
-        # Qt asks several times in a frame.
-        self._extent = self._extent or self.viewRect()
-        return self._extent or QRectF()
+        return self.viewRect() or QRectF()
 
     def viewTransformChanged(self) -> None:
         super().viewTransformChanged()
-        self._extent = None
         self.prepareGeometryChange()
 
     def paint(self, painter: QPainter, *_: Any) -> None:

@@ -27,12 +27,9 @@ def draw_polylines(painter: QPainter, xy: Floats, stroke: QPen, exact: bool = Fa
     """With a row of NaN between two lines. Unless exact, a thick edge beads a little."""
     if len(xy) < 2:
         return
-    xy, ends = _thinned(xy), None
-    if stroke.style() != Qt.PenStyle.SolidLine:
-        ends = _dashes(xy, *(length * stroke.widthF() for length in stroke.dashPattern()))
-    elif stroke.color().alpha() == 255:  # or the segments' overlaps would show
-        ends = _segments(xy)
-    if ends is None or exact or is_vector(painter):
+    xy = _thinned(xy)
+    ends = None if exact or is_vector(painter) else _as_segments(xy, stroke)
+    if ends is None:
         painter.strokePath(pg.arrayToQPath(xy[:, 0], xy[:, 1], connect="finite"), stroke)
     else:
         solid = QPen(stroke)
@@ -55,8 +52,18 @@ def _thinned(xy: Floats) -> Floats:
     return xy[kept]
 
 
+def _as_segments(xy: Floats, stroke: QPen) -> Floats | None:
+    if stroke.style() != Qt.PenStyle.SolidLine:
+        return _dashes(xy, *(length * stroke.widthF() for length in stroke.dashPattern()))
+    # In a translucent line, the segments' overlaps would show.
+    return _segments(xy) if stroke.color().alpha() == 255 else None
+
+
 def _segments(xy: Floats) -> Floats:
-    ends = np.hstack([xy[:-1], xy[1:]])
+    return _without_gaps(np.hstack([xy[:-1], xy[1:]]))
+
+
+def _without_gaps(ends: Floats) -> Floats:
     return np.asarray(ends[~np.isnan(ends[:, 0] + ends[:, 2])])
 
 
@@ -69,5 +76,5 @@ def _dashes(xy: Floats, dash: float, space: float) -> Floats | None:
     if along[-1] > MOST_DASHES * (dash + space):
         return None
     places = np.arange(0, along[-1], dash + space)[:, None] + (0, dash)
-    ends = np.stack([np.interp(places, along, column) for column in xy.T], axis=-1).reshape(-1, 4)
-    return np.asarray(ends[~np.isnan(ends[:, 0] + ends[:, 2])])
+    ends = np.stack([np.interp(places, along, column) for column in xy.T], axis=-1)
+    return _without_gaps(ends.reshape(-1, 4))
