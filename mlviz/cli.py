@@ -60,7 +60,7 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
     add("--target", metavar="COLUMN", help="the column to predict")
     add("--keep", action="append", default=[], metavar="COLUMN=V1,V2", help="use only these rows")
     add("--standardize", action="store_true", help="scale features to deviation 1")
-    add("--test-share", type=float, default=0.0, metavar="F", help="share of rows to hold out")
+    add("--test-share", type=float, default=0.0, metavar="F", help="share of rows in the test set")
     add("--seed", type=int, default=0, metavar="N", help="for the split and the training")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter")
 

@@ -38,7 +38,7 @@ def example_spec(name, data=None, seed=0, standardize=None, test_share=None, **s
         data = sample_photo()
     test_share = example.test_share if test_share is None else test_share
     return checked_spec(
-        algorithm, data, values, seed, bool(standardize), test_share * algorithm.holds_out
+        algorithm, data, values, seed, bool(standardize), test_share * algorithm.has_test_set
     )
 
 

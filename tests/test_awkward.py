@@ -199,7 +199,7 @@ def awkward_case(name, seed):
         CONVERGENCE_CHECKS[name](X, np.array(y), algorithm.params(**values), run)
 
     data, _ = _read(algorithm, X, y, values.get("task"))
-    held_out = random.choice([0, 0, 0.4]) * algorithm.holds_out
+    held_out = random.choice([0, 0, 0.4]) * algorithm.has_test_set
     spec, engine = checked_spec(algorithm, data, values, seed, standardize, held_out), Engine()
     for step in (0, random.randint(1, 4), random.randint(5, 30), END):
         if (frame := frame_at(engine, spec, step)).picture:

@@ -21,7 +21,7 @@ def executed(spec):
 def test_the_script_classifies_as_mlviz_does(name):
     spec = example_spec(name, standardize=True, test_share=0.2)
     script, ours = executed(spec), Result(spec, None)
-    assert np.array_equal(script["predictions"], ours.predictions[~spec.prepared().held_out])
+    assert np.array_equal(script["predictions"], ours.predictions[~spec.prepared().is_test])
     assert (
         script["model"].score(script["X_test"], script["y_test"]) == ours.metrics["test_accuracy"]
     )

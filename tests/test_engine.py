@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import VIEW, example_spec, finished
 
-from mlviz.data.sample import held_out_rows
+from mlviz.data.sample import rows_for_testing
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Move, Play, Request, Restart, Seek
 from mlviz.training.run import END, Run
@@ -77,7 +77,7 @@ def test_a_long_run_keeps_to_its_budget_with_both_ends_whole():
 
 
 def test_new_points_do_not_reshuffle_the_held_out_ones():
-    few, many = held_out_rows(np.arange(100), 0.3, 1), held_out_rows(np.arange(200), 0.3, 1)
+    few, many = rows_for_testing(np.arange(100), 0.3, 1), rows_for_testing(np.arange(200), 0.3, 1)
     assert np.array_equal(few, many[:100])
     assert few.sum() == pytest.approx(30, abs=2)
 

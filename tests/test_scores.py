@@ -58,14 +58,14 @@ def test_confusion_cells_hold_their_points():
     training, held_out = picture.score_panels[1:]
     cells = [[grid.members(t, p) for t in (0, 1) for p in (0, 1)] for grid in (training, held_out)]
     assert sorted(np.concatenate(cells[0] + cells[1])) == spec.data.ids.tolist()
-    assert spec.prepared().held_out[np.concatenate(cells[1])].all()
+    assert spec.prepared().is_test[np.concatenate(cells[1])].all()
     assert training.text(1, 0) == str(len(cells[0][2]))
     assert sum(len(part[n]) for part in cells for n in (1, 2)) == len(picture.mistakes)
 
 
 def test_cross_validation_matches_scikit_learn_and_leaves_held_out_points_alone():
     spec = example_spec("svm", Shape("moons", noise=0.8), test_share=0.2)
-    kept = spec.data.without(spec.prepared().held_out)
+    kept = spec.data.without(spec.prepared().is_test)
     split = PredefinedSplit(sweep.folds(kept, 0))
     theirs = cross_validate(SVC(C=5, gamma=0.6), kept.X, kept.y, cv=split, return_train_score=True)
     assert (

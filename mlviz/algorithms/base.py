@@ -140,7 +140,7 @@ class Algorithm(Generic[D, P, S]):
     # Past this many training points it refuses at once, and the window offers a sample.
     most_points: int | None = None
     carries_on: bool = True
-    holds_out: bool = True  # False if held-out points would mean nothing to it
+    has_test_set: bool = True  # False if held-out points would mean nothing to it
     uses_distance: bool = False
     race: Race | None = None
 

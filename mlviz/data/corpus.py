@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlviz.arrays import Bools, Ints
-from mlviz.data.sample import held_out_rows
+from mlviz.data.sample import rows_for_testing
 from mlviz.scene.words import count
 
 
@@ -40,13 +40,13 @@ class Corpus:
         return tuple(self.class_names[k] if k >= 0 else "" for k in self.y.tolist())
 
     @cached_property
-    def held_out(self) -> Bools:
-        return held_out_rows(np.arange(len(self)), self.share, self.seed)
+    def is_test(self) -> Bools:
+        return rows_for_testing(np.arange(len(self)), self.share, self.seed)
 
     @cached_property
     def taught(self) -> Bools:
         """The rows that a classifier learns from."""
-        return np.asarray((self.y >= 0) & ~self.held_out)
+        return np.asarray((self.y >= 0) & ~self.is_test)
 
     @cached_property
     def classes(self) -> Ints:

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlviz.arrays import Bools, Floats, Ints
-from mlviz.data.sample import held_out_rows
+from mlviz.data.sample import rows_for_testing
 from mlviz.scene.words import count
 
 Tags = tuple[str, ...]
@@ -58,12 +58,12 @@ class Ratings:
         return count(len(self), "rating")
 
     @cached_property
-    def held_out(self) -> Bools:
-        return held_out_rows(self.ids, self.share, self.seed)
+    def is_test(self) -> Bools:
+        return rows_for_testing(self.ids, self.share, self.seed)
 
     @cached_property
     def training(self) -> "Ratings":
-        return replace(self.without(self.held_out), share=0)
+        return replace(self.without(self.is_test), share=0)
 
     def positions(self, pairs: Sequence[tuple[Hashable, Hashable]]) -> tuple[Ints, Ints]:
         """Of each pair's user and item, or -1 for one that is not known."""

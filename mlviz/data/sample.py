@@ -32,13 +32,13 @@ class Sample:
     y: Floats  # positions in `classes`; in regression, the targets in the user's units
     classes: Ints  # the classes that occur in training, as positions in points.class_names
     points: Points  # every row, in the user's units
-    held_out: Bools
+    is_test: Bools
     scaler: Scaler
     standardized: bool
 
     @cached_property
     def ids(self) -> Ints:
-        return self.points.ids[~self.held_out]
+        return self.points.ids[~self.is_test]
 
     @property
     def regression(self) -> bool:
@@ -60,16 +60,16 @@ class Sample:
     @cached_property
     def features(self) -> Floats:
         """The training rows in the user's units."""
-        return self.points.features[~self.held_out]
+        return self.points.features[~self.is_test]
 
     @cached_property
     def xy(self) -> Floats:
         """Where the canvas shows the training rows."""
-        return self.points.xy[~self.held_out]
+        return self.points.xy[~self.is_test]
 
     @cached_property
     def X_test(self) -> Floats:
-        return self.scaler.to_model(self.points.features[self.held_out])
+        return self.scaler.to_model(self.points.features[self.is_test])
 
     def from_canvas(self, xy: Floats) -> Floats:
         """Places on the canvas as rows for the model. In regression, only x matters."""
@@ -96,10 +96,10 @@ class Sample:
         """At most that many of the training rows, for work that is too slow on all of them."""
         rows = np.sort(self.draw(np.random.default_rng(0), np.ones(len(self.X)), most))
         unused = ~np.isin(self.points.ids, self.ids[rows])
-        return replace(self, X=np.asfortranarray(self.X[rows]), y=self.y[rows], held_out=unused)
+        return replace(self, X=np.asfortranarray(self.X[rows]), y=self.y[rows], is_test=unused)
 
 
-def held_out_rows(ids: Ints, share: float, seed: int) -> Bools:
+def rows_for_testing(ids: Ints, share: float, seed: int) -> Bools:
     """Depends on each id alone, so adding or erasing a point never reshuffles the others.
 
     Multiples of the golden ratio spread evenly, which keeps the share nearly exact.
@@ -118,17 +118,17 @@ def needs_standardizing(X: Floats) -> bool:
 
 @lru_cache(maxsize=4)
 def prepare(points: Points, standardize: bool, test_share: float, seed: int) -> Sample:
-    held_out = held_out_rows(points.ids, test_share, seed)
-    X = points.features[~held_out]
+    is_test = rows_for_testing(points.ids, test_share, seed)
+    X = points.features[~is_test]
     if standardize and len(X):
         scaler = Scaler(X.mean(axis=0), spread(X))
     else:
         scaler = Scaler(np.zeros(X.shape[1]), np.ones(X.shape[1]))
-    present = np.bincount(points.y[~held_out]) > 0
-    classes, y = np.flatnonzero(present), (present.cumsum() - 1)[points.y[~held_out]]
+    present = np.bincount(points.y[~is_test]) > 0
+    classes, y = np.flatnonzero(present), (present.cumsum() - 1)[points.y[~is_test]]
     if points.regression:
-        y = points.truth[~held_out]
+        y = points.truth[~is_test]
     # Column-major: with few features, sums across a row are many times faster that way.
     X = np.asfortranarray(scaler.to_model(X))
     X.flags.writeable = y.flags.writeable = False
-    return Sample(X, y, classes, points, held_out, scaler, standardize)
+    return Sample(X, y, classes, points, is_test, scaler, standardize)

@@ -28,9 +28,9 @@ from mlviz.training.thresholds import Detector, rates_of
 
 HEADLINES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
     ("accuracy", "Accuracy", percent),
-    ("test_accuracy", "Held out", percent),
+    ("test_accuracy", "Test accuracy", percent),
     ("r2", "R²", number),
-    ("test_r2", "Held-out R²", number),
+    ("test_r2", "Test R²", number),
 )
 
 
@@ -72,7 +72,7 @@ def make_picture(
         if name in scores.metrics
     ]
     if detector and request.scores and lens.page == "threshold":
-        rows = now.data.held_out if now.data.held_out.any() else ~now.data.held_out
+        rows = now.data.is_test if now.data.is_test.any() else ~now.data.is_test
         flags = (
             labels[rows] == detector.positive for labels in (now.data.points.y, scores.predictions)
         )

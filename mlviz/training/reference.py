@@ -128,7 +128,7 @@ class Reference:
             )
         from sklearn.metrics import adjusted_rand_score
 
-        index = adjusted_rand_score(theirs, ours[~self.data.held_out])
+        index = adjusted_rand_score(theirs, ours[~self.data.is_test])
         return f"The adjusted Rand index between this step and {who} is {index:.3f}. 1 is the same."
 
 

@@ -15,7 +15,7 @@ from mlviz.training.messages import Lens
 from mlviz.training.scores import Scores, parts
 from mlviz.training.thresholds import Detector, Roc, rates_at, rates_of
 
-PART_NAMES = {"": "Training", "test_": "Held out"}
+PART_NAMES = {"": "Training", "test_": "Test set"}
 PART_ROLES: dict[str, Role] = {"": "muted", "test_": "ink"}
 METRIC_NAMES = {"r2": "R²", "mse": "Mean squared error", "rmse": "RMSE", "bic": "BIC", "aic": "AIC"}
 MOST_DOTS = 2000
@@ -157,11 +157,11 @@ def _roc_plot(detector: Detector, lens: Lens) -> Plot:
 def regressor_panels(now: AnyMoment, scores: Scores) -> tuple[Panel, ...]:
     points, every = now.data.points, 1 + len(now.data.points) // MOST_DOTS
     xy, ids = np.column_stack([points.truth, scores.predictions])[::every], points.ids[::every]
-    held_out, ends = now.data.held_out[::every], np.array([points.truth.min(), points.truth.max()])
+    is_test, ends = now.data.is_test[::every], np.array([points.truth.min(), points.truth.max()])
     marks = (
         Lines("perfect", curve(ends, ends), "muted", 1.4, True, legend="perfect"),
-        Dots("training", xy[~held_out], 0, "point", 7, ids=ids[~held_out], legend="training"),
-        Dots("held out", xy[held_out], 0, "hollow", 7, ids=ids[held_out], legend="held out"),
+        Dots("training", xy[~is_test], 0, "point", 7, ids=ids[~is_test], legend="training"),
+        Dots("held out", xy[is_test], 0, "hollow", 7, ids=ids[is_test], legend="held out"),
     )
     bounds = Bounds.around(np.column_stack([ends, ends]), 0.15)
     plot = Plot("truth", "Predicted against true", marks, bounds, "true", "predicted", height=270)
@@ -173,7 +173,7 @@ def comparison_table(names: tuple[str, ...], metrics: list[dict[str, float]], fo
     usual = ("accuracy", "test_accuracy", "r2", "test_r2")
     found = dict.fromkeys(name for pane in metrics for name in pane)
     columns = [name for name in usual if name in found] or list(found)[:2]
-    header = ("Held out" if name.startswith("test_") else _title(name) for name in columns)
+    header = ("Test set" if name.startswith("test_") else _title(name) for name in columns)
     rows = tuple(
         (name, *(_cell(pane, column) for column in columns))
         for name, pane in zip(names, metrics, strict=True)

@@ -1,4 +1,4 @@
-"""How well a step's model does on the training and held-out points."""
+"""How well a step's model does on the training and test points."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +13,7 @@ from mlviz.data.sample import Sample
 @dataclass(frozen=True, eq=False)
 class Scores:
     metrics: dict[str, float]
-    # One for each row, held out or not: a position in class_names, a value, or a cluster.
+    # One for each row, training or test: a position in class_names, a value, or a cluster.
     predictions: Floats
 
 
@@ -41,17 +41,17 @@ def predict_every_row(algorithm: AnyAlgorithm, now: AnyMoment) -> Floats:
         fitted = predict(algorithm, now, data.X)
     elif classifies(algorithm, data):
         fitted = data.classes[fitted]
-    if not data.held_out.any():
+    if not data.is_test.any():
         return np.asarray(fitted)
     predictions = np.zeros((len(data.points), *fitted.shape[1:]), dtype=fitted.dtype)
-    predictions[~data.held_out] = fitted
-    predictions[data.held_out] = predict(algorithm, now, data.X_test)
+    predictions[~data.is_test] = fitted
+    predictions[data.is_test] = predict(algorithm, now, data.X_test)
     return predictions
 
 
 def parts(data: Sample) -> dict[str, Bools]:
-    """The training and any held-out rows, by the prefix of their metrics."""
-    return {"": ~data.held_out} | ({"test_": data.held_out} if data.held_out.any() else {})
+    """The training and any test rows, by the prefix of their metrics."""
+    return {"": ~data.is_test} | ({"test_": data.is_test} if data.is_test.any() else {})
 
 
 def judge(truth: Floats, predictions: Floats, regression: bool) -> dict[str, float]:

@@ -31,9 +31,7 @@ def as_python(spec: RunSpec) -> str:
     if supervised:
         use = "model.fit(X, y)\npredictions = model.predict(X)\n"
         use += 'print("training score:", model.score(X, y))\n'
-        use += 'print("held-out score:", model.score(X_test, y_test))\n' * bool(
-            _held_out(data).any()
-        )
+        use += 'print("test score:", model.score(X_test, y_test))\n' * bool(_is_test(data).any())
     elif hasattr(last, "fit_predict"):
         use = "predictions = model.fit_predict(X)\nprint(predictions)\n"
     else:
@@ -45,8 +43,8 @@ def as_python(spec: RunSpec) -> str:
     return f"{header}\n\n{rows}\nmodel = make_pipeline(\n{calls})\n{use}"
 
 
-def _held_out(data: Sample | Corpus | Matrix) -> Any:
-    return np.zeros(len(data), dtype=bool) if isinstance(data, Matrix) else data.held_out
+def _is_test(data: Sample | Corpus | Matrix) -> Any:
+    return np.zeros(len(data), dtype=bool) if isinstance(data, Matrix) else data.is_test
 
 
 def _data(data: Sample | Corpus | Matrix, supervised: bool) -> dict[str, Any]:
@@ -62,7 +60,7 @@ def _data(data: Sample | Corpus | Matrix, supervised: bool) -> dict[str, Any]:
         usable = (y >= 0) | (not supervised)
     if supervised and classes:
         named["class_names"] = classes
-    for suffix, rows in (("", ~data.held_out & usable), ("_test", data.held_out & usable)):
+    for suffix, rows in (("", ~data.is_test & usable), ("_test", data.is_test & usable)):
         if rows.any():
             named |= {f"X{suffix}": X[rows]} | ({f"y{suffix}": y[rows]} if supervised else {})
     return named

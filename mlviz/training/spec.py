@@ -31,7 +31,7 @@ SEED = Number(
     least=0,
     most=2**32 - 1,
 )
-TEST_SHARE = Number("Held out", "", slider=(0, 0.5), least=0, most=0.95)
+TEST_SHARE = Number("Test set", "", slider=(0, 0.5), least=0, most=0.95)
 
 
 def kind_of(data: Any) -> str:
@@ -78,7 +78,7 @@ class RunSpec:
             if not len(data.points):
                 return "There are no points to learn from yet."
             if not len(data.X):
-                return "Every point is held out, so there are none to learn from."
+                return "Every point is in the test set, so there are none to learn from."
             if len(data.X) > (most := self.algorithm.most_points or len(data.X)):
                 return (
                     f"{self.algorithm.name} takes up to {most:,} points, and there are "
@@ -88,8 +88,8 @@ class RunSpec:
                 return objection
         elif not isinstance(data, Objective) and not len(data):
             return "There are no rows to learn from yet."
-        elif isinstance(data, Corpus | Ratings) and data.held_out.all():
-            return "Every row is held out, so there are none to learn from."
+        elif isinstance(data, Corpus | Ratings) and data.is_test.all():
+            return "Every row is in the test set, so there are none to learn from."
         return self.algorithm.objection(data, self.params)
 
     def changed_settings(self, earlier: "RunSpec") -> list[Setting]:
@@ -131,7 +131,7 @@ def _class_objection(data: Sample) -> str:
     if len(data.points) == 1:
         return "One point is not enough. Add a point of another class."
     if len(data.classes) == 1:
-        which = "training point" if data.held_out.any() else "point"
+        which = "training point" if data.is_test.any() else "point"
         return (
             f"Every {which} is of class {data.class_name(0)}. Add a second class to tell it from."
         )
@@ -154,13 +154,13 @@ def checked_spec(
     """A spec from a caller's values. Raises ValueError and names the one that is wrong."""
     if not isinstance(standardize, bool | np.bool_):
         raise ValueError(f"standardize must be True or False, not {standardize!r}.")
-    if test_share and not algorithm.holds_out:
-        raise ValueError(f"{algorithm.id} learns from every row, so none can be held out.")
+    if test_share and not algorithm.has_test_set:
+        raise ValueError(f"{algorithm.id} learns from every row, so it has no test set.")
     return RunSpec(
         algorithm,
         data,
         make_params(algorithm.params, values),
         SEED.check("seed", seed),
         bool(standardize),
-        TEST_SHARE.check("The held-out share", test_share),
+        TEST_SHARE.check("The test share", test_share),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.algorithms.settings import Number, settings_of
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.points import Points
-from mlviz.data.sample import held_out_rows
+from mlviz.data.sample import rows_for_testing
 from mlviz.scene.marks import Dots, Lines, Mark, curve
 from mlviz.scene.panels import Plot
 from mlviz.scene.words import number
@@ -42,10 +42,10 @@ def folds(points: Points, seed: int) -> Floats:
 def cross_validate(spec: RunSpec, stop: Callable[[], bool] = lambda: False) -> Floats:
     """A row for each fold that could be trained: the score on its training and validation rows.
 
-    Held-out points take no part, so that they can still judge the value that is picked.
+    Test points take no part, so that they can still judge the value that is picked.
     """
     assert isinstance(spec.data, Points)
-    points = spec.data.without(held_out_rows(spec.data.ids, spec.test_share, spec.seed))
+    points = spec.data.without(rows_for_testing(spec.data.ids, spec.test_share, spec.seed))
     fold_of, found = folds(points, spec.seed), []
     for fold in np.unique(fold_of):
         aside = fold_of == fold

@@ -36,7 +36,7 @@ def predictions_at(journal: Journal, step: int, report: Report) -> dict[str, lis
     else:
         columns = {f"prediction {n + 1}": column.tolist() for n, column in enumerate(made.T)}
     if spec.test_share:
-        columns["held out"] = now.data.held_out.astype(int).tolist()
+        columns["test set"] = now.data.is_test.astype(int).tolist()
     return columns
 
 

@@ -101,7 +101,7 @@ class Detector:
 
     @cached_property
     def row_scores(self) -> Floats:
-        """For every row, held out or not."""
+        """For every row, training or test."""
         data = self.now.data
         return self.scores(data.scaler.to_model(data.points.features))
 

@@ -196,8 +196,8 @@ class Stage(QWidget):
         names = pane_names(frame.request.specs)
         for n, (title, name, pane) in enumerate(zip(self.titles, names, frame.panes, strict=False)):
             figures = pane.picture.figures if pane.picture and not self.veiled else ()
-            held_out = [figure for figure in figures if figure[0].startswith("Held")]
-            label, value = next(iter([*held_out, *figures]), ("", ""))
+            tested = [figure for figure in figures if figure[0].startswith("Test")]
+            label, value = next(iter([*tested, *figures]), ("", ""))
             title.name, title.focused = name, n == frame.request.focus
             title.figure = f"{label} {value}" if title.width() > 320 else value
             title.setAccessibleName(name)

@@ -56,7 +56,7 @@ class Workspace(QObject):
             "values": Drawing.of(Shape("sine", 60)),
         }
         self.seed = 0
-        self._shares: dict[str, float] = {}  # held out, for each kind of data
+        self._shares: dict[str, float] = {}  # of the test set, for each kind of data
         self.panes, self.pane = [Setup(algorithm, algorithm.example, {})], 0
         self._rates: dict[str, dict[str, float]] = {}
         # Until the user has chosen or touched the data, each algorithm opens on its own example.
@@ -133,8 +133,8 @@ class Workspace(QObject):
         return self._shares.get(self.kind, self.example.test_share)
 
     @property
-    def share_held_out(self) -> float:
-        return self.test_share if self.algorithm.holds_out else 0
+    def share_for_testing(self) -> float:
+        return self.test_share if self.algorithm.has_test_set else 0
 
     @property
     def values(self) -> dict[str, Any]:
@@ -166,7 +166,7 @@ class Workspace(QObject):
         standardize = self.uses_points and self.drawing.standardize
         return tuple(
             RunSpec(
-                each, self.data, params, self.seed, standardize, self.test_share * each.holds_out
+                each, self.data, params, self.seed, standardize, self.test_share * each.has_test_set
             )
             for each, params in runs
         )

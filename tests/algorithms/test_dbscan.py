@@ -6,7 +6,7 @@ from sklearn.cluster import DBSCAN
 from support import example_spec, finished, shape, states
 
 import mlviz
-from mlviz.algorithms.clustering.dbscan_explain import k_distances
+from mlviz.algorithms.clustering.dbscan.algorithm import k_distances
 
 GRID = np.random.default_rng(0).integers(0, 14, size=(150, 2)).astype(float)
 

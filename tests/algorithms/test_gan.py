@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support import example_spec, numerical_gradient, states
 
-from mlviz.algorithms.networks.gan import NOISE, one_round
+from mlviz.algorithms.networks.gan.fit import NOISE, one_round
 from mlviz.training.result import Result
 from mlviz.training.run import Run
 

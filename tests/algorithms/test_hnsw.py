@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from support import example_spec, finished, states
 
 import mlviz
-from mlviz.algorithms.neighbours.hnsw_explain import ALGORITHM as HNSW
+from mlviz.algorithms.neighbours.hnsw.algorithm import ALGORITHM as HNSW
 from mlviz.data.points import Points
 
 RNG = np.random.default_rng(0)

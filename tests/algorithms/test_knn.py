@@ -7,8 +7,9 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from support import VIEW, example_spec, finished, shape, states
 
 import mlviz
-from mlviz.algorithms.neighbours import knn_map, memory
-from mlviz.algorithms.neighbours.knn_panels import errors_by_k
+from mlviz.algorithms.neighbours import memory
+from mlviz.algorithms.neighbours.knn import map as knn_map
+from mlviz.algorithms.neighbours.knn.panels import errors_by_k
 from mlviz.algorithms.neighbours.search import distance, nearest
 from mlviz.data.shapes import Shape
 from mlviz.training.engine import Engine

@@ -6,7 +6,7 @@ from sklearn.preprocessing import PolynomialFeatures
 from support import example_spec, finished, numerical_gradient, shape
 
 import mlviz
-from mlviz.algorithms.linear.regression_panels import coefficient_path
+from mlviz.algorithms.linear.regression.panels import coefficient_path
 from mlviz.algorithms.linear.squared_loss import SquaredLoss
 
 THEIRS = {"none": LinearRegression(), "l1": Lasso(5, tol=1e-13, max_iter=10**6), "l2": Ridge(5)}
@@ -64,7 +64,7 @@ def test_the_presets_show_overfitting_and_its_cure():
     def held_out_error(title):
         run = finished(example_spec(f"linear-regression/{title}"))
         now = run.moment(run.last)
-        truth = now.data.points.truth[now.data.held_out]
+        truth = now.data.points.truth[now.data.is_test]
         return np.mean((now.state.predict(now.data.X_test) - truth) ** 2)
 
     assert held_out_error("Overfitting") > 3 * held_out_error("Ridge tames it")

@@ -4,7 +4,7 @@ from sklearn.mixture import GaussianMixture
 from support import example_spec, finished, shape
 
 import mlviz
-from mlviz.algorithms.clustering.mixture_panels import best_bics
+from mlviz.algorithms.clustering.mixture.panels import best_bics
 
 
 @pytest.mark.parametrize("kind", ["full", "diag", "spherical"])

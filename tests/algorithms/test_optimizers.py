@@ -4,7 +4,7 @@ from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOpti
 from support import numerical_gradient
 
 import mlviz
-from mlviz.algorithms.descent.race_explain import suggest_rates
+from mlviz.algorithms.descent.race.algorithm import suggest_rates
 from mlviz.data.objective import SURFACES
 
 START = (-3.0, 2.0)

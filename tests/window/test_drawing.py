@@ -114,8 +114,8 @@ def test_iris_with_other_axes_and_fewer_classes(app):
 
 def test_held_out_points_are_hollow(app):
     app.type(app.window.points_panel.shape_fields["size"].box, "20")
-    app.type(app.window.points_panel.held_out.box, "50")
-    held_out = app.frame.request.specs[0].prepared().held_out
+    app.type(app.window.points_panel.test_share.box, "50")
+    held_out = app.frame.request.specs[0].prepared().is_test
     hollow = np.array([count_colour(app.colour_at(xy), PAPER) for xy in app.points.X])
     assert hollow[held_out].mean() > 0.8 > 0.2 > hollow[~held_out].mean()
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.algorithms.base import Moment
 from mlviz.algorithms.kernel.machine import Machine
-from mlviz.algorithms.kernel.svm import Params, State
+from mlviz.algorithms.kernel.svm.fit import Params, State
 from mlviz.arrays import Bools, Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, ellipse, segments

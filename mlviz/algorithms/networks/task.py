@@ -71,7 +71,7 @@ class Task:
         pixels = data.points.image_shape is not None and not data.standardized
         darkest = (np.abs(data.X).max() or 1.0) if pixels else 1.0
         inputs = Inputs(Scaler(np.zeros(data.X.shape[1]), np.full(data.X.shape[1], darkest)), kinds)
-        truth, X_test = data.points.truth[data.held_out], data.X_test
+        truth, X_test = data.points.truth[data.is_test], data.X_test
         if data.regression:
             y = data.y[:, None]
             targets = Scaler(y.mean(axis=0), spread(y) if data.standardized else np.ones(1))

@@ -107,7 +107,7 @@ def ratings_grid(
     title = "Ratings: click a name, or type in a cell"
     if len(users) < len(data.users) or len(items) < len(data.items):
         title = f"The busiest of {len(data.users):,} users × {len(data.items):,} items"
-    elif data.held_out.any():
+    elif data.is_test.any():
         title = "Ratings; those in brackets are held out"
     return Grid(
         "ratings",

@@ -35,5 +35,5 @@ def rmse(errors: Floats) -> float:
 
 def errors_of(data: Ratings, guesses: Floats) -> dict[str, float]:
     """From a guess for every row."""
-    errors, held = guesses - data.value, data.held_out
+    errors, held = guesses - data.value, data.is_test
     return {"rmse": rmse(errors[~held])} | ({"test_rmse": rmse(errors[held])} if held.any() else {})

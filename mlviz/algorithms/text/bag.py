@@ -115,7 +115,7 @@ def _bag(texts: tuple[str, ...], teaching: bytes, stop_words: str) -> Bag:
 
 def count_words(data: Corpus, stop_words: str = "none", labelled: bool = False) -> Bag:
     """Every document, in a vocabulary that comes from the training ones."""
-    return _bag(data.texts, (data.taught if labelled else ~data.held_out).tobytes(), stop_words)
+    return _bag(data.texts, (data.taught if labelled else ~data.is_test).tobytes(), stop_words)
 
 
 def unreadable(data: Corpus, stop_words: str = "none", labelled: bool = False) -> str:

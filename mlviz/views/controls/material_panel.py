@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from mlviz.data.samples import samples
 from mlviz.views.controls.fields import Combo
-from mlviz.views.controls.points_panel import held_out_field
+from mlviz.views.controls.points_panel import test_share_field
 from mlviz.views.widgets import column, label, row, text_button
 from mlviz.views.workspace import Workspace
 
@@ -22,10 +22,10 @@ class MaterialPanel(QWidget):
         self.samples.setPlaceholderText("Made-up samples…")
         self.edit = text_button("Edit", "Show the rows in the Data tab")
         self.open = text_button("Open your own…", "Read a file")
-        self.held_out = held_out_field(workspace)
+        self.test_share = test_share_field(workspace)
         heading = row(label("DATA", "heading"), None, self._count)
         buttons = row(self.edit, self.open, None)
-        self.setLayout(column(heading, self.samples, self._title, buttons, self.held_out))
+        self.setLayout(column(heading, self.samples, self._title, buttons, self.test_share))
         self.edit.clicked.connect(self.edit_asked)
         self.open.clicked.connect(self.open_asked)
         workspace.points_changed.connect(self._refresh)
@@ -45,5 +45,5 @@ class MaterialPanel(QWidget):
         self._title.setText(data.title)
         self._title.setVisible(chosen is None)
         self.open.setText("Open a picture…" if workspace.kind == "matrix" else "Open your own…")
-        self.held_out.setVisible(workspace.algorithm.holds_out)
-        self.held_out.show_value(round(100 * workspace.test_share))
+        self.test_share.setVisible(workspace.algorithm.has_test_set)
+        self.test_share.show_value(round(100 * workspace.test_share))

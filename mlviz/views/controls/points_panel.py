@@ -35,8 +35,8 @@ SHAPE_SETTINGS = {
         most=2**32 - 1,
     ),
 }
-HELD_OUT = Number(
-    "Held out",
+TEST_SET = Number(
+    "Test set",
     "The percentage kept from training, drawn hollow.",
     slider=(0, 50),
     whole=True,
@@ -45,9 +45,9 @@ HELD_OUT = Number(
 )
 
 
-def held_out_field(workspace: Workspace) -> NumberField:
+def test_share_field(workspace: Workspace) -> NumberField:
     return NumberField(
-        HELD_OUT, lambda share: workspace.set_test_share(share / 100), inline=True, unit="%"
+        TEST_SET, lambda share: workspace.set_test_share(share / 100), inline=True, unit="%"
     )
 
 
@@ -78,7 +78,7 @@ class PointsPanel(QWidget):
         }
         self.extract: ExtractControls | None = None
         self._extract_controls = column(gap=4)
-        self.held_out = held_out_field(workspace)
+        self.test_share = test_share_field(workspace)
         self.standardize = QCheckBox("Standardize")
         self.standardize.setToolTip(
             "Give every feature mean 0 and standard deviation 1 for training."
@@ -94,7 +94,7 @@ class PointsPanel(QWidget):
             gap=5,
         )
         self.setLayout(
-            column(heading, sources, self.held_out, self.standardize, self.mistakes, gap=5)
+            column(heading, sources, self.test_share, self.standardize, self.mistakes, gap=5)
         )
         self.standardize.clicked.connect(workspace.set_standardize)
         self.mistakes.toggled.connect(mark_mistakes.setChecked)
@@ -138,13 +138,13 @@ class PointsPanel(QWidget):
             {n: d.title for n, d in DATASETS.items() if d.regression == regression}
         )
         self.mistakes.setVisible(workspace.needs == "classes")
-        self.held_out.setVisible(workspace.algorithm.holds_out)
+        self.test_share.setVisible(workspace.algorithm.has_test_set)
         self._refresh()
 
     def _refresh(self) -> None:
         workspace, source = self._workspace, self._workspace.drawing.source
         self._count.setText(count(len(workspace.points), "point"))
-        self.held_out.show_value(round(100 * workspace.test_share))
+        self.test_share.show_value(round(100 * workspace.test_share))
         self.standardize.setChecked(workspace.drawing.standardize)
         self.thumbnails.show_chosen(source.name if isinstance(source, Shape) else None)
         self.real.show_value(source.name)

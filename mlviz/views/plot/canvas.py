@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.plane import spread
-from mlviz.data.sample import held_out_rows
+from mlviz.data.sample import rows_for_testing
 from mlviz.scene.marks import Dots, Mark
 from mlviz.scene.panels import Tip
 from mlviz.scene.scene import Grouping, Sizing
@@ -137,8 +137,8 @@ class Canvas(PlotView):
             return
         workspace, points, (grouping, sizing) = self.workspace, self.workspace.points, self._styles
         if workspace.uses_points:
-            held_out = held_out_rows(points.ids, workspace.share_held_out, workspace.seed)
-            self._points.show(point_marks(points, held_out, grouping, sizing), glide_ms)
+            is_test = rows_for_testing(points.ids, workspace.share_for_testing, workspace.seed)
+            self._points.show(point_marks(points, is_test, grouping, sizing), glide_ms)
             self._group_legend, self.axis_labels = (
                 group_legend(points, grouping),
                 points.plane.names,

@@ -21,7 +21,7 @@ def groups_of(points: Points, grouping: Grouping | None) -> Ints:
 
 
 def point_marks(
-    points: Points, held_out: Bools, grouping: Grouping | None, sizing: Sizing | None
+    points: Points, is_test: Bools, grouping: Grouping | None, sizing: Sizing | None
 ) -> tuple[Dots, ...]:
     groups, usual = groups_of(points, grouping), point_size(points)
     shares, sizes, hollow = None, None, np.zeros(len(points), dtype=bool)
@@ -45,15 +45,15 @@ def point_marks(
             legend=legend,
         )
 
-    training = dots("training", ~held_out & ~hollow, "point", sizing.legend if sizing else "")
+    training = dots("training", ~is_test & ~hollow, "point", sizing.legend if sizing else "")
     if sizing and hollow.any():
-        # Hollow already means something here, so the held-out points step back.
+        # Hollow already means something here, so the test points step back.
         return (
             training,
             dots("hollow", hollow, "hollow", sizing.hollow_legend),
-            Dots("held out", points.xy[held_out], groups[held_out], "dot", 4, legend="held out"),
+            Dots("held out", points.xy[is_test], groups[is_test], "dot", 4, legend="held out"),
         )
-    return training, dots("held out", held_out, "hollow", "held out")
+    return training, dots("held out", is_test, "hollow", "held out")
 
 
 def group_legend(points: Points, grouping: Grouping | None) -> tuple[Entry, ...]:

@@ -1,0 +1,111 @@
+"""Logistic regression's insides: the sigmoid, the loss contours and the odds ratios."""
+
+import numpy as np
+
+from mlviz.algorithms.base import Moment
+from mlviz.algorithms.linear.basis import term_name
+from mlviz.algorithms.linear.log_loss import point_losses, probability
+from mlviz.algorithms.linear.logistic.fit import Params, State
+from mlviz.arrays import Bounds, Floats
+from mlviz.data.sample import Sample
+from mlviz.scene.marks import Dots, Landscape, Lines, Mark, curve
+from mlviz.scene.panels import Bar, Bars, Panel, Plot
+from mlviz.scene.words import number
+
+Now = Moment[Sample, Params, State]
+
+MOST_POINTS = 200
+MOST_BARS = 12
+
+
+def panels(now: Now) -> tuple[Panel, ...]:
+    contours = (_contours(now),) if now.data.X.shape[1] > 1 else ()
+    return *contours, _sigmoid(now), _odds(now)
+
+
+def _some_rows(now: Now) -> Floats:
+    return np.random.default_rng(0).permutation(len(now.data.X))[:MOST_POINTS]
+
+
+def _sigmoid(now: Now) -> Plot:
+    """For the last class against the rest, softmax is a sigmoid too."""
+    data, rows = now.data, _some_rows(now)
+    scores, last = now.state.scores(data.X[rows]), len(data.classes) - 1
+    log_odds = scores[-1] - np.logaddexp.reduce(scores[:-1], axis=0)
+    reach = float(np.clip(1.08 * np.abs(log_odds).max(), 4, 1e6))
+    z = np.concatenate([[-reach], np.linspace(-1, 1, 60) * min(reach, 10), [reach]])
+    truth = np.column_stack([log_odds, data.y[rows] == last])
+    marks = (
+        Lines("sigmoid", curve(z, probability(z[None])[0])),
+        Dots(
+            "points", truth, data.classes[data.y[rows]], "point", 7, glide=True, ids=data.ids[rows]
+        ),
+    )
+    title = f"Sigmoid: score to probability of {data.class_name(last)}"
+    return Plot("sigmoid", title, marks, Bounds(-reach, reach, -0.12, 1.12), height=105)
+
+
+def _contours(now: Now) -> Plot:
+    """A slice through the last class's first two weights, with the others as they are now."""
+    state, loss, rows = now.state, now.state.objective, _some_rows(now)
+    per_unit = 1 / (loss.basis.scale[:2] * now.data.scaler.scale[:2])
+    A, Y = loss.A[:, rows], loss.Y[:, rows]
+    others = state.w.copy()
+    others[-1, 1:3] = 0
+    fixed = others @ A
+    # The other classes' scores stay put, so they act as one rival.
+    rivals = np.logaddexp.reduce(fixed[:-1], axis=0) if len(fixed) > 1 else 0
+    base, truth = fixed[-1] - rivals, Y[-1:].astype(np.float32)
+
+    def heights(xs: Floats, ys: Floats) -> Floats:
+        across, up = xs / per_unit[0], ys / per_unit[1]
+        by_x, by_y = np.outer(across, A[1]) + base, np.outer(up, A[2])
+        z = by_x.astype(np.float32) + by_y.astype(np.float32)[:, None]
+        l1, l2 = loss.l1[-1], loss.l2[-1]
+        penalty_x = l1[1] * np.abs(across) + l2[1] * across**2 / 2
+        penalty_y = l1[2] * np.abs(up) + l2[2] * up**2 / 2
+        return np.asarray(
+            point_losses(z[None], truth).mean(axis=-1) + penalty_x + penalty_y[:, None]
+        )
+
+    whole = now.columns["coef"] / now.data.scaler.scale[:2]
+    path = whole[: now.step + 1][now.trail("moved") > 0]
+    marks: list[Mark] = [
+        Landscape("loss", heights, smooth=True),
+        Lines("path", (path,), glide=True, legend="path"),
+        Dots("here", path[-1:], "accent", "ball", 13, glide=True, legend="now"),
+    ]
+    if state.aim is not None:
+        aim = (state.w + state.aim)[-1:, 1:3] * per_unit
+        marks.append(Dots("aim", aim, "accent", "cross", 11, legend="aim"))
+    box = Bounds.around(whole)
+    half = 0.5 * box.size + 0.3 * max((box.size / per_unit).max(), 1) * per_unit
+    bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
+    across, up = (f"weight of {name}" for name in now.data.feature_names[:2])
+    whose = f" for {now.data.class_name(-1)}" if len(state.w) > 1 else ""
+    sample = f" ({len(rows)} points)" if len(rows) < len(now.data.X) else ""
+    title = f"Loss over two weights{whose}{sample}"
+    return Plot("contours", title, tuple(marks), bounds, across, up, height=245)
+
+
+def _odds(now: Now) -> Bars:
+    state, data = now.state, now.data
+    basis = state.objective.basis
+    coef = basis.in_user_units(state.w, data.scaler)[:, 1:]
+    against_first = coef if len(coef) == 1 else coef[1:] - coef[0]
+    bars = [
+        Bar(
+            ("" if len(coef) == 1 else f"{data.class_name(k)}: ")
+            + term_name(term, data.points.feature_names),
+            weight,
+            f"×{number(np.exp(weight))}" if abs(weight) < 500 else f"×exp({number(weight)})",
+            int(data.classes[k if weight > 0 else 0]),
+        )
+        for k, row in enumerate(against_first, start=1)
+        for term, weight in zip(basis.terms, row, strict=True)
+    ]
+    whose = f"{data.class_name(1)} to " if len(coef) == 1 else "each class to "
+    shown = f", first {MOST_BARS}" if len(bars) > MOST_BARS else ""
+    return Bars(
+        "odds", f"Odds ratios per unit, {whose}{data.class_name(0)}{shown}", tuple(bars[:MOST_BARS])
+    )

@@ -1,0 +1,170 @@
+"""Linear regression's insides: the loss contours, the coefficient path and the residuals."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from mlviz.algorithms.base import Moment
+from mlviz.algorithms.linear.basis import term_name
+from mlviz.algorithms.linear.regression.fit import Params, State
+from mlviz.algorithms.linear.squared_loss import SquaredLoss
+from mlviz.arrays import Bounds, Floats
+from mlviz.data.sample import Sample
+from mlviz.scene.marks import Boxes, Dots, Labels, Landscape, Lines, Mark, curve, pointwise
+from mlviz.scene.panels import Changes, Deferred, Panel, Plot
+from mlviz.scene.words import number
+
+Now = Moment[Sample, Params, State]
+
+MOST_POINTS = 400
+MOST_PATHS = 24
+QUICK_WEIGHTS = 30
+MOST_PATH_WEIGHTS = 120
+ALPHAS = 60
+BINS = 15
+WIDE = np.array([1.55, 1])  # the shape of the contour plot
+
+
+def user_weights(now: Now) -> Floats:
+    """The intercept, then each term's weight."""
+    loss = now.state.objective
+    return np.asarray(loss.basis.in_user_units(now.state.w, loss.to_user(now.data.scaler))[0])
+
+
+def panels(now: Now) -> tuple[Panel, ...]:
+    size, path = now.state.w.size, list[Panel]()
+    if now.params.penalty != "none" and size <= MOST_PATH_WEIGHTS:
+        later = Deferred("path", "Weights against α", partial(_path, now))
+        path = [_path(now) if size <= QUICK_WEIGHTS else later]
+    residuals = _residuals(now)
+    if now.params.penalty == "none" and now.params.solver == "exact" and size > 3:
+        return *residuals, _contours(now)
+    return *path, _contours(now), *residuals
+
+
+def _contours(now: Now) -> Plot:
+    """The MSE over two weights, with the others as they are now."""
+    state, data, loss = now.state, now.data, now.state.objective
+    single, penalty = state.w.size == 2, now.params.penalty
+    pair = [1, 0] if single else [1, 2]
+    # A penalty's diamond or circle has that shape only in the units that it is charged in.
+    own_units = now.params.degree == 1 and (single or penalty == "none")
+    units = np.append(1, data.scaler.scale)[pair] if own_units else np.ones(2)
+    scale = np.append(1, loss.basis.scale)[pair] * units
+    misfit, R, here = loss.misfit(state.w)[0], loss.R[:, pair], state.w[0, pair]
+    slope, curvature = misfit @ R, R.T @ R
+
+    def rise(xy: Floats) -> Floats:
+        offset = xy * scale - here
+        return np.asarray(2 * offset @ slope + ((offset @ curvature) * offset).sum(axis=1))
+
+    whole = now.columns["weights"][:, pair] / units
+    path = whole[: now.step + 1][now.trail("moved") > 0]
+    lowest = (here - np.linalg.lstsq(curvature, slope, rcond=None)[0])[None] / scale
+    marks: list[Mark] = [Landscape("loss", pointwise(rise), smooth=True)]
+    shown, round_ = [whole, lowest], penalty != "none" and not single
+    if penalty != "none":
+        budget = _budget(here / scale, penalty, single)
+        marks.append(budget)
+        shown += budget.paths if isinstance(budget, Lines) else []
+    marks += [
+        Lines("path", (path,), glide=True),
+        Dots("lowest", lowest, "ink", "cross", 9, legend="least MSE"),
+        Dots("here", path[-1:], "accent", "ball", 13, glide=True, legend="now"),
+    ]
+    box, stretch = Bounds.around(np.vstack(shown)), WIDE * (1 if round_ else 1 / scale)
+    half = 0.65 * (box.size / stretch).max() * stretch
+    bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
+    if single:
+        across, up = "slope", f"intercept at mean {data.feature_names[0]}"
+    else:
+        names = [term_name(term, data.feature_names) for term in loss.basis.terms[:2]]
+        across, up = (f"weight of {name}" for name in names)
+    title = "MSE over slope and intercept" if single else "MSE over two weights"
+    if not own_units and (data.standardized or penalty == "none"):
+        title += ", standardized"
+    return Plot("contours", title, tuple(marks), bounds, across, up, round_, height=235)
+
+
+def _budget(here: Floats, penalty: str, single: bool) -> Lines | Boxes:
+    """The weights that cost no more penalty than these."""
+    if single:
+        band = np.array([[-abs(here[0]), abs(here[0]), -np.inf, np.inf]])
+        return Boxes("budget", band, "accent", 0.7, legend="same penalty")
+    angles = np.linspace(0, 2 * np.pi, 5 if penalty == "l1" else 65)
+    radius = np.linalg.norm(here, 1 if penalty == "l1" else 2)
+    outline = curve(radius * np.cos(angles), radius * np.sin(angles))
+    return Lines("budget", outline, "accent", fill=0.15, glide=True, legend="same penalty")
+
+
+@lru_cache(maxsize=2)
+def coefficient_path(data: Sample, degree: int, penalty: str) -> tuple[Floats, Floats, Floats]:
+    """log₁₀ α, the best weights on standardized terms at each, and the terms' spreads."""
+    loss = SquaredLoss.of(data, degree, penalty, 0)
+    scale = loss.basis.scale
+    if penalty == "l1":
+        ends = loss.unit * np.array([scale.min() / 1000, scale.max() * 1.5])
+    else:
+        ends = len(data.X) * np.array([scale.min() ** 2 / 1e5, scale.max() ** 2 * 300])
+    low, high = np.log10(ends)
+    high = min(high, 12)
+    powers, w, found = np.linspace(high, min(low, high - 3), ALPHAS), loss.level, []
+    for power in powers:
+        penalised = loss.penalised(penalty, 10**power)
+        w = penalised.lasso(w) if penalty == "l1" else penalised.least_squares()
+        found.append(w[0, 1:])
+    return powers, np.array(found), scale
+
+
+def _path(now: Now) -> Plot:
+    params, basis = now.params, now.state.objective.basis
+    powers, weights, scale = coefficient_path(now.data, params.degree, params.penalty)
+    shown = np.argsort(-np.abs(weights).max(axis=0), kind="stable")[:MOST_PATHS]
+    current = (now.state.w[0, 1:] / basis.scale * scale)[shown]
+    unit, up = now.state.objective.unit, "per s.d."
+    # A polynomial's unpenalised weights are so large that they would flatten all the rest.
+    if np.abs(weights).max() > 30 * unit:
+        weights, current, up = np.arcsinh(weights / unit), np.arcsinh(current / unit), "asinh scale"
+    at = float(np.clip(np.log10(max(params.alpha, 1e-300)), powers[-1], powers[0]))
+    heights = np.append(weights[:, shown], 0)
+    span = Bounds.around(np.column_stack([0 * heights, heights]), 0.1)
+    names = tuple(term_name(basis.terms[term], now.data.feature_names) for term in shown)
+    marks: list[Mark] = [
+        Lines(f"term {term}", curve(powers, weights[:, term]), int(term), 1.8) for term in shown
+    ]
+    marks += [
+        Lines("alpha", curve(np.full(2, at), np.array(span[2:])), "accent", 2),
+        Dots("now", np.column_stack([np.full(len(shown), at), current]), shown, "dot", 7),
+        Labels("names", np.c_[np.full(len(shown), powers[-1]), weights[-1, shown]], names, shown),
+    ]
+
+    def drag(xy: Floats) -> Changes:
+        return {"alpha": float(f"{10 ** xy[0]:.2g}")}
+
+    bounds = span._replace(left=powers[-1], right=powers[0])
+    title = f"Weights against α = {number(params.alpha)}: drag to set it"
+    return Plot("path", title, tuple(marks), bounds, "log₁₀ α", up, height=200, drag=drag)
+
+
+def _residuals(now: Now) -> tuple[Plot, Plot]:
+    state, data = now.state, now.data
+    fitted = state.w[0] @ state.objective.A
+    residuals, rows = data.y - fitted, slice(None, None, 1 + len(fitted) // MOST_POINTS)
+    xy = np.column_stack([fitted, residuals])[rows]
+    reach = 1.15 * max(np.abs(residuals).max(), 1e-9 * state.objective.unit)
+    # The targets' range keeps the axis still while the line moves.
+    along = np.append(fitted, [data.y.min(), data.y.max()])
+    box = Bounds.around(np.column_stack([along, along]), 0.05)
+    marks = (
+        Lines("zero", curve(np.array(box[:2]), np.zeros(2)), "ink", 1.4),
+        Dots("points", xy, 0, "point", 6, glide=True, ids=data.ids[rows]),
+    )
+    bounds = Bounds(box.left, box.right, -reach, reach)
+    counts, edges = np.histogram(residuals, BINS, (-reach, reach))
+    outline = curve(np.repeat(edges, 2), np.r_[0, np.repeat(counts, 2), 0])
+    bars = (Lines("counts", outline, 0, 1.5, fill=0.3),)
+    frame = Bounds(-reach, reach, 0, 1.1 * counts.max())
+    return (
+        Plot("residuals", "Residuals against fitted values", marks, bounds, height=130),
+        Plot("histogram", "Histogram of residuals", bars, frame, height=95),
+    )

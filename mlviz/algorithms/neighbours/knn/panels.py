@@ -1,0 +1,106 @@
+"""k-NN's insides: the vote, the neighbours, and how well each k does."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from mlviz.algorithms.base import Moment
+from mlviz.algorithms.neighbours.knn.fit import Params, State
+from mlviz.algorithms.neighbours.memory import say_of, tally
+from mlviz.algorithms.neighbours.search import effort, nearest
+from mlviz.arrays import Bounds, Floats
+from mlviz.data.sample import Sample
+from mlviz.scene.marks import Dots, Lines, curve
+from mlviz.scene.panels import Bar, Bars, Changes, Deferred, Panel, Plot, Table
+from mlviz.scene.words import number, percent
+
+Now = Moment[Sample, Params, State]
+
+MOST_LISTED = 9
+MOST_K = 50
+MOST_TRIED = 600
+MOST_EFFORT = 10_000_000
+QUICK_POINTS = 400
+
+
+def panels(now: Now) -> tuple[Panel, ...]:
+    found: list[Panel] = [] if now.data.regression else [_votes(now)]
+    if len(now.data.X) > 2:
+        later = Deferred("by k", "Each k in turn", partial(_by_k, now))
+        found.append(_by_k(now) if len(now.data.X) <= QUICK_POINTS else later)
+    return *found, _neighbours(now)
+
+
+def _votes(now: Now) -> Bars:
+    state, data = now.state, now.data
+    counts = np.bincount(data.y[state.rows], minlength=len(data.classes))
+    values = counts if state.answer is None else state.answer
+    texts = map(str, counts) if state.answer is None else map(percent, state.answer)
+    bars = tuple(
+        Bar(data.class_name(k), float(values[k]), text, int(data.classes[k]))
+        for k, text in enumerate(texts)
+    )
+    return Bars("votes", "Neighbours so far" if state.answer is None else "The vote", bars)
+
+
+def _neighbours(now: Now) -> Table:
+    state, data = now.state, now.data
+    rows = state.rows[:MOST_LISTED]
+    cells = tuple(
+        (
+            str(n + 1),
+            number(data.y[row]) if data.regression else data.class_name(data.y[row]),
+            number(state.gaps[n]),
+            "" if state.say is None else percent(state.say[n]),
+        )
+        for n, row in enumerate(rows)
+    )
+    title = "Neighbours" if len(rows) == len(state.rows) else f"The nearest {len(rows)}"
+    title += ", in standardized units" * data.standardized
+    header = ("", data.target_name if data.regression else "class", "distance", "say")
+    roles = () if data.regression else tuple(data.classes[data.y[rows]].tolist())
+    return Table("neighbours", title, header, cells, roles, ids=tuple(data.ids[rows].tolist()))
+
+
+@lru_cache(maxsize=2)
+def errors_by_k(data: Sample, weights: str, metric: str) -> tuple[Floats, Floats]:
+    """From k = 1 up: the error on training points, and on each when it is left out."""
+    most = min(MOST_K, len(data.X) - 1)
+    count = np.clip(
+        MOST_EFFORT // effort(len(data.X), data.X.shape[1], most, metric), 20, MOST_TRIED
+    )
+    tried = np.random.default_rng(0).permutation(len(data.X))[: int(count)]
+    rows, gaps = nearest(data.X, data.X[tried], most + 1, metric)
+    # Each point itself comes first, even among its copies.
+    order = np.lexsort((rows, gaps, rows != tried[:, None]))
+    y, gaps = data.y[np.take_along_axis(rows, order, 1)], np.take_along_axis(gaps, order, 1)
+    classes, truth = 0 if data.regression else len(data.classes), data.y[tried]
+
+    def error(first: int, k: int) -> float:
+        used = slice(first, first + k)
+        answers = tally(y[:, used], say_of(gaps[:, used], weights), classes)
+        if classes:
+            return float(100 * np.mean(answers.argmax(axis=0) != truth))
+        return float(np.sqrt(np.mean((answers[0] - truth) ** 2)))
+
+    own, left_out = np.array([[error(first, k + 1) for k in range(most)] for first in (0, 1)])
+    return own, left_out
+
+
+def _by_k(now: Now) -> Plot:
+    own, left_out = errors_by_k(now.data, now.params.weights, now.params.metric)
+    ks, k = np.arange(1, len(own) + 1), min(now.params.n_neighbors, len(own))
+    marks = [
+        Lines("own", curve(ks, own), "muted", dashed=True, legend="training"),
+        Lines("left out", curve(ks, left_out), legend="each point left out"),
+    ]
+    here = Dots("k", np.array([[k, left_out[k - 1]]]), "accent", "ball", 12, glide=True)
+
+    def drag(xy: Floats) -> Changes:
+        return {"n_neighbors": int(np.clip(round(xy[0]), 1, len(ks)))}
+
+    top = float(max(own.max(), left_out.max())) or 1.0
+    bounds = Bounds(0, len(ks) + 1, -0.06 * top, 1.1 * top)
+    shown = (*marks, here) if k == now.params.n_neighbors else tuple(marks)
+    up = "RMSE" if now.data.regression else "% wrong"
+    return Plot("by k", "Error against k: drag to set it", shown, bounds, "k", up, drag=drag)

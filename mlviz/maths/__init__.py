@@ -1,0 +1,1 @@
+"""Formulas that are written once and give their symbols, their numbers and their value."""
