@@ -54,7 +54,7 @@ def launch(algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None)
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise RuntimeError(
             "There is no display to open the window on: DISPLAY and WAYLAND_DISPLAY are not set. "
-            "`mlviz list`, `run` and `export` work without one."
+            "`mlviz list`, `run`, `explain` and `export` work without one."
         )
 
     from mlviz.views.imports import plain_imports

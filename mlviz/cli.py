@@ -19,13 +19,13 @@ class Parser(argparse.ArgumentParser):
         raise ValueError(f"{message}. See {self.prog} --help.")
 
 
-COMMANDS = ("list", "run", "export")
+COMMANDS = ("list", "run", "explain", "export")
 
 
 def make_parser() -> Parser:
     parser = Parser(
         prog="mlviz",
-        usage="mlviz [FILE]\n       mlviz {list,run,export} ...",
+        usage="mlviz [FILE]\n       mlviz {list,run,explain,export} ...",
         description="With no command, opens the window, on a lesson or a table if one is given.",
         allow_abbrev=False,
     )
@@ -34,16 +34,21 @@ def make_parser() -> Parser:
     )
     listing = add("list", help="list algorithms and datasets")
     run = add("run", help="train an algorithm, with no window")
+    explain = add("explain", help="print a run as a worked solution, with no window")
     export = add("export", help="write a picture or a film, with no window")
     run.add_argument("algorithm")
+    explain.add_argument("algorithm", metavar="LESSON_OR_ALGORITHM")
+    explain.add_argument("--steps", metavar="A:B", help="both included; either may be 'end'")
+    explain.add_argument("--row", type=int, metavar="N", help="the data row to work, from 1")
+    explain.add_argument("--slide", type=int, metavar="N", help="a lesson's slide, from 1")
     export.add_argument("algorithm", metavar="LESSON_OR_ALGORITHM")
     export.add_argument(
         "-o", required=True, type=Path, metavar="FILE", help="a .png, .svg, .gif or .mp4"
     )
     export.add_argument("--step", type=int, metavar="N", help="the step to show, or to film up to")
-    for command in (run, export):
+    for command in (run, explain, export):
         _add_run_options(command, data_required=command is run)
-    for command in (listing, run):
+    for command in (listing, run, explain):
         command.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
 

@@ -1,17 +1,17 @@
 """Short ways to set runs up."""
 
+from dataclasses import fields, is_dataclass, replace
+
 import numpy as np
 
 from mlviz.algorithms.registry import find
+from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds
-from mlviz.data.datasets import Real
-from mlviz.data.drawing import Drawing
-from mlviz.data.loading import extract_of, sample_photo
-from mlviz.data.matrix import SamplePhoto
 from mlviz.data.shapes import Shape
+from mlviz.training.examples import data_of
 from mlviz.training.run import END, Run
 from mlviz.training.sampling import Viewport
-from mlviz.training.spec import checked_spec
+from mlviz.training.spec import checked_spec, kind_of
 
 VIEW = Viewport(Bounds(-4, 4, -3, 3), 160, 120)
 
@@ -24,18 +24,10 @@ def example_spec(name, data=None, seed=0, standardize=None, test_share=None, **s
     values = {**example.settings, **settings}
     if data is None:
         data = example.data
-        if "task" in settings and data.regression != (values["task"] == "regression"):
-            data = Shape("moons" if data.regression else "sine", 60)
-    if isinstance(data, Shape | Real):
-        drawing = Drawing.of(
-            extract_of(data) if isinstance(data, Real) else data, example.standardize
-        )
-        data, standardize = (
-            drawing.points,
-            drawing.standardize if standardize is None else standardize,
-        )
-    if isinstance(data, SamplePhoto):
-        data = sample_photo()
+        if "task" in settings and (kind_of(data) == "values") != (values["task"] == "regression"):
+            data = Shape("moons" if kind_of(data) == "values" else "sine", 60)
+    data, standardized = data_of(replace(example, data=data))
+    standardize = standardized if standardize is None else standardize
     test_share = example.test_share if test_share is None else test_share
     return checked_spec(
         algorithm, data, values, seed, bool(standardize), test_share * algorithm.has_test_set
@@ -50,6 +42,20 @@ def finished(spec):
 
 def states(run):
     return [run.moment(step).state for step in range(run.last + 1)]
+
+
+def leaves(value):
+    """Every array, number and string inside a state or a picture."""
+    if isinstance(value, Variables):
+        yield from leaves(list(vars(value).values()))
+    elif is_dataclass(value) and not isinstance(value, type):
+        for field in fields(value):
+            yield from leaves(getattr(value, field.name))
+    elif isinstance(value, tuple | list):
+        for part in value:
+            yield from leaves(part)
+    elif isinstance(value, np.ndarray | float | int | str):
+        yield value
 
 
 def shape(name, size=150, noise=0.3, seed=0):

@@ -27,8 +27,8 @@ DATA = example_spec("logistic-regression").data
 
 def test_stepping_back_shows_the_same_step(ask):
     spec = example_spec("svm")
-    before = ask(spec, Move(5)).picture.scene.sentence
-    assert ask(spec, Move(3), Move(-3)).picture.scene.sentence == before
+    before = ask(spec, Move(5)).picture.sentence
+    assert ask(spec, Move(3), Move(-3)).picture.sentence == before
 
 
 def test_a_whole_step_passes_over_details(ask):
@@ -40,7 +40,7 @@ def test_an_edit_while_paused_recomputes_to_the_same_step(ask):
     ask(descent(1), Seek(10))
     frame = ask(descent(0.1))
     assert (frame.step, frame.progress.edits) == (10, ())
-    assert frame.progress.curves[0][10] == finished(descent(0.1)).timeline.columns()["curve"][10]
+    assert frame.progress.curves[0][10] == finished(descent(0.1)).timeline.columns()["loss"][10]
 
 
 def test_an_edit_while_playing_carries_on_with_a_tick(ask):
@@ -71,7 +71,7 @@ def test_a_long_run_keeps_to_its_budget_with_both_ends_whole():
     run = Run(example_spec("optimizers", noise=1, max_iter=5000), budget=2**21)
     run.reach(END)
     assert run.timeline.size <= 2**21
-    assert len(run.timeline.columns()["curve"]) == run.last + 1 == 10_001
+    assert len(run.timeline.columns()["loss"]) == run.last + 1 == 10_001
     for step in (*range(100), *range(run.last - 100, run.last)):
         assert run.moment(step).step == step
 

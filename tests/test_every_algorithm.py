@@ -3,14 +3,14 @@
 import copy
 import json
 import re
-from dataclasses import fields, is_dataclass, replace
-from importlib.resources import files
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from support import VIEW, example_spec, finished
+from support import VIEW, example_spec, finished, leaves
 
-from mlviz.algorithms.base import Ending
+from mlviz.algorithms.example import BY_HAND
+from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Choice, Number, settings_of
 from mlviz.data.drawing import Extract
@@ -21,7 +21,6 @@ from mlviz.training.messages import Move, Request, Seek
 from mlviz.training.result import Result
 from mlviz.training.run import END, Run
 from mlviz.training.scores import predict
-from mlviz.views.inspector.formula_view import typeset
 
 PRESETS = [f"{name}/{title}" for name in ALGORITHMS for title in ALGORITHMS[name].presets]
 ON_POINTS = [name for name in ALGORITHMS if isinstance(example_spec(name).data, Points)]
@@ -52,18 +51,6 @@ POOR_DATA = {
 }
 
 
-def leaves(value):
-    """Every array, number and string inside a state or a picture."""
-    if is_dataclass(value):
-        for field in fields(value):
-            yield from leaves(getattr(value, field.name))
-    elif isinstance(value, tuple | list):
-        for part in value:
-            yield from leaves(part)
-    elif isinstance(value, np.ndarray | float | int | str):
-        yield value
-
-
 def same(first, second):
     return all(map(np.array_equal, leaves(first), leaves(second)))
 
@@ -76,14 +63,14 @@ def frame_at(engine, spec, step):
 
 def assert_fit_to_show(frame):
     picture = frame.picture
-    assert picture.scene.sentence.endswith(".")
-    assert len(picture.scene.sentence) < 260
+    assert picture.sentence.endswith(".")
+    assert len(picture.sentence) < 260
     with np.errstate(all="ignore"):
         probed = picture.scene.probe(np.array([0.3, 0.2]))
     shown = picture.marks, picture.stage, picture.panels, picture.score_panels, picture.figures
-    for leaf in leaves((*shown, picture.scene.sentence, picture.scene.formula, probed)):
+    for leaf in leaves((*shown, picture.sentence, probed, picture.workings.working)):
         if isinstance(leaf, str):
-            assert not re.search(r"\b(nan|inf)\b", leaf), leaf
+            assert not re.search(r"\b(nan|inf|undefined)\b", leaf), leaf
         elif isinstance(leaf, float):
             assert not np.isnan(leaf)
     for mark in picture.scene.marks:
@@ -110,9 +97,9 @@ def test_past_states_never_change(name):
 
 
 @every_example
-def test_steps_are_explained_drawn_and_traced_to_code(name):
+def test_steps_are_explained_and_drawn(name):
     """The first forty one by one, and then a spread up to the last."""
-    spec, engine, typeset_titles = example_spec(name, test_share=0.2), Engine(), set()
+    spec, engine = example_spec(name, test_share=0.2 * (BY_HAND not in name)), Engine()
     last = frame_at(engine, spec, END).step
     for step in sorted({*range(min(last, 40)), *np.linspace(0, last, 12).astype(int).tolist()}):
         frame = frame_at(engine, spec, step)
@@ -120,15 +107,6 @@ def test_steps_are_explained_drawn_and_traced_to_code(name):
         picture = frame.picture
         assert picture.marks or picture.stage or picture.scene.grouping or picture.scene.sizing
         assert len({(type(mark), mark.key) for mark in picture.marks}) == len(picture.marks)
-        with open(picture.site.file, encoding="utf-8") as source:
-            lines = source.read().splitlines()
-        block = [lines[number - 1].strip() for number in picture.site.block()]
-        assert block[0].startswith("# ")
-        assert block[-1].startswith("yield ")
-        if picture.title not in typeset_titles:
-            typeset_titles.add(picture.title)
-            assert picture.scene.formula.symbols
-            assert all(b"<svg" in typeset(line) for line in leaves(picture.scene.formula) if line)
     assert frame.at_end
     assert frame.message.endswith(".")
     assert_fit_to_show(engine.polish(frame.request))
@@ -157,12 +135,6 @@ def test_every_setting_works_at_the_ends_of_its_control(name):
                     assert frame.ending is Ending.UNSUITABLE_DATA, (key, value)
 
 
-@every
-def test_it_has_a_note_with_things_to_try(name):
-    note = (files("mlviz_resources") / "notes" / f"{name}.md").read_text(encoding="utf-8")
-    assert all(word in note.lower() for word in ("works", "fails", "try"))
-
-
 @on_points
 @pytest.mark.parametrize("case", POOR_DATA)
 def test_poor_data_gets_a_plain_sentence(name, task, case):
@@ -189,7 +161,7 @@ def test_the_regions_drawn_are_the_predictions_made(name, task, standardize):
     now = run.moment(run.last)
     xs, ys = np.linspace(-2, 2, 9), np.linspace(-1.5, 1.5, 7)
     grid = np.array([(x, y) for y in ys for x in xs])
-    for mark in spec.algorithm.explain(now).marks:
+    for mark in spec.algorithm.draw(now).marks:
         if isinstance(mark, Regions) and not mark.proposal:
             leads = mark.leads(xs, ys).reshape(len(mark.groups), -1)
             drawn, clear = np.array(mark.groups)[leads.argmax(axis=0)], leads.max(axis=0) > 1e-5

@@ -24,7 +24,7 @@ from mlviz.training.engine import Engine
 from mlviz.training.messages import Play, Request, Restart, Seek
 from mlviz.training.run import END, Edit
 
-VERSION_1 = Path(__file__).parent / "fixtures" / "version-1.mlviz"
+VERSION_1 = Path(__file__).parent / "fixtures" / "released" / "version-1.mlviz"
 
 
 def slide_of(journal, **more):
@@ -53,7 +53,7 @@ def shown(slide):
 @pytest.mark.parametrize("name", [name for name, a in ALGORITHMS.items() if not a.race])
 def test_every_algorithm_reopens_on_the_same_step(name):
     slide = slide_of((Edit(-1, example_spec(name, seed=2)),), step=5)
-    assert shown(reopened(slide)).picture.scene.sentence == shown(slide).picture.scene.sentence
+    assert shown(reopened(slide)).picture.sentence == shown(slide).picture.scene.sentence
 
 
 EDITS = {
@@ -80,7 +80,7 @@ def test_edits_made_while_playing_are_made_again(name, edits):
         )
     again = shown(reopened(slide_of(frame.journals[0], step=frame.step)))
     upto = slice(frame.step + 1)
-    assert again.picture.scene.sentence == frame.picture.scene.sentence
+    assert again.picture.sentence == frame.picture.scene.sentence
     assert np.array_equal(again.progress.curves[0][upto], frame.progress.curves[0][upto])
 
 

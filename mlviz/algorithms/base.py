@@ -1,40 +1,28 @@
-"""What every algorithm provides, and what it is given."""
+"""What an algorithm provides. Only `id` and `fit` are needed to run it and step through it."""
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeAlias
 
 import numpy as np
 
+from mlviz.algorithms.by_shape import draw_by_shape
 from mlviz.algorithms.catalogue import CATALOGUE
-from mlviz.arrays import Bounds, Floats, Ints
-from mlviz.data.corpus import Corpus
-from mlviz.data.datasets import Real
-from mlviz.data.matrix import Matrix, SamplePhoto
-from mlviz.data.objective import USUAL_MAP, Objective
-from mlviz.data.ratings import Ratings
+from mlviz.algorithms.example import BY_HAND, Example
+from mlviz.algorithms.moment import D, Moment, P
+from mlviz.algorithms.phase import Phase
+from mlviz.algorithms.variables import Variables
+from mlviz.arrays import Floats, Ints
 from mlviz.data.shapes import Shape
 from mlviz.scene.scene import Scene
-
-D = TypeVar("D")  # the data: a Sample, Objective, Corpus, Ratings or Matrix
-P = TypeVar("P")  # the algorithm's Params
-S = TypeVar("S")  # its State, which has a `phase`
 
 # "classes" and "values" are points with a class or a number to predict.
 Needs: TypeAlias = Literal[
     "classes", "values", "points", "objective", "texts", "labelled texts", "ratings", "matrix"
 ]
-
-
-class Ending(StrEnum):
-    CONVERGED = "converged"
-    STEP_LIMIT = "step_limit"
-    DIVERGED = "diverged"
-    UNSUITABLE_DATA = "unsuitable_data"
-
-
-Steps: TypeAlias = Generator[S, None, Ending]
+# Yields the name of each phase. A `fit` returns an Ending's value; None stands for "converged".
+Steps: TypeAlias = Generator[str, None, Any]
 
 
 @dataclass(frozen=True)
@@ -46,40 +34,13 @@ class Streams:
 
 
 @dataclass(frozen=True)
-class Phase:
-    title: str
-    detail: bool = False  # passed over by a whole-iteration step
-    slow: bool = False  # its movement is the lesson, so it glides for longer
+class Loss:
+    """The one number that the tile, the timeline and the sentences follow."""
 
-
-@dataclass(frozen=True, eq=False)
-class Moment(Generic[D, P, S]):
-    """One step of a run, with what `explain` may know about the rest of it."""
-
-    data: D
-    params: P
-    state: S
-    step: int
-    columns: Mapping[str, Floats]  # what `track` recorded, for every step computed so far
-    ending: Ending | None = None  # set on a run's last step
-    rivals: tuple["Moment[D, P, S]", ...] = ()  # in a race, every racer, this one included
-    view: Bounds = USUAL_MAP  # what the canvas shows
-    hovered: str = ""  # the key of the tile or unit under the cursor
-
-    def trail(self, name: str) -> Floats:
-        return self.columns[name][: self.step + 1]
-
-
-@dataclass(frozen=True)
-class Example:
-    """Data and settings that show an algorithm well."""
-
-    data: Shape | Real | Objective | Corpus | Ratings | Matrix | SamplePhoto
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    speed: float = 4  # steps a second
-    inside_first: bool = False
-    test_share: float = 0
-    standardize: bool | None = None  # None leaves it to the ranges of the data
+    name: str  # as in the middle of a sentence
+    value: Callable[[Variables], float]
+    objective: str  # a sentence that says what the method is after
+    log: bool = False  # the timeline draws its logarithm
 
 
 @dataclass(frozen=True)
@@ -104,53 +65,81 @@ class Race:
     suggest_rates: Callable[[Any], dict[str, float]]
 
 
+@dataclass(frozen=True)
+class NoParams:
+    pass
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Algorithm(Generic[D, P, S]):
+class Algorithm(Generic[D, P]):
     id: str
-    tagline: str
-    needs: Needs  # unless its `task` setting asks for regression
-    params: Callable[..., P]  # the Params class
-    phases: Mapping[str, Phase]
-    # The last argument is an earlier state to carry on from, or None.
-    fit: Callable[[D, P, Streams, S | None], Steps[S]]
-    explain: Callable[[Moment[D, P, S]], Scene]
-    # Why the run ended, in plain words.
-    conclude: Callable[[Moment[D, P, S]], str]
-    # A few cheap numbers kept for every step. "curve" is drawn as the timeline.
-    track: Callable[[S], Mapping[str, float | Floats]]
-    curve_label: str
-    curve_is_log: bool = False
-    # These two are the public `model` and `metrics`.
-    learned: Callable[[Moment[D, P, S]], dict[str, Any]]
-    metrics: Callable[[Moment[D, P, S]], dict[str, float]]
-    example: Example  # what the window opens it with; never data that has to be loaded
+    # The last argument holds the variables of an earlier step to carry on from, or is None.
+    fit: Callable[[D, P, Streams, Variables | None], Steps]
+
+    # What it takes
+    needs: Needs = "points"  # unless its `task` setting asks for regression
+    params: Callable[..., P] = NoParams  # type: ignore[assignment]
+    objection: Callable[[D, P], str] = lambda data, params: ""  # why this data will not do
+    most_points: int | None = None  # past this it refuses, and the window offers a sample
+    has_test_set: bool = True
+    uses_distance: bool = False
+
+    # How it is recorded
+    carries_on: bool = False  # `fit` can start from an earlier step after an edit
+    # Working variables, which may be infinite and are stored only if small. Formulas may read
+    # them, but pictures and sentences may not.
+    scratch: tuple[str, ...] = ()
+    # A few cheap numbers to keep for every step, beside the loss.
+    track: Callable[[Variables], Mapping[str, float | Floats]] = lambda state: {}
+
+    # How it is explained
+    tagline: str = ""
+    loss: Loss | Callable[[P], Loss] = Loss("loss", lambda state: vars(state).get("loss", 0), "")
+    phases: tuple[Phase, ...] = ()
+    draw: Callable[[Moment[D, P]], Scene] = draw_by_shape
+    meanings: Mapping[str, str] = field(default_factory=dict)  # of the variables, by name
+    # The key of the mark that a variable stands for, unless that is the variable's own name.
+    marks: Mapping[str, str] = field(default_factory=dict)
+    conclude: Callable[[Moment[D, P]], str] = lambda now: "Finished."  # why the run ended
+    example: Example = field(default_factory=lambda: Example(Shape("blobs")))  # never to be loaded
     presets: Mapping[str, Example] = field(default_factory=dict)  # further ones, by title
-    # Why this data will not do, if it will not.
-    objection: Callable[[D, P], str] = lambda data, params: ""
-    # The training rows' predictions, where the state has them without calling `predict`.
-    # For data that is not points: every row's, held out or not.
-    fitted: Callable[[S], Ints | None] = lambda state: None
+    race: Race | None = None
+
+    # What it has learned. The first two are the public `model` and `metrics`.
+    learned: Callable[[Moment[D, P]], dict[str, Any]] = lambda now: {}
+    metrics: Callable[[Moment[D, P]], dict[str, float]] = lambda now: {}
     # For rows in the model's units, texts, or (user, item) pairs.
-    # None if the method says nothing about new rows.
-    predict: Callable[[Moment[D, P, S], Any], Floats] | None = lambda now, X: now.state.predict(X)  # type: ignore[attr-defined]
-    # A row of scores for each class, in a classifier whose State has no `probabilities`.
-    decision: Callable[[S, Floats], Floats] | None = None
+    predict: Callable[[Moment[D, P], Any], Floats] | None = None
+    # The training rows' predictions, where the variables have them without calling `predict`.
+    # For data that is not points: every row's.
+    fitted: Callable[[Moment[D, P]], Ints | None] = lambda now: None
+    # A classifier of points has one of these two. Each gives a row for each class.
+    probabilities: Callable[[Moment[D, P], Floats], Floats] | None = None
+    decision: Callable[[Moment[D, P], Floats], Floats] | None = None
     # The scikit-learn pipeline that does the same on the model's rows; empty if there is none.
     reference: Callable[[D, P], tuple[Estimator, ...]] = lambda data, params: ()
-    # Past this many training points it refuses at once, and the window offers a sample.
-    most_points: int | None = None
-    carries_on: bool = True
-    has_test_set: bool = True  # False if held-out points would mean nothing to it
-    uses_distance: bool = False
-    race: Race | None = None
 
     @property
     def name(self) -> str:
-        return CATALOGUE[self.id][0]
+        return CATALOGUE[self.id][0] if self.id in CATALOGUE else self.id
+
+    @property
+    def examples(self) -> tuple[Example, ...]:
+        """Those that it may open on, best first. The By hand one is too small for that."""
+        return self.example, *(e for title, e in self.presets.items() if BY_HAND not in title)
 
     def needs_with(self, task: str | None) -> Needs:
         return "values" if task == "regression" else self.needs
 
+    def loss_with(self, params: P) -> Loss:
+        return self.loss if isinstance(self.loss, Loss) else self.loss(params)
 
-AnyAlgorithm: TypeAlias = Algorithm[Any, Any, Any]
-AnyMoment: TypeAlias = Moment[Any, Any, Any]
+    def phase(self, name: str) -> Phase:
+        return self._phases.get(name) or Phase(name, name.capitalize() or "Step")
+
+    @cached_property
+    def _phases(self) -> dict[str, Phase]:
+        return {each.name: each for each in self.phases}
+
+
+AnyAlgorithm: TypeAlias = Algorithm[Any, Any]

@@ -1,13 +1,13 @@
 """What the algorithms share whose picture is a stage of panels, with no canvas."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
+from mlviz.algorithms.legacy import Formula, Scene
 from mlviz.arrays import Bounds, Floats
 from mlviz.scene.panels import Panel, Tip
-from mlviz.scene.scene import Formula, Scene
 
 Told: TypeAlias = tuple[str, Formula]  # a step's sentence and formula
 
@@ -18,7 +18,7 @@ def staged(
     panels: Callable[[], tuple[Panel, ...]],
     figures: tuple[tuple[str, str], ...],
     describe: Callable[[int], Tip | None],
-) -> Scene:
+) -> Any:
     return Scene(*told, (), panels, figures, lambda xy: "", stage=stage, describe=describe)
 
 

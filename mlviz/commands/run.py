@@ -30,14 +30,16 @@ from mlviz.training.spec import Data, RunSpec, checked_spec
 
 def main(options: argparse.Namespace) -> None:
     report = run(options)
-    print(_as_json(report) if options.json else _report_text(report))
+    print(as_json(report) if options.json else _report_text(report))
+
+
+def settings_of_options(options: argparse.Namespace) -> dict[str, Any]:
+    return {name: read_value(text) for name, text in (_assignment("--set", s) for s in options.set)}
 
 
 def spec_of(options: argparse.Namespace) -> tuple[RunSpec, Taken | None]:
     algorithm = find(options.algorithm)
-    values = {
-        name: read_value(text) for name, text in (_assignment("--set", s) for s in options.set)
-    }
+    values = settings_of_options(options)
     needs = algorithm.needs_with(getattr(public_params(algorithm.params, values), "task", None))
     data: Data
     if needs == "objective":
@@ -109,7 +111,7 @@ def _assignment(flag: str, text: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
-def _as_json(report: dict[str, Any]) -> str:
+def as_json(report: dict[str, Any]) -> str:
     return json.dumps(report, allow_nan=False, default=lambda array: array.tolist())
 
 

@@ -1,7 +1,8 @@
 """Points as an algorithm sees them: split, scaled, and with classes counted from zero."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from mlviz.data.plane import spread
 from mlviz.data.points import Points
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
+Draw = Callable[[Floats, int], Ints]  # from each row's odds and how many to draw, to those rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +93,9 @@ class Sample:
         own = np.random.default_rng(rng.integers(2**63))
         luck = own.exponential(size=self.points.next_id)[self.ids]
         return np.argsort(-odds / luck)[:count]
+
+    def drawing_with(self, rng: np.random.Generator) -> Draw:
+        return partial(self.draw, rng)
 
     def some(self, most: int) -> "Sample":
         """At most that many of the training rows, for work that is too slow on all of them."""

@@ -108,6 +108,7 @@ def _slide(slide: schema.Slide) -> Slide:
             view.speed,
             view.mistakes,
             Lens(view.scores, view.positive, view.threshold),
+            view.row,
         ),
         Script(slide.title, slide.notes, slide.question, tuple(slide.controls)),
         _slide(slide.draft) if slide.draft else None,

@@ -68,6 +68,7 @@ def _slide(slide: Slide) -> Json:
             "scores": view.lens.page,
             "positive": view.lens.positive,
             "threshold": view.lens.threshold,
+            "row": view.row,
         },
         "data": _data(slide.data),
         "draft": slide.draft and _slide(slide.draft),

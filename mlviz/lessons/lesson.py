@@ -14,7 +14,7 @@ from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
 
 FORMAT = "mlviz-lesson"
-VERSION = 1
+VERSION = 2
 
 Material: TypeAlias = Drawing | Objective | Corpus | Ratings | Matrix
 
@@ -26,6 +26,7 @@ class View:
     speed: float | None = None  # steps a second; None is the algorithm's usual speed
     mistakes: bool = False
     lens: Lens = field(default_factory=Lens)
+    row: int | None = None  # the id of the row that formulas are worked for
 
 
 @dataclass(frozen=True)

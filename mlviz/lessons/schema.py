@@ -160,6 +160,7 @@ class View(Model):
     scores: Literal["errors", "threshold", "sweep"] = "errors"
     positive: Count | None = None
     threshold: float | None = None
+    row: Id | None = None
 
 
 class Slide(Model):
@@ -178,7 +179,7 @@ class Slide(Model):
 
 class Lesson(Model):
     format: Literal["mlviz-lesson"]
-    version: Literal[1]
+    version: Literal[1, 2]
     title: str = ""
     summary: str = ""
     current: Count = 0

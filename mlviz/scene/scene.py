@@ -1,4 +1,4 @@
-"""All that is shown about one step."""
+"""What is drawn of one step."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,14 +7,6 @@ from typing import Any
 from mlviz.arrays import Bools, Floats, Ints
 from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Panel, Tip
-
-
-@dataclass(frozen=True)
-class Formula:
-    """LaTeX. It never holds a user's text."""
-
-    symbols: str = ""
-    numbers: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,13 +49,11 @@ class Sizing:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    sentence: str
-    formula: Formula
-    marks: tuple[Mark, ...]
+    marks: tuple[Mark, ...] = ()
     # A function, so that hidden panels cost nothing.
-    panels: Callable[[], tuple[Panel, ...]]
-    figures: tuple[tuple[str, str], ...]  # headline numbers, as (label, text)
-    probe: Callable[[Floats], str]  # what the model says about one place
+    panels: Callable[[], tuple[Panel, ...]] = tuple
+    figures: tuple[tuple[str, str], ...] = ()  # tiles beside the loss's, as (label, text)
+    probe: Callable[[Floats], str] = lambda xy: ""  # what the model says about one place
     grouping: Grouping | None = None
     handles: Handles | None = None
     sizing: Sizing | None = None

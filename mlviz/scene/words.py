@@ -52,6 +52,11 @@ def length(vector: Floats) -> str:
     return number(math.hypot(*vector.ravel()))
 
 
+def capitalised(text: str) -> str:
+    """Only a Latin first letter, since Α is not α."""
+    return text[:1].upper() + text[1:] if text[:1].isascii() else text
+
+
 def percent(share: float) -> str:
     return f"{100 * share:.1f}%".replace(".0%", "%")
 

@@ -11,16 +11,19 @@ from time import perf_counter
 
 import numpy as np
 
-from mlviz.algorithms.base import Phase
+from mlviz.algorithms.phase import Phase
 from mlviz.data.points import Points
 from mlviz.data.remarks import remark
+from mlviz.training.finer import Finer, locate
 from mlviz.training.ghost import Ghost
 from mlviz.training.lane import Lane
 from mlviz.training.messages import (
     Command,
     Frame,
+    Into,
     Lens,
     Move,
+    Out,
     Pane,
     Play,
     Progress,
@@ -47,6 +50,23 @@ def apology(error: BaseException) -> str:
     return f"Something went wrong inside mlviz ({cause}). It is logged, and your points are safe."
 
 
+def next_path(
+    path: tuple[int, ...], finer: Finer | None, command: Command
+) -> tuple[tuple[int, ...], Command | None]:
+    """Where a command leads inside a step, and what is still to be done from there."""
+    match command:
+        case Into():
+            return (*path, 0) if finer is None or finer.opens else path, None
+        case Out():
+            return path[:-1], None
+        case Move(steps, whole=False) if finer is not None:
+            if 0 <= path[-1] + steps < finer.count:
+                return (*path[:-1], path[-1] + steps), None
+            # What encloses the parts shows their result, so it lies after the last of them.
+            return path[:-1], None if steps > 0 else command
+    return (), command
+
+
 class Engine:
     def __init__(self) -> None:
         self._lanes: list[Lane] = []
@@ -55,6 +75,11 @@ class Engine:
         # Outlives edits: END keeps a finished run finished, and a step keeps a paused one there.
         self._goal = 0
         self._sampler = Sampler()
+        # Inside the step: a position at each level, and the commands that wait for a replay.
+        self._path: tuple[int, ...] = ()
+        self._finer: Finer | None = None
+        self._waiting: list[Command] = []
+        self._subject: object = None
 
     def serve(self, request: Request, interrupted: Stop = never) -> Frame:
         """Takes in the request's edits and commands, and returns a quickly sampled frame."""
@@ -66,8 +91,12 @@ class Engine:
         try:
             self._adopt(request)
             for command in request.commands:
-                self._obey(command, stop)
-            return self._frame(request, self._approach(stop), False, never)
+                if isinstance(command, Seek | Restart | Play):
+                    self._leave_step()
+                self._waiting.append(command)
+                self._obey_waiting(request.focus, stop)
+            self._obey_waiting(request.focus, stop)
+            return self._frame(request, self._approach(stop) and not self._waiting, False, never)
         except Exception as error:
             return self._failure(request, error)
 
@@ -112,6 +141,9 @@ class Engine:
     def _adopt(self, request: Request) -> None:
         self._pin(request)
         before = [lane.run for lane in self._lanes]
+        if (request.specs, request.focus) != self._subject:
+            self._subject = request.specs, request.focus
+            self._leave_step()
         if len(request.specs) != len(before):
             if self._lanes and self._goal != END:
                 # The first run stays at its step as panes come and go.
@@ -141,6 +173,25 @@ class Engine:
             runs = (lane.run for lane in self._lanes if lane.run.journal == pin.journal)
             self._ghost = Ghost(pin, next(runs, None) or Run.replaying(pin.journal))
             self._ghost.catch_up(lambda: True)
+
+    def _leave_step(self) -> None:
+        self._path, self._finer, self._waiting = (), None, []
+
+    def _obey_waiting(self, focus: int, stop: Stop) -> None:
+        while self._waiting:
+            command, lane = self._waiting[0], self._lanes[focus]
+            path, then = next_path(self._path, self._finer, command)
+            if path and lane.last >= 0:
+                now = lane.run.moment(lane.step(self._step))
+                if (finer := locate(lane.run, now, path, stop)) is None:
+                    return
+                if finer.count:
+                    self._path, self._finer = path, finer
+            else:
+                self._path, self._finer = (), None
+            self._waiting[:1] = [then] if then and path else []
+            if then and not path:
+                self._obey(then, stop)
 
     def _obey(self, command: Command, stop: Stop) -> None:
         match command:
@@ -207,7 +258,7 @@ class Engine:
             tuple(sorted({lane.position(step) for lane in lanes for step in lane.run.edits})),
             self._complete,
             any(not lane.run.ending and lane.last < horizon for lane in lanes) and self._has_room(),
-            tuple(lane.run.spec.algorithm.curve_label for lane in lanes),
+            tuple(lane.run.spec.loss.name for lane in lanes),
             self._ghost.curve(lanes[0]) if self._ghost else None,
         )
 
@@ -216,12 +267,14 @@ class Engine:
         run, step, picture, note = lane.run, lane.step(position), None, ""
         if run.last >= 0:
             now = run.moment(step)
+            finer = self._finer if n == request.focus else None
+            now = finer.now if finer else now
             if len(self._lanes) > 1 and not request.comparing:
                 rivals = (other.run.moment(position) for other in self._lanes if other.last >= 0)
                 now = replace(now, rivals=tuple(rivals))
             if n != request.focus:
-                request = replace(request, panels=False, hovered="", lens=Lens())
-            picture = make_picture(run, now, request, self._ghost, self._sampler, fine, stop)
+                request = replace(request, panels=False, workings=False, hovered="", lens=Lens())
+            picture = make_picture(run, now, request, finer, self._ghost, self._sampler, fine, stop)
             if run.leg(step).spec != run.spec and len(run.journal) > 1:
                 note = "This step came before your edit, so it shows the earlier model."
             elif isinstance(run.spec.data, Points):
@@ -238,13 +291,18 @@ class Engine:
             following = self._phase(self._longest.kept(self._step + 1, forwards=True))
             next_title = "Next iteration" if request.comparing else following.title
         journals = tuple(lane.run.journal for lane in self._lanes)
-        return Frame(
-            request, self._step, arrived, at_end, self._progress(), panes, next_title, journals
-        )
+        frame = Frame(request, self._step, arrived, at_end, self._progress(), panes, next_title)
+        frame = replace(frame, journals=journals, opens=frame.picture is not None)
+        if (finer := self._finer) is None:
+            return frame
+        is_last = finer.position + 1 == finer.count
+        next_title = "Step out" if is_last else f"Next {'line' if finer.line else 'part'}"
+        return replace(frame, next_title=next_title, finer=finer.label, opens=finer.opens)
 
     def _failure(self, request: Request, error: Exception) -> Frame:
         log.exception("Training %s failed", request.specs[0].algorithm.id)
         self._lanes, self._ghost, self._step, self._goal = [], None, 0, 0
+        self._leave_step()
         progress = Progress((np.zeros(0),) * len(request.specs), (), True, False)
         panes = (Pane(message=apology(error)),) * (len(request.specs) if request.comparing else 1)
         return Frame(request, 0, True, True, progress, panes)

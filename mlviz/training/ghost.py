@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from mlviz.algorithms.base import AnyMoment
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import curve_in_view, decision_regions
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
@@ -19,7 +20,7 @@ LEGEND = "pinned run"
 
 class Ghost:
     def __init__(self, pin: Pin, run: Run) -> None:
-        self.pin, self._algorithm = pin, run.spec.algorithm
+        self.pin, self._algorithm, self._loss = pin, run.spec.algorithm, run.spec.loss
         self._run: Run | None = run
         self._moment: AnyMoment | None = None
         self._curves: dict[bool, Floats] = {}
@@ -35,7 +36,7 @@ class Ghost:
         return self._run is None
 
     def curve(self, beside: Lane) -> Floats | None:
-        alike = beside.run.spec.algorithm.curve_label == self._algorithm.curve_label
+        alike = beside.run.spec.loss.name == self._loss.name
         return self._curves.get(beside.by_iteration) if alike else None
 
     def marks(
@@ -56,13 +57,14 @@ class Ghost:
         return self._sampled[2]
 
     def _outlines(self, then: AnyMoment) -> list[Mark]:
-        if then.data.regression:
-            path = curve_in_view(then, then.state.predict)
+        predict, probabilities = self._algorithm.predict, self._algorithm.probabilities
+        if then.data.regression and predict:
+            path = curve_in_view(then, partial(predict, then))
             return [Lines("pinned", path, "muted", 2.6, dashed=True, legend=LEGEND)]
-        if classifies(self._algorithm, then.data) and hasattr(then.state, "probabilities"):
-            regions = [decision_regions(then.data, then.state.probabilities)]
+        if classifies(self._algorithm, then.data) and probabilities:
+            regions = [decision_regions(then.data, partial(probabilities, then))]
         else:
-            regions = [m for m in self._algorithm.explain(then).marks if isinstance(m, Regions)]
+            regions = [m for m in self._algorithm.draw(then).marks if isinstance(m, Regions)]
         return [
             replace(mark, key="pinned", proposal=True, proposal_role="muted", legend=LEGEND)
             for mark in regions[:1]

@@ -49,7 +49,7 @@ class Lane:
         return (timeline.at_or_after if forwards else timeline.at_or_before)(position).step
 
     def curve(self) -> Floats:
-        curve = self.run.timeline.columns().get("curve", np.zeros(0))
+        curve = self.run.timeline.columns().get("loss", np.zeros(0))
         if not self.by_iteration:
             return curve
         return curve[[*self.run.whole_steps, self.run.last][: self.last + 1]]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from mlviz.algorithms.base import Ending
+from mlviz.algorithms.moment import Ending
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Panel
@@ -11,8 +11,8 @@ from mlviz.scene.scene import Scene
 from mlviz.training.reference import Reference
 from mlviz.training.run import Journal
 from mlviz.training.sampling import Viewport
-from mlviz.training.source import Site
 from mlviz.training.spec import RunSpec
+from mlviz.training.workings import Workings
 
 MOST_PANES = 4
 
@@ -44,7 +44,26 @@ class Restart:
     journals: tuple[Journal, ...] = ()
 
 
-Command: TypeAlias = Seek | Move | Play | Restart
+@dataclass(frozen=True)
+class Into:
+    """Go a level finer: to the parts of this step, their lines, or the helpers of a line."""
+
+
+@dataclass(frozen=True)
+class Out:
+    pass
+
+
+Command: TypeAlias = Seek | Move | Play | Restart | Into | Out
+
+
+@dataclass(frozen=True)
+class Pointed:
+    """A variable or a symbol under the cursor."""
+
+    name: str = ""  # in the code
+    row: int | None = None  # the id of the one row that it is about
+    part: tuple[int, int] | None = None  # which one of how many, as with one centroid
 
 
 @dataclass(frozen=True)
@@ -74,6 +93,10 @@ class Request:
     seconds: float = 60  # for training
     panels: bool = True
     scores: bool = True
+    workings: bool = True
+    row: int | None = None  # the id of the row that formulas are worked for
+    pointed: Pointed = field(default_factory=Pointed)
+    watched: str = ""  # the variable that is shown large
     hurried: bool = False  # the canvas alone; the side follows in a later frame
     hovered: str = ""  # the key of the tile or unit under the cursor
     lens: Lens = field(default_factory=Lens)
@@ -105,6 +128,7 @@ class Picture:
     """One step, ready to draw."""
 
     title: str
+    sentence: str
     scene: Scene
     marks: tuple[Mark, ...]
     stage: tuple[tuple[Panel, ...], ...]
@@ -112,7 +136,7 @@ class Picture:
     score_panels: tuple[Panel, ...]
     figures: tuple[tuple[str, str], ...]
     mistakes: Floats
-    site: Site
+    workings: Workings | None
     fine: bool
     slow: bool  # its movement is the lesson, so it glides for longer
     agreement: str  # with scikit-learn
@@ -141,6 +165,8 @@ class Frame:
     panes: tuple[Pane, ...]
     next_title: str = ""
     journals: tuple[Journal, ...] = ()  # of every run
+    finer: str = ""  # where inside the step it is, such as "line 2 of 4"
+    opens: bool = False  # Step into leads somewhere
 
     @property
     def focused(self) -> Pane:

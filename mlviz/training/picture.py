@@ -2,18 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from textwrap import shorten
+from time import perf_counter
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyAlgorithm, AnyMoment
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import DECISION
 from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Deferred, Panel, Plot
-from mlviz.scene.words import number, percent
+from mlviz.scene.words import capitalised, number, percent
+from mlviz.training.finer import Finer
 from mlviz.training.ghost import Ghost
+from mlviz.training.lights import lights, row_marks
 from mlviz.training.messages import Lens, Picture, Request
 from mlviz.training.run import Run
-from mlviz.training.sampling import Sampler, Viewport
+from mlviz.training.sampling import Interrupted, Sampler, Viewport
 from mlviz.training.score_panels import classifier_panels, metrics_table, regressor_panels
 from mlviz.training.scores import (
     Scores,
@@ -25,7 +30,9 @@ from mlviz.training.scores import (
 )
 from mlviz.training.spec import RunSpec
 from mlviz.training.thresholds import Detector, rates_of
+from mlviz.training.workings import Workings, workings_of
 
+QUICK_REPLAY_SECONDS = 0.03  # a longer wait for large variables is left to the fine picture
 HEADLINES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
     ("accuracy", "Accuracy", percent),
     ("test_accuracy", "Test accuracy", percent),
@@ -38,14 +45,15 @@ def make_picture(
     run: Run,
     now: AnyMoment,
     request: Request,
+    finer: Finer | None,
     ghost: Ghost | None,
     sampler: Sampler,
     fine: bool,
     stop: Callable[[], bool],
 ) -> Picture:
     algorithm, step = run.spec.algorithm, now.step
-    now = replace(now, view=request.view.bounds, hovered=request.hovered)
-    scene, lens = algorithm.explain(now), request.lens
+    now = replace(now, view=request.view.bounds, hovered=request.hovered, row=request.row)
+    scene, lens, phase = algorithm.draw(now), request.lens, algorithm.phase(now.state.phase)
     marks, scores, detector = scene.marks, Scores({}, np.zeros(0)), None
     if is_supervised(algorithm):
         scores = score(now.data, predict_every_row(algorithm, now))
@@ -55,6 +63,20 @@ def make_picture(
         detector = Detector(algorithm, now, lens.positive, lens.threshold)
         if lens.threshold is not None:
             scores, marks = score(now.data, detector.predictions()), _thresholded(marks, detector)
+
+    title, sentence, workings = phase.title, phase.sentence(now), None
+    if (request.workings and not request.hurried) or finer:
+        patience = perf_counter() + QUICK_REPLAY_SECONDS
+        give_up = stop if fine else lambda: perf_counter() > patience
+        workings = workings_of(run, now, finer, request.watched, give_up)
+        if fine and workings.working is None:
+            raise Interrupted
+    if workings and finer and finer.line:
+        title, sentence = f"{title}: {finer.label}", _line_sentence(workings)
+    if workings and request.workings:
+        marks += tuple(lights(algorithm, now, marks, workings, request.pointed))
+    if request.workings:
+        marks += row_marks(now, workings)
 
     def finished(panel: Panel) -> Panel:
         if isinstance(panel, Deferred) and fine:
@@ -66,6 +88,8 @@ def make_picture(
             )
         return panel
 
+    if workings and workings.watched:
+        workings = replace(workings, watched=finished(workings.watched))
     headlines = [
         (label, write(scores.metrics[name]))
         for name, label, write in HEADLINES
@@ -88,20 +112,27 @@ def make_picture(
     if wants_scores:
         scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
     return Picture(
-        run.phase(step).title,
+        title,
+        sentence,
         scene,
         (*(sampler.sample(mark, request.view, fine, stop) for mark in marks), *overlay),
         tuple(tuple(map(finished, column)) for column in scene.stage if not request.comparing),
         tuple(map(finished, scene.panels())) if request.panels and not request.hurried else (),
         _score_panels(algorithm, now, scores, detector, lens) if wants_scores else (),
-        (*headlines, *scene.figures)[:3],
+        (*headlines, (capitalised(now.loss_name), number(now.loss)), *scene.figures)[:3],
         mistakes,
-        run.timeline.at_or_before(step).site,
+        workings,
         fine,
-        run.phase(step).slow,
+        phase.slow,
         agreement,
         scores.metrics,
     )
+
+
+def _line_sentence(workings: Workings) -> str:
+    statement = " ".join(workings.listing.block.split())
+    result = shorten(workings.result, 110, placeholder=" …") or "no variable changes"
+    return f"{shorten(statement, 110, placeholder=' …')}   →   {result}"
 
 
 def _thresholded(marks: tuple[Mark, ...], detector: Detector) -> tuple[Mark, ...]:

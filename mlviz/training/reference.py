@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyMoment, Estimator
+from mlviz.algorithms.base import Estimator
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.settings import Starts, settings_of
 from mlviz.algorithms.supervised import curve_in_view
 from mlviz.arrays import Floats
@@ -72,7 +73,7 @@ def estimators(spec: RunSpec) -> tuple[Estimator, ...]:
             run = Run(spec)
             while run.ending is None and isinstance(getattr(params, name), str):
                 run.reach(run.last + 1)
-                handles = algorithm.explain(run.moment(run.last)).handles if run.last >= 0 else None
+                handles = algorithm.draw(run.moment(run.last)).handles if run.last >= 0 else None
                 if handles and handles.value and len(handles.xy) == getattr(params, setting.count):
                     params = replace(params, **{name: setting.tidy(handles.value(handles.xy))})
     return algorithm.reference(spec.prepared(), params)

@@ -1,12 +1,13 @@
 """Runs a spec to its end, for Python and the command line."""
 
+from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlviz.algorithms.base import AnyMoment
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.data.corpus import Corpus
 from mlviz.data.inputs import as_matrix, as_pairs, as_texts
 from mlviz.data.matrix import Matrix
@@ -26,6 +27,20 @@ def _is_finite(value: Any) -> bool:
     return np.asarray(value).dtype.kind != "f" or bool(np.isfinite(value).all())
 
 
+def _classifies(spec: RunSpec) -> bool:
+    return spec.needs in ("classes", "labelled texts")
+
+
+def model_of(spec: RunSpec, now: AnyMoment, labels: NDArray[Any] | None) -> dict[str, Any]:
+    """A value can overflow on its way back to the user's units, and is then left out."""
+    with np.errstate(all="ignore"):
+        learned = spec.algorithm.learned(now)
+    model = {name: deepcopy(value) for name, value in learned.items() if _is_finite(value)}
+    if labels is not None and _classifies(spec):
+        model["classes"] = labels[getattr(now.data, "classes", slice(None))]
+    return model
+
+
 class Result:
     """A finished run. See docs/interface.md."""
 
@@ -33,7 +48,7 @@ class Result:
         run = Run(spec, BUDGET_BYTES)
         run.reach(END)
         self._algorithm = spec.algorithm
-        self._labels = labels if spec.needs in ("classes", "labelled texts") else None
+        self._labels = labels if _classifies(spec) else None
         self._last: AnyMoment | None = run.moment(run.last) if run.last >= 0 else None
         self.ending = str(run.ending)
         self.message = run.message
@@ -46,18 +61,8 @@ class Result:
                 predictions = predict_every_row(spec.algorithm, self._last)
                 if is_supervised(spec.algorithm):
                     self._scores = score(self._last.data, predictions).metrics
-                learned = spec.algorithm.learned(self._last)
             self.predictions = self._as_given(predictions).copy()
-            # A value can overflow on its way back to the user's units, and is then left out.
-            self.model = {
-                k: v.copy() if isinstance(v, np.ndarray) else v
-                for k, v in learned.items()
-                if _is_finite(v)
-            }
-            if self._labels is not None:
-                self.model["classes"] = self._labels[
-                    getattr(self._last.data, "classes", slice(None))
-                ]
+            self.model = model_of(spec, self._last, labels)
 
     @cached_property
     def metrics(self) -> dict[str, float]:

@@ -6,19 +6,23 @@ from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyMoment, Ending, Moment, Phase, Streams
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.moment import AnyMoment, Ending, Moment
+from mlviz.algorithms.phase import Phase
 from mlviz.algorithms.settings import settings_of
-from mlviz.training.source import site_of
+from mlviz.algorithms.variables import Variables
+from mlviz.debugger.recorder import Recorder
+from mlviz.debugger.replay import Replay
 from mlviz.training.spec import RunSpec
 from mlviz.training.timeline import BUDGET_BYTES, Timeline
 
 END = sys.maxsize  # the step that every run ends at or before
-PLAIN = frozenset((int, str, bool, type(None)))
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,17 @@ class Leg:
     first: int
     spec: RunSpec
     data: Any
-    ticked: bool = True  # shown on the timeline as an edit
+    start: Variables | None  # of the step that it carries on from
+    ticked: bool  # shown on the timeline as an edit
+
+    def steps(self) -> Steps:
+        spec = self.spec
+        streams = Streams(*(np.random.default_rng([spec.seed, use, self.first]) for use in (2, 3)))
+        return spec.algorithm.fit(self.data, spec.params, streams, self.start)
+
+    @cached_property
+    def replay(self) -> Replay:
+        return Replay(self.spec.algorithm, self.steps, self.start)
 
 
 class Edit(NamedTuple):
@@ -134,7 +148,7 @@ class Run:
         self._replaying = deque(Edit(step, looking(old)) for step, old in self._replaying)
         return True
 
-    def _continue_from(self, first: int, spec: RunSpec, start: Any, ticked: bool) -> None:
+    def _continue_from(self, first: int, spec: RunSpec, start: Variables, ticked: bool) -> None:
         self.timeline.forget_from(first)
         del self.whole_steps[bisect_left(self.whole_steps, first) :]
         self.legs = [leg for leg in self.legs if leg.first < first]
@@ -146,7 +160,7 @@ class Run:
         return [leg.first for leg in self.legs[1:] if leg.ticked]
 
     def phase(self, step: int) -> Phase:
-        return self.spec.algorithm.phases[self.timeline.at_or_before(step).state.phase]
+        return self.spec.algorithm.phase(self.timeline.at_or_before(step).state.phase)
 
     def leg(self, step: int) -> Leg:
         return next(leg for leg in reversed(self.legs) if leg.first <= step)
@@ -154,65 +168,34 @@ class Run:
     def moment(self, step: int) -> AnyMoment:
         entry = self.timeline.at_or_before(step)
         leg, ending = self.leg(entry.step), self.ending if entry.step == self.last else None
+        params, columns = leg.spec.params, self.timeline.columns()
         return Moment(
-            leg.data, leg.spec.params, entry.state, entry.step, self.timeline.columns(), ending
+            leg.data, params, entry.state, entry.step, columns, leg.spec.loss.name, ending
         )
 
-    def _begin(self, spec: RunSpec, start: Any, ticked: bool = False) -> None:
-        first, data = self.last + 1, spec.prepared()
-        self.legs.append(Leg(first, spec, data, ticked))
-        streams = Streams(*(np.random.default_rng([spec.seed, use, first]) for use in (2, 3)))
-        self._steps = spec.algorithm.fit(data, spec.params, streams, start)
+    def _begin(self, spec: RunSpec, start: Variables | None, ticked: bool = False) -> None:
+        self.legs.append(Leg(self.last + 1, spec, spec.prepared(), start, ticked))
+        self._recorder = Recorder(spec.algorithm, self.legs[-1].steps(), start)
+        self._loss = spec.loss.value
 
     def _take_step(self) -> None:
         try:
-            state = next(self._steps)
-            size = seal(state)
-            tracked = self.spec.algorithm.track(state)
-            if not math.isfinite(tracked["curve"]):
-                raise NotFinite
+            phase = self._recorder.advance_to_step()
         except StopIteration as stopped:
-            self.ending = stopped.value
-        except NotFinite:
-            self.ending = Ending.DIVERGED
-            if self.last < 0:
-                self.ending = Ending.UNSUITABLE_DATA
-                self._objection = (
-                    "Training cannot start: the values there are undefined, or too large to "
-                    "compute with."
-                )
-        else:
-            self.timeline.append(state, site_of(self._steps), size, tracked)
-            if not self.last or not self.spec.algorithm.phases[state.phase].detail:
+            self.ending = Ending(stopped.value or Ending.CONVERGED)
+            return
+        (state, site), snapshots = self._recorder.record(phase), self._recorder.snapshots
+        loss = self._loss(state) if snapshots.finite else math.nan
+        if math.isfinite(loss):
+            tracked = {"loss": loss, **self.spec.algorithm.track(state)}
+            self.timeline.append(state, site, snapshots.new_bytes, tracked)
+            if not self.last or not phase.detail:
                 self.whole_steps.append(self.last)
-
-
-class NotFinite(Exception):
-    pass
-
-
-def seal(value: Any) -> int:
-    """Makes a state's arrays read-only, since an update in place would rewrite history.
-
-    Returns the bytes that are new in it, and raises NotFinite for a NaN or an infinity.
-    """
-    size, parts = 0, [value]
-    for part in parts:
-        if type(part) in PLAIN:
-            continue
-        if isinstance(part, float):
-            if not math.isfinite(part):
-                raise NotFinite
-        elif isinstance(part, np.ndarray):
-            if part.flags.writeable:
-                part.setflags(write=False)
-                if part.dtype.kind == "f" and np.count_nonzero(np.isfinite(part)) < part.size:
-                    raise NotFinite
-                size += part.nbytes
-        elif isinstance(part, tuple):
-            parts += part
-        # States share most of their parts, so each part is looked through only once.
-        elif (fields := getattr(part, "__dict__", None)) is not None and "_sealed" not in fields:
-            parts += fields.values()
-            fields["_sealed"] = True
-    return size
+        elif self.last >= 0:
+            self.ending = Ending.DIVERGED
+        else:
+            self.ending = Ending.UNSUITABLE_DATA
+            self._objection = (
+                "Training cannot start: the values there are undefined, or too large to "
+                "compute with."
+            )

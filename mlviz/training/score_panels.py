@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyMoment
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, Role, curve
@@ -161,7 +161,7 @@ def regressor_panels(now: AnyMoment, scores: Scores) -> tuple[Panel, ...]:
     marks = (
         Lines("perfect", curve(ends, ends), "muted", 1.4, True, legend="perfect"),
         Dots("training", xy[~is_test], 0, "point", 7, ids=ids[~is_test], legend="training"),
-        Dots("held out", xy[is_test], 0, "hollow", 7, ids=ids[is_test], legend="held out"),
+        Dots("test set", xy[is_test], 0, "hollow", 7, ids=ids[is_test], legend="test set"),
     )
     bounds = Bounds.around(np.column_stack([ends, ends]), 0.15)
     plot = Plot("truth", "Predicted against true", marks, bounds, "true", "predicted", height=270)

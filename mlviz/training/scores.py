@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyAlgorithm, AnyMoment
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Floats
 from mlviz.data.sample import Sample
 
@@ -34,7 +35,7 @@ def predict(algorithm: AnyAlgorithm, now: AnyMoment, X: Floats) -> Floats:
 
 
 def predict_every_row(algorithm: AnyAlgorithm, now: AnyMoment) -> Floats:
-    data, fitted = now.data, algorithm.fitted(now.state)
+    data, fitted = now.data, algorithm.fitted(now)
     if not isinstance(data, Sample) or (fitted is None and algorithm.predict is None):
         return np.zeros(0, dtype=int) if fitted is None else fitted
     if fitted is None:

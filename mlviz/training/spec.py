@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyAlgorithm, Needs
+from mlviz.algorithms.base import AnyAlgorithm, Loss, Needs
 from mlviz.algorithms.settings import Number, Setting, make_params, settings_of
 from mlviz.arrays import LARGEST
 from mlviz.data.corpus import Corpus
@@ -59,6 +59,10 @@ class RunSpec:
     @property
     def needs(self) -> Needs:
         return self.algorithm.needs_with(getattr(self.params, "task", None))
+
+    @property
+    def loss(self) -> Loss:
+        return self.algorithm.loss_with(self.params)
 
     def prepared(self) -> Sample | Objective | Corpus | Ratings | Matrix:
         if isinstance(self.data, Points):

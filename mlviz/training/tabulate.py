@@ -61,5 +61,5 @@ def _each_step(run: Run, last: int, report: Report) -> Iterator[dict[str, Cell]]
             if is_supervised(algorithm):
                 found = score(now.data, predict_every_row(algorithm, now)).metrics
             found |= own_metrics(algorithm, now)
-        curve = {algorithm.curve_label.replace(" ", "_"): float(now.columns["curve"][step])}
+        curve = {now.loss_name.replace(" ", "_"): now.loss}
         yield {"step": step, "phase": run.phase(step).title, **curve, **found}

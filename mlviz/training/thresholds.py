@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyAlgorithm, AnyMoment
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Floats, Ints
 from mlviz.scene.marks import Regions, leads_of, pointwise
 from mlviz.scene.words import number
@@ -96,8 +97,9 @@ class Detector:
         return 0.5 if len(self.now.data.classes) == 2 else None
 
     def scores(self, X: Floats) -> Floats:
-        state, decision = self.now.state, self.algorithm.decision
-        return np.asarray(state.probabilities(X) if decision is None else decision(state, X))
+        scores = self.algorithm.decision or self.algorithm.probabilities
+        assert scores is not None
+        return scores(self.now, X)
 
     @cached_property
     def row_scores(self) -> Floats:

@@ -3,15 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
+from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Floats
-from mlviz.training.source import Site
+from mlviz.debugger.recorder import Site
 
 BUDGET_BYTES = 256 * 2**20
-OBJECT_BYTES = 5000  # a state's Python objects, beside its arrays; a network's take this much
+OBJECT_BYTES = 1500  # a state's own Python objects
 FIRST_KEPT = 300
 RECENT_KEPT = 300
 
@@ -19,9 +19,10 @@ RECENT_KEPT = 300
 @dataclass(slots=True)
 class Entry:
     step: int
-    state: Any
+    state: Variables
     site: Site
     size: int
+    alone: bool = False  # the step before has been dropped
 
 
 class Timeline:
@@ -35,7 +36,7 @@ class Timeline:
         self._stride = 1
 
     def append(
-        self, state: Any, site: Site, size: int, tracked: Mapping[str, float | Floats]
+        self, state: Variables, site: Site, size: int, tracked: Mapping[str, float | Floats]
     ) -> None:
         self.last += 1
         if self.last == self._capacity:
@@ -64,6 +65,9 @@ class Timeline:
             min(bisect_left(self._entries, step, key=_step), len(self._entries) - 1)
         ]
 
+    def spread(self, most: int) -> list[Entry]:
+        return self._entries[:: 1 + len(self._entries) // most]
+
     def first_of(self, phases: set[str]) -> int | None:
         return next((entry.step for entry in self._entries if entry.state.phase in phases), None)
 
@@ -83,7 +87,10 @@ class Timeline:
                 # A dropped state's arrays may live on in the next one, which inherits the cost.
                 shared = max(shared, entry.size)
                 if entry.step % self._stride == 0 or position >= len(self._entries) - recent:
-                    entry.size, shared = shared, 0
+                    # It also keeps the variables of the step before, which is now its cost.
+                    orphaned = not entry.alone and kept[-1].step < entry.step - 1
+                    entry.size, shared = shared * (1 + orphaned), 0
+                    entry.alone |= orphaned
                     kept.append(entry)
             self._entries, self.size = kept, sum(entry.size for entry in kept)
             if self.size <= 0.8 * self.budget or self._stride > self.last:

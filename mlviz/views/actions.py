@@ -23,6 +23,7 @@ class Actions:
         self._add_lesson(self._menu("&Lesson"))
         help = self._menu("&Help")
         self.note = self._add(help, "About this algorithm", "F1")
+        self.glossary = self._add(help, "Glossary", "Shift+F1")
         self.shortcuts = self._add(help, "Keyboard shortcuts", "?")
 
     def _add_file(self, file: QMenu) -> None:
@@ -50,6 +51,12 @@ class Actions:
         self.copy_rows = add(edit, "Copy the data", "Ctrl+C")
         self.copy_predictions = add(edit, "Copy the data with predictions")
         self.copy_python = add(edit, "Copy as Python", "Ctrl+Shift+P")
+        solution = edit.addMenu("Copy the worked solution")
+        self.copy_solution = {
+            (so_far, markup): add(solution, f"{steps} as {markup}")
+            for so_far, steps in ((False, "This step"), (True, "The steps so far"))
+            for markup in ("Markdown", "LaTeX")
+        }
         self.paste = add(edit, "Paste a table", "Ctrl+V")
         edit.addSeparator()
         self.select_all = add(edit, "Select all points", "Ctrl+A")
@@ -79,6 +86,7 @@ class Actions:
         tabs, themes, scales = map(view.addMenu, ("Tab", "Theme", "Interface size"))
         names = "Inside", "Maths and code", "Scores", "Data"
         self.tabs = [add(tabs, f"{name} tab", f"Ctrl+{n}") for n, name in enumerate(names, start=1)]
+        self.variables = add(tabs, "Formulas or variables", "V")
         self.themes = {name: add(themes, text) for name, text in THEMES.items()}
         self.scales = {scale: add(scales, f"{scale:.0%}") for scale in SCALES}
         self._exclusive(list(self.themes.values()))
@@ -91,10 +99,17 @@ class Actions:
         self.back = add(run, "Step back", "Left", "step-backward")
         self.forward_whole = add(run, "Step a whole iteration", "Shift+Right")
         self.back_whole = add(run, "Step a whole iteration back", "Shift+Left")
+        self.step_into = add(
+            run, "Step into", "I; F11", "debug-step-into", "Go finer: a layer, a line, a helper"
+        )
+        self.step_out = add(run, "Step out", "O; Shift+F11", "debug-step-out")
         self.rewind = add(run, "Rewind", "Home", "skip-backward")
         self.finish = add(run, "Run to the end", "End", "skip-forward")
         self.play.setAutoRepeat(False)
         self.play.setIconVisibleInMenu(False)
+        run.addSeparator()
+        self.next_row = add(run, "Work the formulas for the next row", "]")
+        self.previous_row = add(run, "Work them for the row before", "[")
         run.addSeparator()
         self.faster = add(run, "Faster", "+; =")
         self.slower = add(run, "Slower", "-")

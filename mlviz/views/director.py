@@ -41,6 +41,8 @@ class Director(QObject):
             commands.back: partial(player.step, -1),
             commands.forward_whole: partial(player.step, 1, whole=True),
             commands.back_whole: partial(player.step, -1, whole=True),
+            commands.step_into: partial(player.descend, True),
+            commands.step_out: partial(player.descend, False),
             commands.rewind: player.rewind,
             commands.finish: partial(player.seek, END),
         }
@@ -48,6 +50,7 @@ class Director(QObject):
             action.triggered.connect(lambda: self.unveil())
             action.triggered.connect(lambda _=False, move=move: move())
         self._window.transport.timeline.scrubbed.connect(lambda _: self.unveil())
+        commands.step_into.triggered.connect(lambda: self._window.inspector.show_tab("maths"))
         commands.reseed.triggered.connect(lambda: workspace.set_seed(workspace.seed + 1))
         commands.pin.triggered.connect(self._toggle_pin)
         commands.add_pane.triggered.connect(workspace.add_pane)
@@ -63,9 +66,15 @@ class Director(QObject):
         workspace.data_replaced.connect(self._show_new_data)
         workspace.edited.connect(self._retrain)
         window.canvas.view_changed.connect(lambda: player.update(view=window.canvas.viewport_spec))
-        for changed in (window.inspector.tabs.currentChanged, window.scores.changed):
+        for changed in (
+            window.inspector.tabs.currentChanged,
+            window.scores.changed,
+            window.inspector.maths.changed,
+        ):
             changed.connect(lambda *_: player.update(**window.inspector.wanted))
         window.links.key_hovered.connect(lambda key: player.update(hovered=key))
+        window.links.pointed.connect(lambda pointed: player.update(pointed=pointed))
+        window.links.row_picked.connect(lambda row: player.update(row=row))
         window.links.settings_asked.connect(self._change_settings)
         window.links.data_edited.connect(lambda data: workspace.load(data, fit=False))
         window.links.refused.connect(window.stage.report)
@@ -90,7 +99,14 @@ class Director(QObject):
                 journals = frame.journals
         seen = window.canvas.viewport_spec if self._workspace.uses_canvas else None
         marked = window.commands.mark_mistakes.isChecked()
-        view = View(seen, window.inspector.tab, self._player.speed, marked, window.scores.lens)
+        view = View(
+            seen,
+            window.inspector.tab,
+            self._player.speed,
+            marked,
+            window.scores.lens,
+            window.links.row,
+        )
         return Slide(
             self._workspace.material, journals, self._workspace.focus, step, self.pin, view
         )
@@ -108,6 +124,7 @@ class Director(QObject):
             window.commands.mark_mistakes.setChecked(view.mistakes)
             window.transport.set_speed(view.speed or self._workspace.example.speed)
             window.scores.look_through(view.lens)
+            window.links.pick(view.row)
             if view.lens.page == "sweep":
                 window.scores.sweep.begin(slide.script.controls)
             self._set_pin(slide.pin)
@@ -192,6 +209,8 @@ class Director(QObject):
             self._arriving = None
         if self._pinning:
             self._toggle_pin(True)
+        self._window.commands.step_out.setEnabled(bool(frame.finer))
+        self._window.commands.step_into.setEnabled(frame.opens)
         most = self._workspace.algorithm.most_points or 0
         self._offer_sample(most * (frame.picture is None and most < len(self._workspace.points)))
 

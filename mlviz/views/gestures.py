@@ -21,6 +21,7 @@ Gesture: TypeAlias = Generator[None, QPointF | None, None]
 
 # All in pixels.
 GRAB = 10
+ON_POINT = 5
 HANDLE_GRAB = 16
 CLICK_WOBBLE = 4
 SPRAY_RADIUS = 34
@@ -38,14 +39,22 @@ class Gestures:
         self._rng = np.random.default_rng()
 
     def place(self, at: QPointF) -> Gesture:
-        """A click adds a point. A drag that begins on a point moves that point."""
+        """A click adds a point, or picks the one it is on. A drag from a point moves that point."""
         if self._grabbed(at).any():
             while (to := (yield)) is not None:
                 if QLineF(at, to).length() > CLICK_WOBBLE:
                     yield from self._drag(self._grabbed(at), at, to)
                     return
+            if self._grabbed(at, ON_POINT).any():
+                self.pick(at)
+                return
         points = self.workspace.points.added(self.canvas.to_data(at)[None], self.label)
         self.workspace.edit("Place point", points)
+
+    def pick(self, at: QPointF) -> None:
+        """For the formulas to be worked for."""
+        if self.workspace.uses_points and (grabbed := self._grabbed(at)).any():
+            self.canvas.links.pick(int(self.workspace.points.ids[grabbed][0]))
 
     def spray(self, at: QPointF | None) -> Gesture:
         stroke = object()
@@ -65,6 +74,8 @@ class Gestures:
             yield from self.select(at)
         elif (to := (yield)) is not None:
             yield from self._drag(selection if (grabbed & selection).any() else grabbed, at, to)
+        else:
+            self.pick(at)
 
     def select(self, at: QPointF) -> Gesture:
         canvas = self.canvas
@@ -99,6 +110,7 @@ class Gestures:
         finished = player.frame is not None and player.frame.at_end
         to = at if handles.follows_clicks else (yield)
         if to is None:
+            self.pick(at)
             return
         player.hold(True)
         try:
@@ -147,11 +159,11 @@ class Gestures:
                 self.workspace.edit("Relabel", points.relabelled(touched, self.label), stroke)
             at, to = to, (yield)
 
-    def _grabbed(self, at: QPointF) -> Bools:
+    def _grabbed(self, at: QPointF, reach: float = GRAB) -> Bools:
         """The nearest point, if it is within reach."""
         distances = self._distances(self.workspace.points.xy, at, at)
         grabbed = np.zeros(len(distances), dtype=bool)
-        if len(distances) and distances.min() <= px(GRAB):
+        if len(distances) and distances.min() <= px(reach):
             grabbed[distances.argmin()] = True
         return grabbed
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from mlviz.arrays import Ints
 from mlviz.scene.panels import Tip
+from mlviz.training.messages import Pointed
 
 NOTHING: Ints = np.zeros(0, dtype=int)
 
@@ -15,6 +16,8 @@ class Links(QObject):
     lights_changed = Signal()
     marks_lit = Signal(object)  # extra marks for the canvas
     key_hovered = Signal(str)
+    pointed = Signal(object)  # at a variable or a symbol
+    row_picked = Signal(object)
     settings_asked = Signal(object)  # Changes
     data_edited = Signal(object)
     refused = Signal(str)
@@ -25,7 +28,8 @@ class Links(QObject):
         self.pinned = NOTHING  # ids lit by a click
         self.pinned_by: object = None
         self.describe: Callable[[int], Tip | None] = lambda id: None
-        self._key = ""
+        self.row: int | None = None  # the id of the one that formulas are worked for
+        self._key, self._pointed = "", Pointed()
 
     @property
     def lit(self) -> Ints:
@@ -41,6 +45,17 @@ class Links(QObject):
             self._key = key
             self.key_hovered.emit(key)
 
+    def point(self, pointed: Pointed) -> None:
+        if pointed != self._pointed:
+            self._pointed = pointed
+            self.hover(pointed.row)
+            self.pointed.emit(pointed)
+
+    def pick(self, id: int | None) -> None:
+        if id != self.row:
+            self.row = id
+            self.row_picked.emit(id)
+
     def pin(self, ids: Ints = NOTHING, by: object = None) -> None:
         if by != self.pinned_by or not np.array_equal(ids, self.pinned):
             self.pinned, self.pinned_by = ids, by
@@ -49,4 +64,6 @@ class Links(QObject):
     def clear(self) -> None:
         self.hover(None)
         self.hover_key("")
+        self.point(Pointed())
+        self.pick(None)
         self.pin()

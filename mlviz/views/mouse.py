@@ -25,7 +25,11 @@ class Tool(NamedTuple):
 
 
 PLACE = Tool(
-    "Place", "D", "circle-medium", "Click to place a point; drag one to move it", Gestures.place
+    "Place",
+    "D",
+    "circle-medium",
+    "Click to place a point; drag one to move it, or click it to work its row",
+    Gestures.place,
 )
 SPRAY = Tool("Spray", "S", "spray", "Hold to spray points", Gestures.spray, radius=SPRAY_RADIUS)
 PROBE = Tool(
@@ -146,6 +150,8 @@ class Mouse(QObject):
             # Just after a change of algorithm, the picture may still be the old one's.
             if handles.setting in gestures.workspace.values:
                 self._gesture = gestures.drag_handle(at, handles, handle)
+        elif tool is PROBE:
+            gestures.pick(at)
         elif tool.gesture and (has_points or not tool.edits_points):
             self._gesture = tool.gesture(gestures, at)
             if tool is SPRAY:

@@ -11,7 +11,18 @@ from time import perf_counter
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from mlviz.training.engine import Engine
-from mlviz.training.messages import Command, Frame, Move, Play, Progress, Request, Restart, Seek
+from mlviz.training.messages import (
+    Command,
+    Frame,
+    Into,
+    Move,
+    Out,
+    Play,
+    Progress,
+    Request,
+    Restart,
+    Seek,
+)
 from mlviz.training.run import END, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
@@ -111,6 +122,11 @@ class Player(QObject):
     def step(self, steps: int, whole: bool = False) -> None:
         self._set_playing(False)
         self._command(Move(steps, whole), GLIDE_MS if steps else 0)
+
+    def descend(self, into: bool) -> None:
+        """To a finer level of the step, or back out of one."""
+        self._set_playing(False)
+        self._command(Into() if into else Out())
 
     def seek(self, step: int) -> None:
         self._set_playing(False)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 from mlviz.views.scaling import spaced
 from mlviz.views.widgets import label
 
-ROWS = 27
+ROWS = 29
 
 
 class Shortcuts(QDialog):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
-from mlviz.algorithms.base import Ending
+from mlviz.algorithms.moment import Ending
 from mlviz.arrays import Ints
 from mlviz.training.messages import Frame, Pane
 from mlviz.training.naming import pane_names

@@ -151,6 +151,7 @@ def applying(app: QApplication, wanted: Look) -> Iterator[None]:
         palette.setColor(part, fill)
     palette.setColor(role.HighlightedText, PAPER)
     palette.setColor(role.PlaceholderText, MUTED)
+    palette.setColor(role.Link, ACCENT)
     app.setPalette(palette)
     app.setFont(font(px(13)))
     earlier = app.allWidgets()

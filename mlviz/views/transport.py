@@ -26,9 +26,7 @@ class Narration(QFrame):
     def show_frame(self, frame: Frame, veiled: bool = False) -> None:
         picture = frame.picture
         title, sentence = (
-            (picture.title, picture.scene.sentence)
-            if picture
-            else ("Nothing to train", frame.message)
+            (picture.title, picture.sentence) if picture else ("Nothing to train", frame.message)
         )
         self.title.set_text("What do you expect?" if veiled else title)
         self.sentence.set_text("The result is hidden until you reveal it." if veiled else sentence)
@@ -37,7 +35,7 @@ class Narration(QFrame):
 class Transport(QWidget):
     def __init__(self, player: Player, actions: Actions) -> None:
         super().__init__()
-        self._player, self._actions = player, actions
+        self._player, self._actions, self._finer = player, actions, ""
         self.narration = Narration()
         self.title, self.sentence = self.narration.title, self.narration.sentence
         self.position = Readout(font(13, bold=True))
@@ -92,9 +90,10 @@ class Transport(QWidget):
         picture = frame.picture
         self.narration.show_frame(frame, self.timeline.veiled)
         self.upcoming.setText(frame.next_title or ("The end" if picture else "Step"))
+        self._finer = frame.finer
         self.timeline.step, self.timeline.focus = frame.step, frame.request.focus
         self.timeline.unit = "iteration" if frame.request.comparing else "step"
-        self.timeline.logarithmic = all(s.algorithm.curve_is_log for s in frame.request.specs)
+        self.timeline.logarithmic = all(s.loss.log for s in frame.request.specs)
 
     def _show_progress(self, progress: Progress) -> None:
         self.timeline.show_progress(progress)
@@ -103,6 +102,7 @@ class Transport(QWidget):
             if progress.complete and progress.last and not self.timeline.veiled
             else ""
         )
+        total = f", {self._finer}" if self._finer else total
         self.position.set_text(f"{self.timeline.unit.capitalize()} {self.timeline.step:,}{total}")
 
     def _show_playing(self, playing: bool) -> None:

@@ -29,8 +29,10 @@ from mlviz.views.errands import Errands
 from mlviz.views.files.document import Document
 from mlviz.views.files.exporting import Exporting
 from mlviz.views.files.opening import Opening, source_in
+from mlviz.views.glossary import GlossaryDialog
 from mlviz.views.inspector.data_page import DataPage
 from mlviz.views.inspector.inspector import TABS, Inspector
+from mlviz.views.inspector.maths_page import MathsPage
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.notices import Notices
@@ -71,7 +73,13 @@ class Window(QMainWindow):
         self.transport = Transport(self.player, self.commands)
         self.data_page = DataPage(workspace, self.links)
         self.scores = ScoresPage(workspace, self.studies, self.links)
-        self.inspector = Inspector(self.chores, self.links, self.scores, self.data_page)
+        self.inspector = Inspector(
+            self.chores,
+            self.links,
+            MathsPage(self.chores, self.links, self.commands),
+            self.scores,
+            self.data_page,
+        )
         self.director = Director(self)
         self.deck = Deck(workspace, self.director)
         self.clicker = Clicker(self.deck, self.director, self.player)
@@ -128,6 +136,8 @@ class Window(QMainWindow):
             },
             commands.choose_algorithm: self._open_chooser,
             commands.shortcuts: lambda: Shortcuts(self).open(),
+            commands.glossary: self._open_glossary,
+            commands.variables: self._swap_variables,
             commands.quit: self.close,
             commands.advance: self.clicker.advance,
             commands.retreat: self.clicker.retreat,
@@ -144,6 +154,7 @@ class Window(QMainWindow):
         }
         for action, do in connections.items():
             action.triggered.connect(lambda _=False, do=do: do())
+        inspector.note.term_clicked.connect(self._open_glossary)
         self.header.reset.clicked.connect(commands.reset_slide.trigger)
         self.header.reveal.clicked.connect(self.clicker.advance)
         self.material_panel.edit_asked.connect(partial(inspector.show_tab, "data"))
@@ -174,6 +185,15 @@ class Window(QMainWindow):
         if (has_slides := self.deck.slide is not None) != self._had_slides:
             self._had_slides = has_slides
             self.left.setCurrentIndex(int(has_slides))
+
+    def _open_glossary(self, term: str = "") -> None:
+        GlossaryDialog(self, term).open()
+
+    def _swap_variables(self) -> None:
+        inspector = self.inspector
+        shown = inspector.tab == "maths" and inspector.maths.view == "variables"
+        inspector.show_tab("maths")
+        inspector.maths.show_view("formulas" if shown else "variables")
 
     def _open_chooser(self) -> None:
         if not self.appearance.presenting:

@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
-from mlviz.algorithms.base import AnyAlgorithm, Example, Needs
+from mlviz.algorithms.base import AnyAlgorithm, Needs
+from mlviz.algorithms.example import Example
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Place, Starts, make_params, settings_of
 from mlviz.arrays import Bounds, Floats
@@ -273,7 +274,7 @@ class Workspace(QObject):
     def _open_data(self, kind_before: str | None = None) -> None:
         if kind_before not in (None, self.kind):  # panes share their data
             self.panes, self.pane = [self.panes[self.pane]], 0
-        kind, examples = self.kind, (self.algorithm.example, *self.algorithm.presets.values())
+        kind, examples = self.kind, self.algorithm.examples
         at_hand = (e.data for e in examples if not isinstance(e.data, Real | SamplePhoto))
         fitting: Any = next((data for data in at_hand if kind_of(data) == kind), None)
         if fitting is not None and kind not in self._chosen and not self.comparing:

@@ -70,7 +70,7 @@ def test_a_tree_that_could_grow_too_large_is_refused():
 def last_moment_on_wine(axes):
     points = Extract("", Points.of(*load_wine(return_X_y=True)), axes).points()
     run = finished(example_spec("decision-tree", points, standardize=True))
-    return run.moment(run.last), run.spec.algorithm.explain(run.moment(run.last))
+    return run.moment(run.last), run.spec.algorithm.draw(run.moment(run.last))
 
 
 def test_boxes_on_two_of_many_features_are_the_predictions():

@@ -17,11 +17,11 @@ def test_it_matches_scikit_learn_from_the_same_start(data):
 
 
 def test_inertia_never_rises():
-    curve = finished(example_spec("k-means", n_clusters=6)).timeline.columns()["curve"]
+    curve = finished(example_spec("k-means", n_clusters=6)).timeline.columns()["loss"]
     assert (np.diff(curve) <= 1e-9).all()
 
 
-def test_an_empty_centre_is_rescued():
+def test_an_empty_centroid_is_relocated():
     run = mlviz.train("k-means", shape("blobs")[0], init=[[0, 0], [1, 1], [90, 90]])
     assert len(set(run.predictions)) == 3
 
@@ -35,10 +35,10 @@ def test_points_are_drawn_in_proportion_to_their_odds():
 def test_adding_a_point_keeps_the_start():
     spec = example_spec("k-means")
     more = example_spec("k-means", spec.data.added(np.array([[0.1, 0.9]]), 0))
-    assert np.array_equal(*(finished(s).moment(2).state.centres for s in (spec, more)))
+    assert np.array_equal(*(finished(s).moment(2).state.centroids for s in (spec, more)))
 
 
 def test_the_bad_start_ends_far_worse_than_a_good_one():
     bad = "k-means/A bad start gets stuck"
     stuck, good = (finished(s) for s in (example_spec(bad), example_spec(bad, init="k-means++")))
-    assert stuck.timeline.columns()["curve"][-1] > 3 * good.timeline.columns()["curve"][-1]
+    assert stuck.timeline.columns()["loss"][-1] > 3 * good.timeline.columns()["loss"][-1]

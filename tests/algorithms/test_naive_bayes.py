@@ -31,6 +31,6 @@ def test_the_probe_works_out_scikit_learns_posterior():
     now, xy = run.moment(run.last), np.array([1.0, 0.5])
     theirs = GaussianNB().fit(now.data.X, now.data.y)
     assert pytest.approx(theirs.predict_proba(now.data.X)) == now.state.probabilities(now.data.X).T
-    text = run.spec.algorithm.explain(now).probe(xy)
+    text = run.spec.algorithm.draw(now).probe(xy)
     assert "0.9 × " in text
     assert all(percent(p) in text for p in theirs.predict_proba([xy])[0])

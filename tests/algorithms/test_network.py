@@ -121,7 +121,7 @@ def test_weights_are_reported_in_the_users_units():
 def test_the_dropped_units_are_the_ones_drawn_off():
     spec = example_spec(f"{NAME}/Dropout")
     now = first_steps(spec, 1).moment(1)
-    network = spec.algorithm.explain(now).panels()[0]
+    network = spec.algorithm.draw(now).panels()[0]
     off = [[unit.off for unit in layer.units] for layer in network.layers[1:-1]]
     assert off == [(mask[:, 0] == 0).tolist() for mask in now.state.batch.on[1:]]
     assert np.any(off)
@@ -130,7 +130,7 @@ def test_the_dropped_units_are_the_ones_drawn_off():
 def test_the_backward_step_shows_a_unit_on_the_canvas():
     spec = example_spec(NAME)
     run = first_steps(spec, 4)
-    marks = [spec.algorithm.explain(run.moment(step)).marks for step in range(1, 5)]
+    marks = [spec.algorithm.draw(run.moment(step)).marks for step in range(1, 5)]
     assert len({frozenset(mark.key for mark in step) for step in marks}) == 4
     assert isinstance(marks[2][0], Heat)
 

@@ -56,7 +56,7 @@ def test_the_out_of_bag_error_asks_only_trees_that_never_saw_the_point():
 def test_the_boxes_are_the_vote_and_the_boundary_is_square(view):
     run = finished(example_spec("random-forest", n_estimators=7, standardize=True))
     now = replace(run.moment(run.last), view=view)
-    boxes, boundary = (m for m in run.spec.algorithm.explain(now).marks if m.key == DECISION)
+    boxes, boundary = (m for m in run.spec.algorithm.draw(now).marks if m.key == DECISION)
     xy = np.random.default_rng(0).uniform(view[::2], view[1::2], (2000, 2))
     (x, y), (left, right, bottom, top) = xy.T[:, :, None], boxes.edges.T
     inside = (left < x) & (x <= right) & (bottom < y) & (y <= top)

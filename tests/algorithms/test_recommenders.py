@@ -25,7 +25,7 @@ def planted(users=60, items=40, filled=0.4):
 
 def last_stage(spec):
     run = finished(spec)
-    scene = spec.algorithm.explain(run.moment(run.last))
+    scene = spec.algorithm.draw(run.moment(run.last))
     return {panel.key: panel for column in scene.stage for panel in column}
 
 

@@ -36,7 +36,7 @@ def test_it_agrees_with_lapack_and_is_drawn(name):
     assert s == pytest.approx(expected, rel=1e-9, abs=1e-14 * expected[0])
     assert np.abs(U.T * s @ Vt - A).max() <= 1e-8 * expected[0]
     assert np.allclose([U @ U.T, Vt @ Vt.T], np.eye(len(s)), atol=1e-12)
-    assert len(run.spec.algorithm.explain(now).stage) == 2
+    assert len(run.spec.algorithm.draw(now).stage) == 2
 
 
 def test_truncation_agrees_with_scikit_learn():

@@ -2,6 +2,7 @@ import json
 from functools import cache
 
 import pytest
+from quotes import Words
 
 from mlviz.lessons.decode import decode, read_lesson
 from mlviz.lessons.ready import ready_lessons
@@ -29,7 +30,8 @@ class Shown:
         self.predictions = predict_every_row(algorithm, self.now)
         scores = score(self.now.data, self.predictions).metrics if is_supervised(algorithm) else {}
         self.metrics = scores | own_metrics(algorithm, self.now)
-        self.model, self.scene = algorithm.learned(self.now), algorithm.explain(self.now)
+        self.model, self.scene = algorithm.learned(self.now), algorithm.draw(self.now)
+        self.sentence = algorithm.phase(self.now.state.phase).sentence(self.now)
 
 
 def shown(slide, step):
@@ -38,14 +40,34 @@ def shown(slide, step):
 
 
 @pytest.fixture
-def slide():
+def opened():
+    """The words of each slide that a test opens. Every figure in them must get checked."""
+    words = {}
+    yield words
+    assert not {title: left for title, each in words.items() if (left := each.unchecked())}
+
+
+@pytest.fixture
+def slide(opened):
     """The runs of a ready lesson's slide, at their end; the pinned one comes last."""
 
     def runs(lesson, title, step=END):
         (found,) = (each for each in lesson_named(lesson).slides if each.script.title == title)
+        opened[title] = opened.pop(title, None) or Words(found)
         return shown(found, step)
 
     return runs
+
+
+@pytest.fixture
+def says(opened):
+    """Of the slide opened last, as in `says("an inertia of {}", run.metrics["inertia"])`."""
+    return lambda *claim: [*opened.values()][-1].says(*claim)
+
+
+@pytest.fixture
+def quoted(opened):
+    return lambda phrase: [*opened.values()][-1].quoted(phrase)
 
 
 @pytest.fixture

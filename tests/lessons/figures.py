@@ -7,11 +7,11 @@ from mlviz.training.sweep import Sweep
 
 
 def accuracy(shown):
-    return round(100 * shown.metrics["accuracy"], 1)
+    return 100 * shown.metrics["accuracy"]
 
 
-def held_out(shown):
-    return round(100 * shown.metrics["test_accuracy"], 1)
+def tested(shown):
+    return 100 * shown.metrics["test_accuracy"]
 
 
 def changed(shown, **settings):

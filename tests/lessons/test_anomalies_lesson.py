@@ -33,7 +33,7 @@ def test_an_activation_bends_the_autoencoder(slide):
 
 def test_the_discriminator_is_left_guessing(slide):
     (run,) = slide(LESSON, "GAN: forger and detective")
-    ratings = re.search(r"real points ([\d.]+)% real and samples ([\d.]+)%", run.scene.sentence)
+    ratings = re.search(r"real points ([\d.]+)% real and samples ([\d.]+)%", run.sentence)
     assert [float(rating) for rating in ratings.groups()] == pytest.approx([50, 50], abs=4)
     assert run.metrics["coverage"] > 0.8
 

@@ -12,7 +12,7 @@ def agreement(run):
 def test_k_means_settles(slide):
     (run,) = slide(LESSON, "k-means: two moves")
     assert round(run.metrics["inertia"]) == 107
-    assert "nothing changes" in run.scene.sentence
+    assert "nothing changes" in run.sentence
 
 
 def test_a_bad_start_splits_one_blob_and_joins_two(slide):

@@ -50,7 +50,7 @@ def test_the_stretches(slide):
 def test_twenty_layers_hold_most_of_the_photo(slide):
     (run,) = slide(LESSON, "A photo in 20 layers")
     assert round(run.metrics["relative_error"], 2) == 0.09
-    assert "10,700 numbers; A takes 68,480" in run.scene.sentence
+    assert "10,700 numbers; A takes 68,480" in run.sentence
 
 
 def test_pca_piles_the_digits_up(slide):

@@ -12,8 +12,8 @@ from mlviz.lessons.decode import decode, read_lesson
 from mlviz.lessons.ready import ready_lessons
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Request, Restart, Seek
-from mlviz.views.inspector.formula_view import typeset
 from mlviz.views.slides.notes import FORMULA
+from mlviz.views.typesetting import typeset
 
 READY = ready_lessons()
 HERE = Path(__file__).parent

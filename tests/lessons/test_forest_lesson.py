@@ -1,4 +1,4 @@
-from figures import accuracy, held_out
+from figures import accuracy, tested
 
 
 def test_four_levels_box_in_the_centre(slide):
@@ -8,26 +8,26 @@ def test_four_levels_box_in_the_centre(slide):
 
 def test_a_full_tree_overfits(slide):
     (run,) = slide("forest", "A fully grown tree")
-    assert (accuracy(run), held_out(run)) == (100, 74.4)
+    assert (accuracy(run), tested(run)) == (100, 74.4)
 
 
 def test_pruning_fits_worse_and_predicts_better(slide):
     full, pruned = slide("forest", "Prune it back")
-    assert (held_out(full), accuracy(pruned), held_out(pruned)) == (74.4, 85.1, 79.4)
+    assert (tested(full), accuracy(pruned), tested(pruned)) == (74.4, 85.1, 79.4)
 
 
 def test_a_forest_beats_one_full_tree(slide):
     (run,) = slide("forest", "Many trees vote")
-    assert (run.now.params.n_estimators, held_out(run)) == (50, 79.4)
+    assert (run.now.params.n_estimators, tested(run)) == (50, 79.4)
 
 
 def test_trees_without_chance_score_as_one(slide):
     alike, varied = slide("forest", "A forest without chance")
     (tree,) = slide("forest", "A fully grown tree")
-    assert held_out(alike) == held_out(tree) == 74.4
-    assert held_out(varied) == 79.4
+    assert tested(alike) == tested(tree) == 74.4
+    assert tested(varied) == 79.4
 
 
 def test_forty_trees_on_wine(slide):
     (run,) = slide("forest", "Your turn: how many trees?")
-    assert (len(run.model["feature_importances"]), held_out(run)) == (13, 96.2)
+    assert (len(run.model["feature_importances"]), tested(run)) == (13, 96.2)

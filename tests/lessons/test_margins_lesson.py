@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from figures import accuracy, changed, held_out
+from figures import accuracy, changed, tested
 
 
 def width(run):
@@ -35,10 +35,10 @@ def test_a_plane_parts_the_lifted_circles(slide):
 
 def test_a_large_gamma_overfits(slide):
     smooth, islands = slide("margins", "Gamma sets the reach")
-    assert (held_out(smooth), accuracy(islands), held_out(islands)) == (95.6, 100, 86.7)
+    assert (tested(smooth), accuracy(islands), tested(islands)) == (95.6, 100, 86.7)
 
 
 def test_the_accuracy_asked_for_can_be_reached(slide):
     (run,) = slide("margins", "Your turn: tune C and gamma")
-    assert held_out(run) == 80
-    assert held_out(changed(run, gamma=0.6)) > 95
+    assert tested(run) == 80
+    assert tested(changed(run, gamma=0.6)) > 95

@@ -9,7 +9,7 @@ def accuracies(run):
 
 def test_the_vote(slide):
     (run,) = slide(LESSON, "Ask the neighbours")
-    assert "goes to A, with 4 of 7 votes" in run.scene.sentence
+    assert "goes to A, with 4 of 7 votes" in run.sentence
 
 
 def test_one_neighbour_flatters_itself(slide):
@@ -29,10 +29,10 @@ def test_hnsw_measures_a_third_of_a_few_points(slide):
 
 def test_hnsw_skips_most_of_many_points(slide):
     (run,) = slide(LESSON, "A thousand points")
-    assert "5 of the true 5 nearest with 41 distances" in run.scene.sentence
+    assert "5 of the true 5 nearest with 41 distances" in run.sentence
 
 
 def test_a_larger_ef_finds_the_missed_neighbour(slide):
     (run,) = slide(LESSON, "Try it: a missed neighbour")
-    assert "2 of the true 3" in run.scene.sentence
-    assert "3 of the true 3" in changed(run, ef=4).scene.sentence
+    assert "2 of the true 3" in run.sentence
+    assert "3 of the true 3" in changed(run, ef=4).sentence

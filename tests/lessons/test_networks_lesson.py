@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from figures import accuracy, changed, held_out
+from figures import accuracy, changed, tested
 
 
 def test_four_units_make_a_ring(slide):
     (run,) = slide("networks", "Forwards, then backwards")
     assert run.now.params.hidden_layer_sizes[0] == 4
-    assert accuracy(run) == held_out(run) == 100
+    assert accuracy(run) == tested(run) == 100
 
 
 def test_xor_needs_an_activation(slide):
@@ -30,10 +30,10 @@ def test_dropout_switches_off_its_share_of_the_units(slide):
 def test_dropout_fits_worse_and_predicts_better(slide):
     runs = slide("networks", "Dropout narrows the gap")
     assert [round(run.metrics["test_loss"], 2) for run in runs] == [0.8, 0.43]
-    assert list(map(held_out, runs)) == [81.7, 86.7]
+    assert list(map(tested, runs)) == [81.7, 86.7]
 
 
 def test_a_larger_network_follows_the_spirals(slide):
     (run,) = slide("networks", "Your turn: two spirals")
-    assert held_out(run) < 70
-    assert held_out(changed(run, hidden_layer_sizes=(8, 8))) > 95
+    assert tested(run) < 70
+    assert tested(changed(run, hidden_layer_sizes=(8, 8))) > 95

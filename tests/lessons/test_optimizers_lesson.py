@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from figures import changed
 
-from mlviz.algorithms.base import Ending
+from mlviz.algorithms.moment import Ending
 
 LESSON = "optimizers"
 

@@ -15,25 +15,25 @@ def test_the_spam_words_outweigh_the_others(slide):
     ham, spam = run.model["feature_log_prob"]
     push = dict(zip(run.model["feature_names"], spam - ham, strict=True))
     assert min(push["click"], push["win"]) > 0 > max(push["team"], push["lunch"])
-    assert "spam, with a chance of 83%" in run.scene.sentence
+    assert "spam, with a chance of 83%" in run.sentence
 
 
 def test_lunch_vetoes_spam(slide):
     (run,) = slide(LESSON, "One word vetoes")
-    assert "ham, with a chance of 89.2%" in run.scene.sentence
-    assert "called spam" in changed(run, message="Free now? Free today? Free").scene.sentence
+    assert "ham, with a chance of 89.2%" in run.sentence
+    assert "called spam" in changed(run, message="Free now? Free today? Free").sentence
 
 
 def test_smoothing_lifts_the_veto(slide):
     (run,) = slide(LESSON, "Smoothing lifts the veto")
-    assert "spam, with a chance of 86.7%" in run.scene.sentence
+    assert "spam, with a chance of 86.7%" in run.sentence
 
 
 def test_two_concepts_find_the_cars(slide):
     (run,) = slide(LESSON, "LSI: search by meaning")
     assert np.shape(run.model["components"]) == (2, 12)
     assert run.now.data.texts[4] == "Oil for the car"
-    assert "Document 5 shares no word with “automobile”, yet scores 0.99" in run.scene.sentence
+    assert "Document 5 shares no word with “automobile”, yet scores 0.99" in run.sentence
 
 
 def test_ten_concepts_lose_the_cars(slide):

@@ -1,4 +1,4 @@
-from figures import accuracy, changed, held_out, swept
+from figures import accuracy, changed, tested, swept
 
 
 def test_one_neighbour_is_perfect_in_training(slide):
@@ -8,13 +8,13 @@ def test_one_neighbour_is_perfect_in_training(slide):
 
 def test_held_out_points_show_the_gap(slide):
     (run,) = slide("validation", "Hold some points out")
-    assert (accuracy(run), held_out(run)) == (100, 81.2)
+    assert (accuracy(run), tested(run)) == (100, 81.2)
 
 
 def test_a_hundred_neighbours_underfit(slide):
     one, hundred = slide("validation", "Ask more neighbours")
-    assert (accuracy(hundred), held_out(hundred)) == (78.3, 75)
-    assert held_out(hundred) < held_out(one)
+    assert (accuracy(hundred), tested(hundred)) == (78.3, 75)
+    assert tested(hundred) < tested(one)
 
 
 def test_the_sweep_chooses_five(slide):
@@ -24,11 +24,11 @@ def test_the_sweep_chooses_five(slide):
 
 def test_the_chosen_k_predicts_better(slide):
     chosen, one = slide("validation", "The final test")
-    assert (chosen.now.params.n_neighbors, held_out(chosen), held_out(one)) == (5, 87.5, 81.2)
+    assert (chosen.now.params.n_neighbors, tested(chosen), tested(one)) == (5, 87.5, 81.2)
 
 
 def test_the_depth_that_validates_best_predicts_better(slide):
     (run,) = slide("validation", "Your turn: validate a tree")
-    assert (accuracy(run), held_out(run)) == (100, 74.4)
+    assert (accuracy(run), tested(run)) == (100, 74.4)
     assert "max_depth = 2:" in swept(run, "max_depth")
-    assert held_out(changed(run, max_depth=2)) > held_out(run)
+    assert tested(changed(run, max_depth=2)) > tested(run)

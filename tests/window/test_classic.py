@@ -11,7 +11,7 @@ def test_the_query_is_dragged_without_leaving_the_step(app):
     app.drag(before.handles.xy[0], (1, 1), (1.5, 1.2))
     assert app.workspace.values["query"] == pytest.approx((1.5, 1.2), abs=0.03)
     assert (app.frame.step, len(app.points)) == (3, points)
-    assert app.frame.picture.scene.sentence != before.sentence
+    assert app.frame.picture.sentence != before.sentence
 
 
 def test_a_click_on_the_coefficient_path_sets_alpha(app):
@@ -24,4 +24,4 @@ def test_a_click_on_the_coefficient_path_sets_alpha(app):
     for x, is_flat in ((plot.width() - 3, True), (plot.width() // 2, False)):
         QTest.mouseClick(plot.viewport(), LEFT, pos=QPoint(x, 60))
         app.settle()
-        assert ("leaves 0 of" in app.frame.picture.scene.sentence) == is_flat
+        assert ("leaves 0 of" in app.frame.picture.sentence) == is_flat

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment, Streams
 from mlviz.algorithms.clustering.hierarchical.fit import Params, State, fit
+from mlviz.algorithms.legacy import Moment, Streams
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, segments

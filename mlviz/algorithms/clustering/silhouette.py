@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlviz.algorithms.clustering.kmeans.fit import squared
+from mlviz.algorithms.distances import squared
 from mlviz.arrays import Floats, Ints
 
 MOST_POINTS = 2000  # the work grows with the square of the points

@@ -3,8 +3,8 @@
 import numpy as np
 
 from mlviz.algorithms.descent.rules import Move, Rates
+from mlviz.algorithms.legacy import Formula
 from mlviz.algorithms.settings import Choice, Number
-from mlviz.scene.scene import Formula
 from mlviz.scene.words import column, tex
 
 NAMES = {

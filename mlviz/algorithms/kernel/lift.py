@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
 from mlviz.algorithms.kernel.machine import Machine
 from mlviz.algorithms.kernel.svm.fit import Params, State
+from mlviz.algorithms.legacy import Moment
 from mlviz.arrays import Bools, Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, ellipse, segments

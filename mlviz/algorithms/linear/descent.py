@@ -11,8 +11,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.descent.rules import RULES, Move, Rates, look_ahead
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.linear.lasso import stop_at_zero, with_l1
 from mlviz.arrays import Floats, Ints
 

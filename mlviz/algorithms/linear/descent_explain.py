@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyMoment, Ending
 from mlviz.algorithms.descent.rules_explain import NAMES, step_formula
-from mlviz.scene.scene import Formula
+from mlviz.algorithms.legacy import AnyMoment, Ending, Formula
 from mlviz.scene.words import change, count, length, number
 
 PENALTY_SLOPES = {"none": "", "l1": r" + \lambda\,\text{sign}(w)", "l2": r" + \lambda w"}

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Moment, Phase
 from mlviz.algorithms.descent.rules_explain import NAMES, step_formula
+from mlviz.algorithms.legacy import Ending, Formula, Moment, Phase
 from mlviz.algorithms.networks.backprop import State
 from mlviz.algorithms.networks.layers import Net, kept
 from mlviz.algorithms.networks.wiring import Place, Wiring, with_edges
@@ -15,7 +15,6 @@ from mlviz.data.sample import Sample, Scaler
 from mlviz.scene.marks import Dots, Lines, Mark, curve
 from mlviz.scene.network import Layer, Network
 from mlviz.scene.panels import Plot
-from mlviz.scene.scene import Formula
 from mlviz.scene.words import change, column, count, length, number, term, tex
 
 Now = Moment[Sample, Any, State]

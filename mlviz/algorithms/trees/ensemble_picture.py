@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyMoment
+from mlviz.algorithms.legacy import AnyMoment
 from mlviz.algorithms.supervised import DECISION, Model, decision_regions, fitted_curve
 from mlviz.algorithms.trees.ensemble import Ensemble
 from mlviz.algorithms.trees.slices import Slice, has_axes

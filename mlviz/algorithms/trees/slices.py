@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyMoment
+from mlviz.algorithms.legacy import AnyMoment
 from mlviz.algorithms.supervised import Model, curve_in_view
 from mlviz.algorithms.trees.tree import NONE, Questions
 from mlviz.arrays import Bools, Floats, Ints

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyMoment
+from mlviz.algorithms.legacy import AnyMoment
 from mlviz.algorithms.supervised import DECISION, decision_regions
 from mlviz.algorithms.trees.slices import Slice, directions, has_axes, in_user_units
 from mlviz.algorithms.trees.tree import NONE, Questions, Tree

@@ -8,8 +8,9 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
-from mlviz.algorithms.base import Example, Race
+from mlviz.algorithms.base import Race
 from mlviz.algorithms.catalogue import FAMILIES
+from mlviz.algorithms.example import Example
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import (
     Choice,

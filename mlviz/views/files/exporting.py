@@ -15,6 +15,8 @@ from mlviz.tables.writing import as_text, sheet_rows
 from mlviz.training.messages import Pane
 from mlviz.training.run import END
 from mlviz.training.script import as_python
+from mlviz.training.solution import solve
+from mlviz.training.solution_text import Latex, Markdown, Markup, paragraphs
 from mlviz.training.tabulate import metrics_by_step, predictions_at
 from mlviz.views.errands import Errand, Tally
 from mlviz.views.files.dialogs import ask_for_path
@@ -23,6 +25,8 @@ from mlviz.views.files.easel import as_image, picture_job
 if TYPE_CHECKING:
     from mlviz.views.window import Window
 
+MOST_STEPS = 200  # before the current one, in a worked solution
+MARKUPS: dict[str, Markup] = {"Markdown": Markdown(), "LaTeX": Latex()}
 CSV = {"csv": "Table"}
 CSV_ENCODING = "utf-8-sig"  # without the mark, Excel garbles accents
 
@@ -45,6 +49,8 @@ class Exporting(QObject):
         commands.copy_predictions.triggered.connect(
             lambda: self._start(partial(self._rows, True), None)
         )
+        for choice, action in commands.copy_solution.items():
+            action.triggered.connect(partial(self._start_solution, *choice))
         commands.copy_python.triggered.connect(lambda: window.exports.start(self._copy_python()))
 
     @property
@@ -106,6 +112,21 @@ class Exporting(QObject):
         rows = yield partial(metrics_by_step, self._pane().journal, tally.report)
         yield lambda: write_text(path, as_text(rows), CSV_ENCODING)
         self._done(f"Wrote {path.name}.")
+
+    def _start_solution(self, so_far: bool, markup: str, _: bool = False) -> None:
+        self._start(lambda _, tally: self._solution(so_far, markup, tally), None)
+
+    def _solution(self, so_far: bool, markup: str, tally: Tally) -> Errand:
+        pane, frame, row = self._pane(), self._window.player.frame, self._window.links.row
+        assert frame is not None
+        first, focus = max(pane.step - MOST_STEPS, 0) if so_far else pane.step, frame.request.focus
+        steps = solve(
+            frame.journals, focus, first, pane.step, row, stop=lambda: bool(tally.report(0))
+        )
+        written = paragraphs(pane.journal[-1].spec, steps, MARKUPS[markup])
+        QApplication.clipboard().setText((yield lambda: "\n\n".join(written) + "\n"))
+        which = f"steps {first:,} to {pane.step:,}" if first < pane.step else f"step {first:,}"
+        self._done(f"Copied {which} as {markup}.")
 
     def _copy_python(self) -> Errand:
         QApplication.clipboard().setText((yield partial(as_python, self._window.workspace.spec)))

@@ -1,6 +1,6 @@
-"""The real source of the step, with the block that just ran highlighted."""
+"""The code of the step, with what has just run highlighted. Hovering a name shows its value."""
 
-import linecache
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import groupby
@@ -8,22 +8,21 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from pygments.token import Comment, Keyword, Number, String, is_token_subtype
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from mlviz.training.source import Site
-from mlviz.views.theme import (
-    ACCENT,
-    ACCENT_TINT,
-    INK,
-    MUTED,
-    font,
-    look,
-    shade,
-)
+from mlviz.debugger.source import Listing
+from mlviz.debugger.values import Variable
+from mlviz.training.messages import Pointed
+from mlviz.training.workings import Workings
+from mlviz.views.inspector.variables_view import tip_of
+from mlviz.views.links import Links
+from mlviz.views.plot.bubbles import draw_tip
+from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font, look, shade
 from mlviz.views.workers import Worker
 
+NAME = re.compile(r"(?<![\w.\"])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?")
 TEXT_SIZE = 12
 ROW = 17
 PADDING = 7
@@ -40,16 +39,17 @@ Line = list[tuple[str, QColor]]  # each character with its colour
 
 
 class Row(NamedTuple):
-    number: int  # of its line in the file
+    number: int  # of its line in the listing
+    start: int  # the place in that line of its first character, less its indent
     runs: list[tuple[int, str, QColor]]  # column, text, colour
 
 
 @cache
-def coloured(file: str) -> list[Line]:
+def coloured(source: tuple[str, ...]) -> list[Line]:
     from pygments.lexers.python import PythonLexer  # slow, so not at start-up
 
     lines: list[Line] = [[]]
-    for kind, text in PythonLexer(stripnl=False).get_tokens("".join(linecache.getlines(file))):
+    for kind, text in PythonLexer(stripnl=False).get_tokens("\n".join(source)):
         ink = next((ink for parent, ink in SHADES.items() if is_token_subtype(kind, parent)), INK)
         for character in text:
             if character == "\n":
@@ -62,68 +62,94 @@ def coloured(file: str) -> list[Line]:
 class CodeView(QAbstractScrollArea):
     """Indents are drawn at half width and long lines wrap, so that code fits a narrow panel."""
 
-    def __init__(self, chores: Worker) -> None:
+    def __init__(self, chores: Worker, links: Links) -> None:
         super().__init__()
         self.setObjectName("code")
         self.setAccessibleName("The code that ran")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(ROW)
-        self.site: Site | None = None
-        self._chores = chores
-        self._files: dict[str, list[Line]] = {}
-        self._wrapped: dict[str, list[Row]] = {}
+        self.viewport().setMouseTracking(True)
+        self.listing: Listing | None = None
+        self.hovered: Variable | None = None
+        self._workings: Workings | None = None
+        self._chores, self._links = chores, links
+        self._coloured: dict[tuple[str, ...], list[Line]] = {}
+        self._wrapped: dict[tuple[str, ...], list[Row]] = {}
         self._advance = QFontMetricsF(font(TEXT_SIZE, mono=True)).horizontalAdvance("m")
+        self._pointer: QPointF | None = None
+        self._underline = QRectF()
 
     @property
     def highlighted(self) -> str:
-        if self.site is None or self.site.file not in self._files:
-            return ""
-        lines = self._files[self.site.file]
-        return "\n".join("".join(c for c, _ in lines[n - 1]) for n in self.site.block() if lines)
+        return self.listing.block if self.listing and self._rows() else ""
 
-    def show_site(self, site: Site | None) -> None:
-        if site == self.site:
-            return
-        self.site = site
-        if site is not None and site.file not in self._files:
-            self._files[site.file] = []
-            self._chores.submit(partial(coloured, site.file), partial(self._receive, site.file))
-        self._reveal()
+    def show_workings(self, workings: Workings | None) -> None:
+        listing, self._workings = workings.listing if workings else None, workings
+        if listing != self.listing:
+            self.listing = listing
+            if listing is not None and (source := listing.lines) not in self._coloured:
+                self._coloured[source] = []
+                self._chores.submit(partial(coloured, source), partial(self._receive, source))
+            self._reveal()
+        if self._pointer is not None:
+            self._hover(self._pointer)
 
-    def _receive(self, file: str, lines: list[Line]) -> None:
-        self._files[file] = lines
-        self._wrapped.pop(file, None)
+    def _receive(self, source: tuple[str, ...], lines: list[Line]) -> None:
+        self._coloured[source] = lines
+        self._wrapped.pop(source, None)
         self._reveal()
 
     def _rows(self) -> list[Row]:
-        if self.site is None:
+        if self.listing is None:
             return []
-        if self.site.file not in self._wrapped:
-            columns = max(
-                20, int((self.viewport().width() / look().scale - PADDING) / self._advance)
-            )
-            lines = enumerate(self._files[self.site.file], start=1)
-            self._wrapped[self.site.file] = [
-                row for n, line in lines for row in _wrap(n, line, columns)
-            ]
-        return self._wrapped[self.site.file]
+        if (source := self.listing.lines) not in self._wrapped:
+            room = self.viewport().width() / look().scale - PADDING
+            columns, lines = max(20, int(room / self._advance)), enumerate(self._coloured[source])
+            self._wrapped[source] = [row for n, line in lines for row in _wrap(n, line, columns)]
+        return self._wrapped[source]
 
     def _reveal(self) -> None:
         """Scrolls only if the block is out of sight, so that a loop's blocks stay in place."""
-        rows, bar, height = (
-            self._rows(),
-            self.verticalScrollBar(),
-            int(self.viewport().height() / look().scale),
-        )
+        rows, bar = self._rows(), self.verticalScrollBar()
+        height = int(self.viewport().height() / look().scale)
         bar.setRange(0, max(0, len(rows) * ROW - height))
         bar.setPageStep(height)
-        block = self.site.block() if self.site else range(0)
+        block = self.listing.highlighted if self.listing else range(0)
         lit = [n * ROW for n, row in enumerate(rows) if row.number in block]
         if lit and (lit[0] < bar.value() or lit[-1] + ROW > bar.value() + height):
             spare = max(0, height - (lit[-1] + ROW - lit[0]))
             bar.setValue(lit[0] - spare // 3 // ROW * ROW)
         self.viewport().update()
+
+    def names(self) -> Iterator[tuple[Variable, QRectF]]:
+        """Each place where a variable is named, at scale 1."""
+        if (workings := self._workings) is None:
+            return
+        known, listing = {each.name: each for each in workings.variables}, workings.listing
+        for n, row in enumerate(self._rows()):
+            top = n * ROW - self.verticalScrollBar().value()
+            if not row.runs or row.number < listing.innermost * workings.in_helper:
+                continue
+            first, last = row.runs[0][0], row.runs[-1][0] + len(row.runs[-1][1])
+            for found in NAME.finditer(listing.lines[row.number].partition("#")[0]):
+                name = found[0] if found[0] in known else found[0].partition(".")[0]
+                if name in known and first <= (column := found.start() - row.start) < last:
+                    left = PADDING + column * self._advance
+                    yield known[name], QRectF(left, top, len(name) * self._advance, ROW)
+
+    def _hover(self, pointer: QPointF | None) -> None:
+        under = (each for each in self.names() if pointer and each[1].contains(pointer))
+        self._pointer, (self.hovered, self._underline) = pointer, next(under, (None, QRectF()))
+        self._links.point(Pointed(self.hovered.name if self.hovered else ""))
+        self.viewport().update()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent):
+            self._hover(event.position() / look().scale)
+        elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide) and self._pointer is not None:
+            self._hover(None)
+        return super().viewportEvent(event)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._wrapped.clear()
@@ -131,7 +157,7 @@ class CodeView(QAbstractScrollArea):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         view, scrolled = self.viewport(), self.verticalScrollBar().value()
-        block, first = self.site.block() if self.site else range(0), scrolled // ROW
+        block, first = self.listing.highlighted if self.listing else range(0), scrolled // ROW
         with QPainter(view) as painter:
             painter.scale(look().scale, look().scale)
             painter.setFont(font(TEXT_SIZE, mono=True))
@@ -143,6 +169,9 @@ class CodeView(QAbstractScrollArea):
                 for start, text, ink in row.runs:
                     painter.setPen(QColor(ink))
                     painter.drawText(QPointF(PADDING + start * self._advance, top + ROW - 4), text)
+            if self.hovered and self._pointer:
+                painter.fillRect(self._underline.adjusted(0, ROW - 2, 0, 0), QColor(ACCENT))
+                draw_tip(painter, view.size() / look().scale, tip_of(self.hovered), self._pointer)
 
 
 def _wrap(number: int, line: Line, columns: int) -> Iterator[Row]:
@@ -157,7 +186,7 @@ def _wrap(number: int, line: Line, columns: int) -> Iterator[Row]:
         for ink, characters in groupby(line[start:end], key=itemgetter(1)):
             runs.append((column, "".join(character for character, _ in characters), ink))
             column += len(runs[-1][1])
-        yield Row(number, runs)
+        yield Row(number, start - indent, runs)
         if end >= len(text):
             return
         start, indent = end, first_indent + 4

@@ -118,6 +118,7 @@ class DataPage(QWidget):
         self.add.clicked.connect(self._add)
         self.remove.clicked.connect(self._remove)
         self.view.entered.connect(self._hover)
+        self.view.pressed.connect(self._pick)
         links.lights_changed.connect(self.view.viewport().update)
         workspace.points_changed.connect(self._follow)
         workspace.algorithm_changed.connect(self._follow)
@@ -142,6 +143,10 @@ class DataPage(QWidget):
     def _hover(self, index: QModelIndex) -> None:
         if self.model.sheet:
             self._links.hover(self.model.sheet.id(index.row()))
+
+    def _pick(self, index: QModelIndex) -> None:
+        if self.model.sheet:
+            self._links.pick(self.model.sheet.id(index.row()))
 
     def _add(self) -> None:
         if self.model.sheet:

@@ -1,113 +1,184 @@
-"""The step's formula, and under it the same with this step's numbers."""
+"""A step's formulas, each in symbols and in numbers, and under them the key."""
 
-from functools import lru_cache, partial
+import math
+from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 
-from mlviz.scene.scene import Formula
-from mlviz.views.scaling import Painted, sized
-from mlviz.views.theme import INK, MUTED, font
+from mlviz.maths.notation import latex, names_in
+from mlviz.maths.working import Entry, Working
+from mlviz.scene.panels import Tip
+from mlviz.training.messages import Pointed
+from mlviz.views.inspector.boxes import Box, box_of, lines_of
+from mlviz.views.links import Links
+from mlviz.views.plot.bubbles import draw_tip
+from mlviz.views.scaling import Painted
+from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, LINE, MUTED, font, look
+from mlviz.views.typesetting import drawing_of, typeset
 from mlviz.views.workers import Worker
 
-LINE_HEIGHTS = (54, 70)
-STEADY_MS = 160  # typesetting takes tens of milliseconds, so numbers that flash by are skipped
-
-STAND_IN = "#010203"  # for the ink, which changes with the theme
-
-
-@lru_cache(maxsize=256)
-def typeset(latex: str) -> bytes:
-    import ziamath  # half a second, so not at start-up
-
-    ziamath.config.svg2 = False  # Qt reads only SVG 1.1
-    return str(ziamath.Latex(latex, size=19, color=STAND_IN).svg()).encode()
+SYMBOLS_SIZE, NUMBERS_SIZE, KEY_SIZE = 18, 16, 15
+INDENT = 10
+KEY_COLUMN = 46
+MOST_NAMES = 1500  # kept ready to paint
+WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
-def drawing_of(svg: bytes) -> QSvgRenderer:
-    return QSvgRenderer(QByteArray(svg.replace(STAND_IN.encode(), INK.name().encode())))
+class Placed(NamedTuple):
+    x: float
+    y: float  # of the baseline
+    box: Box
+
+
+def _typeset_all(names: set[str]) -> dict[str, bytes]:
+    return {name: typeset(name) for name in names}
+
+
+def _words(text: str, typeface: QFont, ink: QColor, width: float) -> Box:
+    area = QFontMetricsF(typeface).boundingRect(QRectF(0, 0, width, 0), WRAPPED, text)
+
+    def draw(painter: QPainter) -> None:
+        painter.setFont(typeface)
+        painter.setPen(ink)
+        painter.drawText(QRectF(0, 0, width, area.height()), WRAPPED, text)
+
+    return Box(min(area.width(), width), 0, area.height(), draw=draw)
 
 
 class FormulaView(Painted):
-    def __init__(self, chores: Worker) -> None:
+    def __init__(self, chores: Worker, links: Links) -> None:
         super().__init__()
-        sized(self, height=sum(LINE_HEIGHTS))
-        self.setAccessibleName("Formula")
-        self.formula = Formula()
-        self._chores = chores
-        self._busy = self._numbers_due = self._racing = False
-        self._symbols: dict[str, QSvgRenderer] = {}
-        self._numbers: tuple[str, QSvgRenderer] | None = None
-        self._steady = QTimer(self, interval=STEADY_MS, singleShot=True)
-        self._steady.timeout.connect(self._on_steady)
+        self.setAccessibleName("Formulas")
+        self.setMouseTracking(True)
+        self.objective = ""
+        self.working: Working | None = Working()  # None while it is being worked out
+        self._chores, self._links, self._busy = chores, links, False
+        self._names: dict[str, QSvgRenderer] = {}
+        self._key: tuple[Entry, ...] = ()
+        self._placed: list[Placed] = []
+        self.spots: list[tuple[int, QRectF]] = []  # where each entry of the key is seen
+        self._pointer: QPointF | None = None
+        self._hovered: int | None = None
+        self._laid_out_for = 0
 
     @property
     def complete(self) -> bool:
-        return self._missing() is None and not self._steady.isActive()
+        return self.working is not None and not self._busy
 
-    def show_formula(self, formula: Formula, stepping: bool) -> None:
-        if formula == self.formula:
-            return
-        self._racing = self._steady.isActive() and not stepping
-        self.formula, self._numbers_due = formula, stepping
-        self._steady.start()
-        if stepping or self._racing:
-            self._request()
-        self.update()
-
-    def _on_steady(self) -> None:
-        self._numbers_due = True
-        self._request()
-
-    def _missing(self) -> str | None:
-        symbols, numbers = self.formula.symbols, self.formula.numbers
-        if symbols and symbols not in self._symbols:
-            return symbols
-        return (
-            numbers if numbers and self._numbers_due and not self._numbers_are_current() else None
-        )
-
-    def _numbers_are_current(self) -> bool:
-        return self._numbers is not None and self._numbers[0] == self.formula.numbers
-
-    def _request(self) -> None:
-        if not self._busy and (latex := self._missing()):
-            self._busy = True
-            self._chores.submit(
-                partial(typeset, latex), partial(self._receive, self.formula, latex)
-            )
-
-    def _receive(self, formula: Formula, latex: str, svg: bytes) -> None:
-        self._busy, drawing = False, drawing_of(svg)
-        if latex == formula.symbols:
-            self._symbols[latex] = drawing
-        else:
-            self._numbers = latex, drawing
-        self._request()
-        self.update()
+    def show_working(self, objective: str, working: Working | None) -> None:
+        if (objective, working) != (self.objective, self.working):
+            self.objective, self.working = objective, working
+            self._refresh()
 
     def restyle(self) -> None:
-        self._symbols, self._numbers = {}, None
-        self._request()
+        self._names = {}
+        self._refresh()
+
+    def _refresh(self) -> None:
+        """What is there stays until the names of its successor have been typeset."""
+        working = self.working or Working()
+        shown = (*(f.shown for f in working.formulas), *(entry.symbol for entry in working.key))
+        needed = set(names_in(shown))
+        if len(self._names) > MOST_NAMES:
+            self._names = {name: self._names[name] for name in needed & self._names.keys()}
+        if not (missing := needed - self._names.keys()):
+            self._lay_out(working)
+        elif not self._busy:
+            self._busy = True
+            self._chores.submit(partial(_typeset_all, missing), self._receive)
+
+    def _receive(self, drawings: dict[str, bytes]) -> None:
+        self._busy = False
+        self._names |= {name: drawing_of(svg) for name, svg in drawings.items()}
+        self._refresh()
+
+    def _lay_out(self, working: Working) -> None:
+        width, placed, y = self.width(), list[Placed](), 0.0
+
+        def add(box: Box, x: float = 0, gap: float = 0) -> None:
+            nonlocal y
+            placed.append(Placed(x, y + gap + box.ascent, box))
+            y += gap + box.height
+
+        if self.objective:
+            add(_words(self.objective, font(12), MUTED, width))
+        if self.working is None:
+            add(_words("Working it out…", font(12), MUTED, width), gap=12)
+        for formula in working.formulas:
+            add(_words(formula.caption, font(12, bold=True), INK, width), gap=11)
+            for line in formula.shown:
+                size, x = (SYMBOLS_SIZE, 0) if line is formula.symbols else (NUMBERS_SIZE, INDENT)
+                for box in lines_of(line, self._names, size, width - x):
+                    add(box, x, 6)
+        if working.key:
+            add(_words("KEY", font(11, bold=True), MUTED, width), gap=14)
+        for n, entry in enumerate(working.key):
+            add(self._key_line(n, entry), gap=5)
+        self._placed, self._key, self._laid_out_for = placed, working.key, width
+        self.spots = [spot for x, y, box in placed for spot in box.links(x, y)]
+        self.setFixedHeight(math.ceil((y + 8) * look().scale))
+        self.setAccessibleDescription("; ".join(latex(f.symbols) for f in working.formulas))
+        self._hover(self._pointer)
+
+    def _key_line(self, n: int, entry: Entry) -> Box:
+        symbol = box_of(entry.symbol, self._names, KEY_SIZE)
+        left, width = max(KEY_COLUMN, symbol.width + 8), self.width()
+        code = _words(entry.code, font(11, mono=True), ACCENT, width / 2)
+        meaning = _words(entry.meaning, font(12), MUTED, width - left - code.width - 8)
+        value = _words(entry.value, font(12), INK, width - left)
+        parts = [(0, 16, symbol), (left, 2, meaning), (left, 2 + meaning.height, value)]
+        line = Box.around([*parts, (width - code.width - 1, 3, code)])
+        line.entry = n
+        line.draw = lambda painter: painter.fillRect(QRectF(0, -2, width, 1), LINE)
+        return line
+
+    def _hover(self, pointer: QPointF | None) -> None:
+        self._pointer, before = pointer, self._hovered
+        under = (n for n, spot in self.spots if pointer is not None and spot.contains(pointer))
+        self._hovered = next(under, None)
+        if self._hovered is not None:
+            entry = self._key[self._hovered]
+            self._links.point(Pointed(entry.code, entry.row, entry.part))
+        elif before is not None:
+            self._links.point(Pointed())
+        self.update()
+
+    def tip(self) -> Tip | None:
+        if self._hovered is None:
+            return None
+        entry = self._key[self._hovered]
+        shape = f"   shape {entry.shape}" * bool(entry.shape)
+        code = f"\nin the code: {entry.code}" * bool(entry.code)
+        return Tip(f"{entry.meaning}\n{entry.value}{shape}{code}")
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._hover(self.place_of(event))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.Hide) and self._pointer is not None:
+            self._hover(None)
+        elif event.type() == QEvent.Type.Resize and self.width() != self._laid_out_for:
+            self._refresh()
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setClipRect(event.rect())
+            self.paint_onto(painter)
 
     def paint(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if symbols := self._symbols.get(self.formula.symbols):
-            self._draw(painter, symbols, 0)
-        if self._numbers is not None and self._numbers_are_current():
-            self._draw(painter, self._numbers[1], 1)
-        elif self.formula.numbers and self._racing:
-            painter.setFont(font(12))
-            painter.setPen(MUTED)
-            line, upright = (
-                QRectF(14, LINE_HEIGHTS[0], self.width(), LINE_HEIGHTS[1]),
-                Qt.AlignmentFlag.AlignVCenter,
-            )
-            painter.drawText(line, upright, "The numbers appear when things slow down.")
-
-    def _draw(self, painter: QPainter, drawing: QSvgRenderer, line: int) -> None:
-        size, indent, room = drawing.viewBoxF().size(), 14 * line, LINE_HEIGHTS[line]
-        size *= min(1, (self.width() - indent) / size.width(), (room - 6) / size.height())
-        top = LINE_HEIGHTS[0] * line + (room - size.height()) / 2
-        drawing.render(painter, QRectF(indent, top, size.width(), size.height()))
+        seen = painter.clipBoundingRect() if painter.hasClipping() else QRectF(self.rect())
+        for n, spot in self.spots:
+            if n == self._hovered:
+                painter.fillRect(spot, ACCENT_TINT)
+        for x, y, box in self._placed:
+            if y + box.descent >= seen.top() and y - box.ascent - 3 <= seen.bottom():
+                box.paint(painter, x, y)
+        if self._pointer is not None and (tip := self.tip()):
+            top = QPointF(0, self.visibleRegion().boundingRect().top() / look().scale)
+            painter.translate(top)
+            draw_tip(painter, self.size(), tip, self._pointer - top)

@@ -1,25 +1,22 @@
 """The right-hand side: Inside, Maths & code, Scores and the note, over the headline figures."""
 
 from dataclasses import replace
-from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextBlockFormat, QTextCursor
-from PySide6.QtWidgets import QFrame, QTabWidget, QTextEdit
+from PySide6.QtWidgets import QFrame, QTabWidget
 
-from mlviz.algorithms.base import AnyAlgorithm, Example
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.example import Example
 from mlviz.scene.network import Network
 from mlviz.scene.panels import Panel, Plot
-from mlviz.scene.scene import Formula
 from mlviz.training.messages import Frame
-from mlviz.views.inspector.code_view import CodeView
 from mlviz.views.inspector.data_page import DataPage
-from mlviz.views.inspector.formula_view import FormulaView
+from mlviz.views.inspector.maths_page import MathsPage
+from mlviz.views.inspector.note_view import NoteView
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
-from mlviz.views.theme import MUTED, RESOURCES, font, look
-from mlviz.views.widgets import Readout, column, frame, label, named, row, scrolling
+from mlviz.views.theme import MUTED, font, look
+from mlviz.views.widgets import Readout, column, frame, named, row, scrolling
 from mlviz.views.workers import Worker
 
 TABS = ("inside", "maths", "scores", "data", "note")
@@ -27,24 +24,16 @@ PAGE_MARGINS = (14, 10, 12, 4)
 
 
 class Inspector(QFrame):
-    def __init__(self, chores: Worker, links: Links, scores: ScoresPage, data: DataPage) -> None:
+    def __init__(
+        self, chores: Worker, links: Links, maths: MathsPage, scores: ScoresPage, data: DataPage
+    ) -> None:
         super().__init__()
         self.setObjectName("side")
         self.setMinimumWidth(280)
         self.inside, self.scores = PanelStack(links), scores
         self.inside_page = scrolling(column(self.inside, margins=PAGE_MARGINS))
         self.scores_page = scrolling(column(self.scores, margins=PAGE_MARGINS))
-        self.formula, self.code = FormulaView(chores), CodeView(chores)
-        self.file = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
-        code_heading = row(label("THE CODE THAT RAN", "heading"), self.file, margins=(4, 0))
-        step = column(label("THIS STEP", "heading"), self.formula, gap=5, margins=(4, 0))
-        self.maths = frame(
-            "page", column(step, code_heading, self.code, gap=4, margins=(8, 12, 8, 0))
-        )
-        self.note = QTextEdit(readOnly=True)
-        self.note.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.note.document().setDocumentMargin(14)
-        self.note.document().setIndentWidth(20)
+        self.maths, self.note = maths, NoteView(chores)
         self.tabs = QTabWidget(usesScrollButtons=False)
         pages = {
             "Inside": self.inside_page,
@@ -73,6 +62,8 @@ class Inspector(QFrame):
         return {
             "panels": page is self.inside_page,
             "scores": page is self.scores_page,
+            "workings": page is self.maths,
+            **self.maths.wanted,
             "lens": self.scores.lens,
             "reference": self.scores.reference,
         }
@@ -107,13 +98,7 @@ class Inspector(QFrame):
         self._tab_chosen = True
 
     def show_algorithm(self, algorithm: AnyAlgorithm) -> None:
-        self.note.setMarkdown(
-            (RESOURCES / "notes" / f"{algorithm.id}.md").read_text(encoding="utf-8")
-        )
-        airy, everything = QTextBlockFormat(), QTextCursor(self.note.document())
-        airy.setTopMargin(8)
-        everything.select(QTextCursor.SelectionType.Document)
-        everything.mergeBlockFormat(airy)
+        self.note.show_note(algorithm.id)
 
     def start_afresh(self, example: Example) -> None:
         self._show(None, 0)
@@ -129,11 +114,7 @@ class Inspector(QFrame):
         self.inside.show_panels(self._fitted(picture.panels) if picture else (), glide_ms)
         self.scores.show_frame(frame, glide_ms)
         if picture is None or self.tabs.currentWidget() is self.maths:
-            self.formula.show_formula(
-                picture.scene.formula if picture else Formula(), bool(glide_ms)
-            )
-            self.code.show_site(picture.site if picture else None)
-            self.file.set_text(Path(picture.site.file).name if picture else "")
+            self.maths.show_frame(frame, glide_ms)
         figures = picture.figures if picture else ()
         for n, (card, tile) in enumerate(zip(self._cards, self.tiles, strict=True)):
             card.setVisible(n < len(figures))

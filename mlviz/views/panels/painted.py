@@ -7,13 +7,13 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QStaticText
 
-from mlviz.scene.panels import Panel, Tip
+from mlviz.scene.panels import Tip
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.scaling import Painted
 from mlviz.views.theme import INK, font, look, shade
 
-P = TypeVar("P", bound=Panel)
+P = TypeVar("P")
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
@@ -103,6 +103,9 @@ class PaintedPanel(Painted, Generic[P]):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.hover(self.place_of(event))
+        if self.links.hovered is not None:
+            self.links.pick(self.links.hovered)
         self.click(self.place_of(event))
 
     def restyle(self) -> None:

@@ -51,9 +51,9 @@ def point_marks(
         return (
             training,
             dots("hollow", hollow, "hollow", sizing.hollow_legend),
-            Dots("held out", points.xy[is_test], groups[is_test], "dot", 4, legend="held out"),
+            Dots("test set", points.xy[is_test], groups[is_test], "dot", 4, legend="test set"),
         )
-    return training, dots("held out", is_test, "hollow", "held out")
+    return training, dots("test set", is_test, "hollow", "test set")
 
 
 def group_legend(points: Points, grouping: Grouping | None) -> tuple[Entry, ...]:

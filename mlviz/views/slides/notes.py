@@ -17,8 +17,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit, QWidget
 
-from mlviz.views.inspector.formula_view import drawing_of, typeset
 from mlviz.views.theme import look, px
+from mlviz.views.typesetting import drawing_of, typeset
 from mlviz.views.widgets import named
 from mlviz.views.workers import Worker
 
@@ -53,11 +53,10 @@ def _typeset_or_not(latex: str) -> bytes | None:
         return None
 
 
-class NotesView(QTextEdit):
-    def __init__(self, chores: Worker) -> None:
+class MarkdownView(QTextEdit):
+    def __init__(self, chores: Worker, name: str) -> None:
         super().__init__(readOnly=True)
-        self.setObjectName("notes")
-        named(self, "Notes")
+        named(self, name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -88,7 +87,10 @@ class NotesView(QTextEdit):
         for n, (latex, svg) in enumerate(zip(FORMULA.findall(text), drawings, strict=True)):
             if not (place := document.find(PLACEHOLDER)).isNull():
                 place.insertText(latex) if svg is None else self._insert(place, f"formula:{n}", svg)
-        self._take_height()
+        self._laid_out()
+
+    def _laid_out(self) -> None:
+        pass
 
     def _insert(self, place: QTextCursor, name: str, svg: bytes) -> None:
         drawing, picture = drawing_of(svg), QTextImageFormat()
@@ -113,10 +115,18 @@ class NotesView(QTextEdit):
         picture.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
         place.insertImage(picture)
 
+
+class NotesView(MarkdownView):
+    """A slide's, as tall as they need."""
+
+    def __init__(self, chores: Worker) -> None:
+        super().__init__(chores, "Notes")
+        self.setObjectName("notes")
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._take_height()
+        self._laid_out()
 
-    def _take_height(self) -> None:
+    def _laid_out(self) -> None:
         self._sealed.setTextWidth(self.viewport().width())
         self.setFixedHeight(min(math.ceil(self._sealed.size().height()) + 2, px(TALLEST)))

@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
 from mlviz.algorithms.bayes.discriminant.fit import Params, State, fit
 from mlviz.algorithms.bayes.discriminant.panels import Now, panels, ratio_text, spreads
 from mlviz.algorithms.bayes.drawing import mean_dots, onto_canvas, regions, rings
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Phase, Scene
 from mlviz.algorithms.supervised import probe_probabilities
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, Role, segments
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import column, count, percent, place, tex
 
 MOST_FEATURES = 1000
@@ -22,7 +21,7 @@ MOST_CELLS = 10_000_000  # classes x features x features
 MOST_SHADOWS = 300
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, onto = now.state, now.data, onto_canvas(now.data)
     means = state.centre + state.means
     marks: list[Mark] = [] if state.coef is None else [regions(data, state)]

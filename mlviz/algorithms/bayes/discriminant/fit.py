@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.bayes.classifier import Classifier
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number
 from mlviz.arrays import Floats
 from mlviz.data.plane import spread

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
 from mlviz.algorithms.bayes.discriminant.fit import Params, State
+from mlviz.algorithms.legacy import Moment
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, curve

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
 from mlviz.algorithms.bayes.drawing import former_boundary, onto_canvas, regions, rings
 from mlviz.algorithms.bayes.naive.fit import Params, fit
 from mlviz.algorithms.bayes.naive.panels import (
@@ -19,10 +18,10 @@ from mlviz.algorithms.bayes.naive.panels import (
     user_log_likelihoods,
     worked_row,
 )
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Phase, Scene
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, segments
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import column, count, percent, place, tex
 
 BELL_SHARE = 0.17  # of the canvas, for the tallest bell
@@ -31,7 +30,7 @@ MOST_RINGED = 300
 MOST_CELLS = 50_000_000  # points x features x classes
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, k = now.state, now.data, len(now.state.theta) - 1
     marks: list[Mark] = [regions(data, state)] if state.phase in DECIDED else []
     if state.phase == "posterior" and np.ptp(state.prior) > 0.02:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
 from mlviz.algorithms.bayes.naive.fit import Params, State, log_bell
+from mlviz.algorithms.legacy import Moment
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, curve

@@ -5,19 +5,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Estimator, Example, Moment, Phase
 from mlviz.algorithms.clustering.dbscan.fit import NONE, Params, State, fit, stride_for
-from mlviz.algorithms.clustering.kmeans.fit import squared
 from mlviz.algorithms.clustering.silhouette import silhouette
 from mlviz.algorithms.clustering.strips import Strips
 from mlviz.algorithms.clustering.wording import TOO_LARGE, cluster_names, units
+from mlviz.algorithms.distances import squared
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Moment, Phase, Scene
 from mlviz.algorithms.neighbours.search import nearest
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Boxes, Dots, Lines, Mark, ellipse, segments
 from mlviz.scene.panels import Bar, Bars, Deferred, Panel, Plot
-from mlviz.scene.scene import Formula, Grouping, Scene, Sizing
+from mlviz.scene.scene import Grouping, Sizing
 from mlviz.scene.words import count, number, tex
 
 Now = Moment[Sample, Params, State]
@@ -41,7 +41,7 @@ def kinds_of(now: Now) -> Kinds:
     return Kinds(core, claimed & visited & ~core, visited & ~claimed, claimed & ~visited)
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, kinds = now.state, now.data, kinds_of(now)
     size = 1.0 if len(data.X) <= 500 else 0.6
     marks: list[Mark] = [

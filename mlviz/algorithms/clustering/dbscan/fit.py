@@ -6,8 +6,8 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.clustering.strips import Strips
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number
 from mlviz.arrays import Ints
 from mlviz.data.sample import Sample

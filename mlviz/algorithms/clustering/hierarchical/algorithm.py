@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
 from mlviz.algorithms.clustering.dendrogram import (
     COLOURS,
     Now,
@@ -18,15 +17,16 @@ from mlviz.algorithms.clustering.dendrogram import (
     whole_tree,
 )
 from mlviz.algorithms.clustering.hierarchical.fit import MOST_POINTS, Params, fit
-from mlviz.algorithms.clustering.kmeans.fit import squared
 from mlviz.algorithms.clustering.silhouette import apart, silhouette
 from mlviz.algorithms.clustering.wording import TOO_LARGE, cluster_names, too_few_points, units
+from mlviz.algorithms.distances import squared
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Phase, Scene
 from mlviz.algorithms.neighbours.search import nearest
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Lines, Mark, segments
-from mlviz.scene.scene import Formula, Grouping, Scene
+from mlviz.scene.scene import Grouping
 from mlviz.scene.words import count, number, tex
 
 MOST_OUTLINES = 60
@@ -53,7 +53,7 @@ def labels_of(now: Now) -> Ints:
     return np.asarray(ranks(whole)[owners(merges[: below_cut(now)], n)])
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, labels = now.state, now.data, labels_of(now)
     n, k, sizes = len(labels), now.params.n_clusters, np.bincount(labels)
     groups = labels if len(sizes) <= k else np.where(sizes[labels] > 1, labels, -1)

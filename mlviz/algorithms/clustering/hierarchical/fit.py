@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.clustering.silhouette import apart
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Choice, Number
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample

@@ -5,18 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase
 from mlviz.algorithms.bayes.drawing import onto_canvas
 from mlviz.algorithms.clustering.gaussians import Mixture, log_sum
 from mlviz.algorithms.clustering.mixture.fit import Params, fit
 from mlviz.algorithms.clustering.mixture.panels import Now, bic, log_density, panels
 from mlviz.algorithms.clustering.silhouette import silhouette
 from mlviz.algorithms.clustering.wording import TOO_LARGE, cluster_names, too_few_points
+from mlviz.algorithms.legacy import Algorithm, Ending, Estimator, Example, Formula, Phase, Scene
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Heat, Lines, Mark, ellipse, pointwise
-from mlviz.scene.scene import Formula, Grouping, Scene
+from mlviz.scene.scene import Grouping
 from mlviz.scene.words import change, column, count, number, percent, tex
 
 SURE = 0.8  # a point whose largest share is less is torn
@@ -26,7 +26,7 @@ MOST_CELLS = 2_000_000  # points x components
 MOST_EFFORT = 2_000_000_000  # points x components x features squared
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state = now.state
     sentence, formula = _words(now)
     marks = _gaussians(now)

@@ -1,15 +1,16 @@
 """A Gaussian mixture, fitted by expectation-maximisation."""
 
-from collections import deque
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.clustering.gaussians import Mixture, log_sum
 from mlviz.algorithms.clustering.kmeans import fit as kmeans
+from mlviz.algorithms.clustering.kmeans.params import Params as KMeansParams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Choice, Number
+from mlviz.algorithms.variables import final_variables
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 
@@ -168,9 +169,10 @@ def maximise(X: Floats, shares: Floats, params: Params) -> Mixture:
 def guess(data: Sample, params: Params, random: Streams) -> Mixture:
     X, k = data.X, params.n_components
     if params.init_params == "kmeans":
-        steps = kmeans.fit(data, kmeans.Params(k, max_iter=30), random, None)
-        (last,) = deque(steps, maxlen=1)
-        owners = np.eye(k)[:, last.labels]
+        labels = final_variables(
+            kmeans.fit(data, KMeansParams(k, max_iter=30), random, None)
+        ).labels
+        owners = np.eye(k)[:, labels]
         return maximise(X, owners, params)
     # Each is a smaller copy of the whole cloud
     whole = maximise(X, np.ones((k, len(X))), params)

@@ -6,9 +6,9 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment, Streams
 from mlviz.algorithms.clustering.gaussians import Mixture, free_parameters, log_sum
 from mlviz.algorithms.clustering.mixture.fit import Params, State, fit, log_unit
+from mlviz.algorithms.legacy import Moment, Streams
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, curve

@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase, Race
 from mlviz.algorithms.descent.race.fit import Params, State, fit
 from mlviz.algorithms.descent.rules import look_ahead
 from mlviz.algorithms.descent.rules_explain import NAMES, step_formula
+from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Moment, Phase, Race, Scene
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.objective import SURFACES, Objective
 from mlviz.scene.marks import Arrow, Dots, Landscape, Lines, Mark, curve
 from mlviz.scene.panels import Panel, Plot, Table
-from mlviz.scene.scene import Formula, Handles, Scene
+from mlviz.scene.scene import Handles
 from mlviz.scene.words import column, count, number, place, tex
 
 Now = Moment[Objective, Params, State]
@@ -29,7 +30,7 @@ HABITS = {
 }
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     start = now.columns["position"][:1]
     marks: list[Mark] = [Landscape("map", now.data.heights, legend="greyer is lower")]
     racers = now.rivals or (now,)

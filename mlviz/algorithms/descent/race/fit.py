@@ -6,9 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.descent.rules import RULES, Move, look_ahead
 from mlviz.algorithms.descent.rules_explain import LEARNING_RATE, MOMENTUM, OPTIMIZER
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number, Place
 from mlviz.arrays import Floats
 from mlviz.data.objective import Objective

@@ -5,22 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
 from mlviz.algorithms.dimensions.pca import picture
 from mlviz.algorithms.dimensions.pca.fit import SCREE, Params, State, fit, wanted
 from mlviz.algorithms.dimensions.pca.picture import Dial, Now, kept_axes, kept_share, variance_along
 from mlviz.algorithms.dimensions.power import affordable
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Phase, Scene
 from mlviz.arrays import Floats
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import change, column, count, number, percent, place, tex
 
 MOST_FEATURES = 1000
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     dial = None if now.data.points.image_shape else Dial.of(now)
     figures = [("Variance kept", _kept(now))]
     if now.state.v is not None:

@@ -5,10 +5,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
 from mlviz.algorithms.dimensions.drawing import placed, some_rows
 from mlviz.algorithms.dimensions.pca.fit import Params, State
 from mlviz.algorithms.dimensions.power import length, unit
+from mlviz.algorithms.legacy import Moment
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Mark, Role, curve, ellipse, segments

@@ -6,19 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
 from mlviz.algorithms.dimensions.drawing import indexed
 from mlviz.algorithms.dimensions.power import affordable, signed
 from mlviz.algorithms.dimensions.svd.fit import Params, fit, is_planar, kept
 from mlviz.algorithms.dimensions.svd.picture import Now, error_share, factors, panels, stage
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Phase, Scene
 from mlviz.data.matrix import Matrix, SamplePhoto
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import change, column, count, number, percent, place, tex
 
 MOST_ENTRIES = 2_000_000
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     sentence, formula = _acting_words(now) if now.state.M is not None else _layer_words(now)
     rank = min(len(now.state.layers), kept(now.data, now.params))
     figures = ("Rank", str(rank)), ("Missing", percent(error_share(now.state, rank)))

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.dimensions.power import deflated, length, strongest, unit
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number
 from mlviz.arrays import Floats
 from mlviz.data.matrix import Matrix

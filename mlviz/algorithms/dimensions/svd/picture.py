@@ -4,9 +4,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
 from mlviz.algorithms.dimensions.drawing import CIRCLE, indexed
 from mlviz.algorithms.dimensions.svd.fit import Params, State, is_planar, kept, wanted
+from mlviz.algorithms.legacy import Moment
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.matrix import Matrix
 from mlviz.data.sheets import typed_number

@@ -1,22 +1,23 @@
 """What t-SNE says."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase
 from mlviz.algorithms.dimensions.tsne import picture
 from mlviz.algorithms.dimensions.tsne.fit import EARLY, Params, State, boost, fit
 from mlviz.algorithms.dimensions.tsne.picture import Followed, Now, nearest_row, width
+from mlviz.algorithms.legacy import Algorithm, Ending, Estimator, Example, Formula, Phase, Scene
 from mlviz.arrays import Floats
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.scene import Formula, Handles, Scene
+from mlviz.scene.scene import Handles
 from mlviz.scene.words import change, count, number, percent, place, tex
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, point = now.state, Followed.of(now)
     figures = ("KL divergence", number(state.kl)), ("Iteration", f"{state.iteration:,}")
     if state.P is None:

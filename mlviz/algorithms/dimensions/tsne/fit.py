@@ -6,9 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.dimensions import affinities
 from mlviz.algorithms.dimensions.affinities import divergence, forces
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number, Place
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample

@@ -5,10 +5,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
 from mlviz.algorithms.dimensions import affinities
 from mlviz.algorithms.dimensions.drawing import CIRCLE, placed, some_rows
 from mlviz.algorithms.dimensions.tsne.fit import EARLY, Params, State
+from mlviz.algorithms.legacy import Moment
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Dots, Lines, Mark, curve, halos, segments

@@ -5,25 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import (
+from mlviz.algorithms.kernel.lift import lift, lifted_view
+from mlviz.algorithms.kernel.machine import Machine, closest_duels
+from mlviz.algorithms.kernel.svm.fit import Params, State, fit
+from mlviz.algorithms.legacy import (
     Algorithm,
     Ending,
     Estimator,
     Example,
+    Formula,
     Moment,
     Phase,
+    Scene,
     iterations_within,
 )
-from mlviz.algorithms.kernel.lift import lift, lifted_view
-from mlviz.algorithms.kernel.machine import Machine, closest_duels
-from mlviz.algorithms.kernel.svm.fit import Params, State, fit
 from mlviz.algorithms.supervised import DECISION
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Arrow, Dots, Lines, Mark, Regions, halos, pointwise, segments
 from mlviz.scene.panels import Bar, Bars, Panel, Plot, Table
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import count, number, percent, tex
 
 Now = Moment[Sample, Params, State]
@@ -33,7 +34,7 @@ LIFTED = {"lift": True, "C": 10, "tol": 0.05}
 UNTRAINED = ("start", "lift")
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data = now.state, now.data
     machine, shown = state.machines[state.active], _shown(state)
     support = _support(now, shown)

@@ -12,9 +12,9 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.kernel.kernels import Kernel
 from mlviz.algorithms.kernel.machine import Duel, Machine, resumed, vote
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Choice, Flag, Number
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample

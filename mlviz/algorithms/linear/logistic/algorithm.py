@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase, iterations_within
+from mlviz.algorithms.legacy import (
+    Algorithm,
+    Ending,
+    Estimator,
+    Example,
+    Formula,
+    Phase,
+    Scene,
+    iterations_within,
+)
 from mlviz.algorithms.linear.basis import polynomial_terms, term_count
 from mlviz.algorithms.linear.descent_explain import (
     PENALTY_SLOPES,
@@ -22,13 +31,12 @@ from mlviz.arrays import Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Mark, Regions, halos, leads_of, pointwise
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import change, column, count, length, number, percent, tex
 
 MOST_WEIGHTS = 1500
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data = now.state, now.data
     marks: list[Mark] = [_regions(now, state, DECISION, "boundary")]
     if state.aim is not None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
+from mlviz.algorithms.legacy import Moment
 from mlviz.algorithms.linear.basis import term_name
 from mlviz.algorithms.linear.log_loss import point_losses, probability
 from mlviz.algorithms.linear.logistic.fit import Params, State

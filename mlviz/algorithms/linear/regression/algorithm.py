@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Phase, iterations_within
+from mlviz.algorithms.legacy import (
+    Algorithm,
+    Ending,
+    Estimator,
+    Example,
+    Formula,
+    Phase,
+    Scene,
+    iterations_within,
+)
 from mlviz.algorithms.linear.basis import polynomial_terms, term_count, term_name
 from mlviz.algorithms.linear.descent_explain import (
     PENALTY_SLOPES,
@@ -20,7 +29,6 @@ from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, segments
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import change, column, count, length, number, tex
 
 MOST_WEIGHTS = 1000
@@ -30,7 +38,7 @@ MOST_TERMS_WRITTEN = 3
 MOST_PULLS = 300
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, view = now.state, now.data, now.view
     fitted = state.w[0] @ state.objective.A
     corner = np.array([[view.left, view.bottom]]) + view.size * [0.06, 0.1]

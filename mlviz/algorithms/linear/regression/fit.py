@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.descent.rules import Move
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.linear import controls
 from mlviz.algorithms.linear.descent import Weights, descend, measured
 from mlviz.algorithms.linear.lasso import with_l1

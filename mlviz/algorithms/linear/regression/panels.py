@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
+from mlviz.algorithms.legacy import Moment
 from mlviz.algorithms.linear.basis import term_name
 from mlviz.algorithms.linear.regression.fit import Params, State
 from mlviz.algorithms.linear.squared_loss import SquaredLoss

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Example, Phase
+from mlviz.algorithms.legacy import Algorithm, Example, Formula, Phase, Scene
 from mlviz.algorithms.neighbours.hnsw.fit import BUILD_EF, Params, State, fit, query_place
 from mlviz.algorithms.neighbours.hnsw.graph import search
 from mlviz.algorithms.neighbours.hnsw.panels import (
@@ -24,14 +24,14 @@ from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Mark
-from mlviz.scene.scene import Formula, Grouping, Handles, Scene, Sizing
+from mlviz.scene.scene import Grouping, Handles, Sizing
 from mlviz.scene.words import change, count, number, percent, tex
 
 CROWD = 200  # points in a layer, past which they shrink to let the route show
 MOST_EFFORT = 600_000_000
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data = now.state, now.data
     graph, n = state.graph, len(data.X)
     layer = state.layer if state.route else 0

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.neighbours.hnsw.graph import Builder, Found, Graph, Walk
 from mlviz.algorithms.settings import Number, Place
 from mlviz.arrays import Floats, Ints

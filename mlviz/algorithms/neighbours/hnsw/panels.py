@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
+from mlviz.algorithms.legacy import Moment
 from mlviz.algorithms.neighbours.hnsw.fit import Params, State, query_place
 from mlviz.algorithms.neighbours.hnsw.graph import Graph, Layer, search
 from mlviz.algorithms.neighbours.search import distance

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Phase, Scene
 from mlviz.algorithms.neighbours.knn.fit import Params, State, fit, query_place
 from mlviz.algorithms.neighbours.knn.map import vote_map
 from mlviz.algorithms.neighbours.knn.panels import Now, panels
@@ -15,14 +16,14 @@ from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Boxes, Dots, Labels, Lines, Mark, segments
-from mlviz.scene.scene import Formula, Handles, Scene
+from mlviz.scene.scene import Handles
 from mlviz.scene.words import column, count, number, percent, place, tex
 
 MOST_SPOKES = 300
 MOST_EFFORT = 600_000_000
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data = now.state, now.data
     xy = query_place(data, now.params)
     marks: list[Mark] = []

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.neighbours.memory import Memory, remember, say_of, tally
 from mlviz.algorithms.neighbours.search import distance
 from mlviz.algorithms.settings import TASK, Choice, Number, Place

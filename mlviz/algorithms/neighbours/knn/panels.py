@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
+from mlviz.algorithms.legacy import Moment
 from mlviz.algorithms.neighbours.knn.fit import Params, State
 from mlviz.algorithms.neighbours.memory import say_of, tally
 from mlviz.algorithms.neighbours.search import effort, nearest

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Example
+from mlviz.algorithms.legacy import Algorithm, Example, Formula, Scene
 from mlviz.algorithms.networks import backprop_explain as common
 from mlviz.algorithms.networks.autoencoder.fit import LAYERS, Params, fit, halves, layer_sizes
 from mlviz.algorithms.networks.backprop import State
@@ -19,7 +19,7 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, segments
 from mlviz.scene.panels import Bitmap, Gallery, Panel, Plot, Tile, Tip
-from mlviz.scene.scene import Formula, Grouping, Scene
+from mlviz.scene.scene import Grouping
 from mlviz.scene.words import column, count, number, percent, place, tex
 
 MOST_STICKS = 300
@@ -42,7 +42,7 @@ def _some(data: Sample, most: int) -> Ints:
     return np.linspace(0, len(data.X) - 1, min(most, len(data.X))).astype(int)
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data = now.state, now.data
     wiring = Wiring(
         state.net,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase
+from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Moment, Phase, Scene
 from mlviz.algorithms.linear.log_loss import point_losses, probability
 from mlviz.algorithms.networks.gan.fit import NOISE, Params, State, fit
 from mlviz.algorithms.networks.task import size_objection
@@ -14,7 +14,7 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Heat, Labels, Lines, Mark, curve, pointwise, segments
 from mlviz.scene.panels import Bitmap, Gallery, Panel, Plot, Tile
-from mlviz.scene.scene import Formula, Grouping, Scene
+from mlviz.scene.scene import Grouping
 from mlviz.scene.words import change, count, percent, tex
 
 Now = Moment[Sample, Params, State]
@@ -92,7 +92,7 @@ def realness(state: State, X: Floats) -> Floats:
     return np.asarray(probability(state.D(state.scaler.to_model(X).T))[0])
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, found = now.state, now.data, standing(now.state)
     sentence, formula = _words(now, found)
     return Scene(

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
 from mlviz.algorithms.descent.rules import RULES, Move, look_ahead
 from mlviz.algorithms.descent.rules_explain import OPTIMIZER
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.linear.log_loss import probability
 from mlviz.algorithms.networks import settings
 from mlviz.algorithms.networks.backprop import is_shown

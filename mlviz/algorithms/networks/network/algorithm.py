@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.algorithms import supervised
-from mlviz.algorithms.base import Algorithm, Estimator, Example
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Scene
 from mlviz.algorithms.networks import backprop_explain as common
 from mlviz.algorithms.networks.backprop_explain import Now
 from mlviz.algorithms.networks.network.fit import Params, fit
@@ -19,13 +19,12 @@ from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, halos, segments
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import count, number, percent, tex
 
 MOST_LABELS = 16
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, wiring = now.state, now.data, wiring_of(now)
     sentence, formula = _words(now, wiring)
     probe = partial(supervised.probe_probabilities, data, state.probabilities)

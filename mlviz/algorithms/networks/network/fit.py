@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from mlviz.algorithms.base import Steps, Streams
 from mlviz.algorithms.descent.rules import Move
 from mlviz.algorithms.descent.rules_explain import OPTIMIZER
+from mlviz.algorithms.legacy import Steps, Streams
 from mlviz.algorithms.networks import settings
 from mlviz.algorithms.networks.backprop import Restraint, State, train
 from mlviz.algorithms.networks.layers import Net

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Example, Moment, Phase
+from mlviz.algorithms.legacy import Algorithm, Example, Formula, Moment, Phase
 from mlviz.algorithms.recommenders.board import (
     busiest,
     describer,
@@ -21,7 +21,6 @@ from mlviz.algorithms.staged import Told, brief, fixed, part, staged, unit
 from mlviz.arrays import Floats, Ints
 from mlviz.data.ratings import Ratings
 from mlviz.scene.panels import Bar, Bars, Grid, Panel, Table
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import column, count, number, term, tex
 
 Now: TypeAlias = Moment[Ratings, Params, State]
@@ -29,7 +28,7 @@ MOST_ITEMS, MOST_FEATURES, MOST_PICKS = 9, 7, 5
 COSINE = r"\cos(p, x) = \frac{p \cdot x}{\|p\| \, \|x\|}"
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     data, state, user = now.data, now.state, user_of(now)
     ranking = (picks(now),) if state.cosines is not None and len(state.items) else ()
     return staged(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.recommenders.common import USER, chosen_user, ranked, ratings_of, unrated
 from mlviz.algorithms.staged import unit
 from mlviz.arrays import Floats, Ints

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Phase
+from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Phase
 from mlviz.algorithms.recommenders.board import (
     describer,
     figures,
@@ -30,7 +30,6 @@ from mlviz.algorithms.recommenders.factors.panels import (
 )
 from mlviz.algorithms.staged import Told, staged
 from mlviz.data.ratings import Ratings
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import change, count, number, term, tex
 
 MOST_WORK = 300_000_000  # ratings x (factors + 1)²
@@ -38,7 +37,7 @@ MOST_NUMBERS = 30_000_000  # (users + items) x (factors + 1)²
 GUESS = r"\hat r = \mu + b_u + b_i + p_u \cdot q_i"
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     data, state = now.data, now.state
     touched = best_items(now)[: int(state.phase == "recommend")]
     return staged(

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.recommenders.common import USER, rmse
 from mlviz.algorithms.settings import Number
 from mlviz.arrays import Floats, Ints

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
+from mlviz.algorithms.legacy import Moment
 from mlviz.algorithms.recommenders.board import busiest, item_id, item_name, user_name
 from mlviz.algorithms.recommenders.common import chosen_user, ranked, ratings_of, unrated
 from mlviz.algorithms.recommenders.content import fit as content

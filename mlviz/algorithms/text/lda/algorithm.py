@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase
+from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Moment, Phase
 from mlviz.algorithms.staged import Told, brief, part, staged
 from mlviz.algorithms.text.bag import count_words, unreadable
 from mlviz.algorithms.text.lda.fit import Params, State, fit, main_topics, normal, predict
@@ -12,7 +12,6 @@ from mlviz.algorithms.text.pages import MOST_SHOWN, describer, opening, sample, 
 from mlviz.arrays import Ints
 from mlviz.data.corpus import Corpus
 from mlviz.scene.panels import Bar, Bars, Grid, Panel, Passage, Passages, Table, Word
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import column, count, number, percent, tex
 
 Now: TypeAlias = Moment[Corpus, Params, State]
@@ -21,7 +20,7 @@ MOST_TOPICS_SHOWN = 10
 UPDATE = r"z_k \propto (n_{d,k} + \alpha) \, \frac{n_{k,w} + \beta}{n_k + V \beta}"
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, cell = now.state, focus(now)
     below = mixtures(now) if cell is None else pulls(now, cell)
     return staged(

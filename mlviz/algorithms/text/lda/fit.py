@@ -10,7 +10,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number
 from mlviz.algorithms.text.bag import STOP_WORDS, Bag, count_words
 from mlviz.algorithms.text.pages import MOST_SHOWN

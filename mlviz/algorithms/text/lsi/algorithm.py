@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Phase
+from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Phase
 from mlviz.algorithms.staged import Told, brief, fixed, staged
 from mlviz.algorithms.text.bag import count_words, unreadable
 from mlviz.algorithms.text.lsi.fit import SPARE, TOLERANCE, Params, fit
@@ -22,14 +22,13 @@ from mlviz.algorithms.text.lsi.panels import (
 from mlviz.algorithms.text.pages import describer, sample
 from mlviz.data.corpus import Corpus
 from mlviz.scene.panels import Panel
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import count, number, percent, tex
 
 MOST_WORK = 150_000_000  # filled cells x directions
 MOST_NUMBERS = 15_000_000  # (documents + words) x directions
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state = now.state
     stage: tuple[tuple[Panel, ...], ...] = (documents(now),), (matrix(now),)
     inside: tuple[Panel, ...] = ()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number, Text
 from mlviz.algorithms.staged import unit
 from mlviz.algorithms.text.bag import STOP_WORDS, Bag, count_words

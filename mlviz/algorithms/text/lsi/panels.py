@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import Moment
+from mlviz.algorithms.legacy import Moment
 from mlviz.algorithms.staged import brief, fixed, flat, map_bounds, part
 from mlviz.algorithms.text.lsi.fit import Params, State
 from mlviz.algorithms.text.pages import MOST_SHOWN, opening, word_id

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Estimator, Example, Phase
+from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Phase
 from mlviz.algorithms.staged import Told, brief, fixed, part, staged
 from mlviz.algorithms.text.bag import count_words, unreadable
 from mlviz.algorithms.text.naive.fit import Params, fit
@@ -25,14 +25,13 @@ from mlviz.algorithms.text.pages import describer, sample
 from mlviz.algorithms.text.tokens import PLAIN_WORD, words_of
 from mlviz.data.corpus import Corpus
 from mlviz.scene.panels import Bar, Bars, Panel
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import count, number, percent, term, tex
 
 MOST_CLASSES = 50
 MOST_TALLIES = 5_000_000
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, found = now.state, metrics(now)
     stage: tuple[tuple[Panel, ...], ...] = (documents(now),), (tallies(now),)
     if state.scores:

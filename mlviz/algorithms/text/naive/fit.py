@@ -7,7 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number, Text
 from mlviz.algorithms.text.bag import Bag, count_words
 from mlviz.algorithms.text.tokens import words_of

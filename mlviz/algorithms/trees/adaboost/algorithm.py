@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase
+from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Moment, Phase, Scene
 from mlviz.algorithms.supervised import probe_probabilities
 from mlviz.algorithms.trees.adaboost.fit import Params, State, Stump, fit
 from mlviz.algorithms.trees.ensemble_picture import (
@@ -23,7 +23,7 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Lines, Mark, curve
 from mlviz.scene.panels import Panel, Plot
-from mlviz.scene.scene import Formula, Scene, Sizing
+from mlviz.scene.scene import Sizing
 from mlviz.scene.words import count, number, percent, tex
 
 Now = Moment[Sample, Params, State]
@@ -32,7 +32,7 @@ SAY = r"\alpha = \eta \left(\ln \frac{1 - \varepsilon}{\varepsilon} + \ln(K - 1)
 AREA = 1.6  # of a point of average weight, which leaves room to shrink
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     data, council = now.data, now.state.council
     sentence, formula = _words(now)
     return Scene(

@@ -2,10 +2,11 @@
 
 from dataclasses import asdict
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase
+from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Moment, Phase, Scene
 from mlviz.algorithms.supervised import probe_probabilities, probe_value, residual_sticks
 from mlviz.algorithms.trees.boosting.fit import Params, State, fit, outputs_boosted
 from mlviz.algorithms.trees.ensemble import softmax
@@ -26,7 +27,7 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Boxes, Dots, Heat, Labels, Lines, Mark, Role, curve, pointwise
 from mlviz.scene.panels import Bar, Bars, Bitmap, Panel, Plot
-from mlviz.scene.scene import Formula, Scene, Sizing
+from mlviz.scene.scene import Sizing
 from mlviz.scene.words import change, count, number, percent, term, tex
 
 Now = Moment[Sample, Params, State]
@@ -35,7 +36,7 @@ MOST_DOTS = 600
 MOST_LABELS = 16
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data = now.state, now.data
     sentence, formula = WORDS[state.phase](now)
     sizing = None

@@ -6,7 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Moment, Phase
+from mlviz.algorithms.legacy import (
+    Algorithm,
+    Ending,
+    Estimator,
+    Example,
+    Formula,
+    Moment,
+    Phase,
+    Scene,
+)
 from mlviz.algorithms.supervised import probe_value
 from mlviz.algorithms.trees.decision_tree.fit import Params, State, fit, target_of
 from mlviz.algorithms.trees.decision_tree.scans import (
@@ -32,7 +41,6 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Lines, Mark
 from mlviz.scene.panels import Panel
-from mlviz.scene.scene import Formula, Scene
 from mlviz.scene.words import count, number, percent, tex
 
 Now = Moment[Sample, Params, State]
@@ -42,7 +50,7 @@ MOST_LEAVES = {"classification": 50_000, "regression": 5_000}
 WORTH = r"\text{worth} = \frac{\text{impurity saved}}{\text{leaves} - 1}"
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     tree = now.state.tree
     picture = TreePicture(tree, now.data, impurity_name(now.data, now.params.criterion))
     sentence, formula = _words(now, picture)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import TASK, Number
 from mlviz.algorithms.trees import options
 from mlviz.algorithms.trees.grower import Grower, Limits

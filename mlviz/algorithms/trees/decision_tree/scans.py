@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mlviz.algorithms.legacy import Formula
 from mlviz.algorithms.trees.impurity import Target
 from mlviz.algorithms.trees.slices import in_user_units
 from mlviz.algorithms.trees.splits import BARRED, Scan, between
@@ -12,7 +13,6 @@ from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, curve
 from mlviz.scene.panels import Bar, Bars, Panel, Plot
-from mlviz.scene.scene import Formula
 from mlviz.scene.words import number, tex
 
 MOST_CANDIDATES = 150

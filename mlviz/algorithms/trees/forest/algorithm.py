@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Example, Moment, Phase
+from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Moment, Phase, Scene
 from mlviz.algorithms.supervised import probe_probabilities, probe_value
 from mlviz.algorithms.trees.decision_tree.scans import by_feature, candidates, gain_panels
 from mlviz.algorithms.trees.ensemble_picture import (
@@ -30,7 +30,7 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Lines, Mark
 from mlviz.scene.panels import Bar, Bars, Panel
-from mlviz.scene.scene import Formula, Scene, Sizing
+from mlviz.scene.scene import Sizing
 from mlviz.scene.words import count, number, percent, tex
 
 Now = Moment[Sample, Params, State]
@@ -38,7 +38,7 @@ Now = Moment[Sample, Params, State]
 FAINT_TREES = 8
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, tally = now.state, now.data, now.state.tally
     hovered = hovered_tree(now, tally.forest)
     sizing = None

@@ -5,7 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Algorithm, Ending, Estimator, Example, Moment, Phase
+from mlviz.algorithms.legacy import (
+    Algorithm,
+    Ending,
+    Estimator,
+    Example,
+    Formula,
+    Moment,
+    Phase,
+    Scene,
+)
 from mlviz.algorithms.trees.ensemble_picture import EnsemblePicture, outline
 from mlviz.algorithms.trees.isolation.fit import (
     USUAL_THRESHOLD,
@@ -32,7 +41,7 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Boxes, Dots, Heat, Labels, Lines, Mark
 from mlviz.scene.panels import Tip
-from mlviz.scene.scene import Formula, Grouping, Handles, Scene, Sizing
+from mlviz.scene.scene import Grouping, Handles, Sizing
 from mlviz.scene.words import count, number, percent, tex
 
 Now = Moment[Sample, Params, State]
@@ -43,7 +52,7 @@ PALEST, DARKEST = 0.4, 0.8  # the scores at the ends of the map's tint
 PATH = r"h(x) = \text{cuts} + c(\text{points left})"
 
 
-def explain(now: Now) -> Scene:
+def explain(now: Now) -> Any:
     state, data, pair = now.state, now.data, followed_pair(now)
     growing, flagged = state.phase in ("cut", "path"), state.flags(state.scores) < 0
     sentence, formula = _tree_words(now, pair) if growing else _forest_words(now, pair)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.base import Ending, Steps, Streams
+from mlviz.algorithms.legacy import Ending, Steps, Streams
 from mlviz.algorithms.settings import Number, Place
 from mlviz.algorithms.trees import options
 from mlviz.algorithms.trees.ensemble import Ensemble

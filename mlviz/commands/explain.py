@@ -1,0 +1,93 @@
+"""`mlviz explain`: a run or a slide as a worked solution."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+from mlviz.algorithms.registry import ALGORITHMS, find
+from mlviz.algorithms.settings import public_params
+from mlviz.commands.run import as_json, settings_of_options, spec_of
+from mlviz.commands.slides import refuse_options, slide_of_lesson, slide_of_run
+from mlviz.data.objective import Objective
+from mlviz.data.points import Points
+from mlviz.data.ratings import Ratings
+from mlviz.data.sample import Sample
+from mlviz.lessons.lesson import Slide
+from mlviz.training.examples import data_of, example_for
+from mlviz.training.lane import Lane
+from mlviz.training.run import END, Run
+from mlviz.training.solution import solve
+from mlviz.training.solution_text import Markdown, as_fields, paragraphs
+from mlviz.training.spec import RunSpec, checked_spec
+
+USUAL_STEPS = 0, 200
+
+
+def main(options: argparse.Namespace) -> None:
+    name, labels, steps = options.algorithm, None, _steps(options.steps)
+    if (
+        options.data is None
+        and name not in ALGORITHMS
+        and (Path(name).suffix or Path(name).exists())
+    ):
+        slide = slide_of_lesson(options, options.slide)
+        steps = steps or (_own_step(slide),) * 2
+    elif options.slide is not None:
+        raise ValueError("--slide applies only to a lesson.")
+    elif options.data is None:
+        slide = slide_of_run(_opening_example(options))
+    else:
+        spec, taken = spec_of(options)
+        slide, labels = slide_of_run(spec), taken.labels if taken else None
+    spec = slide.specs[slide.focus]
+    row = slide.view.row if options.row is None else _row_id(spec, options.row)
+    solved = solve(slide.journals, slide.focus, *(steps or USUAL_STEPS), row, labels)
+    if options.json:
+        print(as_json({"algorithm": spec.algorithm.id, "steps": list(map(as_fields, solved))}))
+        return
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    for paragraph in paragraphs(spec, solved, Markdown()):
+        print(paragraph, end="\n\n")
+
+
+def _steps(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not re.fullmatch(r"([0-9]{1,18}|end):([0-9]{1,18}|end)", text):
+        raise ValueError(f"--steps takes A:B, where each is a step from 0 or 'end', not {text!r}.")
+    first, last = (END if part == "end" else int(part) for part in text.split(":"))
+    if first > last:
+        raise ValueError(f"--steps {text} ends before it begins.")
+    return first, last
+
+
+def _own_step(slide: Slide) -> int:
+    """Compared runs are counted by iteration, and one of them may end before the slide's step."""
+    compared = len(slide.journals) > 1 and slide.specs[0].algorithm.race is None
+    lane = Lane(Run.replaying(slide.journals[slide.focus]), compared)
+    lane.reach(slide.step, lambda: False)
+    return max(lane.step(slide.step), 0)
+
+
+def _opening_example(options: argparse.Namespace) -> RunSpec:
+    algorithm, values = find(options.algorithm), settings_of_options(options)
+    refuse_options(options, ("features", "target", "keep"), "the opening example; give --data")
+    example = example_for(algorithm, getattr(public_params(algorithm.params, values), "task", None))
+    (data, standardized), share = data_of(example), options.test_share or example.test_share
+    settings = {**example.settings, **values}
+    return checked_spec(
+        algorithm, data, settings, options.seed, standardized or options.standardize, share
+    )
+
+
+def _row_id(spec: RunSpec, number: int) -> int:
+    if isinstance(spec.data, Objective):
+        raise ValueError("A surface has no rows, so --row does not apply.")
+    if not 1 <= number <= len(spec.data):
+        raise ValueError(f"--row must be from 1 to {len(spec.data):,}, not {number}.")
+    if isinstance(data := spec.prepared(), Sample) and data.is_test[number - 1]:
+        raise ValueError(f"Row {number} is in the test set, so training never sees it.")
+    if isinstance(spec.data, Ratings):
+        return int(spec.data.user[number - 1])
+    return int(spec.data.ids[number - 1]) if isinstance(spec.data, Points) else number - 1

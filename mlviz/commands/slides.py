@@ -1,0 +1,46 @@
+"""The slide that `export` and `explain` are about: a lesson's, or one made of `run`'s options."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from mlviz.data.drawing import Drawing
+from mlviz.data.points import Points
+from mlviz.lessons.lesson import Slide
+from mlviz.training.run import END, Edit
+from mlviz.training.spec import RunSpec
+
+
+def refuse_options(options: argparse.Namespace, names: tuple[str, ...], reason: str) -> None:
+    for name in names:
+        if getattr(options, name):
+            raise ValueError(f"--{name.replace('_', '-')} does not apply to {reason}.")
+
+
+def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> Slide:
+    """Counted from 1, or else the one that the lesson was saved on."""
+    from mlviz.lessons.decode import read_lesson
+
+    own = "features", "target", "keep", "standardize", "test_share", "seed", "set"
+    refuse_options(options, own, "a lesson, which has its own")
+    lesson = read_lesson(Path(options.algorithm))
+    if number is not None and not 1 <= number <= len(lesson.slides):
+        raise ValueError(f"--slide must be from 1 to {len(lesson.slides)}, not {number}.")
+    slide = lesson.slides[lesson.current if number is None else number - 1]
+    return slide.draft or slide
+
+
+def slide_of_run(spec: RunSpec) -> Slide:
+    data, race, specs, focus = spec.data, spec.algorithm.race, [spec], 0
+    if race:  # the others race at their usual rates, as in the window
+        chosen = getattr(spec.params, race.setting)
+        rates = race.suggest_rates(data) | {chosen: getattr(spec.params, race.rate)}
+        racers = ({race.setting: racer, race.rate: rate} for racer, rate in rates.items())
+        specs = [replace(spec, params=replace(spec.params, **own)) for own in racers]
+        focus = list(rates).index(chosen)
+    shown = (
+        replace(Drawing.given(data), standardize=spec.standardize)
+        if isinstance(data, Points)
+        else data
+    )
+    return Slide(shown, tuple((Edit(-1, each),) for each in specs), focus, END)

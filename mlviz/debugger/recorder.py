@@ -1,0 +1,59 @@
+"""Drives a `fit` from `yield` to `yield`, and records its variables and where it is."""
+
+from types import CodeType
+from typing import Any, NamedTuple, TypeAlias
+
+from mlviz.algorithms.base import AnyAlgorithm, Steps
+from mlviz.algorithms.phase import Phase
+from mlviz.algorithms.variables import HIDDEN, Variables, paused_frames
+from mlviz.debugger.snapshots import Snapshots
+
+# Each function that is under way, outermost first, with the line that it is at.
+Site: TypeAlias = tuple[tuple[CodeType, int], ...]
+
+
+class Record(NamedTuple):
+    state: Variables
+    site: Site
+
+
+class Recorder:
+    def __init__(
+        self, algorithm: AnyAlgorithm, steps: Steps, start: Variables | None, whole: bool = False
+    ) -> None:
+        """`start` is the step before its first. A `whole` record keeps large scratch variables."""
+        self._algorithm, self._steps = algorithm, steps
+        self.snapshots = Snapshots(algorithm.scratch, whole)
+        self.snapshots.last = vars(start) if start else {}
+
+    def advance(self) -> tuple[Phase, bool]:
+        """To the next `yield`, saying whether it is numbered. Raises StopIteration at the end."""
+        name: Any = next(self._steps)
+        if not isinstance(name, str) and name is not None:  # LEGACY
+            self._legacy: Any = name  # LEGACY
+            name = name.phase  # LEGACY
+        phase = self._algorithm.phase(name or "")
+        if isinstance(phase.numbered, bool):
+            return phase, phase.numbered
+        return phase, phase.numbered(Variables(phase.name, self._live()[0], {}))
+
+    def advance_to_step(self) -> Phase:
+        while True:
+            phase, numbered = self.advance()
+            if numbered:
+                return phase
+
+    def record(self, phase: Phase) -> Record:
+        (live, site), earlier = self._live(), self.snapshots.last
+        if hasattr(self, "_legacy"):  # LEGACY
+            live = {"state": self._legacy}  # LEGACY
+        return Record(Variables(phase.name, self.snapshots.take(live), earlier), site)
+
+    def _live(self) -> tuple[dict[str, Any], Site]:
+        live: dict[str, Any] = {}
+        site = []
+        for frame in paused_frames(self._steps):
+            live.update(frame.f_locals)
+            if frame.f_code not in HIDDEN:
+                site.append((frame.f_code, frame.f_lineno))
+        return live, tuple(site)

@@ -1,0 +1,73 @@
+"""Step into: a place inside a numbered step, found by a path of positions, one for each level."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from mlviz.algorithms.moment import AnyMoment
+from mlviz.debugger.recorder import Record
+from mlviz.debugger.replay import Inside
+from mlviz.debugger.tracer import Line
+from mlviz.training.run import Run
+
+Stop = Callable[[], bool]
+
+
+@dataclass(frozen=True, eq=False)
+class Finer:
+    now: AnyMoment  # at the finer step, or at the yield that the line leads to
+    record: Record  # of that moment
+    line: Line | None
+    position: int
+    count: int  # of the places at this level
+    cut_short: bool  # more ran than are kept
+    opens: bool  # there is a finer level still
+
+    @property
+    def label(self) -> str:
+        noun = "line" if self.line else "part"
+        return f"{noun} {self.position + 1} of {self.count}{'+' * self.cut_short}"
+
+
+def inside_of(run: Run, step: int, stop: Stop = lambda: False) -> Inside | None:
+    leg = run.leg(step)
+    return leg.replay.inside(step - leg.first, stop)
+
+
+def finer_moment(run: Run, now: AnyMoment, inside: Inside, n: int) -> AnyMoment:
+    """Its loss, and the loss before it, are its own and not those of the numbered steps."""
+    if n >= len(inside.finer):
+        return replace(now, state=inside.record.state)
+    losses, loss = now.trail("loss").copy(), run.leg(now.step).spec.loss.value
+    with np.errstate(all="ignore"):
+        losses[-1] = loss(inside.finer[n].state)
+        if n and now.step:
+            losses[-2] = loss(inside.finer[n - 1].state)
+    columns = {**now.columns, "loss": losses}
+    return replace(now, state=inside.finer[n].state, columns=columns, ending=None)
+
+
+def locate(run: Run, now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer | None:
+    """None if `stop` came first. A count of 0 stands for a level with nothing in it."""
+    if (inside := inside_of(run, now.step, stop)) is None:
+        return None
+    parts, n, leg = (*inside.finer, inside.record), 0, run.leg(now.step)
+    if inside.finer:
+        n, path = path[0], path[1:]
+    found = Finer(
+        finer_moment(run, now, inside, n), parts[n], None, n, len(parts), inside.left_out > 0, True
+    )
+    if not path:
+        return found
+    yields = n + inside.left_out * (n == len(inside.finer))
+    if (lines := leg.replay.lines(now.step - leg.first, yields, stop)) is None:
+        return None
+    for position in path:
+        if not lines.ran:
+            return replace(found, count=0)
+        line = lines.ran[position]
+        opens = bool(line.inside.ran)
+        found = Finer(found.now, parts[n], line, position, len(lines.ran), lines.cut_short, opens)
+        lines = line.inside
+    return found

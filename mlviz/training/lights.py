@@ -1,0 +1,82 @@
+"""Marks that tie the formulas and the code to the canvas."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.moment import AnyMoment
+from mlviz.data.sample import Sample
+from mlviz.scene.marks import Arrow, Boxes, Dots, Labels, Lines, Mark, Regions, halos
+from mlviz.scene.words import place
+from mlviz.training.messages import Pointed
+from mlviz.training.workings import Workings
+
+MOST_LABELLED = 10  # points
+MOST_RINGS = 400
+
+
+def row_marks(now: AnyMoment, workings: Workings | None) -> tuple[Mark, ...]:
+    """Which row the formulas are worked for. A few points all get their numbers and places."""
+    if not isinstance(now.data, Sample):
+        return ()
+    points, i = now.data.points, now.rows
+    picked = ((int(now.data.ids[i.chosen]), int(i.numbers[i.chosen])),)
+    rows = workings.working.rows[:1] or picked if workings and workings.working else picked
+    worked = np.flatnonzero(np.isin(points.ids, [id for id, _ in rows]))
+    marks: list[Mark] = [
+        Dots("worked row", points.xy[worked], "ink", "ring", 24, legend=f"row {n}, worked")
+        for _, n in rows
+    ]
+    if len(points) <= MOST_LABELLED:
+        texts = (f"  {n}: {place(row)}" for n, row in enumerate(points.X, start=1))
+        marks.append(Labels("row numbers", points.xy, tuple(texts), "muted"))
+    return tuple(marks)
+
+
+def lights(
+    algorithm: AnyAlgorithm,
+    now: AnyMoment,
+    marks: tuple[Mark, ...],
+    workings: Workings,
+    pointed: Pointed,
+) -> list[Mark]:
+    """What the hovered variable or symbol stands for."""
+    name, data = pointed.name, now.data
+    if isinstance(data, Sample) and pointed.row is not None:
+        xy = data.points.xy[data.points.ids == pointed.row]
+        return [Dots("lit row", xy, "accent", "spotlight", 34)]
+    if workings.in_helper:
+        return []
+    key = algorithm.marks.get(name) or algorithm.marks.get(name.partition(".")[0], name)
+    if found := [lit for mark in marks if mark.key == key and (lit := _lit(mark, pointed))]:
+        return found
+    value = next((each.value for each in workings.variables if each.name == name), None)
+    if not isinstance(data, Sample) or np.shape(getattr(value, "T", ()))[-1:] != (len(data.X),):
+        return []
+    assert isinstance(value, np.ndarray)
+    if value.ndim == 1 and value.dtype.kind == "f":
+        sizes = np.abs(np.where(np.isfinite(value), value, 0))
+        return [halos("lit", data.xy, sizes / (sizes.max() or 1), "accent", f"size of {name}")]
+    xy = data.xy[value] if value.ndim == 1 and value.dtype == bool else data.xy
+    return [Dots("lit", xy[:: 1 + len(xy) // MOST_RINGS], "accent", "ring", 17, legend=name)]
+
+
+def _lit(mark: Mark, pointed: Pointed) -> Mark | None:
+    key, name = f"lit {mark.key}", pointed.name
+    match mark:
+        case Dots(xy=xy) | Labels(xy=xy):
+            if pointed.part is not None and pointed.part[1] == len(xy):
+                xy = xy[[pointed.part[0]]]
+            size = float(np.max(mark.size, initial=0)) + 14
+            return Dots(key, xy[:MOST_RINGS], "accent", "spotlight", size, legend=name)
+        case Lines():
+            width = mark.width + 2
+            return Lines(key, mark.paths, "accent", width, opacity=0.8, legend=name)
+        case Arrow():
+            return replace(mark, key=key, role="accent", width=mark.width + 3, legend=name)
+        case Boxes():
+            return Boxes(key, mark.edges, "accent", 0.8, outlined=True, legend=name)
+        case Regions():
+            return Regions(key, mark.leads, mark.groups, width=6, proposal=True, legend=name)
+    return None

@@ -1,0 +1,83 @@
+"""What the Maths & code tab shows of a step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.moment import AnyMoment
+from mlviz.algorithms.variables import Unkept
+from mlviz.data.sample import Sample
+from mlviz.debugger.source import Listing, listing_of
+from mlviz.debugger.values import RETURNED, Variable, variables_of
+from mlviz.maths import Formula, Index, Symbol
+from mlviz.maths.working import Working, uses_rows, work
+from mlviz.scene.panels import Panel
+from mlviz.training.finer import Finer, inside_of
+from mlviz.training.run import Run
+from mlviz.training.watch import watch_panel
+
+
+@dataclass(frozen=True, eq=False)
+class Workings:
+    objective: str
+    working: Working | None  # None until the step's large variables have been computed again
+    listing: Listing
+    variables: tuple[Variable, ...]
+    in_helper: bool  # the variables are those of the listing's last function alone
+    result: str  # of the line that has just run
+    watched: Panel | None
+    rows: Index  # that can be picked
+
+
+def formulas_of(algorithm: AnyAlgorithm, now: AnyMoment) -> list[Symbol]:
+    """Under Standardize a row's numbers are not those on the axes, so that is worked first."""
+    formulas, data = algorithm.phase(now.state.phase).formulas(now), now.data
+    if not (isinstance(data, Sample) and data.standardized):
+        return formulas
+    if now.step and not uses_rows(formulas):
+        return formulas
+    names, i = data.feature_names, now.rows
+    raw = Symbol(r"x^{\text{raw}}", "the row as it is in the table", data.features, i, labels=names)
+    mean = Symbol(r"\text{mean}", "each feature's mean", data.scaler.shift, labels=names)
+    deviation = Symbol(r"\text{sd}", "its standard deviation", data.scaler.scale, labels=names)
+    meaning = "standardized features (z-scores), which all that follows uses"
+    return [Formula("x", meaning, (raw - mean) / deviation, data.X, labels=names), *formulas]
+
+
+def with_scratch(run: Run, now: AnyMoment, stop: Callable[[], bool]) -> AnyMoment | None:
+    values = (*vars(now.state).values(), *vars(now.state.before).values())
+    if not any(isinstance(value, Unkept) for value in values):
+        return now
+    inside = inside_of(run, now.step, stop)
+    return replace(now, state=inside.record.state) if inside else None
+
+
+def _changes(variables: tuple[Variable, ...]) -> str:
+    changed = (each for each in variables if each.changed)
+    return ";  ".join(
+        f"{'returns' if each.name == RETURNED else f'{each.name} ='} {each.preview}"
+        for each in changed
+    )
+
+
+def workings_of(
+    run: Run, now: AnyMoment, finer: Finer | None, watched: str, stop: Callable[[], bool]
+) -> Workings:
+    spec, line = run.leg(now.step).spec, finer.line if finer else None
+    whole = now if finer else with_scratch(run, now, stop)
+    site = finer.record.site if finer else run.timeline.at_or_before(now.step).site
+    state, site = (line.state, line.site) if line else ((whole or now).state, site)
+    in_helper = line is not None and line.in_helper
+    meanings = spec.algorithm.meanings
+    variables = variables_of(state, site[-1:] if in_helper else site, {} if in_helper else meanings)
+    chosen = next((each for each in variables if each.name == watched), None)
+    return Workings(
+        spec.loss.objective,
+        work(formulas_of(spec.algorithm, whole)) if whole else None,
+        listing_of(site, one_statement=line is not None),
+        variables,
+        in_helper,
+        _changes(variables) if line else "",
+        watch_panel(chosen, now, () if in_helper else run.timeline.spread(400)) if chosen else None,
+        now.rows,
+    )
