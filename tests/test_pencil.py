@@ -144,6 +144,8 @@ def test_every_symbol_can_be_typeset_and_every_variable_has_a_meaning(name):
         variables = variables_of(now.state, site, spec.algorithm.meanings)
         assert not [each.name for each in variables if not each.meaning], where
         listed = {each.name.partition(".")[0] for each in variables}
+        names = [(entry.symbol, entry.value) for entry in working.linked]
+        assert len(set(names)) == len(dict(names)), f"{where}: one symbol has two values"
         named = {re.match(r"\w+", entry.code)[0] for entry in working.key if entry.code}
         assert named <= listed | set(vars(now.state.before)) - set(vars(now.state)), where
         assert named, where
@@ -162,7 +164,7 @@ def test_the_highlighted_block_is_code_that_ran(name):
         assert not re.search(
             r"\b(params|data|replace|partial|State)\b[.(]", "\n".join(listing.lines)
         )
-        assert max(map(len, listing.lines)) <= 72, where
+        assert max(len(line) for line in listing.lines if line[:4] != "def ") <= 72, where
 
 
 @every

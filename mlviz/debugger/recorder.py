@@ -1,7 +1,7 @@
 """Drives a `fit` from `yield` to `yield`, and records its variables and where it is."""
 
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from mlviz.algorithms.base import AnyAlgorithm, Steps
 from mlviz.algorithms.phase import Phase
@@ -17,12 +17,26 @@ class Record(NamedTuple):
     site: Site
 
 
+class Paused:
+    """Reads single variables of a paused `fit`, which is far quicker than recording them all."""
+
+    def __init__(self, steps: Steps) -> None:
+        self._steps = steps
+
+    def __getattr__(self, name: str) -> Any:
+        for frame in paused_frames(self._steps):
+            if name in (found := frame.f_locals):
+                return found[name]
+        raise AttributeError(name)
+
+
 class Recorder:
     def __init__(
         self, algorithm: AnyAlgorithm, steps: Steps, start: Variables | None, whole: bool = False
     ) -> None:
         """`start` is the step before its first. A `whole` record keeps large scratch variables."""
         self._algorithm, self._steps = algorithm, steps
+        self._paused = cast(Variables, Paused(steps))
         self.snapshots = Snapshots(algorithm.scratch, whole)
         self.snapshots.last = vars(start) if start else {}
 
@@ -35,7 +49,7 @@ class Recorder:
         phase = self._algorithm.phase(name or "")
         if isinstance(phase.numbered, bool):
             return phase, phase.numbered
-        return phase, phase.numbered(Variables(phase.name, self._live()[0], {}))
+        return phase, phase.numbered(self._paused)
 
     def advance_to_step(self) -> Phase:
         while True:

@@ -15,7 +15,7 @@ from mlviz.arrays import Floats
 from mlviz.maths.code import text_of, value_of
 from mlviz.maths.index import Index
 from mlviz.maths.notation import Fraction, Name, Notation, Script, row
-from mlviz.maths.writing import Level, Pen, Piece, numbers
+from mlviz.maths.writing import Level, Pen, Piece, is_cut, numbers
 
 Operand: TypeAlias = "Expr | float"
 Over: TypeAlias = Index | tuple[Index, ...]
@@ -87,11 +87,14 @@ class Expr:
 
     def __matmul__(self, other: "Expr") -> "Expr":
         """A dot product of two vectors, or a matrix times a vector or a matrix."""
-        axes = {(1, 1): "a,...a->...", (2, 1): "ab,...b->...a", (2, 2): "ab,...bc->...ac"}
-        rule = "..." + axes[self.rank, other.rank]
+        rule: Callable[[Floats, Floats], Floats] = {
+            (1, 1): np.vecdot,
+            (2, 1): lambda a, b: (a @ b[..., None])[..., 0],
+            (2, 2): np.matmul,
+        }[self.rank, other.rank]  # type: ignore[assignment]
 
         def multiply(a: Floats, b: Floats) -> Floats:
-            return _cancelled(np.einsum(rule, a, b), np.einsum(rule, abs(a), abs(b)), 0)
+            return _cancelled(rule(a, b), rule(abs(a), abs(b)), 0)
 
         return Operation(
             multiply, _product("·" if self.rank == 1 else " "), self, other, whole=True
@@ -144,9 +147,9 @@ class Symbol(Expr):
 
     def write(self, pen: Pen) -> Piece:
         if pen.form != "numbers":
-            return Piece(pen.link(self, self.name(pen)), np.zeros(()))
+            return Piece(pen.link(self, pen, self.name(pen)), np.zeros(()))
         piece = self.in_numbers(pen, pen.figures)
-        return replace(piece, notation=pen.link(self, piece.notation))
+        return replace(piece, notation=pen.link(self, pen, piece.notation))
 
 
 Layout: TypeAlias = Callable[..., Piece]  # from the operands' pieces; its value is filled in after
@@ -176,6 +179,8 @@ class Operation(Expr):
         written = self._layout(*pieces)
         if pen.form != "numbers":
             return written
+        if any(map(is_cut, (piece.value for piece in pieces))):  # nobody can check it from the page
+            return replace(written, value=self.at(pen))
         return replace(written, value=self._evaluate([piece.value for piece in pieces]))
 
 

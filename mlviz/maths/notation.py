@@ -68,7 +68,7 @@ class Braced:
 
 @dataclass(frozen=True)
 class Linked:
-    """Stands for an entry of the key, whether as its symbol or as its number."""
+    """Stands for one of the working's `linked` entries, as its symbol or as its number."""
 
     entry: int
     body: "Notation"

@@ -48,6 +48,7 @@ class Working:
     formulas: tuple[Worked, ...] = ()
     key: tuple[Entry, ...] = ()
     rows: tuple[tuple[int, int], ...] = ()  # the id and number of each data row that is worked
+    linked: tuple[Entry, ...] = ()  # what each symbol or number in the formulas stands for
 
 
 def work(formulas: Iterable[Symbol]) -> Working:
@@ -55,14 +56,20 @@ def work(formulas: Iterable[Symbol]) -> Working:
     formulas = list(formulas)
     symbols = [found for formula in formulas for found in _symbols(formula)]
     indices = [found for formula in formulas for found in _indices(formula)]
-    key: dict[tuple[Notation, str], Entry] = {}
-    entries: dict[Expr, int] = {}
-    plain = Pen("named", lambda _, notation: notation)
-    for symbol in symbols:
-        name = symbol.name(plain), symbol.meaning
-        key.setdefault(name, _entry(symbol, plain))
-        entries[symbol] = list(key).index(name)
-    pen = Pen("named", lambda symbol, notation: Linked(entries[symbol], notation))
+    entries: dict[Entry, int] = {}
+    known: dict[tuple[object, ...], int] = {}
+
+    def link(symbol: Symbol, at: Pen, notation: Notation) -> Notation:
+        if (place := (symbol, *map(at.position, symbol.over))) not in known:
+            entry = _entry(symbol, replace(at, form="named", summed=frozenset()))
+            known[place] = entries.setdefault(entry, len(entries))
+        return Linked(known[place], notation)
+
+    pen = Pen("named", link)
+    key: dict[Notation, Entry] = {}
+    for entry in (_entry(symbol, pen) for symbol in symbols):
+        listed = key.get(entry.symbol, entry)
+        key[entry.symbol] = listed if listed.code or not entry.code else entry
     rows = {
         (int(index.ids[index.chosen]), int(index.numbers[index.chosen])): None
         for index in indices
@@ -71,7 +78,7 @@ def work(formulas: Iterable[Symbol]) -> Working:
     subscripts = dict.fromkeys(_subscript(index) for index in indices if len(index) and index.names)
     with np.errstate(all="ignore"):
         worked = _merged(_worked(formula, pen) for formula in formulas)
-    return Working(worked, (*key.values(), *subscripts), tuple(rows))
+    return Working(worked, (*key.values(), *subscripts), tuple(rows), tuple(entries))
 
 
 def _merged(formulas: Iterable[Worked]) -> tuple[Worked, ...]:

@@ -50,7 +50,7 @@ class Pen:
     """In what form to write: xᵢ is "symbols", x₃ is "named", and 1.5 is "numbers"."""
 
     form: Literal["symbols", "named", "numbers"]
-    link: Callable[[Any, Notation], Notation]  # joins a symbol's notation to the key
+    link: Callable[[Any, "Pen", Notation], Notation]  # joins a symbol's notation to the key
     at: dict[Index, int] = field(default_factory=dict)
     summed: frozenset[Index] = frozenset()  # these keep their letter
     figures: int = FIGURES
@@ -100,20 +100,24 @@ def shown_part(value: Floats) -> Floats:
     return value[tuple(slice(CUT_TO if size > most else None) for size, most in limits)]
 
 
+def is_cut(value: Floats) -> bool:
+    return shown_part(value).shape != value.shape
+
+
 def numbers(value: Floats, figures: int) -> Piece:
     """A number, a column vector or a matrix."""
     if not value.ndim:
         return _scalar(float(value), figures)
-    part, printed = shown_part(value), value.astype(float)
+    part = shown_part(value)
     table = part.reshape(len(part), -1) if len(part) else np.zeros((0, 1))
     pieces = [[_scalar(float(entry), figures) for entry in line] for line in table]
-    shown_part(printed)[...] = np.reshape([[p.value for p in line] for line in pieces], part.shape)
+    printed = np.reshape([[piece.value for piece in line] for line in pieces], part.shape)
     cells: list[list[Notation]] = [[piece.notation for piece in line] for line in pieces]
     if value.shape[1:] != part.shape[1:]:
         cells = [[*line, Sign("⋯")] for line in cells]
     if len(value) != len(part):
         cells.append([Sign("⋮")] * len(cells[0]))
-    return Piece(Cells(tuple(map(tuple, cells))), printed)
+    return Piece(Cells(tuple(map(tuple, cells))), value if is_cut(value) else printed)
 
 
 def rounds_to(printed: Floats, result: Floats) -> bool:

@@ -29,7 +29,7 @@ def row_marks(now: AnyMoment, workings: Workings | None) -> tuple[Mark, ...]:
         for _, n in rows
     ]
     if len(points) <= MOST_LABELLED:
-        texts = (f"  {n}: {place(row)}" for n, row in enumerate(points.X, start=1))
+        texts = (f"   {n}: {place(row)}" for n, row in enumerate(points.X, start=1))
         marks.append(Labels("row numbers", points.xy, tuple(texts), "muted"))
     return tuple(marks)
 

@@ -10,7 +10,8 @@ from mlviz.algorithms.moment import AnyMoment
 from mlviz.data.sample import Sample
 from mlviz.debugger.source import listing_of
 from mlviz.debugger.values import Variable, variables_of
-from mlviz.maths.working import Working, work
+from mlviz.maths.notation import latex
+from mlviz.maths.working import Worked, Working, work
 from mlviz.training.finer import finer_moment, inside_of
 from mlviz.training.result import model_of
 from mlviz.training.run import END, Journal, Run
@@ -87,7 +88,7 @@ def _solved(run: Run, now: AnyMoment, labels: Any) -> SolvedStep:
     whole = with_scratch(run, now, lambda: False) or now
     return SolvedStep(
         now,
-        part(whole),
+        _without_repeats(part(whole), finer),
         finer,
         left_out,
         listing_of(site).block,
@@ -95,6 +96,15 @@ def _solved(run: Run, now: AnyMoment, labels: Any) -> SolvedStep:
         model_of(run.spec, now, _class_names(now.data) if labels is None else labels),
         run.message if now.ending else "",
     )
+
+
+def _without_repeats(whole: Part, finer: tuple[Part, ...]) -> Part:
+    def text(formula: Worked) -> tuple[str, ...]:
+        return tuple(map(latex, formula.shown))
+
+    said = {text(formula) for part in finer for formula in part.working.formulas}
+    rest = tuple(formula for formula in whole.working.formulas if text(formula) not in said)
+    return replace(whole, working=replace(whole.working, formulas=rest) if rest else Working())
 
 
 def _class_names(data: Any) -> Any:

@@ -6,8 +6,8 @@ from sklearn.preprocessing import PolynomialFeatures
 from support import example_spec, finished, numerical_gradient, shape
 
 import mlviz
-from mlviz.algorithms.linear.regression.panels import coefficient_path
-from mlviz.algorithms.linear.squared_loss import SquaredLoss
+from mlviz.algorithms.linear.regression.picture import coefficient_path, predict
+from mlviz.algorithms.linear.regression.squared_loss import SquaredLoss
 
 THEIRS = {"none": LinearRegression(), "l1": Lasso(5, tol=1e-13, max_iter=10**6), "l2": Ridge(5)}
 
@@ -46,14 +46,14 @@ def test_it_is_exact_on_timestamps(degree):
 
 @pytest.mark.parametrize("penalty", THEIRS)
 def test_the_gradient_matches_finite_differences(penalty):
-    loss = SquaredLoss.of(example_spec("linear-regression").prepared(), 3, penalty, 0.3)
-    w = np.random.default_rng(0).normal(size=loss.l2.shape)
+    loss = SquaredLoss.of(example_spec("linear-regression").prepared(), 3, penalty, 0.3, True)
+    w = np.random.default_rng(0).normal(size=loss.X.shape[1])
     assert loss.gradient(w) == pytest.approx(numerical_gradient(loss, w), abs=1e-7)
 
 
 @pytest.mark.parametrize(("penalty", "model"), [("l1", Lasso), ("l2", Ridge)])
 def test_the_coefficient_path_matches_scikit_learn(penalty, model):
-    data = example_spec("linear-regression/Lasso picks features").prepared()
+    data = example_spec("linear-regression/Lasso selects features").prepared()
     powers, weights, scale = coefficient_path(data, 1, penalty)
     for power, ours in zip(powers[::10], weights[::10], strict=True):
         theirs = model(10**power, tol=1e-12, max_iter=10**5).fit(data.X, data.y)
@@ -61,13 +61,13 @@ def test_the_coefficient_path_matches_scikit_learn(penalty, model):
 
 
 def test_the_presets_show_overfitting_and_its_cure():
-    def held_out_error(title):
+    def error_on_test_set(title):
         run = finished(example_spec(f"linear-regression/{title}"))
         now = run.moment(run.last)
         truth = now.data.points.truth[now.data.is_test]
-        return np.mean((now.state.predict(now.data.X_test) - truth) ** 2)
+        return np.mean((predict(now, now.data.X_test) - truth) ** 2)
 
-    assert held_out_error("Overfitting") > 3 * held_out_error("Ridge tames it")
+    assert error_on_test_set("Overfitting") > 3 * error_on_test_set("Ridge regression")
 
 
 def test_a_far_too_large_learning_rate_is_named():
@@ -78,3 +78,31 @@ def test_a_far_too_large_learning_rate_is_named():
 
 def test_too_many_terms_are_refused():
     assert train(*load_diabetes(return_X_y=True), degree=6).ending == "unsuitable_data"
+
+
+def test_without_rescaling_a_step_is_the_one_that_a_pencil_gives():
+    settings = {"solver": "batch", "learning_rate": 0.1, "max_iter": 1, "rescale": False}
+    model = train([[1], [2], [3], [4]], [2, 3, 5, 4], **settings).model
+    assert [model["intercept"], *model["coef"]] == pytest.approx([0.1 * 14 / 4, 0.1 * 39 / 4])
+
+
+@pytest.mark.parametrize("penalty", THEIRS)
+@pytest.mark.parametrize("degree", [1, 2])
+def test_rescaling_changes_the_way_but_not_the_minimum(penalty, degree):
+    X, y = load_diabetes(return_X_y=True, scaled=False)
+    on, off = (
+        train(X[:, 2:6], y, penalty=penalty, degree=degree, rescale=r) for r in (True, False)
+    )
+    assert off.ending == "converged"
+    assert off.predictions == pytest.approx(on.predictions)
+
+
+def test_the_scaling_preset_is_far_slower_until_it_is_rescaled():
+    title = "linear-regression/Why scaling matters"
+    given, rescaled = (
+        finished(example_spec(title, **more))
+        for more in ({}, {"rescale": True, "learning_rate": 0.5})
+    )
+    assert (given.ending, rescaled.ending) == ("step_limit", "converged")
+    assert given.last > 3 * rescaled.last
+    assert finished(example_spec(title, learning_rate=0.5)).ending == "diverged"

@@ -6,8 +6,8 @@ from sklearn.preprocessing import PolynomialFeatures
 from support import example_spec, numerical_gradient, shape
 
 import mlviz
-from mlviz.algorithms.descent.rules import RULES
-from mlviz.algorithms.linear.log_loss import LogLoss, probability
+from mlviz.algorithms.descent.settings import NAMES
+from mlviz.algorithms.linear.logistic.log_loss import LogLoss
 from mlviz.data.shapes import Shape
 
 
@@ -36,16 +36,17 @@ def test_l1_matches_scikit_learn_and_reaches_exactly_zero(solver):
     assert (ours.model["coef"][0, 2:] == 0).all()
 
 
-def test_the_defaults_reach_the_optimum_on_unscaled_data():
+@pytest.mark.parametrize("rescale", [True, False])
+def test_newtons_method_reaches_the_optimum_on_unscaled_data(rescale):
     X, y = load_breast_cancer(return_X_y=True)
     theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(X, y)
-    ours = train(X, y)
+    ours = train(X, y, rescale=rescale)
     assert ours.ending == "converged"
     assert ours.model["coef"] == pytest.approx(theirs.coef_, abs=1e-3)
 
 
 @pytest.mark.parametrize("solver", ["batch", "mini-batch", "stochastic"])
-@pytest.mark.parametrize("optimizer", RULES)
+@pytest.mark.parametrize("optimizer", NAMES)
 def test_descent_comes_near_newtons_loss(solver, optimizer):
     X, y = shape("overlapping")
     rate = {"sgd": 0.1, "adagrad": 0.4}.get(optimizer, 0.015)
@@ -62,8 +63,8 @@ def test_a_far_too_large_learning_rate_is_named():
 @pytest.mark.parametrize("data", ["moons", "blobs"])
 @pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
 def test_gradient_and_hessian_match_finite_differences(data, penalty):
-    loss = LogLoss.of(example_spec("svm", Shape(data)).prepared(), 2, penalty, 0.3)
-    w = np.random.default_rng(0).normal(size=loss.l2.shape)
+    loss = LogLoss.of(example_spec("svm", Shape(data)).prepared(), 2, penalty, 0.3, True)
+    w = np.random.default_rng(0).normal(size=(loss.y.T @ loss.X).shape)
     assert loss.gradient(w) == pytest.approx(numerical_gradient(loss, w), abs=1e-7)
-    row = numerical_gradient(lambda w: loss.gradient(w)[0, 1], w)
-    assert loss.hessian(probability(w @ loss.A))[1] == pytest.approx(row.ravel(), abs=1e-7)
+    row = numerical_gradient(lambda w: loss.gradient(w).flat[1], w)
+    assert loss.hessian(loss.predict(loss.X @ w.T))[1] == pytest.approx(row.ravel(), abs=1e-7)

@@ -1,4 +1,4 @@
-from figures import accuracy, changed, tested, swept
+from figures import accuracy, changed, swept, tested
 
 
 def test_one_neighbour_is_perfect_in_training(slide):

@@ -1,4 +1,4 @@
-"""Polynomial terms, centred and scaled so that descent works on data in any units."""
+"""A linear model's terms: the features and their powers and products, rescaled or as given."""
 
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
@@ -42,42 +42,53 @@ def term_name(term: Term, names: tuple[str, ...]) -> str:
 def expand(X: Floats, terms: tuple[Term, ...]) -> Floats:
     """A row for each term."""
     rows: dict[Term, Floats] = {(): np.ones(len(X))}
-    for term in terms:
+    for term in filter(None, terms):
         rows[term] = rows[term[:-1]] * X[:, term[-1]]
     return np.array([rows[term] for term in terms])
 
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """Weights are rows of [intercept, term 1, term 2, ...] on the scaled terms."""
+    """Weights are [intercept, term 1, term 2, ...], or a row of those for each class."""
 
     terms: tuple[Term, ...]
-    mean: Floats
+    rescaled: bool
+    centring: Scaler  # applied to the features before they are raised to powers
+    mean: Floats  # of each term
     scale: Floats
 
     @classmethod
-    def of(cls, X: Floats, degree: int, least_scale: float) -> "Basis":
-        terms = terms_up_to(X.shape[1], degree)
-        values = expand(X, terms)
-        return cls(terms, values.mean(axis=1), np.hypot(spread(values.T), least_scale))
+    def of(
+        cls, X: Floats, degree: int, rescale: bool, least_scale: float, centred: bool = False
+    ) -> "Basis":
+        terms, d = terms_up_to(X.shape[1], degree), X.shape[1]
+        centring = Scaler(np.zeros(d), np.ones(d))
+        if not rescale:
+            return cls(terms, False, centring, np.zeros(len(terms)), np.ones(len(terms)))
+        centring = Scaler(X.mean(axis=0), spread(X)) if centred else centring
+        values = expand(centring.to_model(X), terms)
+        scale = np.hypot(spread(values.T), least_scale)
+        return cls(terms, True, centring, values.mean(axis=1), scale)
 
     def design(self, X: Floats) -> Floats:
-        """A column for each point: a 1, then its scaled terms."""
-        scaled = (expand(X, self.terms) - self.mean[:, None]) / self.scale[:, None]
-        return np.vstack([np.ones(len(X)), scaled])
+        """The design matrix. It has a row for each point: a 1, and then its terms."""
+        values = expand(self.centring.to_model(X), self.terms)
+        return np.vstack([np.ones(len(X)), (values - self.mean[:, None]) / self.scale[:, None]]).T
 
     def unscaled(self, w: Floats) -> Floats:
         """The same model, as weights on the plain terms."""
-        coef = w[:, 1:] / self.scale
-        return np.column_stack([w[:, 0] - coef @ self.mean, coef])
+        coef = w[..., 1:] / self.scale
+        return np.concatenate([w[..., :1] - (coef @ self.mean)[..., None], coef], axis=-1)
 
     def scaled(self, plain: Floats) -> Floats:
-        coef = plain[:, 1:]
-        return np.column_stack([plain[:, 0] + coef @ self.mean, coef * self.scale])
+        coef = plain[..., 1:]
+        intercept = plain[..., :1] + (coef @ self.mean)[..., None]
+        return np.concatenate([intercept, coef * self.scale], axis=-1)
 
-    def in_user_units(self, w: Floats, scaler: Scaler) -> Floats:
-        """Also undoes Standardize, by multiplying out each term's factors (x - shift) / scale."""
-        plain = self.unscaled(w)
+    def in_user_units(self, w: Floats, standardize: Scaler) -> Floats:
+        """Rows of weights. Each term's factors (x - shift) / scale are multiplied out."""
+        plain, centring = self.unscaled(w), self.centring
+        scaler = Scaler(standardize.to_user(centring.shift), standardize.scale * centring.scale)
         if not scaler.shift.any() and (scaler.scale == 1).all():
             return plain
         slots = {term: slot for slot, term in enumerate(((), *self.terms))}

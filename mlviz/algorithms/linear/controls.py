@@ -2,24 +2,24 @@
 
 from dataclasses import replace
 
-from mlviz.algorithms.descent import rules_explain
-from mlviz.algorithms.settings import Choice, Number
+from mlviz.algorithms.descent import settings
+from mlviz.algorithms.settings import Choice, Flag, Number
 
 DESCENTS = {
-    "batch": "Batch descent",
-    "mini-batch": "Mini-batch descent",
-    "stochastic": "Stochastic descent",
+    "batch": "Batch gradient descent",
+    "mini-batch": "Mini-batch gradient descent",
+    "stochastic": "Stochastic gradient descent",
 }
 DESCENDING = {"solver": tuple(DESCENTS)}
 PENALISED = {"penalty": ("l1", "l2")}
 
-LEARNING_RATE = replace(rules_explain.LEARNING_RATE, when=DESCENDING)
-OPTIMIZER = replace(rules_explain.OPTIMIZER, when=DESCENDING)
+LEARNING_RATE = replace(settings.LEARNING_RATE, when=DESCENDING)
+OPTIMIZER = replace(settings.OPTIMIZER, when=DESCENDING)
 MOMENTUM = replace(
-    rules_explain.MOMENTUM, when=DESCENDING | {"optimizer": ("momentum", "nesterov", "adam")}
+    settings.MOMENTUM, when=DESCENDING | {"optimizer": ("momentum", "nesterov", "adam")}
 )
 DEGREE = Number(
-    "Degree",
+    "Polynomial degree",
     "Adds powers and products, so the line can bend.",
     slider=(1, 8),
     whole=True,
@@ -29,9 +29,14 @@ DEGREE = Number(
 )
 PENALTY = Choice(
     "Penalty",
-    "L2 shrinks all weights; L1 sets some to exactly zero.",
+    "L2 (ridge) shrinks all weights; L1 (lasso) sets some to exactly zero.",
     options={"none": "None", "l1": "L1", "l2": "L2"},
     live=True,
+)
+RESCALE = Flag(
+    "Rescale the terms",
+    "Train on terms with mean 0 and standard deviation 1. The minimum stays the same, "
+    "but descent gets there sooner.",
 )
 BATCH_SIZE = Number(
     "Batch size",
@@ -44,7 +49,7 @@ BATCH_SIZE = Number(
     when={"solver": ("mini-batch",)},
 )
 MAX_ITER = Number(
-    "Most iterations",
+    "Max iterations",
     "How many times the weights may change.",
     slider=(10, 10_000),
     log=True,

@@ -1,81 +1,113 @@
-"""Gradient descent on a linear model's weights.
+"""Gradient descent on a linear model, with any batches and any optimizer."""
 
-Linear and logistic regression differ only in
-how a weighted sum becomes a prediction.
-"""
-
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 
-from mlviz.algorithms.descent.rules import RULES, Move, Rates, look_ahead
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.linear.lasso import stop_at_zero, with_l1
+from mlviz.algorithms.base import Steps
+from mlviz.algorithms.descent.optimizers import Momentum, Optimizer, optimizer_for
+from mlviz.algorithms.linear.lasso import stop_at_zero
+from mlviz.algorithms.linear.penalty import Penalty
+from mlviz.algorithms.variables import Variables, hidden, result_of
 from mlviz.arrays import Floats, Ints
 
-BLOWN_UP = 25  # times the loss of a blind guess
-
-L = TypeVar("L")  # a LogLoss or a SquaredLoss
+BLOWN_UP = 25  # times the loss with every weight at zero
 
 
-class Schedule(Rates, Protocol):
+class LinearLoss(Protocol):
     @property
-    def solver(self) -> str: ...
+    def X(self) -> Floats: ...
     @property
-    def batch_size(self) -> int: ...
+    def y(self) -> Floats: ...
     @property
-    def max_iter(self) -> int: ...
+    def penalty(self) -> Penalty: ...
     @property
-    def tol(self) -> float: ...
+    def at_zero(self) -> float: ...
+    def __call__(self, w: Floats) -> float: ...
+    def predict(self, z: Floats) -> Floats: ...
+    def is_flat(self, w: Floats, tol: float) -> bool: ...
 
 
 @dataclass(frozen=True, eq=False)
-class Weights(Generic[L]):
-    phase: str
-    objective: L
-    w: Floats
-    loss: float
-    move: Move
-    g: Floats | None = None
-    error: Floats | None = None  # for the points in `rows`
-    rows: Ints | slice | None = None
-    aim: Floats | None = None  # Newton's full step
-    share: float = 1  # how much of it was taken
+class Stopping:
+    """Both tests look at all the rows, whatever the batch was."""
+
+    _loss: LinearLoss
+    tol: float
+    max_iter: int
+
+    def ending(self, w: Floats, iteration: int) -> str | None:
+        if self._loss.is_flat(w, self.tol):
+            return "converged"
+        return "step_limit" if iteration >= self.max_iter else None
+
+    def diverged(self, w: Floats) -> bool:
+        return self._loss(w) > BLOWN_UP * self._loss.at_zero
 
 
-S = TypeVar("S", bound=Weights[Any])
+def descent(
+    X: Floats,
+    y: Floats,
+    w: Floats,
+    predict: Callable[[Floats], Floats],
+    penalty: Penalty,
+    optimizer: Optimizer,
+    batches: Iterator[Ints | slice],
+    stop: Stopping,
+    iteration: int,
+) -> Steps:
+    for batch in batches:
+        # Compute the gradient on a batch of rows
+        ahead = optimizer.look_ahead(w)
+        y_hat = predict(X[batch] @ ahead.T)
+        error = y_hat - y[batch]
+        g = error.T @ X[batch] / len(error)
+        g = penalty.with_l1(g + penalty.l2 * ahead, w)
+        yield "gradient"
+
+        if ending := stop.ending(w, iteration):
+            return ending
+
+        iteration += 1
+        w = yield from optimizer.update(w, g)
+        if stop.diverged(w):
+            return "diverged"
 
 
-def descend(state: S, params: Schedule, random: Streams) -> Steps[S]:
-    loss, rule = state.objective, RULES[params.optimizer]
-    batch = batches(loss.A.shape[1], params, random.batches)
-    while True:
-        # Each point pulls by its error
-        rows = next(batch)
-        A, Y = loss.A[:, rows], loss.Y[:, rows]
-        w = look_ahead(state.w, state.move, params)
-        error = loss.prediction(w @ A) - Y
-        g = error @ A.T / A.shape[1] + loss.l2 * w
-        g = with_l1(g, state.w, loss.l1)
-        state = measured(state, g, error, rows)
-        yield state
+@dataclass
+class Truncated(Optimizer):
+    """Under an L1 penalty a weight would hop over zero for ever, and never reach it."""
 
-        if loss.is_flat(state.w, params.tol):
-            return Ending.CONVERGED
-        if state.move.count >= params.max_iter:
-            return Ending.STEP_LIMIT
+    rule: Optimizer
+    _l1: Floats
 
-        take = partial(stepped, state, g)
-        state = yield from rule(g, state.move, params, take)
-        if state.loss > BLOWN_UP * loss.blind:
-            return Ending.DIVERGED
+    def look_ahead(self, w: Floats) -> Floats:
+        return self.rule.look_ahead(w)
+
+    def update(self, w: Floats, g: Floats) -> Steps:
+        # Take the optimizer's step, but stop any
+        # penalised weight at 0 rather than cross it
+        proposed = result_of(self.rule.update(w, g))
+        w = self.stop_at_zero(w, proposed, g)
+        yield "update"
+        return w
+
+    def stop_at_zero(self, w: Floats, proposed: Floats, g: Floats) -> Floats:
+        new = stop_at_zero(w, proposed, g, self._l1)
+        if isinstance(self.rule, Momentum):
+            self.rule.velocity = np.where(new == proposed, self.rule.velocity, -w)
+        return new
 
 
-def batches(n: int, params: Schedule, rng: np.random.Generator) -> Iterator[Ints | slice]:
-    """Every point once, in a fresh order, and then again."""
+def is_plain(params: Any) -> bool:
+    """Whether it is the textbook's gradient descent, which each model writes out in full."""
+    return bool(params.solver == "batch" and params.optimizer == "sgd" and params.penalty != "l1")
+
+
+def batches(n: int, params: Any, rng: np.random.Generator) -> Iterator[Ints | slice]:
+    """Every row once, in a fresh order, and then again."""
     size = 1 if params.solver == "stochastic" else params.batch_size
     while True:
         if params.solver == "batch":
@@ -84,15 +116,14 @@ def batches(n: int, params: Schedule, rng: np.random.Generator) -> Iterator[Ints
             yield from np.array_split(rng.permutation(n), range(size, n, size))
 
 
-def measured(state: S, g: Floats, error: Floats, rows: Ints | slice = slice(None)) -> S:
-    return type(state)("gradient", state.objective, state.w, state.loss, state.move, g, error, rows)
-
-
-def moved(state: S, move: Move, phase: str, share: float = 1) -> S:
-    w = state.w + move.step
-    return type(state)(phase, state.objective, w, state.objective(w), move, state.g, share=share)
-
-
-def stepped(state: S, g: Floats, move: Move) -> S:
-    step = stop_at_zero(state.w, move.step, g, state.objective.l1)
-    return moved(state, replace(move, step=step), "step")
+@hidden
+def descend(
+    loss: LinearLoss, w: Floats, params: Any, rng: np.random.Generator, start: Variables | None
+) -> Steps:
+    earlier = vars(start).get("optimizer") if start else None
+    optimizer = optimizer_for(params, w, getattr(earlier, "rule", earlier))
+    if params.penalty == "l1":
+        optimizer = Truncated(params.learning_rate, optimizer, loss.penalty.l1)
+    rows, stop = batches(len(loss.X), params, rng), Stopping(loss, params.tol, params.max_iter)
+    model = loss.X, loss.y, w, loss.predict, loss.penalty
+    return (yield from descent(*model, optimizer, rows, stop, start.iteration if start else 0))

@@ -8,16 +8,10 @@ import numpy as np
 from mlviz.arrays import Floats
 
 
-def with_l1(g: Floats, w: Floats, l1: Floats) -> Floats:
-    """Adds the penalty's slope. At zero, the corner absorbs a gradient of up to l1."""
-    at_corner = g - np.clip(g, -l1, l1)
-    return np.asarray(np.where(w == 0, at_corner, g + l1 * np.sign(w)))
-
-
-def stop_at_zero(w: Floats, step: Floats, g: Floats, l1: Floats) -> Floats:
+def stop_at_zero(w: Floats, proposed: Floats, g: Floats, l1: Floats) -> Floats:
     """A penalised weight stops at zero, and leaves it only in the downhill direction."""
     side = np.where(w == 0, -np.sign(g), np.sign(w))
-    return np.where((l1 > 0) & (np.sign(w + step) != side), -w, step)
+    return np.where((l1 > 0) & (np.sign(proposed) != side), 0, proposed)
 
 
 def newton_step(H: Floats, g: Floats, w: Floats, l1: Floats) -> Floats:
@@ -33,9 +27,9 @@ def newton_step(H: Floats, g: Floats, w: Floats, l1: Floats) -> Floats:
         move[free] = -np.linalg.solve(H[np.ix_(free, free)], slope[free])
         crossing = np.flatnonzero((l1 > 0) & (sign * (v + move) < 0))
         if len(crossing):
-            reach = -v[crossing] / move[crossing]
-            first = crossing[reach.argmin()]
-            v += reach.min() * move
+            shares = -v[crossing] / move[crossing]
+            first = crossing[shares.argmin()]
+            v += shares.min() * move
             v[first], sign[first], free[first] = 0, 0, False
             continue
         v += move

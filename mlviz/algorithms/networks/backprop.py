@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from mlviz.algorithms.cross_entropy import class_scores, probability
 from mlviz.algorithms.descent.rules import RULES, Move, Rates, look_ahead
 from mlviz.algorithms.legacy import Ending, Steps
-from mlviz.algorithms.linear.log_loss import class_scores, probability
 from mlviz.algorithms.networks.layers import Masks, Net, Pass, Signals, backward, dropout, forward
 from mlviz.algorithms.networks.task import Task
 from mlviz.arrays import Floats, Ints

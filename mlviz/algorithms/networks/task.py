@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from mlviz.algorithms.linear.log_loss import point_losses, probability
+from mlviz.algorithms.cross_entropy import point_losses, probability
 from mlviz.algorithms.networks.layers import Net
 from mlviz.arrays import Floats
 from mlviz.data.plane import spread

@@ -46,7 +46,7 @@ from mlviz.views.widgets import column, discard_children, group_icon, label
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
-BY_HAND = "by hand"
+PLACED = "placed"
 PRELOAD_MS = 900
 
 
@@ -68,7 +68,7 @@ def field_for(workspace: Workspace, name: str) -> Field | None:
         case Number():
             field = NumberField(setting, setter)
         case Starts():
-            options = {**setting.options, BY_HAND: "By hand"}
+            options = {**setting.options, PLACED: "Placed"}
             field = ChoiceField(setting.label, options, partial(_choose_start, workspace, name))
         case Choice():
             field = ChoiceField(setting.label, setting.options, setter)
@@ -87,7 +87,7 @@ def field_for(workspace: Workspace, name: str) -> Field | None:
 
 
 def _choose_start(workspace: Workspace, name: str, value: str) -> None:
-    if value == BY_HAND:
+    if value == PLACED:
         workspace.place(name, np.zeros((0, 2)))
     else:
         workspace.set_value(name, value)
@@ -98,7 +98,7 @@ def show_settings(workspace: Workspace, fields: dict[str, Field], unfolded: bool
     for name, field in fields.items():
         value, setting = workspace.values[name], settings[name]
         placed = isinstance(setting, Starts) and not isinstance(value, str)
-        field.show_value(BY_HAND if placed else value)
+        field.show_value(PLACED if placed else value)
         field.setVisible(setting.applies(params) and (setting.main or unfolded))
 
 

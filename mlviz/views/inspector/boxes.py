@@ -175,7 +175,7 @@ def box_of(notation: n.Notation, names: Names, size: float) -> Box:
         case n.Name(tex):
             drawing, scale = (
                 names[tex],
-                size / TYPESET_SIZE * (0.8 if tex in WITH_LIMITS[:2] else 1),
+                size / TYPESET_SIZE * (1.15 if tex in WITH_LIMITS[:2] else 1),
             )
             area = drawing.viewBoxF()
             place = QRectF(0, area.top() * scale, area.width() * scale, area.height() * scale)

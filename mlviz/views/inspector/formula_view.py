@@ -115,9 +115,9 @@ class FormulaView(Painted):
                     add(box, x, 6)
         if working.key:
             add(_words("KEY", font(11, bold=True), MUTED, width), gap=14)
-        for n, entry in enumerate(working.key):
+        for n, entry in enumerate(working.key, start=len(working.linked)):
             add(self._key_line(n, entry), gap=5)
-        self._placed, self._key, self._laid_out_for = placed, working.key, width
+        self._placed, self._key, self._laid_out_for = placed, working.linked + working.key, width
         self.spots = [spot for x, y, box in placed for spot in box.links(x, y)]
         self.setFixedHeight(math.ceil((y + 8) * look().scale))
         self.setAccessibleDescription("; ".join(latex(f.symbols) for f in working.formulas))
@@ -173,7 +173,7 @@ class FormulaView(Painted):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         seen = painter.clipBoundingRect() if painter.hasClipping() else QRectF(self.rect())
         for n, spot in self.spots:
-            if n == self._hovered:
+            if self._hovered is not None and self._key[n] == self._key[self._hovered]:
                 painter.fillRect(spot, ACCENT_TINT)
         for x, y, box in self._placed:
             if y + box.descent >= seen.top() and y - box.ascent - 3 <= seen.bottom():

@@ -101,9 +101,9 @@ ALGORITHM = Algorithm(
     example=Example(Shape("blobs", noise=0.4), speed=1, inside_first=True),
     presets={
         BY_HAND: by_hand(
-            typed_points([(1, 1), (2, 1), (3, 4), (5, 4), (6, 6), (7, 5)]),
+            typed_points([(1, 1), (3, 1), (1, 4), (5, 4), (7, 6), (7, 3)]),
             n_clusters=2,
-            init=((1, 1), (3, 1)),
+            init=((0, 2), (3, 2)),
         ),
         "A bad start gets stuck": Example(
             Shape("blobs", noise=0.1), {"init": ((-2.4, -0.3), (-2.0, -1.5), (1.0, 0.4))}, 1, True

@@ -1,137 +1,52 @@
-"""What logistic regression shows and says."""
+"""Logistic regression as the catalogue has it."""
 
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.legacy import (
-    Algorithm,
-    Ending,
-    Estimator,
-    Example,
-    Formula,
-    Phase,
-    Scene,
-    iterations_within,
-)
+from mlviz.algorithms.base import Algorithm, Estimator, Loss, iterations_within
+from mlviz.algorithms.cross_entropy import point_losses
+from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.linear.basis import polynomial_terms, term_count
-from mlviz.algorithms.linear.descent_explain import (
-    PENALTY_SLOPES,
-    step_words,
-    who_pulls,
-    why_unconverged,
-)
-from mlviz.algorithms.linear.log_loss import point_losses
-from mlviz.algorithms.linear.logistic.fit import Params, State, fit
-from mlviz.algorithms.linear.logistic.panels import Now, panels
-from mlviz.algorithms.supervised import DECISION, probe_probabilities
+from mlviz.algorithms.linear.formulas import MEANINGS, why_unconverged
+from mlviz.algorithms.linear.logistic import phases
+from mlviz.algorithms.linear.logistic.fit import fit
+from mlviz.algorithms.linear.logistic.params import Params
+from mlviz.algorithms.linear.logistic.phases import Now
+from mlviz.algorithms.linear.logistic.picture import draw, probabilities, scores
+from mlviz.algorithms.moment import Ending
+from mlviz.algorithms.phase import phases_of
 from mlviz.arrays import Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.marks import Dots, Mark, Regions, halos, leads_of, pointwise
-from mlviz.scene.words import change, column, count, length, number, percent, tex
+from mlviz.scene.words import count
 
 MOST_WEIGHTS = 1500
 
 
-def explain(now: Now) -> Any:
-    state, data = now.state, now.data
-    marks: list[Mark] = [_regions(now, state, DECISION, "boundary")]
-    if state.aim is not None:
-        aimed = _regions(now, replace(state, w=state.w + state.aim), "aim", "boundary aimed for")
-        marks.append(replace(aimed, proposal=True, tint_legend=""))
-    elif state.error is not None:
-        xy, pull = data.xy[state.rows], np.abs(state.error).max(axis=0)
-        marks.append(halos("pull", xy, pull, "accent", "error, |p − y|"))
-        if len(xy) < len(data.X):
-            marks.append(Dots("batch", xy, "accent", "ring", 17, legend="this batch"))
-    sentence, formula = _words(now)
-    figures = (("Loss", number(state.loss)), ("Iteration", f"{state.move.count:,}"))
-    return Scene(
-        sentence,
-        formula,
-        tuple(marks),
-        partial(panels, now),
-        figures,
-        partial(probe_probabilities, data, state.probabilities),
-    )
-
-
-def _regions(now: Now, state: State, key: str, legend: str) -> Regions:
-    leads = pointwise(lambda xy: leads_of(state.scores(now.data.from_canvas(xy))))
-    groups = tuple(now.data.classes.tolist())
-    # At this full lead the tint is proportional to how far the probability is from a half.
-    return Regions(key, leads, groups, 4, tint_legend="probability", legend=legend)
-
-
-def _words(now: Now) -> tuple[str, Formula]:
-    state, params, classes = now.state, now.params, len(now.data.classes)
-    if state.phase == "start":
-        link = (
-            r"p = 1 / (1 + e^{-w \cdot x})"
-            if classes == 2
-            else r"p_k = e^{w_k \cdot x} / \sum_j e^{w_j \cdot x}"
+def loss(params: Params) -> Loss:
+    name = "log loss"
+    objective = "Minimise the log loss (cross-entropy), which is to maximise the likelihood"
+    if params.penalty != "none":
+        name = f"{name} + penalty"
+        objective = (
+            f"Minimise the log loss (cross-entropy) plus an {params.penalty.upper()} penalty"
         )
-        return (
-            f"Every weight is 0, so each class gets probability {percent(1 / classes)} everywhere. "
-            f"The loss of that blind guess is {number(state.loss)}."
-        ), Formula(link, f"= 1/{classes}")
-    assert state.g is not None
-    if state.aim is not None:
-        return (
-            "The slope and the curvature together describe a bowl that matches the loss here. "
-            "The dashed line is the boundary at the bottom of that bowl."
-        ), Formula(
-            r"d = \arg\min\; g \cdot d + \tfrac{1}{2} d^T H d + \lambda |w + d|"
-            if params.penalty == "l1"
-            else "d = -H^{-1} g",
-            f"= {column(state.aim.ravel())}",
-        )
-    if state.error is not None:
-        pull = np.abs(state.error).max(axis=0).mean()
-        return (
-            f"{who_pulls(now)} on the weights, each point by its error: {number(pull)} on average. "
-            + (
-                "The pulls now cancel, so these are the best weights."
-                if now.ending is Ending.CONVERGED
-                else f"Together they make a gradient of size {length(state.g)}."
-            )
-        ), Formula(
-            r"g = \frac{1}{n} \sum_i (p_i - y_i)\, x_i" + PENALTY_SLOPES[params.penalty],
-            f"= {column(state.g.ravel())}",
-        )
-    if state.phase == "jump":
-        outcome = f"The loss {change(now.columns['curve'][now.step - 1], state.loss)}"
-        how = (
-            "all the way"
-            if state.share == 1
-            else f"{percent(state.share)} of the way, as more overshoots"
-        )
-        old, aim = (
-            column(np.ravel(state.w - state.move.step)),
-            column(state.move.step.ravel() / (state.share or 1)),
-        )
-        return f"The weights jump {how}. {outcome}.", Formula(
-            r"w \leftarrow w + t\, d",
-            f"= {old} + {tex(state.share)}{aim} = {column(state.w.ravel())}",
-        )
-    return step_words(now)
+    return Loss(name, lambda state: state.objective(state.w), f"{objective}.")
 
 
 def conclude(now: Now) -> str:
     state, params = now.state, now.params
-    iterations = count(state.move.count, "iteration")
+    iterations = count(state.iteration, "iteration")
     if now.ending is Ending.CONVERGED:
-        if params.penalty == "none" and (state.predict(now.data.X) == now.data.y).all():
+        if params.penalty == "none" and (fitted(now) == now.data.y).all():
             return (
                 f"Stopped after {iterations}, with the loss almost 0. The classes are separable, "
                 "so without a penalty the weights would grow for ever."
             )
-        return f"Converged after {iterations}: the gradient is zero, so no weights do better."
+        return f"Converged after {iterations}: the gradient is within the tolerance of zero."
     if params.solver == "newton":
-        if state.move.count >= params.max_iter:
+        if state.iteration >= params.max_iter:
             return f"Not converged at the limit of {iterations}."
         return (
             "Stopped short: rounding hides any further gain. "
@@ -152,10 +67,10 @@ def objection(data: Sample, params: Params) -> str:
 
 
 def learned(now: Now) -> dict[str, Any]:
-    w = now.state.objective.basis.in_user_units(now.state.w, now.data.scaler)
+    w = now.state.objective.basis.in_user_units(np.atleast_2d(now.state.w), now.data.scaler)
     # Softmax ignores a shift of all intercepts. Like scikit-learn, report those that sum to zero.
     intercept = w[:, 0] - (w[:, 0].mean() if len(w) > 1 else 0)
-    return {"coef": w[:, 1:], "intercept": intercept, "n_iter": now.state.move.count}
+    return {"coef": w[:, 1:], "intercept": intercept, "n_iter": now.state.iteration}
 
 
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
@@ -172,54 +87,76 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     return (*polynomial_terms(params.degree), model)
 
 
-def fitted(state: State) -> Ints:
-    z = state.w @ state.objective.A
+def fitted(now: Now) -> Ints:
+    z = now.state.objective.scores(now.state.w)
     return np.asarray(z[0] > 0, dtype=int) if len(z) == 1 else np.asarray(z.argmax(axis=0))
 
 
 def metrics(now: Now) -> dict[str, float]:
     state, data = now.state, now.data
-    found = {"loss": state.loss, "log_loss": state.loss - state.objective.penalty(state.w)}
+    found = {"loss": now.loss, "log_loss": now.loss - state.objective.penalty(state.w)}
     truth = data.classes[:, None] == data.points.y[data.is_test]
     if truth.size and truth.any(axis=0).all():
-        found["test_log_loss"] = float(point_losses(state.scores(data.X_test), truth).mean())
+        found["test_log_loss"] = float(point_losses(scores(now, data.X_test), truth).mean())
     return found
 
 
+def _example(data: Shape, speed: float, **settings: Any) -> Example:
+    return Example(data, {"rescale": False, **settings}, speed, inside_first=True)
+
+
+SIX_ROWS = typed_points([(1, 3), (2, 4), (3, 2), (2, 1), (4, 1), (5, 3)], "AAABBB")
+UNPENALISED = {"penalty": "none", "rescale": False, "max_iter": 3}
+
 ALGORITHM = Algorithm(
     id="logistic-regression",
-    tagline="Turns a weighted sum of the features into a probability.",
+    fit=fit,
     needs="classes",
     params=Params,
-    phases={
-        "start": Phase("Start from zero"),
-        "gradient": Phase("Find the gradient", detail=True),
-        "aim": Phase("Aim with the curvature", detail=True),
-        "jump": Phase("Jump"),
-        "step": Phase("Step downhill"),
-    },
-    fit=fit,
-    explain=explain,
-    conclude=conclude,
+    objection=objection,
+    carries_on=True,
+    scratch=("p", "y_hat", "H"),
     track=lambda state: {
-        "curve": state.loss,
-        "moved": state.error is None,
-        "coef": state.w[-1, 1:3] / state.objective.basis.scale[:2],
+        "moved": state.phase not in ("gradient", "hessian"),
+        "coef": np.atleast_2d(state.w)[-1, 1:3] / state.objective.basis.scale[:2],
     },
-    curve_label="loss",
-    learned=learned,
-    metrics=metrics,
-    example=Example(Shape("overlapping", noise=0.25), speed=2, inside_first=True),
+    tagline="Turns a weighted sum of the features into a probability.",
+    loss=loss,
+    phases=phases_of(phases),
+    draw=draw,
+    meanings=MEANINGS
+    | {
+        "y": "1 for the second class, or a one-hot row for each point",
+        "p": "the predicted probabilities",
+        "y_hat": "the predicted probabilities",
+        "smooth": "the gradient without any L1 penalty",
+        "H": "the Hessian: the loss's second derivatives",
+        "d": "the Newton direction",
+        "t": "the step length, or Adam's count of updates",
+        "limit": "the loss before this step",
+        "old_w": "the weights before this step",
+    },
+    marks={"w": "regions", "g": "error"},
+    conclude=conclude,
+    example=_example(
+        Shape("overlapping", noise=0.25), 8, solver="batch", learning_rate=2, tol=2e-3
+    ),
     presets={
-        "A curved boundary": Example(Shape("circles"), {"degree": 2}, 2, True),
-        "Too large a step": Example(
-            Shape("overlapping", noise=0.6),
-            {"solver": "batch", "learning_rate": 25, "max_iter": 40},
-            4,
-            True,
+        BY_HAND: by_hand(SIX_ROWS, solver="batch", learning_rate=0.5, **UNPENALISED),
+        f"{BY_HAND}: Newton's method": by_hand(SIX_ROWS, penalty="l2", rescale=False, max_iter=3),
+        "Newton's method": _example(Shape("overlapping", noise=0.25), 2),
+        "A curved boundary": _example(Shape("circles"), 2, degree=2),
+        "Three classes: softmax": _example(
+            Shape("blobs", noise=0.5), 8, solver="batch", learning_rate=2, tol=2e-3
+        ),
+        "Too large a learning rate": _example(
+            Shape("overlapping", noise=0.6), 4, solver="batch", learning_rate=15, max_iter=40
         ),
     },
-    objection=objection,
+    learned=learned,
+    metrics=metrics,
+    predict=lambda now, X: scores(now, X).argmax(axis=0),
     fitted=fitted,
+    probabilities=probabilities,
     reference=reference,
 )

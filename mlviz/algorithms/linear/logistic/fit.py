@@ -1,112 +1,98 @@
-"""Logistic regression, by Newton's method or by gradient descent."""
-
-from dataclasses import dataclass, replace
-from typing import Annotated
+"""Logistic regression, by gradient descent or by Newton's method."""
 
 import numpy as np
 
-from mlviz.algorithms.descent.rules import Move
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.linear import controls
-from mlviz.algorithms.linear.descent import Weights, descend, measured, moved
-from mlviz.algorithms.linear.lasso import newton_step, with_l1
-from mlviz.algorithms.linear.log_loss import LogLoss, class_scores, probability
-from mlviz.algorithms.settings import Choice, Number
-from mlviz.arrays import Floats, Ints
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.linear.descent import Stopping, descend, is_plain
+from mlviz.algorithms.linear.logistic.log_loss import LogLoss, sigmoid
+from mlviz.algorithms.linear.logistic.params import Params
+from mlviz.algorithms.linear.penalty import Penalty
+from mlviz.algorithms.variables import Variables, hidden
+from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 
 
-@dataclass(frozen=True)
-class Params:
-    solver: Annotated[
-        str,
-        Choice(
-            "Solver",
-            "Newton's method, or descent on all points, a few or one at a time.",
-            options={"newton": "Newton's method", **controls.DESCENTS},
-            main=True,
-        ),
-    ] = "newton"
-    learning_rate: Annotated[float, replace(controls.LEARNING_RATE, slider=(0.01, 100))] = 1.0
-    degree: Annotated[int, controls.DEGREE] = 1
-    C: Annotated[
-        float,
-        Number(
-            "Freedom  C",
-            "The lower it is, the stronger the penalty on large weights.",
-            slider=(0.001, 1000),
-            log=True,
-            main=True,
-            live=True,
-            when=controls.PENALISED,
-        ),
-    ] = 1.0
-    penalty: Annotated[str, controls.PENALTY] = "l2"
-    optimizer: Annotated[str, controls.OPTIMIZER] = "sgd"
-    momentum: Annotated[float, controls.MOMENTUM] = 0.9
-    batch_size: Annotated[int, controls.BATCH_SIZE] = 16
-    max_iter: Annotated[int, controls.MAX_ITER] = 1000
-    tol: Annotated[float, controls.TOL] = 1e-6
+def zero_weights(X: Floats, y: Floats) -> Steps:
+    # Start with every weight at zero
+    w = np.zeros_like(y.T @ X)
+    yield "initialise"
+    return w
 
 
-@dataclass(frozen=True, eq=False)
-class State(Weights[LogLoss]):
-    def scores(self, X: Floats) -> Floats:
-        return class_scores(self.w @ self.objective.basis.design(X))
-
-    def probabilities(self, X: Floats) -> Floats:
-        return probability(self.scores(X))
-
-    def predict(self, X: Floats) -> Ints:
-        return np.asarray(self.scores(X).argmax(axis=0))
-
-
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    loss = LogLoss.of(data, params.degree, params.penalty, params.C)
-    if start is None:
-        # Start with every weight at zero
-        w = np.zeros_like(loss.l2)
-        state = State("start", loss, w, loss(w), Move.none(w))
-        yield state
-    else:
-        w = loss.basis.scaled(start.objective.basis.unscaled(start.w))
-        state = State("start", loss, w, loss(w), start.move)
-
-    if params.solver == "newton":
-        return (yield from newton(state, params))
-    return (yield from descend(state, params, random))
-
-
-def newton(state: State, params: Params) -> Steps[State]:
-    loss = state.objective
-    A, Y, n = loss.A, loss.Y, loss.A.shape[1]
+def gradient_descent(
+    X: Floats,
+    y: Floats,
+    w: Floats,
+    learning_rate: float,
+    penalty: Penalty,
+    stop: Stopping,
+    iteration: int,
+) -> Steps:
+    n = len(y)
     while True:
-        # Each point pulls by its error, p - y
-        w = state.w
-        p = probability(w @ A)
-        g = (p - Y) @ A.T / n + loss.l2 * w
-        slope = with_l1(g, w, loss.l1)
-        state = measured(state, slope, p - Y)
-        yield state
+        # Compute the gradient of the cross-entropy
+        p = sigmoid(X @ w)
+        error = p - y
+        g = X.T @ error / n + penalty.l2 * w
+        yield "gradient"
 
-        if abs(slope).max() < params.tol:
-            return Ending.CONVERGED
-        if state.move.count >= params.max_iter:
-            return Ending.STEP_LIMIT
+        if ending := stop.ending(w, iteration):
+            return ending
 
-        # Fit a bowl here, and aim for its bottom
+        # Step against the gradient
+        w = w - learning_rate * g
+        iteration += 1
+        yield "update"
+
+        if stop.diverged(w):
+            return "diverged"
+
+
+def newton(
+    X: Floats, y: Floats, w: Floats, loss: LogLoss, tol: float, max_iter: int, iteration: int
+) -> Steps:
+    n = len(y)
+    while True:
+        # Compute the gradient of the cross-entropy
+        p = loss.predict(X @ w.T)
+        error = p - y
+        smooth = error.T @ X / n + loss.penalty.l2 * w
+        g = loss.penalty.with_l1(smooth, w)
+        yield "gradient"
+
+        if abs(g).max() < tol:
+            return "converged"
+        if iteration >= max_iter:
+            return "step_limit"
+
+        # The Newton direction d solves H d = -g
         H = loss.hessian(p)
-        flat = g.ravel(), w.ravel(), loss.l1.ravel()
-        aim = newton_step(H, *flat).reshape(w.shape)
-        yield replace(state, phase="aim", aim=aim)
+        d = loss.newton_direction(H, smooth, w)
+        yield "hessian"
 
-        # Go there, or part way if the loss rises
-        share = 1.0
-        while loss(w + share * aim) > state.loss:
-            share /= 2
-        move = state.move.then(share * aim)
-        state = moved(state, move, "jump", share)
-        yield state
+        # Line search: halve t until the loss falls
+        t, limit = 1.0, loss(w)
+        while loss(w + t * d) > limit:
+            t /= 2
+        w, old_w = w + t * d, w
+        iteration += 1
+        yield "newton_step"
 
-        if np.array_equal(state.w, w):
-            return Ending.STEP_LIMIT
+        if np.array_equal(w, old_w):
+            return "step_limit"
+
+
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    objective = LogLoss.of(data, params.degree, params.penalty, params.C, params.rescale)
+    X, y, iteration = objective.X, objective.y, start.iteration if start else 0
+    if start is None:
+        w = yield from zero_weights(X, y)
+    else:
+        w = objective.basis.scaled(start.objective.basis.unscaled(start.w))
+    if params.solver == "newton":
+        return (yield from newton(X, y, w, objective, params.tol, params.max_iter, iteration))
+    if not is_plain(params) or w.ndim > 1:
+        return (yield from descend(objective, w, params, random.batches, start))
+    stop, rate = Stopping(objective, params.tol, params.max_iter), params.learning_rate
+    return (yield from gradient_descent(X, y, w, rate, objective.penalty, stop, iteration))

@@ -1,143 +1,54 @@
-"""What linear regression shows and says."""
+"""Linear regression as the catalogue has it."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.legacy import (
-    Algorithm,
-    Ending,
-    Estimator,
-    Example,
-    Formula,
-    Phase,
-    Scene,
-    iterations_within,
-)
-from mlviz.algorithms.linear.basis import polynomial_terms, term_count, term_name
-from mlviz.algorithms.linear.descent_explain import (
-    PENALTY_SLOPES,
-    step_words,
-    who_pulls,
-    why_unconverged,
-)
-from mlviz.algorithms.linear.regression.fit import Params, fit
-from mlviz.algorithms.linear.regression.panels import Now, panels, user_weights
-from mlviz.algorithms.supervised import fitted_curve, probe_value, residual_sticks
+from mlviz.algorithms.base import Algorithm, Estimator, Loss, iterations_within
+from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
+from mlviz.algorithms.linear.basis import polynomial_terms, term_count
+from mlviz.algorithms.linear.formulas import MEANINGS, why_unconverged
+from mlviz.algorithms.linear.regression import phases
+from mlviz.algorithms.linear.regression.fit import fit
+from mlviz.algorithms.linear.regression.params import Params
+from mlviz.algorithms.linear.regression.phases import Now, user_weights
+from mlviz.algorithms.linear.regression.picture import draw, fitted, predict
+from mlviz.algorithms.moment import Ending
+from mlviz.algorithms.phase import phases_of
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.marks import Dots, Labels, Lines, Mark, segments
-from mlviz.scene.words import change, column, count, length, number, tex
+from mlviz.scene.words import count, number
 
 MOST_WEIGHTS = 1000
 MOST_LASSO_WEIGHTS = 300
 MOST_CELLS = 20_000_000  # points x weights
-MOST_TERMS_WRITTEN = 3
-MOST_PULLS = 300
+SINGULAR = 1e26  # a condition number at which rounding hides some of the terms
 
 
-def explain(now: Now) -> Any:
-    state, data, view = now.state, now.data, now.view
-    fitted = state.w[0] @ state.objective.A
-    corner = np.array([[view.left, view.bottom]]) + view.size * [0.06, 0.1]
-    marks: list[Mark] = [residual_sticks(data, fitted), fitted_curve(now, state.predict)]
-    if state.error is not None:
-        xy, heights = data.xy[state.rows][:MOST_PULLS], fitted[state.rows][:MOST_PULLS]
-        pulls = segments(xy, np.column_stack([xy[:, 0], heights]))
-        marks.append(Lines("pulls", pulls, "accent", 1.6, opacity=0.75, legend="pull"))
-        if state.error.size < len(data.X):
-            marks.append(Dots("batch", xy, "accent", "ring", 17, legend="this batch"))
-    marks.append(Labels("equation", corner, (equation(now),), size=17))
-    sentence, formula = _words(now)
-    figures = (("MSE", number(_mse(now))), ("Iteration", f"{state.move.count:,}"))
-    probe = partial(probe_value, data, state.predict)
-    return Scene(sentence, formula, tuple(marks), partial(panels, now), figures, probe)
-
-
-def _mse(now: Now) -> float:
-    return float((now.state.objective.misfit(now.state.w) ** 2).sum())
-
-
-def equation(now: Now) -> str:
-    """In the user's units and names."""
-    intercept, *coef = user_weights(now).tolist()
-    terms = [
-        f" {'−' if weight < 0 else '+'} {number(abs(weight))} "
-        + term_name(term, now.data.feature_names)
-        for term, weight in zip(now.state.objective.basis.terms, coef, strict=True)
-        if weight
-    ]
-    rest = " + …" if len(terms) > MOST_TERMS_WRITTEN else ""
-    written = "".join(terms[:MOST_TERMS_WRITTEN])
-    return f"{now.data.target_name} = {number(intercept)}{written}{rest}"
-
-
-def _words(now: Now) -> tuple[str, Formula]:
-    state, params = now.state, now.params
-    if state.phase == "start":
-        exact = params.solver == "exact"
-        guess = f"the mean, {number(state.w[0, 0])}," if exact else "0"
-        penalty = {"none": "", "l1": r" + \alpha \sum |w|", "l2": r" + \frac{\alpha}{2n} \sum w^2"}
-        return (
-            f"The line starts flat, predicting {guess} everywhere. Each stick is a residual, "
-            f"and the mean of their squares (MSE) is {number(_mse(now))}."
-        ), Formula(
-            r"L = \frac{1}{2n} \sum_i (\hat{y}_i - y_i)^2" + penalty[params.penalty],
-            rf"= {tex(_mse(now))} / 2 = {tex(state.loss)}",
-        )
-    if state.error is not None:
-        assert state.g is not None
-        above, below = int((state.error < 0).sum()), int((state.error > 0).sum())
-        return (
-            f"{who_pulls(now)} on the line, each point by its residual: {above:,} up and "
-            f"{below:,} down. Together they make a gradient of size {length(state.g)}."
-        ), Formula(
-            r"g = \frac{1}{n} \sum_i (\hat{y}_i - y_i)\, x_i" + PENALTY_SLOPES[params.penalty],
-            f"= {column(state.g.ravel())}",
-        )
-    if state.phase == "solve":
-        return _solution_words(now)
-    if state.w.size > 2:
-        return step_words(now)
-    intercept, slope = user_weights(now)
-    return step_words(
-        now, f"moves the slope to {number(slope)} and the intercept to {number(intercept)}"
-    )
-
-
-def _solution_words(now: Now) -> tuple[str, Formula]:
-    state, params = now.state, now.params
-    outcome = f"The loss {change(now.columns['curve'][now.step - 1], state.loss)}."
-    alpha, weights = number(params.alpha), count(state.w.size - 1, "weight")
-    sentence, symbols = {
-        "none": (
-            "The loss is a bowl, so one set of equations gives its lowest point, where the "
-            "pulls cancel exactly.",
-            r"w = (X^T X)^{-1} X^T y",
-        ),
-        "l2": (
-            f"The penalty, α = {alpha}, pulls every weight towards 0. One set of equations "
-            "gives the place where that balances the points' pull.",
-            r"w = (X^T X + \alpha I)^{-1} X^T y",
-        ),
-        "l1": (
-            f"A weight stays at exactly 0 unless the points pull on it harder than α = {alpha}. "
-            f"That leaves {np.count_nonzero(state.w[0, 1:])} of {weights} in use.",
-            r"w = \arg\min\; \tfrac{1}{2}\text{MSE} + \alpha \sum |w|",
-        ),
-    }[params.penalty]
-    return f"{sentence} {outcome}", Formula(symbols, f"= {column(user_weights(now))}")
+def loss(params: Params) -> Loss:
+    name, objective = "½ MSE", "Minimise half the mean squared error (MSE)"
+    if params.penalty != "none":
+        kind = {"l1": "lasso (L1)", "l2": "ridge (L2)"}[params.penalty]
+        name, objective = f"{name} + penalty", f"{objective}, plus the {kind} penalty"
+    return Loss(name, lambda state: state.objective(state.w), f"{objective}.")
 
 
 def conclude(now: Now) -> str:
-    mse, exact = number(_mse(now)), now.params.solver == "exact"
+    loss, exact = now.state.objective, now.params.solver == "exact"
+    mse = number(loss.mse(now.state.w))
     if now.ending is Ending.CONVERGED:
+        if exact and not now.params.rescale and loss.condition > SINGULAR:
+            return (
+                f"Solved, with an MSE of {mse}. Some terms are collinear, or as good as: "
+                "if they differ, turn on Standardize."
+            )
         if exact:
             return f"Solved: no other weights have a lower loss. The MSE is {mse}."
-        iterations = count(now.state.move.count, "iteration")
-        return f"Converged after {iterations}: the pulls all but cancel. The MSE is {mse}."
+        iterations = count(now.state.iteration, "iteration")
+        return (
+            f"Converged after {iterations}: the gradient is within the tolerance. The MSE is {mse}."
+        )
     if exact:
         return (
             "Stopped short: rounding hides any further gain. "
@@ -156,14 +67,16 @@ def objection(data: Sample, params: Params) -> str:
             "Lower the degree, or use fewer features or points."
         )
     with np.errstate(over="ignore"):
-        if np.abs(data.X).max() ** params.degree > 1e150 and params.penalty != "none":
+        if np.abs(data.X).max() ** params.degree > 1e150 and (
+            params.penalty != "none" or not params.rescale
+        ):
             return "These powers are too large to compute. Turn on Standardize or lower the degree."
     return ""
 
 
 def learned(now: Now) -> dict[str, Any]:
     w = user_weights(now)
-    return {"coef": w[1:], "intercept": float(w[0]), "n_iter": now.state.move.count}
+    return {"coef": w[1:], "intercept": float(w[0]), "n_iter": now.state.iteration}
 
 
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
@@ -179,44 +92,49 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     return (*polynomial_terms(params.degree), model)
 
 
-FEW_POINTS = Shape("sine", 24, 0.35, seed=9)
+def _example(data: Any, speed: float, test_share: float = 0, **settings: Any) -> Example:
+    return Example(data, {"rescale": False, **settings}, speed, True, test_share)
+
+
+LINE, FEW_POINTS = Shape("line", 50, 0.4), Shape("sine", 24, 0.35, seed=9)
+FOUR_ROWS = typed_points([(1,), (2,), (3,), (4,)], [2, 3, 5, 4])
 
 ALGORITHM = Algorithm(
     id="linear-regression",
-    tagline="Finds the line with the smallest squared errors.",
+    fit=fit,
     needs="values",
     params=Params,
-    phases={
-        "start": Phase("Start flat"),
-        "gradient": Phase("Find the gradient", detail=True),
-        "step": Phase("Step downhill"),
-        "solve": Phase("Solve"),
-    },
-    fit=fit,
-    explain=explain,
-    conclude=conclude,
-    track=lambda state: {
-        "curve": state.loss,
-        "moved": state.error is None,
-        "weights": state.w[0, :3] / np.append(1, state.objective.basis.scale[:2]),
-    },
-    curve_label="loss",
-    learned=learned,
-    metrics=lambda now: {"loss": now.state.loss},
-    example=Example(
-        Shape("line", 50, 0.4), {"solver": "batch", "tol": 1e-3}, speed=4, inside_first=True
-    ),
-    presets={
-        "Overfitting": Example(FEW_POINTS, {"degree": 9}, 1, True, test_share=0.4),
-        "Ridge tames it": Example(
-            FEW_POINTS, {"degree": 9, "penalty": "l2", "alpha": 1}, 1, True, test_share=0.4
-        ),
-        "Lasso picks features": Example(Real("diabetes"), {"penalty": "l1", "alpha": 5}, 1, True),
-        "Too large a step": Example(
-            Shape("line", 50, 0.4), {"solver": "batch", "learning_rate": 1.85, "tol": 1e-3}, 4, True
-        ),
-    },
     objection=objection,
-    fitted=lambda state: state.w[0] @ state.objective.A,
+    carries_on=True,
+    scratch=("y_hat",),
+    track=lambda state: {
+        "moved": state.phase != "gradient",
+        "weights": state.w[:3] / np.append(1, state.objective.basis.scale[:2]),
+    },
+    tagline="Finds the line with the least squared error.",
+    loss=loss,
+    phases=phases_of(phases),
+    draw=draw,
+    meanings=MEANINGS | {"height": "the first prediction", "A": "XᵀX, plus any ridge", "b": "Xᵀy"},
+    marks={"w": "prediction", "y_hat": "prediction", "g": "error"},
+    conclude=conclude,
+    example=_example(LINE, 8, solver="batch", learning_rate=0.15, tol=5e-3),
+    presets={
+        BY_HAND: by_hand(FOUR_ROWS, solver="batch", learning_rate=0.1, max_iter=3, rescale=False),
+        f"{BY_HAND}: normal equations": by_hand(FOUR_ROWS, rescale=False),
+        "Overfitting": _example(FEW_POINTS, 1, 0.4, degree=9),
+        "Ridge regression": _example(FEW_POINTS, 1, 0.4, degree=9, penalty="l2", alpha=1),
+        "Lasso selects features": _example(Real("diabetes"), 1, penalty="l1", alpha=5),
+        "Too large a learning rate": _example(
+            LINE, 4, solver="batch", learning_rate=0.25, tol=5e-3
+        ),
+        "Why scaling matters": _example(
+            Shape("line", 50, 0.4), 60, solver="batch", degree=2, learning_rate=0.01, tol=5e-3
+        ),
+    },
+    learned=learned,
+    metrics=lambda now: {"loss": now.loss},
+    predict=predict,
+    fitted=fitted,
     reference=reference,
 )

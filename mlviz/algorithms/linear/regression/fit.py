@@ -1,108 +1,115 @@
-"""Linear regression, solved exactly or by gradient descent."""
-
-from dataclasses import dataclass, replace
-from typing import Annotated
+"""Linear regression, by gradient descent or by the normal equations."""
 
 import numpy as np
 
-from mlviz.algorithms.descent.rules import Move
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.linear import controls
-from mlviz.algorithms.linear.descent import Weights, descend, measured
-from mlviz.algorithms.linear.lasso import with_l1
-from mlviz.algorithms.linear.squared_loss import SquaredLoss
-from mlviz.algorithms.settings import Choice, Number
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.linear.descent import Stopping, descend, is_plain
+from mlviz.algorithms.linear.penalty import Penalty
+from mlviz.algorithms.linear.regression.params import Params
+from mlviz.algorithms.linear.regression.squared_loss import SquaredLoss
+from mlviz.algorithms.variables import Variables, hidden
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 
 MOST_SEARCHES = 20
-SOLVER = Choice(
-    "Solver",
-    "Solve for the best weights, or descend on all points, a few or one at a time.",
-    options={"exact": "Exact (closed form)", **controls.DESCENTS},
-    main=True,
-)
-ALPHA = Number(
-    "Penalty strength  α",
-    "The higher it is, the smaller the weights. As in Lasso and Ridge.",
-    slider=(0.001, 1000),
-    log=True,
-    least=0,
-    main=True,
-    live=True,
-    when=controls.PENALISED,
-)
+ILL_CONDITIONED = 1e6
 
 
-@dataclass(frozen=True)
-class Params:
-    solver: Annotated[str, SOLVER] = "exact"
-    learning_rate: Annotated[float, replace(controls.LEARNING_RATE, slider=(0.005, 2.5))] = 0.2
-    degree: Annotated[int, replace(controls.DEGREE, slider=(1, 12), most=20)] = 1
-    penalty: Annotated[str, replace(controls.PENALTY, main=True)] = "none"
-    alpha: Annotated[float, ALPHA] = 1.0
-    optimizer: Annotated[str, controls.OPTIMIZER] = "sgd"
-    momentum: Annotated[float, controls.MOMENTUM] = 0.9
-    batch_size: Annotated[int, controls.BATCH_SIZE] = 16
-    max_iter: Annotated[int, replace(controls.MAX_ITER, when=controls.DESCENDING)] = 1000
-    tol: Annotated[float, replace(controls.TOL, when=controls.DESCENDING)] = 1e-6
+def flat_line(X: Floats, y: Floats, height: float) -> Steps:
+    # Start with every slope at zero
+    w = np.zeros(X.shape[1])
+    w[0] = height
+    yield "initialise"
+    return w
 
 
-@dataclass(frozen=True, eq=False)
-class State(Weights[SquaredLoss]):
-    def predict(self, X: Floats) -> Floats:
-        return np.asarray(self.w[0] @ self.objective.design(X))
+def gradient_descent(
+    X: Floats,
+    y: Floats,
+    w: Floats,
+    learning_rate: float,
+    penalty: Penalty,
+    stop: Stopping,
+    iteration: int,
+) -> Steps:
+    n = len(y)
+    while True:
+        # Compute the gradient of the loss
+        y_hat = X @ w
+        error = y_hat - y
+        g = X.T @ error / n + penalty.l2 * w
+        yield "gradient"
+
+        if ending := stop.ending(w, iteration):
+            return ending
+
+        # Step against the gradient
+        w = w - learning_rate * g
+        iteration += 1
+        yield "update"
+
+        if stop.diverged(w):
+            return "diverged"
 
 
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    loss = SquaredLoss.of(data, params.degree, params.penalty, params.alpha)
-    exact = params.solver == "exact"
-    if start is None:
-        # Start with a flat line
-        w = loss.level if exact else 0 * loss.level
-        state = State("start", loss, w, loss(w), Move.none(w))
-        yield state
-    else:
-        curve = start.predict(data.X)
-        w = np.linalg.lstsq(loss.A.T, curve, rcond=None)[0][None]
-        state = State("start", loss, w, loss(w), start.move)
-
-    if exact:
-        return (yield from solve(state, params))
-    return (yield from descend(state, params, random))
+def first_gradient(X: Floats, y: Floats, w: Floats, penalty: Penalty) -> Steps:
+    # Compute the gradient of the loss
+    y_hat = X @ w
+    error = y_hat - y
+    g = penalty.added_to(X.T @ error / len(y), w)
+    yield "gradient"
 
 
-def solve(state: State, params: Params) -> Steps[State]:
-    loss = state.objective
-    A, y, n = loss.A, loss.Y, loss.A.shape[1]
+def normal_equations(X: Floats, y: Floats, penalty: Penalty, iteration: int) -> Steps:
+    # Set the gradient to zero: the normal equations
+    A = X.T @ X + len(y) * np.diag(penalty.l2)
+    b = X.T @ y
+    w = np.linalg.solve(A, b)
+    iteration += 1
+    yield "solve"
 
-    # Each point pulls by its error
-    w = state.w
-    error = w @ A - y
-    g = error @ A.T / n + loss.l2 * w
-    g = with_l1(g, w, loss.l1)
-    state = measured(state, g, error)
-    yield state
 
-    if params.penalty != "l1" or not params.alpha:
-        # Solve for where all pulls cancel:
-        # (A Aᵀ + α I) w = A y
-        w = loss.least_squares()
-        yield solved(state, w)
-        return Ending.CONVERGED
+def by_qr(X: Floats, y: Floats, loss: SquaredLoss, iteration: int) -> Steps:
+    # XᵀX is singular, or nearly, so solve the
+    # normal equations by QR without forming it
+    w = loss.least_squares()
+    iteration += 1
+    yield "solve"
 
+
+def lasso(X: Floats, y: Floats, w: Floats, loss: SquaredLoss, iteration: int) -> Steps:
     for _ in range(MOST_SEARCHES):
-        # L1 has no formula: find the weights
-        # that stay at 0, and solve for the rest
-        w = loss.lasso(state.w)
-        state = solved(state, w)
-        yield state
+        # The lasso has no closed form: find the
+        # weights that stay at 0, and solve for the rest
+        w = loss.active_set(w)
+        iteration += 1
+        yield "solve"
 
         if loss.is_flat(w, tol=1e-8):
-            return Ending.CONVERGED
-    return Ending.STEP_LIMIT
+            return "converged"
+    return "step_limit"
 
 
-def solved(state: State, w: Floats) -> State:
-    loss, move = state.objective, state.move.then(w - state.w)
-    return State("solve", loss, w, loss(w), move)
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    objective = SquaredLoss.of(data, params.degree, params.penalty, params.alpha, params.rescale)
+    X, y, penalty, exact = objective.X, objective.y, objective.penalty, params.solver == "exact"
+    iteration = start.iteration if start else 0
+    if start is None:
+        w = yield from flat_line(X, y, y.mean() if exact else 0)
+    else:
+        curve = start.objective.basis.design(data.X) @ start.w
+        w = np.linalg.lstsq(X, curve, rcond=None)[0]
+    if is_plain(params):
+        stop = Stopping(objective, params.tol, params.max_iter)
+        return (
+            yield from gradient_descent(X, y, w, params.learning_rate, penalty, stop, iteration)
+        )
+    if not exact:
+        return (yield from descend(objective, w, params, random.batches, start))
+    yield from first_gradient(X, y, w, penalty)
+    if penalty.l1.any():
+        return (yield from lasso(X, y, w, objective, iteration))
+    if objective.condition > ILL_CONDITIONED:
+        return (yield from by_qr(X, y, objective, iteration))
+    return (yield from normal_equations(X, y, penalty, iteration))

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mlviz.algorithms.cross_entropy import point_losses, probability
 from mlviz.algorithms.legacy import Algorithm, Ending, Example, Formula, Moment, Phase, Scene
-from mlviz.algorithms.linear.log_loss import point_losses, probability
 from mlviz.algorithms.networks.gan.fit import NOISE, Params, State, fit
 from mlviz.algorithms.networks.task import size_objection
 from mlviz.arrays import Bounds, Floats

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import numpy as np
 
+from mlviz.algorithms.cross_entropy import probability
 from mlviz.algorithms.descent.rules import RULES, Move, look_ahead
 from mlviz.algorithms.descent.rules_explain import OPTIMIZER
 from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.linear.log_loss import probability
 from mlviz.algorithms.networks import settings
 from mlviz.algorithms.networks.backprop import is_shown
 from mlviz.algorithms.networks.layers import Net

@@ -1,21 +1,33 @@
-"""Linear regression's insides: the loss contours, the coefficient path and the residuals."""
+"""What linear regression draws: the line, the loss contours, the coefficient path, residuals."""
 
 from functools import lru_cache, partial
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Moment
 from mlviz.algorithms.linear.basis import term_name
-from mlviz.algorithms.linear.regression.fit import Params, State
-from mlviz.algorithms.linear.squared_loss import SquaredLoss
+from mlviz.algorithms.linear.regression.phases import Now, user_weights
+from mlviz.algorithms.linear.regression.squared_loss import SquaredLoss
+from mlviz.algorithms.supervised import fitted_curve, probe_value, residual_sticks
 from mlviz.arrays import Bounds, Floats
+from mlviz.data.plane import spread
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Boxes, Dots, Labels, Landscape, Lines, Mark, curve, pointwise
+from mlviz.scene.marks import (
+    Boxes,
+    Dots,
+    Labels,
+    Landscape,
+    Lines,
+    Mark,
+    curve,
+    pointwise,
+    segments,
+)
 from mlviz.scene.panels import Changes, Deferred, Panel, Plot
+from mlviz.scene.scene import Scene
 from mlviz.scene.words import number
 
-Now = Moment[Sample, Params, State]
-
+MOST_TERMS_WRITTEN = 3
+MOST_ERRORS = 300
 MOST_POINTS = 400
 MOST_PATHS = 24
 QUICK_WEIGHTS = 30
@@ -25,16 +37,49 @@ BINS = 15
 WIDE = np.array([1.55, 1])  # the shape of the contour plot
 
 
-def user_weights(now: Now) -> Floats:
-    """The intercept, then each term's weight."""
-    loss = now.state.objective
-    return np.asarray(loss.basis.in_user_units(now.state.w, loss.to_user(now.data.scaler))[0])
+def predict(now: Now, X: Floats) -> Floats:
+    return np.asarray(now.state.objective.basis.design(X) @ now.state.w)
+
+
+def fitted(now: Now) -> Floats:
+    return np.asarray(now.state.objective.X @ now.state.w)
+
+
+def draw(now: Now) -> Scene:
+    state, data, view, heights = now.state, now.data, now.view, fitted(now)
+    corner = np.array([[view.left, view.bottom]]) + view.size * [0.06, 0.1]
+    marks: list[Mark] = [residual_sticks(data, heights), fitted_curve(now, partial(predict, now))]
+    if state.phase == "gradient":
+        rows = vars(state).get("batch", slice(None))
+        xy = data.xy[rows][:MOST_ERRORS]
+        errors = segments(xy, np.column_stack([xy[:, 0], heights[rows][:MOST_ERRORS]]))
+        marks.append(Lines("error", errors, "accent", 1.6, opacity=0.75, legend="error, ŷ − y"))
+        if len(state.error) < len(data.X):
+            marks.append(Dots("batch", xy, "accent", "ring", 17, legend="this batch"))
+    marks.append(Labels("equation", corner, (equation(now),), size=17))
+    figures = (("Iteration", f"{state.iteration:,}"),)
+    probe = partial(probe_value, data, partial(predict, now))
+    return Scene(tuple(marks), partial(panels, now), figures, probe)
+
+
+def equation(now: Now) -> str:
+    """In the user's units and names."""
+    intercept, *coef = user_weights(now).tolist()
+    terms = [
+        f" {'−' if weight < 0 else '+'} {number(abs(weight))} "
+        + term_name(term, now.data.feature_names)
+        for term, weight in zip(now.state.objective.basis.terms, coef, strict=True)
+        if weight
+    ]
+    rest = " + …" if len(terms) > MOST_TERMS_WRITTEN else ""
+    written = "".join(terms[:MOST_TERMS_WRITTEN])
+    return f"{now.data.target_name} = {number(intercept)}{written}{rest}"
 
 
 def panels(now: Now) -> tuple[Panel, ...]:
     size, path = now.state.w.size, list[Panel]()
     if now.params.penalty != "none" and size <= MOST_PATH_WEIGHTS:
-        later = Deferred("path", "Weights against α", partial(_path, now))
+        later = Deferred("path", "Coefficient path", partial(_path, now))
         path = [_path(now) if size <= QUICK_WEIGHTS else later]
     residuals = _residuals(now)
     if now.params.penalty == "none" and now.params.solver == "exact" and size > 3:
@@ -51,8 +96,7 @@ def _contours(now: Now) -> Plot:
     own_units = now.params.degree == 1 and (single or penalty == "none")
     units = np.append(1, data.scaler.scale)[pair] if own_units else np.ones(2)
     scale = np.append(1, loss.basis.scale)[pair] * units
-    misfit, R, here = loss.misfit(state.w)[0], loss.R[:, pair], state.w[0, pair]
-    slope, curvature = misfit @ R, R.T @ R
+    (slope, curvature), here = loss.bowl(state.w, pair), state.w[pair]
 
     def rise(xy: Floats) -> Floats:
         offset = xy * scale - here
@@ -76,12 +120,13 @@ def _contours(now: Now) -> Plot:
     half = 0.65 * (box.size / stretch).max() * stretch
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
     if single:
-        across, up = "slope", f"intercept at mean {data.feature_names[0]}"
+        centred = loss.basis.rescaled or data.standardized
+        across, up = "slope", "intercept" + f" at mean {data.feature_names[0]}" * centred
     else:
         names = [term_name(term, data.feature_names) for term in loss.basis.terms[:2]]
         across, up = (f"weight of {name}" for name in names)
     title = "MSE over slope and intercept" if single else "MSE over two weights"
-    if not own_units and (data.standardized or penalty == "none"):
+    if not own_units and (data.standardized or (penalty == "none" and loss.basis.rescaled)):
         title += ", standardized"
     return Plot("contours", title, tuple(marks), bounds, across, up, round_, height=235)
 
@@ -97,22 +142,26 @@ def _budget(here: Floats, penalty: str, single: bool) -> Lines | Boxes:
     return Lines("budget", outline, "accent", fill=0.15, glide=True, legend="same penalty")
 
 
+def _deviation(data: Sample) -> float:
+    return float(spread(data.y[:, None])[0])
+
+
 @lru_cache(maxsize=2)
 def coefficient_path(data: Sample, degree: int, penalty: str) -> tuple[Floats, Floats, Floats]:
     """log₁₀ α, the best weights on standardized terms at each, and the terms' spreads."""
-    loss = SquaredLoss.of(data, degree, penalty, 0)
+    loss = SquaredLoss.of(data, degree, penalty, 0, rescale=True)
     scale = loss.basis.scale
     if penalty == "l1":
-        ends = loss.unit * np.array([scale.min() / 1000, scale.max() * 1.5])
+        ends = _deviation(data) * np.array([scale.min() / 1000, scale.max() * 1.5])
     else:
         ends = len(data.X) * np.array([scale.min() ** 2 / 1e5, scale.max() ** 2 * 300])
     low, high = np.log10(ends)
     high = min(high, 12)
-    powers, w, found = np.linspace(high, min(low, high - 3), ALPHAS), loss.level, []
+    powers, w, found = np.linspace(high, min(low, high - 3), ALPHAS), np.zeros(len(scale) + 1), []
     for power in powers:
         penalised = loss.penalised(penalty, 10**power)
-        w = penalised.lasso(w) if penalty == "l1" else penalised.least_squares()
-        found.append(w[0, 1:])
+        w = penalised.active_set(w) if penalty == "l1" else penalised.least_squares()
+        found.append(w[1:])
     return powers, np.array(found), scale
 
 
@@ -120,8 +169,8 @@ def _path(now: Now) -> Plot:
     params, basis = now.params, now.state.objective.basis
     powers, weights, scale = coefficient_path(now.data, params.degree, params.penalty)
     shown = np.argsort(-np.abs(weights).max(axis=0), kind="stable")[:MOST_PATHS]
-    current = (now.state.w[0, 1:] / basis.scale * scale)[shown]
-    unit, up = now.state.objective.unit, "per s.d."
+    current = (now.state.w[1:] / basis.scale * scale)[shown]
+    unit, up = _deviation(now.data), "per s.d."
     # A polynomial's unpenalised weights are so large that they would flatten all the rest.
     if np.abs(weights).max() > 30 * unit:
         weights, current, up = np.arcsinh(weights / unit), np.arcsinh(current / unit), "asinh scale"
@@ -142,28 +191,28 @@ def _path(now: Now) -> Plot:
         return {"alpha": float(f"{10 ** xy[0]:.2g}")}
 
     bounds = span._replace(left=powers[-1], right=powers[0])
-    title = f"Weights against α = {number(params.alpha)}: drag to set it"
+    title = f"Coefficient path at α = {number(params.alpha)}: drag to set it"
     return Plot("path", title, tuple(marks), bounds, "log₁₀ α", up, height=200, drag=drag)
 
 
 def _residuals(now: Now) -> tuple[Plot, Plot]:
-    state, data = now.state, now.data
-    fitted = state.w[0] @ state.objective.A
-    residuals, rows = data.y - fitted, slice(None, None, 1 + len(fitted) // MOST_POINTS)
-    xy = np.column_stack([fitted, residuals])[rows]
-    reach = 1.15 * max(np.abs(residuals).max(), 1e-9 * state.objective.unit)
+    data = now.data
+    predicted = fitted(now)
+    residuals, rows = data.y - predicted, slice(None, None, 1 + len(predicted) // MOST_POINTS)
+    xy = np.column_stack([predicted, residuals])[rows]
+    extent = 1.15 * max(np.abs(residuals).max(), 1e-9 * _deviation(data))
     # The targets' range keeps the axis still while the line moves.
-    along = np.append(fitted, [data.y.min(), data.y.max()])
+    along = np.append(predicted, [data.y.min(), data.y.max()])
     box = Bounds.around(np.column_stack([along, along]), 0.05)
     marks = (
         Lines("zero", curve(np.array(box[:2]), np.zeros(2)), "ink", 1.4),
         Dots("points", xy, 0, "point", 6, glide=True, ids=data.ids[rows]),
     )
-    bounds = Bounds(box.left, box.right, -reach, reach)
-    counts, edges = np.histogram(residuals, BINS, (-reach, reach))
+    bounds = Bounds(box.left, box.right, -extent, extent)
+    counts, edges = np.histogram(residuals, BINS, (-extent, extent))
     outline = curve(np.repeat(edges, 2), np.r_[0, np.repeat(counts, 2), 0])
     bars = (Lines("counts", outline, 0, 1.5, fill=0.3),)
-    frame = Bounds(-reach, reach, 0, 1.1 * counts.max())
+    frame = Bounds(-extent, extent, 0, 1.1 * counts.max())
     return (
         Plot("residuals", "Residuals against fitted values", marks, bounds, height=130),
         Plot("histogram", "Histogram of residuals", bars, frame, height=95),

@@ -1,21 +1,66 @@
-"""Logistic regression's insides: the sigmoid, the loss contours and the odds ratios."""
+"""What logistic regression draws: the boundary, the sigmoid, the loss contours, odds ratios."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Moment
+from mlviz.algorithms.cross_entropy import class_scores, point_losses, probability
 from mlviz.algorithms.linear.basis import term_name
-from mlviz.algorithms.linear.log_loss import point_losses, probability
-from mlviz.algorithms.linear.logistic.fit import Params, State
+from mlviz.algorithms.linear.logistic.phases import Now
+from mlviz.algorithms.supervised import DECISION, probe_probabilities
 from mlviz.arrays import Bounds, Floats
-from mlviz.data.sample import Sample
-from mlviz.scene.marks import Dots, Landscape, Lines, Mark, curve
+from mlviz.scene.marks import (
+    Dots,
+    Landscape,
+    Lines,
+    Mark,
+    Regions,
+    curve,
+    halos,
+    leads_of,
+    pointwise,
+)
 from mlviz.scene.panels import Bar, Bars, Panel, Plot
+from mlviz.scene.scene import Scene
 from mlviz.scene.words import number
-
-Now = Moment[Sample, Params, State]
 
 MOST_POINTS = 200
 MOST_BARS = 12
+
+
+def scores(now: Now, X: Floats, w: Floats | None = None) -> Floats:
+    """A row for each class."""
+    weights = np.atleast_2d(now.state.w if w is None else w)
+    return class_scores(weights @ now.state.objective.basis.design(X).T)
+
+
+def probabilities(now: Now, X: Floats) -> Floats:
+    return probability(scores(now, X))
+
+
+def draw(now: Now) -> Scene:
+    state, data = now.state, now.data
+    marks: list[Mark] = [_regions(now, state.w, DECISION, "boundary")]
+    if state.phase == "hessian":
+        aimed = _regions(now, state.w + state.d, "d", "after a full Newton step")
+        marks.append(replace(aimed, proposal=True, tint_legend=""))
+    elif state.phase == "gradient":
+        xy = data.xy[vars(state).get("batch", slice(None))]
+        errors = np.abs(np.atleast_2d(state.error.T)).max(axis=0)
+        marks.append(halos("error", xy, errors, "accent", "error, |p − y|"))
+        if len(xy) < len(data.X):
+            marks.append(Dots("batch", xy, "accent", "ring", 17, legend="this batch"))
+    probe = partial(probe_probabilities, data, partial(probabilities, now))
+    figures = (("Iteration", f"{state.iteration:,}"),)
+    return Scene(tuple(marks), partial(panels, now), figures, probe)
+
+
+def _regions(now: Now, w: Floats, key: str, legend: str) -> Regions:
+    leads = pointwise(lambda xy: leads_of(scores(now, now.data.from_canvas(xy), w)))
+    groups = tuple(now.data.classes.tolist())
+    # At this full lead the tint is proportional to how far the probability is from a half.
+    return Regions(key, leads, groups, 4, tint_legend="probability", legend=legend)
 
 
 def panels(now: Now) -> tuple[Panel, ...]:
@@ -30,10 +75,10 @@ def _some_rows(now: Now) -> Floats:
 def _sigmoid(now: Now) -> Plot:
     """For the last class against the rest, softmax is a sigmoid too."""
     data, rows = now.data, _some_rows(now)
-    scores, last = now.state.scores(data.X[rows]), len(data.classes) - 1
-    log_odds = scores[-1] - np.logaddexp.reduce(scores[:-1], axis=0)
-    reach = float(np.clip(1.08 * np.abs(log_odds).max(), 4, 1e6))
-    z = np.concatenate([[-reach], np.linspace(-1, 1, 60) * min(reach, 10), [reach]])
+    each, last = scores(now, data.X[rows]), len(data.classes) - 1
+    log_odds = each[-1] - np.logaddexp.reduce(each[:-1], axis=0)
+    extent = float(np.clip(1.08 * np.abs(log_odds).max(), 4, 1e6))
+    z = np.concatenate([[-extent], np.linspace(-1, 1, 60) * min(extent, 10), [extent]])
     truth = np.column_stack([log_odds, data.y[rows] == last])
     marks = (
         Lines("sigmoid", curve(z, probability(z[None])[0])),
@@ -41,16 +86,16 @@ def _sigmoid(now: Now) -> Plot:
             "points", truth, data.classes[data.y[rows]], "point", 7, glide=True, ids=data.ids[rows]
         ),
     )
-    title = f"Sigmoid: score to probability of {data.class_name(last)}"
-    return Plot("sigmoid", title, marks, Bounds(-reach, reach, -0.12, 1.12), height=105)
+    title = f"Sigmoid: log odds to probability of {data.class_name(last)}"
+    return Plot("sigmoid", title, marks, Bounds(-extent, extent, -0.12, 1.12), height=105)
 
 
 def _contours(now: Now) -> Plot:
     """A slice through the last class's first two weights, with the others as they are now."""
     state, loss, rows = now.state, now.state.objective, _some_rows(now)
     per_unit = 1 / (loss.basis.scale[:2] * now.data.scaler.scale[:2])
-    A, Y = loss.A[:, rows], loss.Y[:, rows]
-    others = state.w.copy()
+    A, Y = loss.X[rows].T, np.atleast_2d(loss.y[rows].T)
+    others = np.atleast_2d(state.w).copy()
     others[-1, 1:3] = 0
     fixed = others @ A
     # The other classes' scores stay put, so they act as one rival.
@@ -61,7 +106,7 @@ def _contours(now: Now) -> Plot:
         across, up = xs / per_unit[0], ys / per_unit[1]
         by_x, by_y = np.outer(across, A[1]) + base, np.outer(up, A[2])
         z = by_x.astype(np.float32) + by_y.astype(np.float32)[:, None]
-        l1, l2 = loss.l1[-1], loss.l2[-1]
+        l1, l2 = loss.penalty.l1, loss.penalty.l2
         penalty_x = l1[1] * np.abs(across) + l2[1] * across**2 / 2
         penalty_y = l1[2] * np.abs(up) + l2[2] * up**2 / 2
         return np.asarray(
@@ -75,14 +120,14 @@ def _contours(now: Now) -> Plot:
         Lines("path", (path,), glide=True, legend="path"),
         Dots("here", path[-1:], "accent", "ball", 13, glide=True, legend="now"),
     ]
-    if state.aim is not None:
-        aim = (state.w + state.aim)[-1:, 1:3] * per_unit
-        marks.append(Dots("aim", aim, "accent", "cross", 11, legend="aim"))
+    if state.phase == "hessian":
+        aim = np.atleast_2d(state.w + state.d)[-1:, 1:3] * per_unit
+        marks.append(Dots("aim", aim, "accent", "cross", 11, legend="Newton step"))
     box = Bounds.around(whole)
     half = 0.5 * box.size + 0.3 * max((box.size / per_unit).max(), 1) * per_unit
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
     across, up = (f"weight of {name}" for name in now.data.feature_names[:2])
-    whose = f" for {now.data.class_name(-1)}" if len(state.w) > 1 else ""
+    whose = f" for {now.data.class_name(-1)}" if state.w.ndim > 1 else ""
     sample = f" ({len(rows)} points)" if len(rows) < len(now.data.X) else ""
     title = f"Loss over two weights{whose}{sample}"
     return Plot("contours", title, tuple(marks), bounds, across, up, height=245)
@@ -91,7 +136,7 @@ def _contours(now: Now) -> Plot:
 def _odds(now: Now) -> Bars:
     state, data = now.state, now.data
     basis = state.objective.basis
-    coef = basis.in_user_units(state.w, data.scaler)[:, 1:]
+    coef = basis.in_user_units(np.atleast_2d(state.w), data.scaler)[:, 1:]
     against_first = coef if len(coef) == 1 else coef[1:] - coef[0]
     bars = [
         Bar(
