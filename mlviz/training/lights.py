@@ -8,6 +8,7 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Arrow, Boxes, Dots, Labels, Lines, Mark, Regions, halos
+from mlviz.scene.panels import Grid, Panel, Plot
 from mlviz.scene.words import place
 from mlviz.training.messages import Pointed
 from mlviz.training.workings import Workings
@@ -48,7 +49,7 @@ def lights(
         return [Dots("lit row", xy, "accent", "spotlight", 34)]
     if workings.in_helper:
         return []
-    key = algorithm.marks.get(name) or algorithm.marks.get(name.partition(".")[0], name)
+    key = _key_of(algorithm, name)
     if found := [lit for mark in marks if mark.key == key and (lit := _lit(mark, pointed))]:
         return found
     value = next((each.value for each in workings.variables if each.name == name), None)
@@ -60,6 +61,21 @@ def lights(
         return [halos("lit", data.xy, sizes / (sizes.max() or 1), "accent", f"size of {name}")]
     xy = data.xy[value] if value.ndim == 1 and value.dtype == bool else data.xy
     return [Dots("lit", xy[:: 1 + len(xy) // MOST_RINGS], "accent", "ring", 17, legend=name)]
+
+
+def lit_panel(algorithm: AnyAlgorithm, panel: Panel, pointed: Pointed) -> Panel:
+    """A panel of the stage, with the mark or the grid that the hovered variable stands for lit."""
+    key = _key_of(algorithm, pointed.name)
+    if isinstance(panel, Plot):
+        found = (lit for mark in panel.marks if mark.key == key and (lit := _lit(mark, pointed)))
+        return replace(panel, marks=(*panel.marks, *found))
+    if isinstance(panel, Grid) and panel.key == key:
+        return replace(panel, touched=np.ones(panel.tints.shape, dtype=bool))
+    return panel
+
+
+def _key_of(algorithm: AnyAlgorithm, name: str) -> str:
+    return algorithm.marks.get(name) or algorithm.marks.get(name.partition(".")[0], name)
 
 
 def _lit(mark: Mark, pointed: Pointed) -> Mark | None:

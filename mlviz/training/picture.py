@@ -15,7 +15,7 @@ from mlviz.scene.panels import Deferred, Panel, Plot
 from mlviz.scene.words import capitalised, number, percent
 from mlviz.training.finer import Finer
 from mlviz.training.ghost import Ghost
-from mlviz.training.lights import lights, row_marks
+from mlviz.training.lights import lights, lit_panel, row_marks
 from mlviz.training.messages import Lens, Picture, Request
 from mlviz.training.run import Run
 from mlviz.training.sampling import Interrupted, Sampler, Viewport
@@ -88,6 +88,10 @@ def make_picture(
             )
         return panel
 
+    def on_stage(panel: Panel) -> Panel:
+        pointing = request.pointed.name and workings and not workings.in_helper
+        return finished(lit_panel(algorithm, panel, request.pointed) if pointing else panel)
+
     if workings and workings.watched:
         workings = replace(workings, watched=finished(workings.watched))
     headlines = [
@@ -116,7 +120,7 @@ def make_picture(
         sentence,
         scene,
         (*(sampler.sample(mark, request.view, fine, stop) for mark in marks), *overlay),
-        tuple(tuple(map(finished, column)) for column in scene.stage if not request.comparing),
+        tuple(tuple(map(on_stage, column)) for column in scene.stage if not request.comparing),
         tuple(map(finished, scene.panels())) if request.panels and not request.hurried else (),
         _score_panels(algorithm, now, scores, detector, lens) if wants_scores else (),
         (*headlines, (capitalised(now.loss_name), number(now.loss)), *scene.figures)[:3],
