@@ -1,6 +1,6 @@
 """Names for the array types used everywhere."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[Any]
+A = TypeVar("A", bound=np.ndarray[Any, Any])
 
 LARGEST = 1e100  # of any value in the data, so that sums of squares stay finite
 
@@ -47,3 +48,9 @@ class Bounds(NamedTuple):
         return np.asarray(
             (self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top)
         )
+
+
+def read_only(array: A) -> A:
+    """The same array, which the steps of a run can now share without copying it."""
+    array.setflags(write=False)
+    return array
