@@ -8,6 +8,7 @@ from mlviz.data.sample import rows_for_testing
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Move, Play, Request, Restart, Seek
 from mlviz.training.run import END, Run
+from mlviz.training.timeline import Timeline
 
 
 @pytest.fixture
@@ -74,6 +75,16 @@ def test_a_long_run_keeps_to_its_budget_with_both_ends_whole():
     assert len(run.timeline.columns()["loss"]) == run.last + 1 == 10_001
     for step in (*range(100), *range(run.last - 100, run.last)):
         assert run.moment(step).step == step
+
+
+def test_thinning_again_and_again_keeps_steps_from_the_middle():
+    run = Run(example_spec("k-means"))
+    run.reach(0)
+    timeline, entry = Timeline(2**20), run.timeline.at_or_before(0)
+    for _ in range(3000):
+        timeline.append(entry.state, entry.site, 20_000, {})
+    assert timeline.size <= timeline.budget
+    assert timeline.at_or_before(2000).step > 1000
 
 
 def test_new_points_do_not_reshuffle_the_held_out_ones():

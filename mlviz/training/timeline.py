@@ -85,12 +85,11 @@ class Timeline:
             kept, shared = self._entries[:first], 0
             for position, entry in enumerate(self._entries[first:], start=first):
                 # A dropped state's arrays may live on in the next one, which inherits the cost.
-                shared = max(shared, entry.size)
+                shared = max(shared, entry.size // (1 + entry.alone))
                 if entry.step % self._stride == 0 or position >= len(self._entries) - recent:
                     # It also keeps the variables of the step before, which is now its cost.
-                    orphaned = not entry.alone and kept[-1].step < entry.step - 1
-                    entry.size, shared = shared * (1 + orphaned), 0
-                    entry.alone |= orphaned
+                    entry.alone |= kept[-1].step < entry.step - 1
+                    entry.size, shared = shared * (1 + entry.alone), 0
                     kept.append(entry)
             self._entries, self.size = kept, sum(entry.size for entry in kept)
             if self.size <= 0.8 * self.budget or self._stride > self.last:
