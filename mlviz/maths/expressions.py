@@ -179,9 +179,11 @@ class Operation(Expr):
         written = self._layout(*pieces)
         if pen.form != "numbers":
             return written
-        if any(map(is_cut, (piece.value for piece in pieces))):  # nobody can check it from the page
-            return replace(written, value=self.at(pen))
-        return replace(written, value=self._evaluate([piece.value for piece in pieces]))
+        if any(is_cut(piece.value) and not piece.in_full for piece in pieces):
+            # Nobody can check it from the page.
+            return replace(written, value=self.at(pen), in_full=False)
+        value = self._evaluate([piece.value for piece in pieces])
+        return replace(written, value=value, in_full=True)
 
 
 def _cancelled(result: Floats, a: Floats, b: Floats | float) -> Floats:

@@ -38,6 +38,7 @@ class Piece:
     signed: bool = False  # begins with a minus
     numeral: bool = False  # begins with a number
     dotted: bool = False  # a dot product or an entrywise one
+    in_full: bool = False  # worked from operands that are printed whole, however large it is
 
     def within(self, least: Level, leading: bool = False) -> Notation:
         """Only a leading operand may begin with a minus and go without brackets."""
