@@ -1,20 +1,32 @@
+from dataclasses import replace
+
 import numpy as np
+import pencil
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
 from sklearn.naive_bayes import MultinomialNB
-from support import example_spec, finished
+from support import example_spec, finished, states
 from test_every_algorithm import assert_fit_to_show, frame_at
 
 import mlviz
 from mlviz.algorithms.text import bag
 from mlviz.algorithms.text.tokens import words_of
 from mlviz.data.corpus import Corpus
+from mlviz.maths.notation import latex
+from mlviz.maths.working import work
 from mlviz.training.engine import Engine
 from mlviz.training.result import Result
 from mlviz.training.run import END
+from mlviz.training.workings import formulas_of
 
 NAMES = "text-naive-bayes", "lsi", "topic-lda"
+
+
+def worked(run, step, row=None):
+    """Each formula's value, by its meaning."""
+    formulas = formulas_of(run.spec.algorithm, replace(run.moment(step), row=row))
+    return {formula.meaning: np.squeeze(formula.value) for formula in formulas}
 
 
 def planted(documents=90, topics=3, words=20, length=25, seed=0):
@@ -55,17 +67,51 @@ def test_naive_bayes_matches_scikit_learn(alpha):
     assert ours.metrics["accuracy"] == theirs.score(counter.transform(texts), y)
 
 
-def test_a_message_read_word_by_word_ends_at_scikit_learns_chances():
+def test_a_message_read_word_by_word_ends_at_scikit_learns_posterior():
     spec = example_spec("text-naive-bayes", message="free free lunch, a zebra")
     run, counter = finished(spec), CountVectorizer(token_pattern=r"\w+")
     theirs = MultinomialNB().fit(counter.fit_transform(spec.data.texts), spec.data.y)
-    scores = run.moment(run.last).state.scores
-    assert len(scores) == 1 + 5
-    (joint,) = theirs.predict_joint_log_proba(counter.transform([spec.params.message]))
-    assert scores[-1] == pytest.approx(joint)
+    steps, message = states(run), counter.transform([spec.params.message])
+    assert [state.phase for state in steps[-7:]] == ["begin", *["word"] * 5, "predict"]
+    assert steps[-1].scores == pytest.approx(theirs.predict_joint_log_proba(message)[0])
+    assert steps[-1].posterior == pytest.approx(theirs.predict_proba(message)[0])
 
 
-def test_held_out_and_unlabelled_rows_teach_nothing():
+def test_naive_bayes_by_hand():
+    spec = example_spec("text-naive-bayes/By hand")
+    run = finished(spec)
+    last = run.moment(run.last).state
+    # The words are cash, lunch, now, team and win, and the classes are ham and spam.
+    assert last.likelihood == pytest.approx(
+        np.array([[1, 4, 2, 3, 2], [3, 1, 2, 1, 3]]) / [[12], [10]]
+    )
+    joint = np.array([3 / 5 * 2 / 12 * 1 / 12 * 4 / 12, 2 / 5 * 3 / 10 * 3 / 10 * 1 / 10])
+    found = worked(run, run.last)
+    assert found["prior × likelihood of the message m"] == pytest.approx(joint)
+    assert found["posterior, by Bayes' theorem"] == pytest.approx(joint / joint.sum())
+
+
+def test_a_message_too_long_to_multiply_out_still_has_its_posterior_worked():
+    run = finished(
+        example_spec("text-naive-bayes/By hand", message="cash lunch " * 40, alpha=1e-10)
+    )
+    odds = 2 / 3 * ((2 / 5 * 1e-10 / 5) / (1e-10 / 7 * 3 / 7)) ** 40
+    ham, spam = worked(run, run.last)["posterior, by Bayes' theorem"]
+    assert spam / ham == pytest.approx(odds, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_formulas_and_the_stage_follow_the_picked_document(name):
+    spec = example_spec(f"{name}/By hand")
+    run, step = finished(spec), 6 if name == "text-naive-bayes" else 1
+    for row in range(len(spec.data)):
+        now = replace(run.moment(step), row=row)
+        assert work(formulas_of(spec.algorithm, now)).rows == ((row, row + 1),)
+        passages = spec.algorithm.draw(now).stage[0][0].passages
+        assert [each.id for each in passages if "▶" in each.words[0].text] == [row]
+
+
+def test_test_rows_and_unlabelled_rows_teach_nothing():
     labels = ("a", "b", "") * 10
     corpus = Corpus.of("", tuple(f"own{n} {label}" for n, label in enumerate(labels)), labels)
     spec = example_spec("text-naive-bayes", corpus, test_share=0.3)
@@ -85,6 +131,30 @@ def test_lsi_matches_an_exact_svd_of_scikit_learns_tf_idf(documents):
     assert ours.model["singular_values"] == pytest.approx(s[:3], rel=1e-5)
     assert np.abs(ours.model["components"] @ V[:3].T) == pytest.approx(np.eye(3), abs=5e-3)
     assert ours.predict(texts) == pytest.approx(ours.model["embedding"], abs=1e-8)
+
+
+def test_lsi_by_hand_folds_the_query_in_with_the_left_singular_vectors():
+    run = finished(example_spec("lsi/By hand"))
+    rare, common = np.log(5 / 2) + 1, np.log(5 / 3) + 1
+    # The rows are auto, bread, car, engine and oil.
+    A = np.array(
+        [
+            [0, rare, 0, 0],
+            [0, 0, common, common],
+            [rare, 0, 0, 0],
+            [common, common, 0, 0],
+            [0, common, common, 0],
+        ]
+    )
+    A /= np.linalg.norm(A, axis=0)
+    U = np.linalg.eigh(A @ A.T).eigenvectors[:, :-3:-1]
+    q, d = U[0], U.T @ A[:, 0]
+    found = worked(run, run.last)
+    assert np.abs(found["the query, folded into the concept space"]) == pytest.approx(np.abs(q))
+    assert found["cosine similarity"] == pytest.approx(q @ d / np.hypot(*q) / np.hypot(*d))
+    assert found["cosine similarity"] > 0.97 > run.moment(run.last - 1).state.cosines[0] == 0
+    folding, *_ = work(formulas_of(run.spec.algorithm, run.moment(run.last))).formulas
+    assert r"U_k^{\top}" in latex(folding.symbols)
 
 
 def test_lsi_admits_an_unfinished_svd():
@@ -110,6 +180,19 @@ def test_lda_recovers_planted_topics(seed):
     assert sorted(map(set, owners.tolist()), key=min) == [{0}, {1}, {2}]
     # As in scikit-learn, the components are counts plus the prior.
     assert ours.model["components"].sum() == pytest.approx(90 * 25 + 60)
+
+
+def test_lda_by_hand():
+    run = finished(example_spec("topic-lda/By hand"))
+    # Two columns for each document: cat and dog, twice, and then cake and tea, twice.
+    gamma, x = run.moment(0).state.gamma, np.array([1, 1, 2, 1, 1, 1, 1, 2])
+    dog = gamma[:, 1]
+    a = gamma[:, 0] + 0.1
+    b = (gamma[:, 3] + 0.1) / (gamma @ x - dog + 4 * 0.1)
+    p = a * b / (a @ b)
+    assert worked(run, 1)["conditional probability of each topic"] == pytest.approx(p)
+    assert worked(run, 2)["new responsibilities"] == pytest.approx(0.3 * dog + 0.7 * p)
+    assert list(Result(run.spec, None).predictions) in ([0, 0, 1, 1], [1, 1, 0, 0])
 
 
 def test_lda_gives_a_document_without_words_the_prior():
@@ -139,8 +222,19 @@ def test_poor_texts_get_a_plain_sentence(name, case):
         if (frame := frame_at(engine, spec, step)).picture:
             assert_fit_to_show(frame)
     assert frame.message.endswith(".")
+    for now, _ in pencil.moments(spec) if frame.picture else ():
+        assert not list(pencil.faults(spec.algorithm, now))
     needs_classes = name == "text-naive-bayes" and case in ("one document", "no labels")
     assert (frame.ending == "unsuitable_data") == (case == "no words" or needs_classes)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_formulas_agree_with_the_code_on_a_larger_corpus(name):
+    texts, y = planted(200)
+    spec = example_spec(name, Corpus.of("", tuple(texts), tuple(map(str, y))), test_share=0.2)
+    for now, _ in pencil.moments(spec):
+        for row in (now.row, 150, len(texts) + 7):
+            assert not list(pencil.faults(spec.algorithm, replace(now, row=row)))
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -1,12 +1,19 @@
-"""The readable part of a corpus."""
+"""A corpus's documents and words, as the panels and the formulas show them."""
 
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.staged import brief
+from mlviz.algorithms.text.bag import Bag
 from mlviz.algorithms.text.tokens import words_of
+from mlviz.arrays import Ints
 from mlviz.data.corpus import Corpus
 from mlviz.data.samples import samples
+from mlviz.maths import Index
+from mlviz.maths.working import MOST_ENTRIES
 from mlviz.scene.panels import Tip, Word
 
 MOST_SHOWN = 14  # documents
@@ -40,3 +47,33 @@ def describer(data: Corpus) -> Callable[[int], Tip | None]:
 def word_id(data: Corpus, word: int) -> int:
     """After the documents' ids, which are their rows."""
     return len(data) + int(word)
+
+
+def picked_word(now: AnyMoment, X: Bag) -> int | None:
+    """The word that was clicked last, if the last click was on a word."""
+    word = -1 if now.row is None else now.row - len(now.data)
+    return word if 0 <= word < len(X.words) else None
+
+
+def picked_document(now: AnyMoment) -> int | None:
+    return now.rows.chosen if now.row == now.rows.chosen else None
+
+
+def row_number(row: int, worked: int | None) -> Word:
+    """Leads a document, and points at the one that the formulas are worked for."""
+    return Word(f"▶ {row + 1}.", "ink") if row == worked else Word(f"{row + 1}.")
+
+
+def is_tiny(X: Bag) -> bool:
+    """Whether the stage has space for every number, and a formula for every word."""
+    return max(X.shape) <= MOST_ENTRIES
+
+
+def names_of(X: Bag, words: Ints) -> list[str]:
+    return [brief(X.words[w]) for w in words.tolist()]
+
+
+def word_index(X: Bag, words: Ints, chosen: int | None = None) -> Index:
+    """Over those words, numbered by their places in the vocabulary."""
+    at = int(np.argmax(words == chosen)) if len(words) else 0
+    return Index("w", "word", words + 1, at, names_of(X, words))

@@ -1,156 +1,123 @@
-"""Latent semantic indexing: tf-idf, then a truncated SVD."""
-
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
-from typing import Annotated
+"""Latent semantic indexing: tf-idf, then a truncated SVD of the term-document matrix."""
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.settings import Number, Text
+from mlviz.algorithms.base import Steps, Streams
 from mlviz.algorithms.staged import unit
-from mlviz.algorithms.text.bag import STOP_WORDS, Bag, count_words
-from mlviz.arrays import Floats
+from mlviz.algorithms.text.bag import Bag, count_words, document_frequency
+from mlviz.algorithms.text.lsi.params import Params
+from mlviz.algorithms.variables import Variables, hidden
+from mlviz.arrays import Floats, read_only
 from mlviz.data.corpus import Corpus
 
-SPARE = 15  # directions beyond those wanted, which speed the search
+OVERSAMPLES = 15  # vectors beyond those wanted, which speed the power iteration
 TOLERANCE = 1e-3
 ROUNDING = 1e-9
 
 
-@dataclass(frozen=True)
-class Params:
-    query: Annotated[
-        str,
-        Text("Search for", "Words to look for.", main=True, public=False, redo_from="match"),
-    ] = ""
-    n_components: Annotated[
-        int,
-        Number(
-            "Concepts  k",
-            "How many directions to keep. Fewer blur more words together.",
-            slider=(1, 10),
-            whole=True,
-            least=1,
-            most=300,
-            main=True,
-        ),
-    ] = 2
-    stop_words: Annotated[str, STOP_WORDS] = "none"
-    n_iter: Annotated[
-        int,
-        Number(
-            "Most rounds",
-            "When to stop refining the concepts of a large corpus.",
-            slider=(1, 200),
-            log=True,
-            whole=True,
-            least=1,
-            most=10_000,
-        ),
-    ] = 60
+def index(X: Bag, k: int, max_iter: int, rng: np.random.Generator) -> Steps:
+    # The term-document matrix has a row for
+    # each word and a column for each document
+    A, n = X.T, X.shape[0]
+    df = document_frequency(X)
+    yield "count_words"
 
-
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    matrix: Bag  # counts at first, and then tf-idf
-    idf: Floats
-    strengths: Floats  # singular values
-    concepts: Floats  # concepts x words
-    places: Floats  # documents x concepts
-    rounds: int = 0
-    error: float = 0  # of the concepts, against the strongest
-    query: Floats | None = None  # its place
-    cosines: Floats | None = None  # of each document with the query
-
-    @property
-    def share_kept(self) -> float:
-        """Of the matrix's sum of squares."""
-        return float(min(np.sum(self.strengths**2) / np.sum(self.matrix.value**2), 1))
-
-    def weigh(self, texts: Sequence[str]) -> Bag:
-        return tf_idf(self.matrix.read(texts), self.idf)
-
-    def predict(self, texts: Sequence[str]) -> Floats:
-        return tidy(self.weigh(texts).times(self.concepts).T)
-
-
-def fit(data: Corpus, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    state = start or (yield from index(data, params, random))
-    A, places = state.matrix, state.places
-
-    # A plain search needs words in common
-    q = state.weigh([params.query])
-    typed = q.gather(np.ones((1, 1)))
-    (cosines,) = A.times(typed)
-    yield replace(state, phase="match", cosines=cosines)
-
-    # LSI compares directions among concepts
-    (query,) = tidy(typed @ state.concepts.T)
-    cosines = tidy(unit(places) @ unit(query))
-    state = replace(state, query=query, cosines=cosines)
-    yield replace(state, phase="search")
-    settled = state.error <= TOLERANCE
-    return Ending.CONVERGED if settled else Ending.STEP_LIMIT
-
-
-def index(data: Corpus, params: Params, random: Streams) -> Generator[State, None, State]:
-    # Count each word in each document
-    counts = count_words(data, params.stop_words)
-    state = blank(counts)
-    yield state
-
-    # tf-idf: rare words count for more
-    n, df = len(data), counts.frequency
+    # tf-idf: rare words get more weight
     idf = np.log((1 + n) / (1 + df)) + 1
-    A = tf_idf(counts, idf)
-    state = replace(state, matrix=A, idf=idf)
-    yield replace(state, phase="weigh")
+    A = tf_idf(A, idf)
+    energy = (A.value**2).sum()
+    yield "weigh"
 
-    k = min(params.n_components, n, len(idf))
-    size = k + SPARE, len(idf)
-    AV = A.times(random.init.normal(size=size))
-    for t in range(1, params.n_iter + 1):
-        # Turn a few directions to the strongest
-        Q = np.linalg.qr(AV.T).Q.T
-        U, s, V = np.linalg.svd(A.gather(Q), False)
-        AV = A.times(V)
-        off = AV - s[:, None] * (U.T @ Q)
-        error = np.linalg.norm(off[:k]) / s[0]
-        state = replace(state, rounds=t, error=error)
+    U, sigma, V, error = yield from svd(A, k, max_iter, rng)
+    D = np.zeros((n, 0))
+    for j in range(k):
+        # Keep the next largest singular value, and
+        # project each document onto its vector
+        U_k, sigma_k = U[:, : j + 1], sigma[: j + 1]
+        d = tidy(A.T @ U[:, j])
+        D = np.column_stack([D, d])
+        yield "concept"
+    return A, idf, energy, U_k, sigma_k, D, error
+
+
+def search(query: str, A: Bag, idf: Floats, U_k: Floats, D: Floats) -> Steps:
+    # A keyword search compares tf-idf vectors
+    q = query_vector(query, A, idf)
+    cosines = A.T @ q
+    yield "match"
+
+    # LSI folds the query into the concept space,
+    # and compares it with the documents there
+    q_k = tidy(U_k.T @ q)
+    cosines = tidy(unit(D) @ unit(q_k))
+    yield "search"
+
+
+def svd(A: Bag, k: int, max_iter: int, rng: np.random.Generator) -> Steps:
+    """The first k singular values and vectors. For a small matrix, one iteration is exact."""
+    size = k + OVERSAMPLES, A.shape[0]
+    Z = A.T @ rng.normal(size=size).T
+    for iteration in range(1, max_iter + 1):
+        # Power iteration: orthonormalise, then
+        # multiply by A and by its transpose
+        Q = np.linalg.qr(Z).Q
+        left, values, W = thin_svd(A @ Q)
+        right, Z = Q @ W, A.T @ left
+        misfit = Z - right * values
+        error = np.linalg.norm(misfit[:, :k]) / values[0]
         if error <= TOLERANCE:
             break
-        yield keep(state, "refine", s, V, AV, min(k, 2))
-
-    for j in range(1, k + 1):
-        # Keep the next strongest concept
-        state = keep(state, "concept", s, V, AV, j)
-        yield state
-    return state
+        U_k, sigma_k, D = first(min(k, 2), left, values, Z)
+        yield "refine"
+    return *first(k, left, values, right), error
 
 
 def tf_idf(counts: Bag, idf: Floats) -> Bag:
     """Each document is scaled to length 1."""
-    weights = counts.value * idf[counts.word]
+    weights = weighted(counts, idf).value
     (squares,) = counts.by_document([weights**2])
     return counts.holding(weights / np.sqrt(squares[counts.doc]))
 
 
-def blank(counts: Bag) -> State:
-    n, words = counts.documents, len(counts.words)
-    return State(
-        "count", counts, np.ones(words), np.zeros(0), np.zeros((0, words)), np.zeros((n, 0))
-    )
+def weighted(counts: Bag, idf: Floats) -> Bag:
+    return counts.holding(counts.value * idf[counts.word])
 
 
-def keep(state: State, phase: str, s: Floats, V: Floats, AV: Floats, k: int) -> State:
-    # A direction's sign is arbitrary, so its largest weight is made positive.
-    signs = np.sign(V[range(k), np.abs(V[:k]).argmax(axis=1)])[:, None]
-    places = tidy((signs * AV[:k]).T)
-    return replace(state, phase=phase, strengths=s[:k], concepts=signs * V[:k], places=places)
+def query_vector(query: str, A: Bag, idf: Floats) -> Floats:
+    weights = tf_idf(A.read([query]), idf)
+    q = np.zeros(len(idf))
+    q[weights.word] = weights.value
+    return q
 
 
-def tidy(places: Floats) -> Floats:
+def thin_svd(B: Floats) -> tuple[Floats, Floats, Floats]:
+    """B = U Σ Wᵀ, for a B of few columns."""
+    W, sigma, Ut = np.linalg.svd(B.T, full_matrices=False)
+    # A vector's sign is arbitrary, so its
+    # largest entry is made positive
+    largest = np.abs(Ut).argmax(axis=1)
+    signs = np.sign(Ut[range(len(Ut)), largest])
+    return Ut.T * signs, sigma, W * signs
+
+
+def first(k: int, U: Floats, sigma: Floats, V: Floats) -> list[Floats]:
+    """The first k columns of each."""
+    return [read_only(tidy(each[..., :k])) for each in (U, sigma, V)]
+
+
+def tidy(values: Floats) -> Floats:
     """Rounding error has a direction too, which a cosine would take seriously."""
-    return np.where(np.abs(places) < ROUNDING, 0, places)
+    return np.where(np.abs(values) < ROUNDING, 0, values)
+
+
+@hidden
+def fit(data: Corpus, params: Params, random: Streams, start: Variables | None) -> Steps:
+    X = count_words(data, params.stop_words)
+    if start is None:
+        k = min(params.n_components, *X.shape)
+        model = yield from index(X, k, params.n_iter, random.init)
+    else:
+        model = start.A, start.idf, start.energy, start.U_k, start.sigma_k, start.D, start.error
+    A, idf, energy, U_k, sigma_k, D, error = model
+    yield from search(params.query, A, idf, U_k, read_only(D))
+    return "converged" if error <= TOLERANCE else "step_limit"
