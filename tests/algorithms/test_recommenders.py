@@ -1,17 +1,21 @@
 from dataclasses import replace
 
 import numpy as np
+import pencil
 import pytest
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import cosine_similarity
-from support import example_spec, finished, states
+from support import VIEW, example_spec, finished, states
 from test_every_algorithm import assert_fit_to_show, frame_at
 
 import mlviz
 from mlviz.data.inputs import as_ratings
+from mlviz.maths.working import work
 from mlviz.training.engine import Engine
+from mlviz.training.messages import Pointed, Request, Seek
 from mlviz.training.result import Result
 from mlviz.training.run import END
+from mlviz.training.workings import formulas_of
 
 NAMES = "content-recommender", "matrix-factorization"
 
@@ -41,10 +45,56 @@ def test_each_move_is_scikit_learns_ridge_and_lowers_the_loss():
     steps, data = states(finished(spec)), spec.data
     assert np.all(np.diff([state.loss for state in steps[1:]]) <= 1e-9)
     rows, moved = data.user == 3, steps[4]
-    items, r = moved.items[data.item[rows]], (data.value - data.value.mean()) / data.value.std()
+    items, z = data.item[rows], (data.value - data.value.mean()) / data.value.std()
     theirs = Ridge(0.7, fit_intercept=False)
-    theirs.fit(np.c_[np.ones(len(items)), items[:, 1:]], r[rows] - items[:, 0])
-    assert moved.users[3] == pytest.approx(theirs.coef_)
+    theirs.fit(np.c_[np.ones(len(items)), moved.Q[items]], z[rows] - moved.c[items])
+    assert np.r_[moved.b[3], moved.P[3]] == pytest.approx(theirs.coef_)
+
+
+def test_factorization_by_hand():
+    mean, start, users, *_, last = states(finished(example_spec(f"{NAMES[1]}/By hand")))
+    assert (mean.mu, mean.s, mean.loss) == (3, 2, 12)
+    assert list(start.c) == [0.25, 0, 0, -0.25]
+    # Ann rated the first and third items. Her two normal equations, by Cramer's rule:
+    (q1, _, q3, _), y1, y3 = start.Q[:, 0], 1 - 0.25, -1 - 0
+    a, b, d = 2 + 1, q1 + q3, q1**2 + q3**2 + 1
+    v, w = y1 + y3, q1 * y1 + q3 * y3
+    solution = np.array([d * v - b * w, a * w - b * v]) / (a * d - b * b)
+    assert [users.b[0], users.P[0, 0]] == pytest.approx(solution)
+    assert last.P[0] @ last.Q[1] > 0 > last.P[0] @ last.Q[3]
+
+
+def test_the_ridge_regression_is_worked_for_the_picked_user_or_item():
+    spec = example_spec(f"{NAMES[1]}/By hand")
+    run = finished(spec)
+    now = replace(run.moment(2), row=2)
+    assert work(formulas_of(spec.algorithm, now)).rows == ((2, 3),)
+    assert np.argwhere(spec.algorithm.draw(now).stage[0][0].touched).tolist() == [
+        [2, 0],
+        [2, 2],
+        [2, 3],
+    ]
+    now = replace(run.moment(3), row=len(spec.data.users) + 1)
+    solved = formulas_of(spec.algorithm, now)[2].value[0]
+    assert solved == pytest.approx([now.state.c[1], *now.state.Q[1]])
+
+
+def test_hovering_a_variable_lights_it_on_the_stage():
+    def stage(name):
+        request = Request((example_spec(NAMES[1]),), VIEW, commands=(Seek(4),))
+        return Engine().serve(replace(request, workings=True, pointed=Pointed(name))).picture.stage
+
+    (ratings,), (plot, _) = stage("Q")
+    assert (plot.marks[-1].key, ratings.touched.all()) == ("lit items", False)
+    assert stage("z")[0][0].touched.all()
+
+
+def test_content_by_hand():
+    last = states(finished(example_spec(f"{NAMES[0]}/By hand")))[-1]
+    # The mean is 3, and the features are space, comedy and action.
+    assert list(last.profile) == [4 - 3, 1 - 3, 5 - 3]
+    assert list(last.ranking) == [1, 0]
+    assert last.cosines[:2] == pytest.approx(np.array([1 - 2, 1 + 2]) / (3 * 2**0.5))
 
 
 def test_the_model_is_in_the_ratings_units_and_copes_with_strangers():
@@ -60,13 +110,13 @@ def test_the_model_is_in_the_ratings_units_and_copes_with_strangers():
 
 
 def test_blending_lets_an_unrated_item_be_picked_for_its_features():
-    def guess(blend):
-        bars = last_stage(example_spec(NAMES[1], user=2, blend=blend, test_share=0))["picks"].bars
+    def predicted(blend):
+        bars = last_stage(example_spec(NAMES[1], user=2, blend=blend, test_share=0))["ranking"].bars
         return next(float(bar.text) for bar in bars if bar.label == "Moon Heist")
 
     content = Result(example_spec(NAMES[0]), None).predict([("Viewer 3", "Moon Heist")])
-    assert guess(1) == pytest.approx(content[0], abs=0.05)
-    assert guess(1) > guess(0) + 0.5
+    assert predicted(1) == pytest.approx(content[0], abs=0.05)
+    assert predicted(1) > predicted(0) + 0.5
 
 
 def test_the_grid_tells_a_zero_from_a_gap():
@@ -82,14 +132,14 @@ def test_the_grid_tells_a_zero_from_a_gap():
 def test_content_ranks_by_scikit_learns_cosine(user):
     spec = example_spec(NAMES[0], user=user)
     data, last = spec.data, states(finished(spec))[-1]
-    has = np.array([[name in tags for name in last.catalogue.names] for tags in data.tags])
+    has = np.array([[name in tags for name in last.model.names] for tags in data.tags])
     X, rows = has / np.sqrt(has.sum(axis=1))[:, None], data.user == user
     profile = (data.value[rows] - data.value.mean()) @ X[data.item[rows]]
     assert last.profile == pytest.approx(profile)
-    assert last.catalogue.profiles[user] == pytest.approx(profile)
-    assert sorted([*last.items, *data.item[rows]]) == list(range(len(X)))
-    assert last.cosines == pytest.approx(cosine_similarity(X, [profile])[last.items, 0])
-    assert np.all(np.diff(last.cosines) <= 0)
+    assert last.model.profiles[user] == pytest.approx(profile)
+    assert sorted([*last.ranking, *data.item[rows]]) == list(range(len(X)))
+    assert last.cosines == pytest.approx(cosine_similarity(X, [profile])[:, 0])
+    assert np.all(np.diff(last.cosines[last.ranking]) <= 0)
 
 
 def test_content_says_when_there_are_no_features():
@@ -117,3 +167,5 @@ def test_poor_ratings_are_shown_for_any_user(name, case):
         for step in (0, 1, 2, 3, 12, END):
             assert_fit_to_show(frame := frame_at(engine, spec, step))
         assert frame.ending == "converged"
+    for now, _ in pencil.moments(spec):
+        assert not list(pencil.faults(spec.algorithm, now))

@@ -1,40 +1,68 @@
+import numpy as np
 from figures import changed
+
+from mlviz.algorithms.recommenders.factors.reading import best_items, scores
 
 LESSON = "recommenders"
 
 
-def test_the_profile_picks_a_film_like_those_liked(slide):
-    (run,) = slide(LESSON, "Content: more of what you like")
-    assert "Viewer 1 is Moon Heist, with a cosine of 0.64" in run.sentence
+def viewer(run):
+    return int(run.now.data.users[run.now.params.user].removeprefix("Viewer "))
 
 
-def test_two_factors_fill_the_gaps(slide):
-    (run,) = slide(LESSON, "Factors: tastes from ratings")
-    assert "Viewer 1 is Laser Dawn, at 4.5" in run.sentence
-    assert round(run.metrics["test_rmse"], 3) == 0.707
+def recommended(run):
+    """Each film's predicted rating, the best first."""
+    return {run.now.data.items[item]: scores(run.now)[item] for item in best_items(run.now)}
 
 
-def test_six_factors_overfit_until_penalised(slide):
-    (run,) = slide(LESSON, "Six factors, almost no penalty")
+def test_the_profile_finds_a_film_like_those_liked(slide, says):
+    (run,) = slide(LESSON, "Content-based filtering")
+    best = run.now.state.ranking[0]
+    says("Viewer {}'s profile", viewer(run))
+    says(
+        f"{run.now.data.items[best]}, with a cosine similarity of {{}}", run.now.state.cosines[best]
+    )
+
+
+def test_two_factors_fill_the_gaps(slide, says):
+    (run,) = slide(LESSON, "Collaborative filtering")
+    (film, rating), *_ = recommended(run).items()
+    says(f"Viewer {{}}'s top recommendation is {film}, at {{}}", viewer(run), rating)
+
+
+def test_six_factors_overfit_until_regularised(slide, says):
+    (run,) = slide(LESSON, "Overfitting the ratings")
+    errors = run.metrics["test_rmse"], changed(run, alpha=0.5).metrics["test_rmse"]
+    before = changed(run, n_components=2, alpha=0.5).metrics["test_rmse"]
     assert run.metrics["rmse"] < 0.01
-    assert round(run.metrics["test_rmse"], 1) == 1.2
-    assert changed(run, alpha=0.5).metrics["test_rmse"] < 0.9
+    says("the test RMSE rises from {} to {}", before, errors[0])
+    assert errors[1] < 0.75 * errors[0]
 
 
-def test_an_unrated_film_has_no_factors(slide):
-    (run,) = slide(LESSON, "A film nobody rated")
+def test_an_unrated_film_has_no_factors(slide, says):
+    (run,) = slide(LESSON, "Cold start: a new film")
     model, film = run.model, list(run.model["items"]).index("Moon Heist")
-    assert not model["item_factors"][film].any()
-    assert round(model["intercept"] + model["user_bias"][2] + model["item_bias"][film], 1) == 3.1
-    assert "Viewer 3 is Robo Picnic, at 3.2" in run.sentence
+    assert not np.any([model["item_bias"][film], *model["item_factors"][film]])
+    (first, best), (second, rating), *_ = recommended(run).items()
+    assert (second, rating) == ("Moon Heist", model["intercept"] + model["user_bias"][2])
+    says("Viewer {} loves", viewer(run))
+    says(f"the viewer's bias, {{}}, and it comes second to {first} at {{}}", rating, best)
 
 
-def test_features_rescue_the_unrated_film(slide):
-    (run,) = slide(LESSON, "Blend in the features")
-    assert "Viewer 3 is Moon Heist, at 4.2: 70% from its features" in run.sentence
-    assert "guess of 3.1" in run.sentence
+def test_features_rescue_the_unrated_film(slide, says):
+    (run,) = slide(LESSON, "A hybrid recommender")
+    (film, rating), *_ = recommended(run).items()
+    says("Take {}% of each", 100 * run.now.params.blend)
+    says(f"{film} rises from {{}} to {{}}", recommended(changed(run, blend=0))[film], rating)
+    says("becomes Viewer {}'s", viewer(run))
 
 
-def test_a_new_viewer_gets_what_is_popular(slide):
+def test_a_new_viewer_gets_what_is_popular(slide, says):
     (run,) = slide(LESSON, "Try it: a new viewer")
-    assert "only popularity is left to go on: Tea for Six leads" in run.sentence
+    film = run.model["items"][run.model["item_bias"].argmax()]
+    assert next(iter(recommended(run))) == film
+    assert run.now.params.user not in run.now.data.user
+    says(
+        f"Viewer {{}} has rated nothing, another cold start, so only popularity is left: {film}",
+        viewer(run),
+    )

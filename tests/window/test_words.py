@@ -10,9 +10,9 @@ def view(app, column, key):
 def test_a_typed_message_is_judged_at_once(app):
     app.algorithm("text-naive-bayes")
     app.press("End")
-    assert "called spam" in app.frame.picture.sentence
+    assert "classified as spam" in app.frame.picture.sentence
     app.set("message", "meeting notes for the team")
-    app.wait(lambda: app.frame.at_end and "called ham" in app.frame.picture.sentence)
+    app.wait(lambda: app.frame.at_end and "classified as ham" in app.frame.picture.sentence)
 
 
 def test_hovering_a_document_lights_it_on_the_map(app):
@@ -37,7 +37,7 @@ def test_a_new_user_is_chosen_rated_and_undone(app):
     app.wait(lambda: "Viewer 10 has rated nothing" in app.frame.picture.sentence)
     QTest.mouseClick(grid, LEFT, pos=cell)
     app.type(grid.editor, "5")
-    app.wait(lambda: "top pick for Viewer 10" in app.frame.picture.sentence)
+    app.wait(lambda: "top recommendation for Viewer 10" in app.frame.picture.sentence)
     app.press("Ctrl+Z")
     assert app.workspace.data is before
     app.wait(lambda: "Viewer 10 has rated nothing" in app.frame.picture.sentence)

@@ -1,14 +1,15 @@
 """The readable part of the ratings, as a grid to click and type into."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 
 import numpy as np
 
+from mlviz.algorithms.example import BY_HAND
 from mlviz.algorithms.recommenders.common import errors_of
 from mlviz.algorithms.staged import brief
 from mlviz.arrays import Floats, Ints
-from mlviz.data.ratings import Ratings
+from mlviz.data.ratings import Ratings, Tags
 from mlviz.data.samples import samples
 from mlviz.data.sheets import typed_number
 from mlviz.scene.panels import Grid, Tip
@@ -21,6 +22,17 @@ def films() -> Ratings:
     ratings = samples()["films"]
     assert isinstance(ratings, Ratings)
     return ratings
+
+
+def typed_ratings(items: Mapping[Hashable, Tags], users: Mapping[str, str]) -> Ratings:
+    """Each user has a digit for each item, or a dot for a gap."""
+    rows = (
+        (user, item, float(digit))
+        for user, digits in users.items()
+        for item, digit in zip(items, digits, strict=True)
+        if digit != "."
+    )
+    return Ratings.of(BY_HAND, rows, items, users)
 
 
 def _name(kind: str, name: object) -> str:
@@ -54,6 +66,11 @@ def describer(data: Ratings) -> Callable[[int], Tip | None]:
     return partial(_tip, data)
 
 
+def is_tiny(data: Ratings) -> bool:
+    """Whether the stage has space for every number."""
+    return len(data.users) + len(data.items) <= 10
+
+
 def busiest(positions: Ints, total: int, most: int, wanted: Ints) -> Ints:
     """Those with the most ratings, and any that are wanted, in their own order."""
     counts = np.bincount(positions, minlength=total)
@@ -61,9 +78,11 @@ def busiest(positions: Ints, total: int, most: int, wanted: Ints) -> Ints:
     return np.sort(np.argsort(-counts, kind="stable")[:most])
 
 
-def figures(data: Ratings, guesses: Floats) -> tuple[tuple[str, str], ...]:
-    labels = {"rmse": "RMSE", "test_rmse": "Held-out RMSE"}
-    return tuple((labels[name], number(error)) for name, error in errors_of(data, guesses).items())
+def figures(data: Ratings, predictions: Floats) -> tuple[tuple[str, str], ...]:
+    labels = {"rmse": "Training RMSE", "test_rmse": "Test RMSE"}
+    return tuple(
+        (labels[name], number(error)) for name, error in errors_of(data, predictions).items()
+    )
 
 
 def _cells(data: Ratings, users: Ints, items: Ints) -> Floats:
@@ -80,25 +99,32 @@ def ratings_grid(
     data: Ratings,
     user: int,
     touched: Ints,
-    guess: Callable[[Ints, Ints], Floats] | None = None,
+    predict: Callable[[Ints, Ints], Floats] | None = None,
+    fitted: tuple[int | None, int | None] = (None, None),
 ) -> Grid:
-    """`touched` are items in the chosen user's row. `guess` fills the gaps."""
-    users = busiest(data.user, len(data.users), MOST_USERS, np.array([user]))
-    items = busiest(data.item, len(data.items), MOST_ITEMS, touched[:1])
+    """`touched` are items in the chosen user's row. `predict` fills the gaps.
+
+    `fitted` is a user or an item whose training ratings this step is worked for.
+    """
+    one_user, one_item = (np.array([] if n is None else [n], dtype=int) for n in fitted)
+    users = busiest(data.user, len(data.users), MOST_USERS, np.r_[user, one_user])
+    items = busiest(data.item, len(data.items), MOST_ITEMS, np.r_[touched[:1], one_item])
     known, given = _cells(data.training, users, items), _cells(data, users, items)
     gaps, mean = np.isnan(known), data.training.value.mean()
     shown = np.where(gaps, mean, known)
-    if guess:
+    if predict:
         rows, columns = np.nonzero(gaps)
-        shown[rows, columns] = guess(users[rows], items[columns])
-    reach = np.abs(data.training.value - mean).max() or 1
+        shown[rows, columns] = predict(users[rows], items[columns])
+    extent = np.abs(data.training.value - mean).max() or 1
+
+    used = ~gaps & (np.isin(users, one_user)[:, None] | np.isin(items, one_item))
 
     def text(row: int, column: int) -> str:
         if not gaps[row, column]:
             return number(known[row, column])
         if not np.isnan(given[row, column]):
             return f"({number(given[row, column], 2)})"
-        return number(shown[row, column], 2) if guess else "·"
+        return number(shown[row, column], 2) if predict else "·"
 
     def edit(row: int, column: int, typed: str) -> Ratings:
         value = typed_number(typed) if typed.strip() else None
@@ -106,18 +132,18 @@ def ratings_grid(
 
     title = "Ratings: click a name, or type in a cell"
     if len(users) < len(data.users) or len(items) < len(data.items):
-        title = f"The busiest of {len(data.users):,} users × {len(data.items):,} items"
+        title = f"The most active of {len(data.users):,} users × {len(data.items):,} items"
     elif data.is_test.any():
-        title = "Ratings; those in brackets are held out"
+        title = "Ratings; the test set is in brackets"
     return Grid(
         "ratings",
         title,
-        (shown - mean) / reach * np.where(gaps, 0.55, 0.9),
+        (shown - mean) / extent * np.where(gaps, 0.55, 0.9),
         text,
         tuple("▶ " * (u == user) + user_name(data, u) for u in users.tolist()),
         tuple(item_name(data, item) for item in items),
         faint=gaps,
-        touched=np.outer(users == user, np.isin(items, touched)),
+        touched=np.outer(users == user, np.isin(items, touched)) | used,
         row_ids=tuple(users.tolist()),
         column_ids=tuple(item_id(data, item) for item in items),
         click_row=lambda row: {"user": int(users[row])},

@@ -33,7 +33,7 @@ def rmse(errors: Floats) -> float:
     return float(np.sqrt(np.mean(errors**2)))
 
 
-def errors_of(data: Ratings, guesses: Floats) -> dict[str, float]:
-    """From a guess for every row."""
-    errors, held = guesses - data.value, data.is_test
-    return {"rmse": rmse(errors[~held])} | ({"test_rmse": rmse(errors[held])} if held.any() else {})
+def errors_of(data: Ratings, predictions: Floats) -> dict[str, float]:
+    """From a prediction for every row."""
+    errors, test = predictions - data.value, data.is_test
+    return {"rmse": rmse(errors[~test])} | ({"test_rmse": rmse(errors[test])} if test.any() else {})

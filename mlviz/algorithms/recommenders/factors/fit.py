@@ -1,179 +1,142 @@
-"""Matrix factorization by alternating least squares."""
+"""Matrix factorization by alternating least squares.
 
-from dataclasses import dataclass, replace
+Rating n is `r[n]`, by user `u[n]`, of item `i[n]`. Training is on standardized ratings, so that α
+means the same for stars and for percentages.
+"""
+
 from itertools import combinations_with_replacement
-from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.recommenders.common import USER, rmse
-from mlviz.algorithms.settings import Number
-from mlviz.arrays import Floats, Ints
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.recommenders.factors.params import Params
+from mlviz.algorithms.variables import Variables, hidden
+from mlviz.arrays import Floats, Ints, read_only
 from mlviz.data.ratings import Ratings
 
 TOLERANCE = 1e-4  # a fall in the loss, as a share of it, that counts as none
-FIRST_SIZE = 0.3
+INITIAL_SD = 0.3
 
 
-@dataclass(frozen=True)
-class Params:
-    n_components: Annotated[
-        int,
-        Number(
-            "Factors  k",
-            "How many hidden tastes describe each user and item.",
-            slider=(1, 8),
-            whole=True,
-            least=1,
-            most=50,
-            main=True,
-        ),
-    ] = 2
-    alpha: Annotated[
-        float,
-        Number(
-            "Penalty  α",
-            "Pulls factors and biases towards 0, most where there are few ratings.",
-            slider=(0.001, 100),
-            log=True,
-            least=1e-6,
-            main=True,
-            live=True,
-        ),
-    ] = 2.0
-    blend: Annotated[
-        float,
-        Number(
-            "Blend in features",
-            "How much of the ranking comes from the items' features, where they have any.",
-            slider=(0, 1),
-            least=0,
-            most=1,
-            main=True,
-            look=True,
-            public=False,
-        ),
-    ] = 0.0
-    max_iter: Annotated[
-        int,
-        Number(
-            "Most rounds",
-            "When to give up.",
-            slider=(1, 500),
-            log=True,
-            whole=True,
-            least=1,
-            most=100_000,
-            live=True,
-        ),
-    ] = 100
-    user: Annotated[int, replace(USER, look=True)] = 0
+def initialise(
+    u: Ints,
+    i: Ints,
+    r: Floats,
+    shape: tuple[int, int],
+    k: int,
+    alpha: float,
+    rng: np.random.Generator,
+) -> Steps:
+    # Standardize the ratings. With no biases or
+    # factors, every prediction is the mean
+    mu, s = r.mean(), deviation(r)
+    z = (r - mu) / s
+    b, P = np.zeros(shape[0]), np.zeros((shape[0], k))
+    c, Q = np.zeros(shape[1]), np.zeros((shape[1], k))
+    loss = (z**2).sum()
+    yield "mean"
+
+    # An item's bias is its shrunken mean rating.
+    # Its factors start at random
+    n = np.bincount(i, minlength=len(Q))
+    c = np.bincount(i, z, len(Q)) / (n + alpha)
+    Q = rng.normal(0, INITIAL_SD, Q.shape)
+    Q[n == 0] = 0
+    loss = ((z - c[i]) ** 2).sum() + alpha * squares(c, Q)
+    yield "popularity"
+    return b, P, c, Q
 
 
-class Scale(NamedTuple):
-    """Training is on standardized ratings, so that α means the same for stars and for percent."""
-
-    mean: float
-    spread: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    data: Ratings
-    scale: Scale
-    users: Floats  # a row for each: its bias, and then its factors
-    items: Floats
-    loss: float
-    rmse: float
-    round: int
-
-    def score(self, user: Ints, item: Ints) -> Floats:
-        """Standardized. An unknown user or item, -1, has no bias and no factors."""
-        p = np.where(user[:, None] >= 0, self.users[user], 0)
-        q = np.where(item[:, None] >= 0, self.items[item], 0)
-        return combine(p, q)
-
-    def guess(self, user: Ints, item: Ints) -> Floats:
-        return rating(self.score(user, item), self.scale)
-
-    def fitted(self) -> Floats:
-        return self.guess(self.data.user, self.data.item)
-
-
-def fit(data: Ratings, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    seen, alpha = data.training, params.alpha
-    u, i, scale = seen.user, seen.item, scale_of(seen)
-    r = (seen.value - scale.mean) / scale.spread
-    t = start.round if start else 0
-
-    def snapshot(phase: str) -> State:
-        guess = combine(P[u], Q[i])
-        size = np.sum(P**2) + np.sum(Q**2)
-        loss = np.sum((r - guess) ** 2) + alpha * size
-        error = rmse(rating(guess, scale) - seen.value)
-        return State(phase, data, scale, P, Q, loss, error, t)
-
-    if start:
-        P, Q = start.users, start.items
-    else:
-        # Every guess starts at the mean rating
-        k = params.n_components
-        P = np.zeros((len(data.users), 1 + k))
-        Q = np.zeros((len(data.items), 1 + k))
-        yield snapshot("mean")
-
-        # Items get a bias, and a random place
-        n = np.bincount(i, minlength=len(Q))
-        bias = np.bincount(i, r, len(Q)) / (n + alpha)
-        place = random.init.normal(0, FIRST_SIZE, (len(Q), k))
-        Q = np.c_[bias, place * (n > 0)[:, None]]
-        yield snapshot("popularity")
-
-    last = np.inf
+def als(
+    u: Ints,
+    i: Ints,
+    z: Floats,
+    P: Floats,
+    c: Floats,
+    Q: Floats,
+    alpha: float,
+    max_iter: int,
+    iteration: int,
+) -> Steps:
+    ridge, last_loss = alpha * np.eye(1 + Q.shape[1]), np.inf
     while True:
-        # Hold the items still; fit each user
-        t += 1
-        P = ridge(u, len(P), Q[i], r, alpha)
-        yield snapshot("users")
+        # Fix the items. Each user's bias and
+        # factors are then a ridge regression
+        iteration += 1
+        XtX, Xty = normal_equations(Q[i], z - c[i], u, len(P))
+        b, P = solve(XtX + ridge, Xty)
+        z_hat = b[u] + c[i] + dot(P[u], Q[i])
+        loss = squares(z - z_hat) + alpha * squares(b, c, P, Q)
+        yield "users"
 
-        # Hold the users still; fit each item
-        Q = ridge(i, len(Q), P[u], r, alpha)
-        state = snapshot("items")
-        yield state
+        # Fix the users, and do the same for items
+        XtX, Xty = normal_equations(P[u], z - b[u], i, len(Q))
+        c, Q = solve(XtX + ridge, Xty)
+        z_hat = b[u] + c[i] + dot(P[u], Q[i])
+        loss = squares(z - z_hat) + alpha * squares(b, c, P, Q)
+        yield "items"
 
-        done = last - state.loss <= TOLERANCE * state.loss
-        last = state.loss
-        if done or t >= params.max_iter:
-            # Recommend the gaps with the best guesses
-            yield replace(state, phase="recommend")
-            return Ending.CONVERGED if done else Ending.STEP_LIMIT
-
-
-def combine(p: Floats, q: Floats) -> Floats:
-    """Both biases, plus the match of the factors."""
-    match = np.einsum("nk,nk->n", p[:, 1:], q[:, 1:])
-    return np.asarray(p[:, 0] + q[:, 0] + match)
+        converged = last_loss - loss <= TOLERANCE * loss
+        if converged or iteration >= max_iter:
+            return b, P, c, Q, loss, iteration, converged
+        last_loss = loss
 
 
-def ridge(owner: Ints, n: int, other: Floats, r: Floats, alpha: float) -> Floats:
-    """A ridge regression for each of n owners, on its own ratings."""
-    y = r - other[:, 0]
-    X = np.vstack([np.ones(len(r)), other[:, 1:].T]).copy()
-    XX = np.zeros((n, len(X), len(X)))
-    for a, b in combinations_with_replacement(range(len(X)), 2):
-        XX[:, a, b] = XX[:, b, a] = np.bincount(owner, X[a] * X[b], n)
-    Xy = np.array([np.bincount(owner, x * y, n) for x in X]).T
-    return np.linalg.solve(XX + alpha * np.eye(len(X)), Xy[..., None])[..., 0]
+def recommend(
+    u: Ints, i: Ints, r: Floats, mu: float, s: float, b: Floats, P: Floats, c: Floats, Q: Floats
+) -> Steps:
+    # Predict in the ratings' own units. A gap is
+    # filled by the same equation
+    z_hat = b[u] + c[i] + dot(P[u], Q[i])
+    r_hat = np.clip(mu + s * z_hat, r.min(), r.max())
+    rmse = np.sqrt(np.mean((r - r_hat) ** 2))
+    yield "recommend"
 
 
-def scale_of(data: Ratings) -> Scale:
-    low, high = data.value.min(), data.value.max()
-    return Scale(data.value.mean(), data.value.std() if high > low else 1.0, low, high)
+def normal_equations(factors: Floats, y: Floats, owner: Ints, n: int) -> tuple[Floats, Floats]:
+    """XᵀX and Xᵀy for each of n users or items, where X is a 1 and the factors for each rating."""
+    X = np.vstack([np.ones(len(y)), factors.T]).copy()
+    XtX = np.zeros((n, len(X), len(X)))
+    for j, k in combinations_with_replacement(range(len(X)), 2):
+        sums = np.bincount(owner, X[j] * X[k], n)
+        XtX[:, j, k] = XtX[:, k, j] = sums
+    Xty = np.array([np.bincount(owner, x * y, n) for x in X]).T
+    return XtX, Xty
 
 
-def rating(standardized: Floats, scale: Scale) -> Floats:
-    return np.asarray(np.clip(scale.mean + scale.spread * standardized, scale.low, scale.high))
+def solve(A: Floats, v: Floats) -> tuple[Floats, Floats]:
+    """A w = v for each user or item, where w is the bias and then the factors."""
+    w = np.linalg.solve(A, v[..., None])[..., 0]
+    return w[:, 0], w[:, 1:]
+
+
+def dot(p: Floats, q: Floats) -> Floats:
+    """Row by row."""
+    products: Floats = np.einsum("nk,nk->n", p, q)
+    return products
+
+
+def squares(*arrays: Floats) -> float:
+    return float(sum((each**2).sum() for each in arrays))
+
+
+def deviation(r: Floats) -> float:
+    return float(r.std()) if r.max() > r.min() else 1.0
+
+
+@hidden
+def fit(data: Ratings, params: Params, random: Streams, start: Variables | None) -> Steps:
+    train, alpha, iteration = data.training, params.alpha, start.iteration if start else 0
+    u, i, r = map(read_only, (train.user, train.item, train.value))
+    mu, s, low, high = r.mean(), deviation(r), r.min(), r.max()
+    if start is None:
+        shape = len(data.users), len(data.items)
+        b, P, c, Q = yield from initialise(u, i, r, shape, params.n_components, alpha, random.init)
+    else:
+        P, c, Q = start.P, start.c, start.Q
+    z = read_only((r - mu) / s)
+    b, P, c, Q, loss, iteration, converged = yield from als(
+        u, i, z, P, c, Q, alpha, params.max_iter, iteration
+    )
+    yield from recommend(u, i, r, mu, s, b, P, c, Q)
+    return "converged" if converged else "step_limit"

@@ -1,62 +1,82 @@
-"""The panels of matrix factorization."""
+"""What matrix factorization draws: gaps that fill in, as users and items take turns to move."""
 
-from typing import TypeAlias
+from functools import partial
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Moment
+from mlviz.algorithms.recommenders import board
 from mlviz.algorithms.recommenders.board import busiest, item_id, item_name, user_name
-from mlviz.algorithms.recommenders.common import chosen_user, ranked, ratings_of, unrated
-from mlviz.algorithms.recommenders.content import fit as content
-from mlviz.algorithms.recommenders.factors.fit import Params, State
+from mlviz.algorithms.recommenders.common import ranked
+from mlviz.algorithms.recommenders.factors.reading import (
+    Now,
+    best_items,
+    content_weight,
+    fitted,
+    is_new,
+    predict,
+    scores,
+    user_of,
+    worked_item,
+    worked_user,
+)
 from mlviz.algorithms.staged import fixed, flat, map_bounds, part, unit
-from mlviz.arrays import Bounds, Floats, Ints
-from mlviz.data.ratings import Ratings
+from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Mark
 from mlviz.scene.panels import Bar, Bars, Plot, Table
+from mlviz.scene.scene import Scene
 from mlviz.scene.words import number
 
-Now: TypeAlias = Moment[Ratings, Params, State]
 USERS, ITEMS = 0, 4  # their colours
-MOST_DOTS, MOST_NAMED, MOST_PICKS = 400, 14, 4
+MOST_DOTS, MOST_NAMED = 400, 14
+MOST_TABULATED = 2  # factors
 
 
-def user_of(now: Now) -> int:
-    return chosen_user(now.data, now.params.user)
+def draw(now: Now) -> Scene:
+    data, phase = now.data, now.state.phase
+    worked = (
+        worked_user(now) if phase == "users" else None,
+        worked_item(now) if phase in ("popularity", "items") else None,
+    )
+    top = best_items(now)[: int(phase == "recommend")]
+    ratings = board.ratings_grid(data, user_of(now), top, partial(predict, now), worked)
+    tabulated = board.is_tiny(data) and now.params.n_components <= MOST_TABULATED
+    return Scene(
+        panels=lambda: (similar_users(now), similar_items(now), predictions_plot(now)),
+        figures=board.figures(data, fitted(now)),
+        stage=(
+            (ratings, parameters(now, *worked)) if tabulated else (ratings,),
+            (factor_map(now), recommendations(now)),
+        ),
+        describe=board.describer(data),
+    )
 
 
-def is_new(now: Now) -> bool:
-    return not np.any(now.data.training.user == user_of(now))
+def parameters(now: Now, user: int | None, item: int | None) -> Table:
+    data, state = now.data, now.state
+    names = [user_name(data, n) for n in range(len(state.P))]
+    names += [item_name(data, n) for n in range(len(state.Q))]
+    values = np.column_stack([np.r_[state.b, state.c], np.vstack([state.P, state.Q])])
+    return Table(
+        "parameters",
+        "Biases b, c and factors p, q",
+        ("", "bias", *(f"factor {n + 1}" for n in range(state.Q.shape[1]))),
+        tuple((name, *map(number, row)) for name, row in zip(names, values.round(9), strict=True)),
+        (USERS,) * len(state.P) + (ITEMS,) * len(state.Q),
+        ids=tuple(range(len(names))),
+        chosen=user if item is None else item_id(data, item),
+    )
 
 
-def blend(now: Now) -> float:
-    """The share that features really have in the ranking."""
-    usable = now.params.blend and not is_new(now) and not content.objection(now.data)
-    return now.params.blend if usable else 0
-
-
-def scores(now: Now) -> Floats:
-    """The chosen user's, for every item. They may leave the scale, so that the best do not tie."""
-    data, user, items = now.data, user_of(now), np.arange(len(now.data.items))
-    mean, spread, *_ = now.state.scale
-    guesses: Floats = mean + spread * now.state.score(np.full(len(items), user), items)
-    if not (share := blend(now)):
-        return guesses
-    shop, (rated, ratings) = content.catalogue(data), ratings_of(data, user)
-    profile = shop.liking(ratings) @ shop.features[rated]
-    return np.asarray((1 - share) * guesses + share * shop.rating(shop.features @ unit(profile)))
-
-
-def best_items(now: Now) -> Ints:
-    return ranked(unrated(now.data, user_of(now)), scores(now))[:MOST_PICKS]
-
-
-def picks(now: Now) -> Bars:
-    data, (mean, _, low, high) = now.data, now.state.scale
+def recommendations(now: Now) -> Bars:
+    data, mean, low, high = now.data, now.state.mu, now.state.low, now.state.high
     values = np.clip(scores(now), low, high)
     how = " (by popularity)" if is_new(now) else ""
     if now.params.blend and not how:
-        how = f" ({blend(now):.0%} features)" if blend(now) else " (no usable features)"
+        how = (
+            f" ({content_weight(now):.0%} content)"
+            if content_weight(now)
+            else " (no usable features)"
+        )
     bars = tuple(
         Bar(
             item_name(data, item),
@@ -67,19 +87,19 @@ def picks(now: Now) -> Bars:
         )
         for item in best_items(now)
     )
-    title = "Top picks for" if bars else "Nothing is left for"
-    return Bars("picks", f"{title} {user_name(data, user_of(now))}{how}", bars)
+    title = "Recommended for" if bars else "Nothing is left for"
+    return Bars("ranking", f"{title} {user_name(data, user_of(now))}{how}", bars)
 
 
 def factor_map(now: Now) -> Plot:
     data, state, user, k = now.data, now.state, user_of(now), now.params.n_components
-    P, Q, best = flat(state.users[:, 1:]), flat(state.items[:, 1:]), best_items(now)
+    P, Q, best = flat(state.P), flat(state.Q), best_items(now)
     users = busiest(data.user, len(P), MOST_DOTS, np.array([user]))
     items = busiest(data.item, len(Q), MOST_DOTS, best)
     named = busiest(data.item, len(Q), MOST_NAMED, best)
     size, who = 11 if len(users) + len(items) < 80 else 5, user_name(data, user)
     marks: list[Mark] = [
-        Arrow("taste", np.zeros(2), P[user], "accent", legend=who),
+        Arrow("chosen", np.zeros(2), P[user], "accent", legend=who),
         Dots("users", P[users], USERS, "point", size, glide=True, ids=users, legend="user"),
         Dots(
             "items",
@@ -96,13 +116,13 @@ def factor_map(now: Now) -> Plot:
     # At least this large, so that the first small factors are seen to grow.
     least = 0.7 * np.array([[-1, -1], [1, 1]])
     bounds = map_bounds(P[users], Q[items], least)
-    title = "Users point to what they like" + part(min(k, 2), k, "factors")
+    title = "Latent factors" + part(min(k, 2), k, "factors")
     return Plot(
         "map", title, tuple(marks), bounds, "factor 1", "factor 2" * (k > 1), True, ticks=False
     )
 
 
-def alike(factors: Floats, one: int) -> list[tuple[int, float]]:
+def most_similar(factors: Floats, one: int) -> list[tuple[int, float]]:
     """The others, by the cosine of their factors. One without factors is like no other."""
     directions = unit(factors)
     cosines, placed = directions @ directions[one], np.abs(directions).sum(axis=1) > 0
@@ -111,7 +131,7 @@ def alike(factors: Floats, one: int) -> list[tuple[int, float]]:
 
 
 def similar_users(now: Now) -> Table:
-    data, found = now.data, alike(now.state.users[:, 1:], user_of(now))
+    data, found = now.data, most_similar(now.state.P, user_of(now))
     return Table(
         "users",
         f"Users like {user_name(data, user_of(now))}" + ("" if found else ": none yet"),
@@ -125,31 +145,31 @@ def similar_users(now: Now) -> Table:
 def similar_items(now: Now) -> Table:
     data = now.data
     items = busiest(data.item, len(data.items), 9, best_items(now)).tolist()
-    nearest = (alike(now.state.items[:, 1:], item) for item in items)
+    nearest = (most_similar(now.state.Q, item) for item in items)
     cells = [(item_name(data, f[0][0]), fixed(f[0][1])) if f else ("–", "–") for f in nearest]
     return Table(
         "items",
         "Similar items",
-        ("Item", "Most like", "Cosine"),
+        ("Item", "Most similar", "Cosine"),
         tuple((item_name(data, item), *rest) for item, rest in zip(items, cells, strict=True)),
         ids=tuple(item_id(data, item) for item in items),
     )
 
 
-def guesses_plot(now: Now) -> Plot:
-    data, (*_, low, high) = now.data, now.state.scale
+def predictions_plot(now: Now) -> Plot:
+    data, low, high = now.data, now.state.low, now.state.high
     ends = np.array([[low, low], [high, high]])
     marks: list[Mark] = [Lines("exact", (ends,), "muted", 1.2, dashed=True)]
-    for legend, rows in (("training", ~data.is_test), ("held out", data.is_test)):
+    for legend, rows in (("training", ~data.is_test), ("test", data.is_test)):
         few = np.flatnonzero(rows)[:: rows.sum() // MOST_DOTS + 1]
-        xy = np.column_stack([data.value[few], now.state.guess(data.user[few], data.item[few])])
-        held = legend == "held out"
+        xy = np.column_stack([data.value[few], predict(now, data.user[few], data.item[few])])
+        is_test = legend == "test"
         marks.append(
             Dots(
                 legend,
                 xy,
-                "ink" if held else "muted",
-                "hollow" if held else "dot",
+                "ink" if is_test else "muted",
+                "hollow" if is_test else "dot",
                 7,
                 glide=True,
                 ids=data.user[few],
@@ -158,5 +178,11 @@ def guesses_plot(now: Now) -> Plot:
         )
     bounds = Bounds.around(np.column_stack([data.value, data.value]), 0.08)
     return Plot(
-        "guesses", "Guesses against ratings", tuple(marks), bounds, "rating", "guess", height=210
+        "predictions",
+        "Predicted against true ratings",
+        tuple(marks),
+        bounds,
+        "rating",
+        "prediction",
+        height=210,
     )
