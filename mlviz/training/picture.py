@@ -69,7 +69,7 @@ def make_picture(
         patience = perf_counter() + QUICK_REPLAY_SECONDS
         give_up = stop if fine else lambda: perf_counter() > patience
         workings = workings_of(run, now, finer, request.watched, give_up)
-        if fine and workings.working is None:
+        if fine and not workings.complete:
             raise Interrupted
     if workings and finer and finer.line:
         title, sentence = f"{title}: {finer.label}", _line_sentence(workings)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
-from mlviz.algorithms.variables import Unkept
+from mlviz.algorithms.variables import Unkept, Variables
 from mlviz.data.sample import Sample
 from mlviz.debugger.source import Listing, listing_of
 from mlviz.debugger.values import RETURNED, Variable, variables_of
@@ -20,7 +20,8 @@ from mlviz.training.watch import watch_panel
 @dataclass(frozen=True, eq=False)
 class Workings:
     objective: str
-    working: Working | None  # None until the step's large variables have been computed again
+    working: Working | None  # None while it waits for the step's large variables
+    complete: bool  # those have been computed again
     listing: Listing
     variables: tuple[Variable, ...]
     in_helper: bool  # the variables are those of the listing's last function alone
@@ -52,6 +53,19 @@ def with_scratch(run: Run, now: AnyMoment, stop: Callable[[], bool]) -> AnyMomen
     return replace(now, state=inside.record.state) if inside else None
 
 
+def _without_scratch(algorithm: AnyAlgorithm, now: AnyMoment) -> Working | None:
+    """Formulas that read none of the large variables need not wait for them."""
+    values, earlier = (
+        {name: value for name, value in vars(state).items() if not isinstance(value, Unkept)}
+        for state in (now.state, now.state.before)
+    )
+    stored = replace(now, state=Variables(now.state.phase, values, earlier))
+    try:
+        return work(formulas_of(algorithm, stored))
+    except AttributeError:
+        return None
+
+
 def _changes(variables: tuple[Variable, ...]) -> str:
     changed = (each for each in variables if each.changed)
     return ";  ".join(
@@ -73,7 +87,10 @@ def workings_of(
     chosen = next((each for each in variables if each.name == watched), None)
     return Workings(
         spec.loss.objective,
-        work(formulas_of(spec.algorithm, whole)) if whole else None,
+        work(formulas_of(spec.algorithm, whole))
+        if whole
+        else _without_scratch(spec.algorithm, now),
+        whole is not None,
         listing_of(site, one_statement=line is not None),
         variables,
         in_helper,
