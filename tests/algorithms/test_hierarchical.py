@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
+from support import example_spec, finished, states
 
 import mlviz
 
@@ -31,3 +32,11 @@ def test_too_many_points_are_refused():
     run = mlviz.train("hierarchical", np.zeros((4001, 2)))
     assert run.ending == "unsuitable_data"
     assert "4,000" in run.message
+
+
+def test_by_hand_merges_at_the_mean_distances():
+    steps = states(finished(example_spec("hierarchical/By hand")))
+    across = np.sqrt([32, 52, 25, 41, 16, 20]).mean()
+    assert steps[-1].heights == pytest.approx([1, 2, (4 + 3) / 2, across])
+    assert steps[1].D[0, 2] == pytest.approx((32**0.5 + 5) / 2)
+    assert np.isinf(steps[1].D[1]).all()

@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
+from scipy.stats import multivariate_normal
 from sklearn.mixture import GaussianMixture
 from support import example_spec, finished, shape
 
 import mlviz
 from mlviz.algorithms.clustering.mixture.panels import best_bics
+from mlviz.data.points import Points
+from mlviz.training.workings import formulas_of
 
 
 @pytest.mark.parametrize("kind", ["full", "diag", "spherical"])
@@ -24,7 +27,7 @@ def test_it_reaches_scikit_learns_optimum(kind):
 
 
 def test_the_likelihood_never_falls():
-    curve = finished(example_spec("gaussian-mixture")).timeline.columns()["curve"]
+    curve = finished(example_spec("gaussian-mixture")).timeline.columns()["loss"]
     assert (np.diff(curve) >= -1e-9).all()
 
 
@@ -47,3 +50,38 @@ def test_a_collapsed_component_stays_finite_and_is_named(scale):
 
 def test_bic_is_lowest_at_the_true_number_of_groups():
     assert best_bics(example_spec("gaussian-mixture").prepared(), "full", 1e-6).argmin() + 1 == 3
+
+
+def test_by_hand_gives_the_densities_the_responsibilities_and_all_three_updates():
+    run = finished(example_spec("gaussian-mixture/By hand"))
+    X = run.spec.prepared().X
+    start, e_step, m_step = (
+        {f.meaning.partition(";")[0]: f.value for f in formulas_of(run.spec.algorithm, now)}
+        for now in map(run.moment, range(3))
+    )
+    order = start["mean"][:, 0].argsort()
+    means, covariances = [[3, 1], [5, 2]], np.array([[[2, -1], [-1, 2]]] * 2) / 3
+    assert start["mean"][order] == pytest.approx(np.array(means))
+    assert start["covariance matrix"] == pytest.approx(covariances, abs=2e-6)
+
+    densities = np.transpose(
+        [multivariate_normal(*each).pdf(X) for each in zip(means, covariances, strict=True)]
+    )
+    gamma = densities / densities.sum(axis=1, keepdims=True)
+    assert e_step["Gaussian density"][:, order] == pytest.approx(densities, rel=1e-4)
+    # Row 1 has squared Mahalanobis distances of 2 and 6.
+    assert e_step["responsibility of each component"][0, order[0]] == pytest.approx(
+        1 / (1 + np.exp(-2)), rel=1e-5
+    )
+    for k, weights in zip(order, gamma.T, strict=True):
+        assert m_step["mixing coefficient"][k] == pytest.approx(weights.mean(), rel=1e-5)
+        assert m_step["mean"][k] == pytest.approx(np.average(X, 0, weights), rel=1e-5)
+        expected = np.cov(X.T, aweights=weights, bias=True)
+        assert m_step["covariance matrix"][k] == pytest.approx(expected, rel=1e-4)
+
+
+def test_densities_that_underflow_are_worked_as_logarithms():
+    X = 1e60 * np.random.default_rng(0).normal(size=(60, 6))
+    run = finished(example_spec("gaussian-mixture", Points.of(X, np.zeros(60, int)), 0, False))
+    (gamma, _) = formulas_of(run.spec.algorithm, run.moment(1))
+    assert gamma.value == pytest.approx(run.moment(1).state.gamma.T)

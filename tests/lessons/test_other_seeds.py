@@ -47,8 +47,8 @@ def test_boosting_mostly_overfits_in_the_end(reseeded, which):
 @pytest.mark.parametrize(
     ("title", "least"),
     [
-        ("Long groups need a mixture", 12),
-        ("DBSCAN follows the crowd", 18),
+        ("Long clusters need a mixture", 12),
+        ("DBSCAN follows the density", 18),
         ("Hierarchical: merge the closest", 18),
     ],
 )

@@ -10,7 +10,7 @@ BLOCK = 32
 FEW_FEATURES = 16
 
 
-def apart(these: Floats, those: Floats) -> Floats:
+def euclidean_distances(these: Floats, those: Floats) -> Floats:
     """Distances, with a row for each of `these`. From differences, so that ties stay exact."""
     table = np.zeros((len(these), len(those)))
     for first in range(0, len(these), BLOCK):
@@ -22,7 +22,7 @@ def apart(these: Floats, those: Floats) -> Floats:
     return table
 
 
-def _roughly_apart(these: Floats, those: Floats) -> Floats:
+def _rough_distances(these: Floats, those: Floats) -> Floats:
     """Far quicker with many features, and good to about eight digits."""
     squares = squared(these)[:, None] + squared(those) - 2 * these @ those.T
     return np.asarray(np.sqrt(np.maximum(squares, 0)))
@@ -41,7 +41,7 @@ def silhouette(X: Floats, labels: Ints) -> dict[str, float]:
         return {}
     X, each = X[rows] - X[rows[0]], np.arange(len(rows))
     X = np.asfortranarray(X / (np.abs(X).max() or 1))
-    measure = apart if X.shape[1] <= FEW_FEATURES else _roughly_apart
+    measure = euclidean_distances if X.shape[1] <= FEW_FEATURES else _rough_distances
     blocks = np.array_split(X, 1 + len(X) // BLOCK)
     sums = np.vstack([np.add.reduceat(measure(block, X), firsts, axis=1) for block in blocks])
     within = sums[each, own] / np.maximum(sizes[own] - 1, 1)

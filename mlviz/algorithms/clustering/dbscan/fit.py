@@ -1,104 +1,86 @@
 """DBSCAN: clusters are the places where points are dense."""
 
 from collections import deque
-from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.clustering.strips import Strips
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.settings import Number
-from mlviz.arrays import Ints
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.clustering.dbscan.params import Params
+from mlviz.algorithms.clustering.dbscan.search import RegionQuery
+from mlviz.algorithms.variables import Variables, hidden
+from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 
-MOST_STEPS = 400  # with more points, only some visits are recorded
-NONE = -1
+MOST_STEPS = 400  # with more points, several visits make one step
+NOISE = -1
 
 
-@dataclass(frozen=True)
-class Params:
-    eps: Annotated[
-        float,
-        Number(
-            "Radius  eps",
-            "How near a point must be to count as a neighbour.",
-            slider=(0.05, 2),
-            log=True,
-            main=True,
-        ),
-    ] = 0.5
-    min_samples: Annotated[
-        int,
-        Number(
-            "Points for a core",
-            "How many points, itself included, a core point has within eps.",
-            slider=(1, 20),
-            whole=True,
-            least=1,
-            most=1000,
-            main=True,
-        ),
-    ] = 5
+def dbscan(X: Floats, eps: float, min_samples: int) -> Steps:
+    # No point is visited or in a cluster yet
+    region_query = indexed(X, eps)
+    labels = np.full(len(X), NOISE, np.int32)
+    counts = np.zeros(len(X), np.int32)
+    cluster, visits = -1, 0
+    yield "start"
+
+    for p in range(len(X)):
+        if counts[p]:
+            continue
+
+        # With too few neighbours, p is noise for now
+        N = region_query(p)
+        counts[p], visits = len(N), visits + 1
+        if len(N) < min_samples:
+            yield "noise"
+            continue
+
+        # A core point starts a new cluster, and its
+        # neighbours join it and the queue
+        cluster += 1
+        labels[p] = cluster
+        new = N[labels[N] == NOISE]
+        labels[new] = cluster
+        queue = deque(unvisited(new, counts))
+        yield "new_cluster"
+
+        while queue:
+            # With too few neighbours, a point in a
+            # cluster is a border point
+            p = queue.popleft()
+            N = region_query(p)
+            counts[p], visits = len(N), visits + 1
+            if len(N) < min_samples:
+                yield "border"
+                continue
+
+            # A core point expands the cluster
+            new = N[labels[N] == NOISE]
+            if len(new):
+                labels[new] = cluster
+                queue.extend(unvisited(new, counts))
+            yield "expand"
+
+    # What no core point reaches stays noise
+    core = counts >= min_samples
+    noise = labels == NOISE
+    border = ~core & ~noise
+    yield "finish"
 
 
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    labels: Ints
-    counts: Ints  # of each point's neighbours; 0 until it is visited
-    row: int = NONE  # the point being visited
-    gained: int = 0  # points that it brought into its cluster
+def indexed(X: Floats, eps: float) -> RegionQuery:
+    """A function that gives the rows within eps of a row."""
+    region_query = RegionQuery(X, eps)
+    region_query.answer_ahead()
+    return region_query
 
 
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    n = len(data.X)
-    circle = Strips(data.X, params.eps)
-    labels = np.full(n, NONE, np.int32)
-    counts = np.zeros(n, np.int32)
-    clusters, visits, stride = 0, 0, stride_for(n)
-
-    def now(phase: str, i: int = NONE, gained: int = 0) -> State:
-        return State(phase, labels.copy(), counts.copy(), i, gained)
-
-    # No point has been visited yet
-    yield now("start")
-
-    for first in range(n):
-        frontier = deque([] if counts[first] else [first])
-        while frontier:
-            i = frontier.popleft()
-            near = circle.around(i)
-            counts[i] = len(near)
-            visits += 1
-            shown = visits % stride == 0
-            if len(near) >= params.min_samples:
-                # A core point claims its neighbours,
-                # and they join the frontier
-                founds = labels[i] == NONE
-                if founds:
-                    labels[i] = clusters
-                    clusters += 1
-                new = near[labels[near] == NONE]
-                if len(new):
-                    labels[new] = labels[i]
-                    unseen = new[counts[new] == 0]
-                    frontier.extend(unseen.tolist())
-                if shown:
-                    phase = "found" if founds else "grow"
-                    yield now(phase, i, len(new))
-            elif shown and labels[i] != NONE:
-                # Too few, but a core point claimed it
-                yield now("border", i)
-            elif shown:
-                # Too few, and unclaimed: noise for now
-                yield now("noise", i)
-
-    # What no core point claimed stays noise
-    yield now("done")
-    return Ending.CONVERGED
+def unvisited(rows: Ints, counts: Ints) -> list[int]:
+    """A visited point has counted at least itself."""
+    found: list[int] = rows[counts[rows] == 0].tolist()
+    return found
 
 
-def stride_for(points: int) -> int:
-    """The visits in one step."""
-    return -(-points // MOST_STEPS)
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    stride = -(-len(data.X) // MOST_STEPS)  # the visits in one step
+    return (yield from dbscan(data.X, params.eps, params.min_samples))

@@ -1,142 +1,85 @@
 """Agglomerative clustering: merge the two closest clusters until there is one."""
 
-from dataclasses import dataclass
-from typing import Annotated
-
 import numpy as np
 
-from mlviz.algorithms.clustering.silhouette import apart
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.settings import Choice, Number
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.clustering.hierarchical.params import Params
+from mlviz.algorithms.clustering.silhouette import euclidean_distances
+from mlviz.algorithms.growing import appended, empty
+from mlviz.algorithms.variables import Variables, hidden
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 
-MOST_POINTS = 4000  # the table of distances then takes 128 MB
 
+def agglomerate(X: Floats, linkage: str) -> Steps:
+    # Every point starts as a cluster of its own
+    D = euclidean_distances(X, X)
+    np.fill_diagonal(D, np.inf)
+    sizes = np.ones(len(X))
+    merges, height = empty(len(X) - 1, 3), 0.0
+    yield "start"
 
-@dataclass(frozen=True)
-class Params:
-    linkage: Annotated[
-        str,
-        Choice(
-            "Linkage",
-            "The distance between two clusters: the closest pair of points, the furthest, "
-            "the average, or the rise in spread that merging them causes (Ward).",
-            options={
-                "single": "Single",
-                "complete": "Complete",
-                "average": "Average",
-                "ward": "Ward",
-            },
-            main=True,
-        ),
-    ] = "ward"
-    n_clusters: Annotated[
-        int,
-        Number(
-            "Clusters  k",
-            "How many clusters to cut the tree into.",
-            slider=(1, 10),
-            whole=True,
-            least=1,
-            most=MOST_POINTS,
-            main=True,
-            look=True,
-        ),
-    ] = 3
-    cut: Annotated[
-        float,
-        Number(
-            "",
-            "The height that the cut was dragged to.",
-            slider=(0, 1),
-            least=0,
-            most=1e300,
-            look=True,
-            public=False,
-        ),
-    ] = 0
-
-
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    # A row of a, b and height for each merge so far. A cluster goes by one of its points' rows.
-    merges: Floats
-
-
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    n = len(data.X)
-    merges = np.zeros((n - 1, 3))
-
-    # Every point starts as its own cluster
-    table = Table(data.X)
-    sizes = np.ones(n)
-    yield State("start", first(merges, 0))
-
-    for m in range(n - 1):
-        # Merge the two closest clusters, then
-        # measure from the new one to the others
-        a, b, height = table.closest()
-        if sizes[a] < sizes[b]:
-            a, b = b, a
-        row = link(table.D, a, b, sizes, params.linkage)
-        table.merge(a, b, row)
+    closest_pair = ClosestPair(D, sizes)
+    for _ in range(len(X) - 1):
+        # Merge the two closest clusters, b into a,
+        # and update the distance matrix
+        a, b = closest_pair()
+        height = D[a, b]
+        merges = appended(merges, (a, b, height))
+        D[a] = D[:, a] = update(D, a, b, sizes, linkage)
+        D[b] = D[:, b] = D[a, a] = np.inf
         sizes[a] += sizes[b]
-        merges[m] = a, b, height
-        yield State("merge", first(merges, m + 1))
+        yield "merge"
 
-    # Undoing the last k - 1 merges leaves k
-    yield State("cut", first(merges, n - 1))
-    return Ending.CONVERGED
+    # A cut in any gap between two heights
+    # leaves the clusters that are below it
+    heights = merges[:, 2]
+    gaps = np.diff(heights)
+    yield "cut"
 
 
-def link(D: Floats, a: int, b: int, sizes: Floats, linkage: str) -> Floats:
-    """From a and b together to every other."""
-    na, nb = sizes[a], sizes[b]
+def update(D: Floats, a: int, b: int, sizes: Floats, linkage: str) -> Floats:
+    """The Lance-Williams formulas: from a and b together to every other cluster."""
+    n_a, n_b = sizes[a], sizes[b]
     if linkage == "single":
-        row = np.minimum(D[a], D[b])
+        row: Floats = np.minimum(D[a], D[b])
     elif linkage == "complete":
         row = np.maximum(D[a], D[b])
     elif linkage == "average":
-        row = (na * D[a] + nb * D[b]) / (na + nb)
+        row = (n_a * D[a] + n_b * D[b]) / (n_a + n_b)
     else:
-        row = (na + sizes) * D[a] ** 2
-        row += (nb + sizes) * D[b] ** 2
-        row -= sizes * D[a, b] ** 2
-        row = np.sqrt(row / (na + nb + sizes))
-    return np.asarray(row)
+        squares = (n_a + sizes) * D[a] ** 2
+        squares += (n_b + sizes) * D[b] ** 2
+        squares -= sizes * D[a, b] ** 2
+        row = np.sqrt(squares / (n_a + n_b + sizes))
+    return row
 
 
-class Table:
-    """Distances between clusters. Each remembers its nearest, to save searching them all."""
+class ClosestPair:
+    """The argmin of D as it changes. Each row remembers its nearest, to save searching them all."""
 
-    def __init__(self, X: Floats) -> None:
-        self.D = apart(X, X)
-        np.fill_diagonal(self.D, np.inf)
-        self.nearest = self.D.argmin(axis=1)
-        # No merge brings clusters closer, so a stale gap is never too large.
-        self.gaps = self.D.min(axis=1)
-        self.gone = np.zeros(len(X), dtype=bool)
+    def __init__(self, D: Floats, sizes: Floats) -> None:
+        self._D, self._sizes = D, sizes
+        self._nearest = D.argmin(axis=1)
+        # No merge brings clusters closer, so a stale minimum is never too large.
+        self._least = D.min(axis=1)
 
-    def closest(self) -> tuple[int, int, float]:
+    def __call__(self) -> tuple[int, int]:
+        """The larger cluster comes first. The other is taken to be merged into it."""
+        D, nearest, least = self._D, self._nearest, self._least
         while True:
-            a = int(self.gaps.argmin())
-            b = int(self.nearest[a])
-            if not self.gone[b] and self.D[a, b] <= self.gaps[a]:
-                return a, b, self.gaps[a]
-            self.D[a, self.gone] = np.inf
-            self.nearest[a] = self.D[a].argmin()
-            self.gaps[a] = self.D[a, self.nearest[a]]
-
-    def merge(self, a: int, b: int, row: Floats) -> None:
-        self.gone[b] = True
-        self.gaps[b] = row[a] = np.inf
-        self.D[a] = self.D[:, a] = row
+            a = int(least.argmin())
+            b = int(nearest[a])
+            if D[a, b] <= least[a]:
+                break
+            nearest[a] = D[a].argmin()
+            least[a] = D[a, nearest[a]]
+        if self._sizes[a] < self._sizes[b]:
+            a, b = b, a
+        least[b] = np.inf
+        return a, b
 
 
-def first(merges: Floats, count: int) -> Floats:
-    """A view, which costs no memory: rows that have been written never change."""
-    view = merges[:count]
-    view.flags.writeable = False
-    return view
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    return (yield from agglomerate(data.X, params.linkage))

@@ -1,20 +1,22 @@
 """Reads clusters from a list of merges, and draws it as a tree."""
 
-from collections import deque
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from mlviz.algorithms.clustering.hierarchical.fit import Params, State, fit
-from mlviz.algorithms.legacy import Moment, Streams
+from mlviz.algorithms.clustering.hierarchical.fit import agglomerate
+from mlviz.algorithms.clustering.hierarchical.params import Params
+from mlviz.algorithms.clustering.tables import FEW_ROWS
+from mlviz.algorithms.moment import Moment
+from mlviz.algorithms.variables import final_variables
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Dots, Lines, Mark, segments
+from mlviz.scene.marks import Dots, Labels, Lines, Mark, segments
 from mlviz.scene.panels import Changes, Plot
 from mlviz.scene.words import count
 
-Now = Moment[Sample, Params, State]
+Now = Moment[Sample, Params]
 
 COLOURS = 10
 MOST_BRACKETS = 400
@@ -47,9 +49,7 @@ def ranks(merges: Floats) -> Ints:
 @lru_cache(maxsize=4)
 def whole_tree(data: Sample, linkage: str) -> Floats:
     """The run's merges, ahead of time, so that leaves and colours hold still as the tree grows."""
-    rng = np.random.default_rng(0)
-    (last,) = deque(fit(data, Params(linkage), Streams(rng, rng), None), maxlen=1)
-    return last.merges
+    return np.asarray(final_variables(agglomerate(data.X, linkage)).merges)
 
 
 @lru_cache(maxsize=4)
@@ -85,12 +85,26 @@ def cut_height(now: Now) -> float:
     return now.params.cut if low < now.params.cut <= high else (low + high) / 2
 
 
+def labels_of(now: Now) -> Ints:
+    """The clusters so far. Merges above the cut leave them as they are."""
+    merges, n = now.state.merges, len(now.data.X)
+    whole = merges if len(merges) == n - 1 else whole_tree(now.data, now.params.linkage)
+    return np.asarray(ranks(whole)[owners(merges[: below_cut(now)], n)])
+
+
+def merged_pair(now: Now) -> tuple[Ints, Ints]:
+    """The rows of the two clusters that have just been merged."""
+    before = owners(now.state.merges[:-1], len(now.data.X))
+    return np.flatnonzero(before == now.state.a), np.flatnonzero(before == now.state.b)
+
+
 def _strokes(brackets: Floats) -> Floats:
     return segments(brackets[:, :-1].reshape(-1, 2), brackets[:, 1:].reshape(-1, 2))
 
 
 def dendrogram(now: Now, groups: Ints) -> Plot:
     tree, merges, n = layout(now.data, now.params.linkage), now.state.merges, len(groups)
+    top, height = 1.08 * float(tree.heights.max(initial=0)) or 1.0, cut_height(now)
     shown = np.arange(len(merges))[-MOST_BRACKETS:]
     brackets = tree.brackets[shown]
     # Where lower merges are left out, their branches run on down to the ground.
@@ -105,9 +119,12 @@ def dendrogram(now: Now, groups: Ints) -> Plot:
     if n <= MOST_LEAVES:
         xy = np.column_stack([tree.leaves, np.zeros(n)])
         marks.append(Dots("leaves", xy, groups, size=5, ids=now.data.ids))
+    if n <= FEW_ROWS:
+        names = tuple(map(str, now.rows.numbers))
+        feet = np.column_stack([tree.leaves, np.full(n, -0.04 * top)])
+        marks.append(Labels("rows", feet, names, "muted", centred=True))
     if now.state.phase == "merge":
         marks.append(Lines("newest", _strokes(brackets[-1:]), "accent", 3.6, legend="this merge"))
-    top, height = 1.08 * float(tree.heights.max(initial=0)) or 1.0, cut_height(now)
     line = np.array([[-1, height], [n, height]])
     legend = f"cut into {count(n - below_cut(now), 'cluster')} (drag it)"
     marks.append(Lines("cut", (line,), "negative", 2.4, dashed=True, legend=legend))
@@ -116,14 +133,14 @@ def dendrogram(now: Now, groups: Ints) -> Plot:
         cut = max(float(xy[1]), 0.0)
         return {"n_clusters": 1 + int((tree.heights > cut).sum()), "cut": cut}
 
-    bounds = Bounds(-1, n, -0.03 * top, top)
+    bounds = Bounds(-1, n, (-0.08 if n <= FEW_ROWS else -0.03) * top, top)
     return Plot(
         "dendrogram",
         "Dendrogram",
         tuple(marks),
         bounds,
         "points",
-        "distance at the merge",
-        height=480,
+        "merge height",
+        height=270 if n <= FEW_ROWS else 480,
         drag=drag,
     )
