@@ -6,6 +6,8 @@ from sklearn.preprocessing import scale
 from support import example_spec, finished, states
 
 import mlviz
+from mlviz.data.datasets import Real
+from mlviz.training.workings import formulas_of
 
 
 @pytest.mark.parametrize(("name", "k"), [("iris", 4), ("wine", 13), ("digits", 20)])
@@ -35,10 +37,10 @@ def test_close_and_zero_eigenvalues_take_few_steps(gap):
     assert fit.steps < 70
 
 
-def test_every_turn_gains_variance():
-    turns = [s for s in states(finished(example_spec("pca"))) if s.phase == "turn"]
+def test_every_power_iteration_gains_variance():
+    turns = [s for s in states(finished(example_spec("pca"))) if s.phase == "iterate"]
     assert len(turns) > 3
-    assert all(s.v @ s.C @ s.v >= s.before @ s.C @ s.before - 1e-12 for s in turns)
+    assert all(s.v @ s.C @ s.v >= s.before.v @ s.C @ s.before.v - 1e-12 for s in turns)
 
 
 def test_too_many_components_are_lowered_and_too_many_features_refused():
@@ -46,3 +48,24 @@ def test_too_many_components_are_lowered_and_too_many_features_refused():
     assert fit.model["components"].shape == (2, 2)
     assert "lowered to 2" in fit.message
     assert mlviz.train("pca", np.eye(3, 1001)).ending == "unsuitable_data"
+
+
+def test_by_hand_has_whole_eigenvalues():
+    run = finished(example_spec("pca/By hand"))
+    steps = states(run)
+    assert steps[1].C.tolist() == [[5, 2], [2, 2]]
+    assert steps[-1].eigenvalues == pytest.approx([6, 1])
+    assert pytest.approx(np.array([[2, 1]]) / 5**0.5) == steps[-1].W
+    assert steps[-1].Z[:, 0] == pytest.approx(np.array([-8, 6, 4, -2, 0]) / 5**0.5)
+    assert steps[-1].error == pytest.approx(4 / 5)
+    assert run.moment(run.last).loss == pytest.approx(6 / 7)
+
+
+def test_under_standardize_the_mean_and_the_variance_are_in_the_same_units():
+    run = finished(example_spec("pca", Real("iris"), standardize=True))
+    now = run.moment(0)
+    values = {f.meaning: f.value for f in formulas_of(run.spec.algorithm, now)}
+    assert values["mean"].tolist() == [0, 0, 0, 0]
+    assert values["total variance"] == pytest.approx(4 * 150 / 149)
+    assert "0 once standardized" in run.phase(0).sentence(now)
+    assert "4.03 in standardized units" in run.phase(0).sentence(now)

@@ -5,6 +5,9 @@ from support import example_spec, finished, states
 
 import mlviz
 from mlviz.data.matrix import Matrix
+from mlviz.maths.notation import latex
+from mlviz.maths.working import work
+from mlviz.training.workings import formulas_of
 
 NOISE = np.random.default_rng(0).normal(size=(30, 30))
 ROTATION = np.linalg.qr(NOISE[:6, :6])[0]
@@ -29,14 +32,15 @@ def test_it_agrees_with_lapack_and_is_drawn(name):
     A = MATRICES[name]
     run = finished(example_spec("svd", Matrix("", A)))
     now = run.moment(run.last)
-    U, s, Vt = (
-        np.array([getattr(x, key) for x in now.state.layers]) for key in ("u", "sigma", "v")
-    )
+    U, s, Vt = now.state.Ut, now.state.S, now.state.Vt
     expected = np.linalg.svd(A, compute_uv=False)
     assert s == pytest.approx(expected, rel=1e-9, abs=1e-14 * expected[0])
     assert np.abs(U.T * s @ Vt - A).max() <= 1e-8 * expected[0]
     assert np.allclose([U @ U.T, Vt @ Vt.T], np.eye(len(s)), atol=1e-12)
     assert len(run.spec.algorithm.draw(now).stage) == 2
+    for step in range(run.last + 1):
+        formulas = formulas_of(run.spec.algorithm, run.moment(step))
+        assert all(np.isfinite(formula.value).all() for formula in formulas)
 
 
 def test_truncation_agrees_with_scikit_learn():
@@ -68,3 +72,15 @@ def test_the_moves_make_up_the_matrix(rows):
 
 def test_too_much_work_is_refused():
     assert "Lower n_components" in mlviz.train("svd", np.eye(600)).message
+
+
+def test_by_hand_gives_the_best_rank_one_matrix_and_names_the_frobenius_norm():
+    run = finished(example_spec("svd/By hand"))
+    formulas = formulas_of(run.spec.algorithm, run.moment(1))
+    values = {formula.meaning: formula.value for formula in formulas}
+    assert states(run)[-1].S.tolist() == pytest.approx([6, 2])
+    assert values["Gram matrix of the columns"].tolist() == [[20, 16], [16, 20]]
+    assert values["approximation of rank 1"].ravel() == pytest.approx([2, 2, 3, 3, 2, 2, 1, 1])
+    assert values["relative error"] == pytest.approx(2 / 40**0.5)
+    assert r"\|_{F}" in latex(work(formulas).formulas[-1].symbols)
+    assert "Frobenius norm" in run.phase(1).sentence(run.moment(1))

@@ -1,20 +1,24 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import entropy
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, trustworthiness
-from support import example_spec, finished, numerical_gradient
+from support import example_spec, finished, numerical_gradient, states
 
 import mlviz
-from mlviz.algorithms.dimensions import affinities
+from mlviz.algorithms.dimensions.tsne import affinities
+from mlviz.algorithms.variables import Unkept
+from mlviz.training.workings import workings_of
 
 
 def divergence(P, Y):
     return entropy(squareform(P.astype(float), checks=False), 1 / (1 + pdist(Y, "sqeuclidean")))
 
 
-def test_every_bell_has_the_perplexity_asked_for():
+def test_every_point_has_the_perplexity_asked_for():
     run = finished(example_spec("t-sne", perplexity=12, max_iter=1))
     now = run.moment(run.last)
     p = np.exp(-now.state.beta[:, None] * squareform(pdist(now.data.X, "sqeuclidean")))
@@ -25,13 +29,32 @@ def test_every_bell_has_the_perplexity_asked_for():
     assert run.ending == "step_limit"
 
 
-def test_the_forces_are_minus_the_gradient(monkeypatch):
-    monkeypatch.setattr(affinities, "BLOCK", 40)
-    rng = np.random.default_rng(0)
-    P, Y = squareform(rng.dirichlet(np.ones(45))) / 2, rng.normal(size=(10, 2))
-    gradient = numerical_gradient(lambda Y: divergence(P, Y), Y)
-    assert -sum(affinities.forces(P, Y)) == pytest.approx(gradient, abs=1e-6)
-    assert affinities.divergence(P, Y) == pytest.approx(divergence(P, Y), rel=1e-5)
+@pytest.mark.parametrize("block", [8, affinities.BLOCK])
+def test_by_hand_descends_the_gradient_of_the_divergence(block, monkeypatch):
+    monkeypatch.setattr(affinities, "BLOCK", block)
+    steps = [s for s in states(finished(example_spec("t-sne/By hand"))) if s.phase == "descend"]
+    assert [state.t for state in steps] == [1, 2, 3, 4]
+    for state in steps:
+        gradient = numerical_gradient(partial(divergence, state.P), state.Y_old)
+        assert state.g == pytest.approx(gradient, rel=1e-3, abs=1e-9)
+        assert state.kl == pytest.approx(divergence(state.P, state.Y), rel=1e-4)
+    assert steps[-1].kl < steps[0].kl / 5
+
+
+def test_by_hand_starts_from_gaussians_of_two_neighbours():
+    state = finished(example_spec("t-sne/By hand")).moment(8).state
+    kernel = np.exp(-np.array([1, 13, 26]) / (2 * 2.152**2))
+    assert state.p[0, 1:] == pytest.approx(kernel / kernel.sum(), rel=2e-3)
+    assert state.Q[0, 1:] == pytest.approx(1 / 12)
+
+
+def test_an_earlier_iteration_is_worked_without_waiting_for_its_large_arrays():
+    run = finished(example_spec("t-sne"))
+    now = run.moment(run.last - 1)
+    assert isinstance(now.state.Q, Unkept)
+    hurried, patient = (workings_of(run, now, None, "", lambda s=s: s) for s in (True, False))
+    assert (hurried.complete, patient.complete) == (False, True)
+    assert hurried.working == patient.working is not None
 
 
 def test_the_map_is_as_good_as_scikit_learns():

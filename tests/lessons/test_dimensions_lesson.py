@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from figures import changed
 from sklearn.cluster import DBSCAN
 from sklearn.model_selection import cross_val_score
@@ -8,8 +7,8 @@ from sklearn.neighbors import KNeighborsClassifier
 LESSON = "dimensions"
 
 
-def kept(run):
-    return round(100 * run.metrics["explained_variance"], 1)
+def explained(run):
+    return 100 * run.metrics["explained_variance"]
 
 
 def separation(run, places):
@@ -23,39 +22,49 @@ def islands(places):
     return groups.max() + 1
 
 
-def test_one_axis_keeps_most_of_the_cloud(slide):
-    (run,) = slide(LESSON, "PCA finds the widest axis")
-    assert kept(run) == 79.9
+def test_one_component_explains_most_of_the_cloud(slide, says):
+    (run,) = slide(LESSON, "The first principal component")
+    says("explains {}%", explained(run))
 
 
-def test_proline_takes_over(slide):
+def test_proline_takes_over(slide, says, quoted):
     (run,) = slide(LESSON, "One feature takes over")
-    assert run.metrics["explained_variance"] > 0.999
-    assert abs(run.model["components"][0][-1]) > 0.999
-    assert run.now.data.X[:, -1].max() > 1000
+    data = run.now.data
+    says("of {} wine measurements", data.X.shape[1])
+    assert explained(run) > quoted("over {}%")[0]
+    loadings = np.abs(run.model["components"][0])
+    assert data.feature_names[loadings.argmax()] == "proline"
+    assert loadings.max() > 0.999
+    assert data.X[:, loadings.argmax()].max() > quoted("run past {}")[0]
 
 
-def test_standardising_parts_the_cultivars(slide):
-    (run,) = slide(LESSON, "Standardise first")
-    assert kept(run) == 55.4
+def test_standardizing_parts_the_cultivars(slide, says):
+    (run,) = slide(LESSON, "Standardize first")
+    says("only {}%", explained(run))
     assert np.abs(run.model["components"]).max() < 0.6
     assert separation(run, run.predictions) > 0.9
 
 
-def test_the_stretches(slide):
-    (run,) = slide(LESSON, "SVD: turn, stretch, turn")
-    assert run.model["singular_values"] == pytest.approx([1.47, 0.545], rel=0.002)
+def test_the_singular_values(slide, says):
+    (run,) = slide(LESSON, "SVD: rotate, scale, rotate")
+    says("here {} and {}", *run.model["singular_values"])
 
 
-def test_twenty_layers_hold_most_of_the_photo(slide):
-    (run,) = slide(LESSON, "A photo in 20 layers")
-    assert round(run.metrics["relative_error"], 2) == 0.09
-    assert "10,700 numbers; A takes 68,480" in run.sentence
+def test_a_low_rank_holds_most_of_the_photo(slide, says):
+    (run,) = slide(LESSON, "A photo at rank 20")
+    A, rank = run.now.data.values, len(run.model["singular_values"])
+    stored = rank * (sum(A.shape) + 1)
+    says("The first {} rank-one", rank)
+    says("error of only {}", run.metrics["relative_error"])
+    says("take {} numbers; the photo takes {}", stored, A.size)
+    says("from {}% of", 100 * stored / A.size)
+    assert f"{stored:,} numbers" in run.sentence
 
 
-def test_pca_piles_the_digits_up(slide):
+def test_pca_piles_the_digits_up(slide, says):
     (run,) = slide(LESSON, "Digits: PCA piles them up")
-    assert kept(run) == 30.8
+    says("has {} pixels", run.now.data.X.shape[1])
+    says("just {}%", explained(run))
     assert separation(run, run.predictions) < 0.75
 
 
@@ -64,7 +73,8 @@ def test_t_sne_parts_the_digits(slide):
     assert separation(run, run.model["embedding"]) > 0.9
 
 
-def test_a_low_perplexity_shatters_one_cloud(slide):
+def test_a_low_perplexity_shatters_one_cloud(slide, says):
     (run,) = slide(LESSON, "Try it: clusters from nothing")
+    says("a perplexity of {}", run.now.params.perplexity)
     assert islands(run.model["embedding"]) >= 6
     assert islands(changed(run, perplexity=50).model["embedding"]) <= 2

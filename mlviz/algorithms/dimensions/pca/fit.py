@@ -1,125 +1,85 @@
 """Principal component analysis by power iteration and deflation."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated
-
 import numpy as np
 
-from mlviz.algorithms.dimensions.power import deflated, length, signed, turns, unit
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.settings import Number
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.dimensions.pca.params import Params
+from mlviz.algorithms.dimensions.power import (
+    length,
+    power_iteration,
+    signed,
+    unit,
+    without_rounding,
+)
+from mlviz.algorithms.growing import appended, empty
+from mlviz.algorithms.variables import Variables, hidden
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 
-SCREE = 4  # axes found even if fewer are kept, to show what is dropped
+SCREE = 4  # components found even if fewer are kept, to show what is dropped
 
 
-@dataclass(frozen=True)
-class Params:
-    n_components: Annotated[
-        int,
-        Number(
-            "Components kept",
-            "How many numbers describe each point afterwards.",
-            slider=(1, 16),
-            whole=True,
-            least=1,
-            most=1000,
-            main=True,
-        ),
-    ] = 2
-    angle: Annotated[
-        float,
-        Number(
-            "",
-            "The direction of your own axis, in degrees.",
-            slider=(0, 360),
-            least=0,
-            most=360,
-            look=True,
-            public=False,
-        ),
-    ] = 150
+def pca(X: Floats, k: int, rng: np.random.Generator) -> Steps:
+    n, d = X.shape
+    V, eigenvalues = empty(wanted(k, d), d), empty(wanted(k, d))
 
+    # Centre the data on its mean
+    mu = X.mean(axis=0)
+    Xc = X - mu
+    total = np.sum(Xc**2) / (n - 1)
+    yield "centre"
 
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    mean: Floats
-    total: float  # the variance in all directions
-    axes: Floats  # a row for each one found
-    variances: tuple[float, ...] = ()
-    C: Floats | None = None  # the covariance of what is left
-    v: Floats | None = None  # the axis being turned
-    before: Floats | None = None
-    power: int = 1
-    Z: Floats | None = None  # the projected points
-    error: float = 0  # mean squared distance to the rebuilt ones
+    # The sample covariance matrix
+    C = Xc.T @ Xc / (n - 1)
+    yield "covariance"
 
-    def turned(self, before: Floats, v: Floats, power: int) -> "State":
-        return replace(self, phase="turn", v=v, before=before, power=power)
-
-    def keeping(self, v: Floats, variance: float) -> "State":
-        axes = np.vstack([self.axes, signed(v[None])])
-        variances = *self.variances, max(variance, 0)
-        return replace(self, phase="keep", axes=axes, variances=variances, v=None)
-
-
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    n, d = data.X.shape
-    k = min(params.n_components, d)
-
-    # Measure every point from the mean
-    mean = data.X.mean(axis=0)
-    X = data.X - mean
-    total = np.sum(X**2) / (n - 1)
-    state = State("centre", mean, total, X[:0])
-    yield state
-
-    # How do the features vary together?
-    C = X.T @ X / (n - 1)
-    state = replace(state, phase="covariance", C=C)
-    yield state
-
-    rest, whole = X, length(X)
+    R, size = Xc, length(Xc)
     while True:
-        # Guess an axis, square to those found
-        v = guess(C, state.axes, random.init)
-        state = replace(state, phase="guess", v=v)
-        yield state
+        # Start from a random unit vector
+        v = initial_vector(C, V, rng)
+        variance = v @ C @ v
+        yield "initialise"
 
-        v = yield from turns(C, v, state.axes, state.turned)
+        v = yield from power_iteration(C, v, V)
 
-        # C no longer turns it: an eigenvector
-        state = state.keeping(v, v @ C @ v)
-        yield state
+        # Now C v = λ v: v is an eigenvector, and
+        # its eigenvalue is the variance along it
+        v = signed(v)
+        variance = max(v @ C @ v, 0)
+        V = appended(V, v)
+        eigenvalues = appended(eigenvalues, variance)
+        yield "eigenvector"
 
-        if len(state.axes) == wanted(k, d):
+        if len(V) == wanted(k, d):
             break
 
-        # Deflate: take that direction away
-        rest = deflated(rest, v, whole)
-        C = rest.T @ rest / (n - 1)
-        state = replace(state, phase="deflate", C=C)
-        yield state
+        # Deflate: remove that direction from the data
+        R = without_rounding(R - np.outer(R @ v, v), size)
+        C = R.T @ R / (n - 1)
+        yield "deflate"
 
-    # Project onto the first k axes
-    W = state.axes[:k]
-    Z = X @ W.T
-    state = replace(state, phase="project", Z=Z)
-    yield state
+    # Project onto the first k eigenvectors
+    W = V[:k]
+    Z = Xc @ W.T
+    yield "project"
 
-    # Rebuild each point from its k numbers
-    error = np.sum((X - Z @ W) ** 2) / n
-    yield replace(state, phase="rebuild", error=error)
-    return Ending.CONVERGED
+    # Reconstruct each point from its k scores
+    errors = np.sum((Xc - Z @ W) ** 2, axis=1)
+    error = errors.mean()
+    yield "reconstruct"
 
 
-def wanted(k: int, features: int) -> int:
-    return min(max(k, SCREE), features)
+def wanted(k: int, d: int) -> int:
+    """The number of components to find."""
+    return min(max(k, SCREE), d)
 
 
-def guess(C: Floats, found: Floats, rng: np.random.Generator) -> Floats:
-    """The poorest of a few, so that there is some turning to watch."""
-    tries = [unit(v, found) for v in rng.normal(size=(10, len(C)))]
+def initial_vector(C: Floats, V: Floats, rng: np.random.Generator) -> Floats:
+    """Orthogonal to those found. The poorest of a few, so that there is some turning to watch."""
+    tries = [unit(v, V) for v in rng.normal(size=(10, len(C)))]
     return min(tries, key=lambda v: float(v @ C @ v))
+
+
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    return (yield from pca(data.X, min(params.n_components, data.X.shape[1]), random.init))

@@ -1,22 +1,25 @@
 """PCA's marks and panels."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from functools import partial
 
 import numpy as np
 
 from mlviz.algorithms.dimensions.drawing import placed, some_rows
-from mlviz.algorithms.dimensions.pca.fit import Params, State
+from mlviz.algorithms.dimensions.pca.model import (
+    Now,
+    components,
+    current_variance,
+    is_iterating,
+    project,
+)
 from mlviz.algorithms.dimensions.power import length, unit
-from mlviz.algorithms.legacy import Moment
+from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds, Floats
-from mlviz.data.sample import Sample
 from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Mark, Role, curve, ellipse, segments
 from mlviz.scene.panels import Bar, Bars, Bitmap, Gallery, Grid, Panel, Plot, Tile
-from mlviz.scene.scene import Handles
-from mlviz.scene.words import count, number, percent
-
-Now: TypeAlias = Moment[Sample, Params, State]
+from mlviz.scene.scene import Handles, Scene
+from mlviz.scene.words import count, number, percent, place
 
 MOST_STICKS = 200
 FEW_STICKS = 40  # in a flat view of more features, where they cross
@@ -27,16 +30,27 @@ MOST_FEATURES = 13  # named in a grid
 PICTURES = 8
 
 
-def kept_axes(now: Now) -> Floats:
-    return now.state.axes[: now.params.n_components]
+def draw(now: Now) -> Scene:
+    state, dial = now.state, None if now.data.points.image_shape else Dial.of(now)
+    figures = [("Components found", str(len(state.V)))]
+    if is_iterating(state):
+        figures = [("Variance along v", percent(current_variance(state) / state.total))]
+    if dial:
+        figures.append(("Your axis", percent(float(dial.share(now.params.angle)))))
+    return Scene(
+        (*marks(now), *(dial.marks() if dial else ())),
+        partial(panels, now, dial),
+        tuple(figures),
+        partial(_probe, now),
+        handles=dial.handles() if dial else None,
+        stage=((projection(now),),) if now.data.is_slice else (),
+    )
 
 
-def kept_share(now: Now) -> float:
-    return sum(now.state.variances[: now.params.n_components]) / now.state.total
-
-
-def variance_along(state: State, v: Floats | None) -> float:
-    return 0.0 if v is None or state.C is None else max(float(v @ state.C @ v), 0.0)
+def _probe(now: Now, xy: Floats) -> str:
+    (z,) = project(now, now.data.from_canvas(xy[None]))
+    units = ", of standardized features" * now.data.standardized
+    return f"scores {place(z)}{units}" if len(z) else "no component has been found yet"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +69,7 @@ class Dial:
         across, up = data.points.plane.back / data.scaler.scale
         across = across / length(across)
         basis = np.array([across, unit(up, across[None])])
-        return cls(now, basis, np.cov(basis @ (data.X - now.state.mean).T))
+        return cls(now, basis, np.cov(basis @ (data.X - now.state.mu).T))
 
     def share(self, angles: Floats | float) -> Floats:
         ways = _ways(angles)
@@ -68,12 +82,12 @@ class Dial:
 
     def ends(self) -> Floats:
         """Of the user's axis, on the canvas. The handle is the first."""
-        reach = 1.35 * np.sqrt(np.trace(self.covariance)) * _ways(self.now.params.angle)
-        return self.now.data.to_canvas(self.now.state.mean + np.outer([1, -1], reach @ self.basis))
+        extent = 1.35 * np.sqrt(np.trace(self.covariance)) * _ways(self.now.params.angle)
+        return self.now.data.to_canvas(self.now.state.mu + np.outer([1, -1], extent @ self.basis))
 
     def handles(self) -> Handles:
         def angle_at(xy: Floats) -> float:
-            return self.angle(self.now.data.from_canvas(xy)[0] - self.now.state.mean)
+            return self.angle(self.now.data.from_canvas(xy)[0] - self.now.state.mu)
 
         return Handles("angle", self.ends()[:1], is_start=False, value=angle_at)
 
@@ -96,13 +110,13 @@ class Dial:
             Lines("shares", curve(angles, shares), "muted"),
             Dots("own", at(self.now.params.angle), "negative", "ring", 14, legend="your axis"),
         ]
-        if len(state.mean) == 2:
-            if len(state.axes):
-                found = np.vstack([at(self.angle(axis)) for axis in state.axes])
-                marks.append(Dots("found", found, "ink", legend="found"))
-            if state.v is not None:
+        if len(state.mu) == 2:
+            if len(state.V):
+                found = np.vstack([at(self.angle(axis)) for axis in state.V])
+                marks.append(Dots("found", found, "ink", legend="component"))
+            if is_iterating(state):
                 turning = at(self.angle(state.v))
-                marks.append(Dots("turning", turning, "accent", size=11, legend="turning"))
+                marks.append(Dots("turning", turning, "accent", size=11, legend="v"))
         return Plot(
             "angles",
             "Variance along each direction of the picture",
@@ -122,11 +136,11 @@ def marks(now: Now) -> list[Mark]:
     state, data, phase = now.state, now.data, now.state.phase
 
     def shown(offsets: Floats) -> Floats:
-        return data.to_canvas(state.mean + offsets)
+        return data.to_canvas(state.mu + offsets)
 
-    X = data.X[some_rows(data, FEW_STICKS if data.is_slice else MOST_STICKS)] - state.mean
+    X = data.X[some_rows(data, FEW_STICKS if data.is_slice else MOST_STICKS)] - state.mu
     centre = shown(0 * X[:1])
-    gone = state.axes[:-1] if phase == "keep" else state.axes
+    gone = state.V[:-1] if phase == "eigenvector" else state.V
     rest = X - X @ gone.T @ gone
     found: list[Mark] = []
     if phase == "centre":
@@ -134,33 +148,39 @@ def marks(now: Now) -> list[Mark]:
     elif phase == "covariance":
         outline = ellipse(centre[0], np.cov(data.xy.T), 2)
         found.append(Lines("C", (outline,), "accent", 3, fill=0.1, legend="2 standard deviations"))
-    elif state.Z is not None:
-        W = kept_axes(now)
+    elif "W" in state:
+        W = components(now.state)
         copies = shown(X @ W.T @ W)
-        if phase == "rebuild":
+        if phase == "reconstruct":
             errors = segments(shown(X), copies)
-            found.append(Lines("errors", errors, "accent", 1.6, opacity=0.8, legend="what is lost"))
-            found.append(Dots("copies", copies, "ink", size=6, legend="rebuilt"))
+            found.append(
+                Lines("errors", errors, "accent", 1.6, opacity=0.8, legend="reconstruction error")
+            )
+            found.append(Dots("copies", copies, "ink", size=6, legend="reconstruction"))
         else:
             found.append(_sticks(shown(X), copies))
             found.append(Dots("copies", copies, "accent", size=6, legend="projected"))
-    elif len(gone) or phase == "keep":
+    elif len(gone) or phase == "eigenvector":
         role: Role = "accent" if phase == "deflate" else "ink"
-        found.append(Dots("rest", shown(rest), role, size=5, glide=True, legend="left to explain"))
-    if state.v is not None:
-        reach = np.array([[1.1], [-1.1]]) * np.linalg.norm(X, axis=1).max()
-        shadows = shown(np.outer(rest @ state.v, state.v))
-        found.append(_sticks(shown(rest), shadows))
-        if phase == "turn" and state.before is not None:
-            before = (shown(reach * state.before),)
-            found.append(Lines("before", before, "muted", dashed=True, legend="before"))
-        axis, name = (shown(reach * state.v),), f"axis {len(gone) + 1}"
-        found.append(Lines("axis", axis, "accent", 3, glide=True, legend=name))
-        found.append(Dots("shadows", shadows, "accent", size=6, glide=True, legend="shadow"))
-    drawn = state.axes if state.Z is None else kept_axes(now)
+        found.append(Dots("rest", shown(rest), role, size=5, glide=True, legend="residual"))
+    if is_iterating(state):
+        extent = np.array([[1.1], [-1.1]]) * np.linalg.norm(X, axis=1).max()
+        projections = shown(np.outer(rest @ state.v, state.v))
+        found.append(_sticks(shown(rest), projections))
+        if phase == "iterate":
+            before = (shown(extent * state.before.v),)
+            found.append(Lines("before", before, "muted", dashed=True, legend="v before"))
+        axis = (shown(extent * state.v),)
+        found.append(Lines("axis", axis, "accent", 3, glide=True, legend="v"))
+        found.append(
+            Dots("projections", projections, "accent", size=6, glide=True, legend="projection")
+        )
+    drawn = state.V if "W" not in state else components(now.state)
     for n, direction in enumerate(drawn[:MOST_ARROWS]):
-        (tip,) = shown((1 if data.is_slice else 2) * np.sqrt(state.variances[n]) * direction[None])
-        new = phase == "keep" and n == len(gone)
+        (tip,) = shown(
+            (1 if data.is_slice else 2) * np.sqrt(state.eigenvalues[n]) * direction[None]
+        )
+        new = phase == "eigenvector" and n == len(gone)
         name = f"PC {n + 1}"
         found.append(Arrow(name, centre[0], tip, "accent" if new else "ink", name, width=3.4))
     found.append(Dots("mean", centre, "ink", "cross", 14, legend="mean"))
@@ -172,23 +192,23 @@ def _sticks(starts: Floats, ends: Floats, legend: str = "") -> Lines:
     return Lines("sticks", paths, "muted", 1, opacity=0.45, glide=True, legend=legend)
 
 
-def _directions(state: State) -> Floats:
-    return state.axes if state.v is None else np.vstack([state.axes, state.v])
+def _directions(state: Variables) -> Floats:
+    return state.V if not is_iterating(state) else np.vstack([state.V, state.v])
 
 
 def projection(now: Now) -> Plot:
     """The points along the first two axes, while they turn as well."""
     state, rows = now.state, some_rows(now.data, MOST_DOTS)
-    axes = (_directions(state) if state.Z is None else kept_axes(now))[:2]
-    X, xy = now.data.X[rows] - state.mean, np.zeros((len(rows), 2))
+    axes = (_directions(state) if "W" not in state else components(now.state))[:2]
+    X, xy = now.data.X[rows] - state.mu, np.zeros((len(rows), 2))
     xy[:, : len(axes)] = X @ axes.T
-    reach = 1.08 * (np.abs(xy).max() if len(state.axes) > 1 else np.linalg.norm(X, axis=1).max())
+    extent = 1.08 * (np.abs(xy).max() if len(state.V) > 1 else np.linalg.norm(X, axis=1).max())
     across, up = (f"PC {n + 1}" if n < len(axes) else "" for n in range(2))
     return Plot(
         "projection",
-        "The points along the new axes" if len(axes) else "No axes yet: all at the mean",
-        tuple(placed(now.data, rows, xy, named=len(state.axes) > 1)),
-        Bounds(-reach, reach, -reach, reach),
+        "Principal component scores" if len(axes) else "No components yet: all at the mean",
+        tuple(placed(now.data, rows, xy, named=len(state.V) > 1)),
+        Bounds(-extent, extent, -extent, extent),
         across,
         up,
         equal_axes=True,
@@ -196,7 +216,7 @@ def projection(now: Now) -> Plot:
 
 
 def panels(now: Now, dial: Dial | None) -> tuple[Panel, ...]:
-    state, d = now.state, len(now.state.mean)
+    state, d = now.state, len(now.state.mu)
     if now.data.points.image_shape:
         return _axis_pictures(now), _copies(now), _scree(now)
     found: list[Panel] = [_scree(now)]
@@ -204,11 +224,14 @@ def panels(now: Now, dial: Dial | None) -> tuple[Panel, ...]:
         found.append(dial.plot())
     if d > 2 and len(_directions(state)):
         found.append(_loadings(now))
-    elif state.C is not None:
+    elif "C" in state:
         C, names = state.C[:MOST_FEATURES, :MOST_FEATURES], now.data.feature_names[:MOST_FEATURES]
-        title = "Covariance C" + (" of what is left" if len(state.axes) else "")
+        deflated = len(state.V) > (state.phase == "eigenvector")
+        title = "Covariance matrix C" + ", deflated" * deflated
         tints = C / (np.abs(C).max() or 1)
-        found.append(Grid("C", title, tints, lambda i, j: number(C[i, j], 2), names, names))
+        found.append(
+            Grid("C", title, tints, lambda i, j: number(C[i, j], 3 if d <= 2 else 2), names, names)
+        )
     return tuple(found)
 
 
@@ -219,25 +242,25 @@ def _scree(now: Now) -> Bars:
         share = max(variance / state.total, 0)
         return Bar(label, share, f"{share:.2%}", role)
 
-    bars, n = [], len(state.variances)
-    for i, variance in enumerate(state.variances[:MOST_BARS]):
+    bars, n = [], len(state.eigenvalues)
+    for i, variance in enumerate(state.eigenvalues[:MOST_BARS]):
         role: Role = "positive" if i < now.params.n_components else "muted"
         bars.append(bar(f"PC {i + 1}", variance, role))
     if n > MOST_BARS:
-        bars.append(bar(f"next {n - MOST_BARS}", sum(state.variances[MOST_BARS:]), "positive"))
-    turning = variance_along(state, state.v)
-    if state.v is not None:
-        bars.append(bar(f"axis {n + 1}", turning, "accent"))
-    if n < len(state.mean):
-        bars.append(bar("the rest", state.total - sum(state.variances) - turning, "muted"))
-    return Bars("scree", "Scree plot: each axis's share of the variance", tuple(bars))
+        bars.append(bar(f"next {n - MOST_BARS}", sum(state.eigenvalues[MOST_BARS:]), "positive"))
+    turning = current_variance(state)
+    if is_iterating(state):
+        bars.append(bar("v", turning, "accent"))
+    if n < len(state.mu):
+        bars.append(bar("the rest", state.total - sum(state.eigenvalues) - turning, "muted"))
+    return Bars("scree", "Scree plot: proportion of variance explained", tuple(bars))
 
 
 def _loadings(now: Now) -> Grid:
     W = _directions(now.state)[:6, :MOST_FEATURES].T
     names = tuple(f"PC {n + 1}" for n in range(W.shape[1]))
-    title = "What each axis is made of"
-    if len(now.state.mean) > MOST_FEATURES:
+    title = "Loadings"
+    if len(now.state.mu) > MOST_FEATURES:
         title += f" (first {MOST_FEATURES} features)"
     features = now.data.feature_names[:MOST_FEATURES]
     return Grid("axes", title, W, lambda i, j: number(round(W[i, j], 2)), features, names)
@@ -246,20 +269,20 @@ def _loadings(now: Now) -> Grid:
 def _axis_pictures(now: Now) -> Gallery:
     state, points = now.state, now.data.points
     assert points.image_shape is not None
-    tiles = [Tile(Bitmap(points.image(now.data.scaler.to_user(state.mean))), "mean")]
+    tiles = [Tile(Bitmap(points.image(now.data.scaler.to_user(state.mu))), "mean")]
     for n, v in list(enumerate(_directions(state)))[1 - 3 * PICTURES :]:
         image = Bitmap(v.reshape(points.image_shape) / np.abs(v).max(), "signed")
-        tiles.append(Tile(image, str(n + 1), "accent" if n == len(state.axes) else None))
-    return Gallery("axes", "Each axis is a picture", tuple(tiles), PICTURES)
+        tiles.append(Tile(image, str(n + 1), "accent" if n == len(state.V) else None))
+    return Gallery("axes", "The components as pictures", tuple(tiles), PICTURES)
 
 
 def _copies(now: Now) -> Gallery:
-    data, mean, W = now.data, now.state.mean, kept_axes(now)
+    data, mean, W = now.data, now.state.mu, components(now.state)
     copies = data.scaler.to_user(mean + (data.X[:PICTURES] - mean) @ W.T @ W)
     tiles = (
         Tile(Bitmap(data.points.image(picture)), id=int(id))
         for pictures in (data.features[:PICTURES], copies)
         for picture, id in zip(pictures, data.ids[:PICTURES], strict=True)
     )
-    title = f"Pictures, and rebuilt from {count(len(W), 'number')}"
+    title = f"Pictures, reconstructed from {count(len(W), 'score')}"
     return Gallery("copies", title, tuple(tiles), len(copies))

@@ -1,125 +1,100 @@
-"""The singular value decomposition, one layer at a time."""
+"""The singular value decomposition, one singular value at a time."""
 
 import math
-from collections.abc import Generator
-from dataclasses import dataclass, replace
-from typing import Annotated
 
 import numpy as np
 
-from mlviz.algorithms.dimensions.power import deflated, length, strongest, unit
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.settings import Number
-from mlviz.arrays import Floats
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.dimensions.power import length, power_iteration, unit, without_rounding
+from mlviz.algorithms.dimensions.svd.params import Params
+from mlviz.algorithms.growing import appended, empty
+from mlviz.algorithms.variables import Variables, hidden, result_of
+from mlviz.arrays import Floats, read_only
 from mlviz.data.matrix import Matrix
 
-WIDEST_TURN = math.radians(30)  # in one step, so that it can be followed
+WIDEST_ROTATION = 30  # degrees in one step, so that it can be followed
 
 
-@dataclass(frozen=True)
-class Params:
-    n_components: Annotated[
-        int | None,
-        Number(
-            "Rank kept",
-            "How many singular values to keep, largest first.",
-            slider=(1, 100),
-            log=True,
-            whole=True,
-            least=1,
-            most=1000,
-            none="all",
-            main=True,
-        ),
-    ] = None
+def svd(A: Floats, count: int, rng: np.random.Generator) -> Steps:
+    m, n = A.shape
+    Ut, S, Vt = empty(count, m), empty(count), empty(count, n)
+
+    # At rank 0, all of A is the residual
+    R = A
+    errors = [length(R)]
+    yield "start"
+
+    for k in range(1, count + 1):
+        # v is the dominant eigenvector of RᵀR, and
+        # R v = σ u. Subtract that rank-one term
+        v = right_singular_vector(R, Ut, Vt, rng)
+        sigma = length(R @ v)
+        u = unit(R @ v, Ut)
+        R = R - np.outer(R @ v, v)
+        R = without_rounding(R, errors[0])
+        errors.append(length(R))
+        Ut, Vt = appended(Ut, u), appended(Vt, v)
+        S = appended(S, sigma)
+        yield "singular_value"
+    return Ut, S, Vt, errors
 
 
-@dataclass(frozen=True, eq=False)
-class Layer:
-    u: Floats
-    sigma: float
-    v: Floats
-    error: float  # the size of what is left after it
+def transform(U: Floats, S: Floats, Vt: Floats, rank: int) -> Steps:
+    """Acts a 2 x 2 matrix out on the plane, one factor after another."""
+    M = yield from orthogonal("Vᵀ", Vt, np.eye(2))
+
+    # Scale each axis by its singular value
+    Sigma = np.diag(S)
+    Sigma[rank:] = 0
+    M = Sigma @ M
+    yield "scale"
+
+    yield from orthogonal("U", U, M)
 
 
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    size: float  # the root of A's sum of squares
-    layers: tuple[Layer, ...] = ()
-    # Only for a 2 x 2 matrix, as it is acted out:
-    M: Floats | None = None  # what has been done to the plane
-    factor: str = ""
-    turned: float = 0
-    angle: float = 0
-
-    def adding(self, layer: Layer) -> "State":
-        return replace(self, phase="layer", layers=(*self.layers, layer))
-
-    def moved(self, phase: str, M: Floats, turned: float = 0) -> "State":
-        return replace(self, phase=phase, M=M, turned=turned)
-
-
-def fit(data: Matrix, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    # At first, all of A is left to explain
-    A = rest = data.values
-    state = State("start", length(A))
-    yield state
-
-    U, V = A.T[:0], A[:0]
-    for _ in range(wanted(data, params)):
-        # Find the direction v that is stretched
-        # most, how much, and where it lands.
-        # Then peel off the layer sigma u v'
-        v = most_stretched(rest, U, V, random.init)
-        sigma = length(rest @ v)
-        u = unit(rest @ v, U)
-        rest = deflated(rest, v, state.size)
-        U, V = np.vstack([U, u]), np.vstack([V, v])
-        layer = Layer(u, sigma, v, length(rest))
-        state = state.adding(layer)
-        yield state
-
-    if is_planar(data):
-        M = yield from turn(state, "V", V, np.eye(2))
-
-        # Stretch each axis by its singular value
-        S = np.diag([x.sigma for x in state.layers])
-        S[kept(data, params) :] = 0
-        M = S @ M
-        yield state.moved("stretch", M)
-
-        yield from turn(state, "U", U.T, M)
-    return Ending.CONVERGED
-
-
-def turn(state: State, factor: str, Q: Floats, M: Floats) -> Generator[State, None, Floats]:
-    """Applies an orthogonal Q, a little at a time."""
-    angle = math.atan2(Q[1, 0], Q[0, 0])
-    state = replace(state, factor=factor, angle=angle)
-    if np.linalg.det(Q) < 0 and M[1].any():
-        # No turn makes a mirror image: flip first
+def orthogonal(factor: str, Q: Floats, M: Floats) -> Steps:
+    # No rotation makes a mirror image, so a factor
+    # with a determinant of -1 reflects first
+    determinant = np.linalg.det(Q)
+    if determinant < 0 and M[1].any():
         M = np.diag([1, -1]) @ M
-        yield state.moved("reflect", M)
+        yield "reflect"
 
-    parts = max(math.ceil(abs(angle) / WIDEST_TURN - 1e-6), 1)
+    phi = math.degrees(math.atan2(Q[1, 0], Q[0, 0]))
+    M0, parts = M, parts_of(phi)
     for part in range(1, parts + 1):
-        # Rotate: no length or angle changes
-        a = angle * part / parts
-        cos, sin = math.cos(a), math.sin(a)
-        R = np.array([[cos, -sin], [sin, cos]])
-        yield state.moved("rotate", R @ M, a)
-    return np.asarray(R @ M)
+        # Rotate by phi, a part at a time
+        theta = phi * part / parts
+        M = rotation(theta) @ M0
+        yield "rotate"
+    return M
 
 
-def most_stretched(rest: Floats, U: Floats, V: Floats, rng: np.random.Generator) -> Floats:
+def rotation(degrees: float) -> Floats:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def parts_of(degrees: float) -> int:
+    return max(math.ceil(abs(degrees) / WIDEST_ROTATION - 1e-6), 1)
+
+
+def right_singular_vector(R: Floats, Ut: Floats, Vt: Floats, rng: np.random.Generator) -> Floats:
     """By power iteration, on whichever side of the matrix is shorter."""
-    if len(rest) >= rest.shape[1]:
-        v = strongest(rest, V, rng)
+    if len(R) >= R.shape[1]:
+        v = dominant_eigenvector(R, Vt, rng)
     else:
-        v = unit(strongest(rest.T, U, rng) @ rest, V)
-    # Either sign would do. This one turns least
-    return -v if v[len(V)] < 0 else v
+        v = unit(dominant_eigenvector(R.T, Ut, rng) @ R, Vt)
+    # Either sign would do. This one rotates least
+    return -v if v[len(Vt)] < 0 else v
+
+
+def dominant_eigenvector(R: Floats, found: Floats, rng: np.random.Generator) -> Floats:
+    """Of RᵀR."""
+    R = R / (np.abs(R).max() or 1)
+    v = unit(rng.normal(size=R.shape[1]), found)
+    eigenvector: Floats = result_of(power_iteration(R.T @ R, v, found))
+    return eigenvector
 
 
 def is_planar(data: Matrix) -> bool:
@@ -131,5 +106,13 @@ def kept(data: Matrix, params: Params) -> int:
 
 
 def wanted(data: Matrix, params: Params) -> int:
-    """Acting a 2 x 2 matrix out takes both directions, even if one is dropped."""
+    """Acting a 2 x 2 matrix out takes both singular values, even if one is dropped."""
     return 2 if is_planar(data) else kept(data, params)
+
+
+@hidden
+def fit(data: Matrix, params: Params, random: Streams, start: Variables | None) -> Steps:
+    rank, A = kept(data, params), read_only(data.values.view())
+    Ut, S, Vt, errors = yield from svd(A, wanted(data, params), random.init)
+    if is_planar(data):
+        yield from transform(Ut.T, S, Vt, rank)

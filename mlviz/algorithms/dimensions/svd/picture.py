@@ -1,25 +1,26 @@
 """The SVD's stage and panels."""
 
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from mlviz.algorithms.dimensions.drawing import CIRCLE, indexed
-from mlviz.algorithms.dimensions.svd.fit import Params, State, is_planar, kept, wanted
-from mlviz.algorithms.legacy import Moment
+from mlviz.algorithms.dimensions.svd.fit import is_planar, wanted
+from mlviz.algorithms.dimensions.svd.model import Now, factors, relative_error
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.matrix import Matrix
 from mlviz.data.sheets import typed_number
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, Role, curve, segments
 from mlviz.scene.panels import Bar, Bars, Bitmap, Gallery, Grid, Panel, Plot, Tile
+from mlviz.scene.scene import Scene
 from mlviz.scene.words import number, percent
 
-Now: TypeAlias = Moment[Matrix, Params, State]
 Stage: TypeAlias = tuple[tuple[Panel, ...], ...]
 
 MOST_SHOWN = 200  # rows or columns of a grid
 MOST_BARS = 10
-# A letter with no symmetry, so that every turn and mirror image can be told apart.
+# A letter with no symmetry, so that every rotation and mirror image can be told apart.
 LETTER = (
     0.12
     * np.array(
@@ -31,23 +32,10 @@ LETTER = (
 )
 
 
-def factors(now: Now, most: int | None = None) -> tuple[Floats, Floats, Floats]:
-    """U, the singular values and V transposed, as far as they are known."""
-    layers, (m, n) = now.state.layers[:most], now.data.values.shape
-    return (
-        np.reshape([layer.u for layer in layers], (-1, m)).T,
-        np.array([layer.sigma for layer in layers]),
-        np.reshape([layer.v for layer in layers], (-1, n)),
-    )
-
-
-def error_share(state: State, rank: int | None = None) -> float:
-    layers = state.layers[:rank]
-    return (layers[-1].error if layers else state.size) / (state.size or 1)
-
-
-def stage(now: Now) -> Stage:
-    return _planar_stage(now) if is_planar(now.data) else _layered_stage(now)
+def draw(now: Now) -> Scene:
+    stage = _planar_stage(now) if is_planar(now.data) else _sum_stage(now)
+    figures = (("Rank", str(min(len(now.state.S), now.state.rank))),)
+    return Scene(panels=partial(panels, now), figures=figures, stage=stage)
 
 
 def _own_matrix(data: Matrix) -> Grid:
@@ -75,9 +63,9 @@ def _grid(key: str, title: str, values: Floats, scale: float, touched: bool = Fa
 
 
 def _planar_stage(now: Now) -> Stage:
-    state, (U, s, Vt) = now.state, factors(now)
+    state, (U, s, Vt) = now.state, factors(now.state)
     grids = [_own_matrix(now.data)]
-    s[kept(now.data, now.params) :] = 0
+    s[state.rank :] = 0
     unknown = 2 - len(s)
     for key, title, values, scale in (
         ("V", "First Vᵀ", np.pad(Vt, ((0, unknown), (0, 0))), 1),
@@ -90,21 +78,21 @@ def _planar_stage(now: Now) -> Stage:
         if unknown:
             title += ", half found"
         elif key == "S":
-            title += " stretches"
+            title += " scales"
         else:
             title += " reflects" if np.linalg.det(values) < 0 else " rotates"
-        acting = key == ("S" if state.phase == "stretch" else state.factor)
+        acting = key == ("S" if state.phase == "scale" else vars(state).get("factor", "")[:1])
         grids.append(_grid(key, title, values, scale, acting))
     return (_plane(now),), tuple(grids)
 
 
 def _plane(now: Now) -> Plot:
-    state, A, (U, s, Vt) = now.state, now.data.values, factors(now)
-    M = np.eye(2) if state.M is None else state.M
+    state, A, (U, s, Vt) = now.state, now.data.values, factors(now.state)
+    M = vars(state).get("M", np.eye(2))
     target = CIRCLE @ A.T
-    reach = 1.14 * max(float(np.hypot(*target.T).max()), 1)
+    extent = 1.14 * max(float(np.hypot(*target.T).max()), 1)
     marks: list[Mark] = [
-        Lines("axes", reach * segments(-np.eye(2), np.eye(2)), "muted", 1, opacity=0.35),
+        Lines("axes", extent * segments(-np.eye(2), np.eye(2)), "muted", 1, opacity=0.35),
         Lines("unit", (CIRCLE,), "muted", 1, opacity=0.5, legend="unit circle"),
         Lines("target", (target,), "muted", 1.8, dashed=True, legend="after A"),
         Lines("circle", (CIRCLE @ M.T,), "accent", 3, glide=True, fill=0.08, legend="now"),
@@ -115,11 +103,11 @@ def _plane(now: Now) -> Plot:
         marks.append(Lines(name, segments(0 * tip, tip), n, 4, glide=True))
         marks.append(Dots(name, tip, n, size=11, glide=True))
         marks.append(Labels(name, tip, (name,), n, 17, glide=True))
-        if state.M is None:
+        if "M" not in state:
             lands, label = s[n] * U[None, :, n], indexed("σ", n + 1) + indexed("u", n + 1)
             marks.append(Lines(label, segments(0 * lands, lands), n, 2.4, dashed=True))
             marks.append(Labels(label, lands, (label,), n, 15))
-    bounds = Bounds(-reach, reach, -reach, reach)
+    bounds = Bounds(-extent, extent, -extent, extent)
     return Plot(
         "plane",
         "What A does to the unit circle",
@@ -130,27 +118,32 @@ def _plane(now: Now) -> Plot:
     )
 
 
-def _layered_stage(now: Now) -> Stage:
-    data, (U, s, Vt) = now.data, factors(now)
+def _sum_stage(now: Now) -> Stage:
+    data, (U, s, Vt) = now.data, factors(now.state)
     shown = slice(None if data.photo else MOST_SHOWN)
     A, U, Vt = data.values[shown, shown], U[shown], Vt[:, shown]
-    rebuilt, layer = U * s @ Vt, U[:, -1:] * s[-1:] @ Vt[-1:]
+    approximation, term = U * s @ Vt, U[:, -1:] * s[-1:] @ Vt[-1:]
     titles = (
-        f"Rebuilt at rank {len(s)}",
-        f"Layer {len(s)}, just added" if len(s) else "No layer yet",
-        f"Still missing: {percent(error_share(now.state))}",
+        f"Approximation of rank {len(s)}",
+        f"Rank-one term {len(s)}, σ u vᵀ" if len(s) else "No term yet",
+        f"Residual: {percent(now.loss)} of the norm",
     )
-    parts = zip(("rebuilt", "layer", "missing"), titles, (rebuilt, layer, A - rebuilt), strict=True)
+    parts = zip(
+        ("approximation", "term", "residual"),
+        titles,
+        (approximation, term, A - approximation),
+        strict=True,
+    )
     if not data.photo:
-        sum_, added, missing = (_grid(*part, float(np.abs(A).max())) for part in parts)
-        return (_own_matrix(data), added), (sum_, missing)
+        sum_, added, residual = (_grid(*part, float(np.abs(A).max())) for part in parts)
+        return (_own_matrix(data), added), (sum_, residual)
 
     def framed(key: str, title: str, values: Floats) -> Gallery:
-        if key in ("A", "rebuilt"):
+        if key in ("A", "approximation"):
             image = Bitmap(np.clip(values / 255, 0, 1), "photo", smooth=True)
         else:
-            # A late layer is faint, so each is shown at its own full contrast.
-            full = np.abs(values).max() or 1 if key == "layer" else 128
+            # A late term is faint, so each is shown at its own full contrast.
+            full = np.abs(values).max() or 1 if key == "term" else 128
             image = Bitmap(np.clip(values / full, -1, 1), "signed", smooth=True)
         return Gallery(key, title, (Tile(image),), 1)
 
@@ -160,15 +153,15 @@ def _layered_stage(now: Now) -> Stage:
 
 def panels(now: Now) -> tuple[Panel, ...]:
     state, most = now.state, wanted(now.data, now.params)
-    s, ranks = factors(now)[1], np.arange(len(state.layers) + 1)
-    errors = 100 * np.array([error_share(state, rank) for rank in ranks.tolist()])
+    s, ranks = factors(now.state)[1], np.arange(len(state.S) + 1)
+    errors = 100 * np.array([relative_error(state, rank) for rank in ranks.tolist()])
     error = Plot(
         "error",
-        "What is still missing at each rank",
+        "Relative error in the Frobenius norm",
         _trace(ranks, errors),
         Bounds(-0.03 * most, 1.03 * most, -4, 104),
         "rank",
-        "% of A",
+        "% of the norm of A",
     )
     if most <= MOST_BARS:
         bars = []
@@ -182,7 +175,7 @@ def panels(now: Now) -> tuple[Panel, ...]:
     heights = np.log10(np.maximum(s / (s[0] or 1), 1e-6))
     bounds = Bounds(-0.03 * most, 1.03 * most, min(heights.min(), -2) - 0.1, 0.1)
     marks, title = _trace(ranks[1:], heights), f"Singular values, from {number(s[0])} down"
-    return Plot("values", title, marks, bounds, "layer", "log₁₀ (σ / σ₁)", height=230), error
+    return Plot("values", title, marks, bounds, "k", "log₁₀ (σ / σ₁)", height=230), error
 
 
 def _trace(x: Floats, y: Floats) -> tuple[Mark, ...]:

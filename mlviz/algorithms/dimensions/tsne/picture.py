@@ -1,42 +1,39 @@
 """t-SNE's marks and panels, which follow one point and its neighbours."""
 
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from functools import partial
 
 import numpy as np
 
-from mlviz.algorithms.dimensions import affinities
 from mlviz.algorithms.dimensions.drawing import CIRCLE, placed, some_rows
-from mlviz.algorithms.dimensions.tsne.fit import EARLY, Params, State
-from mlviz.algorithms.legacy import Moment
+from mlviz.algorithms.dimensions.tsne.params import EARLY
+from mlviz.algorithms.dimensions.tsne.phases import Now, conditional
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Dots, Lines, Mark, curve, halos, segments
-from mlviz.scene.panels import Bitmap, Gallery, Panel, Plot, Tile
-from mlviz.scene.scene import Grouping
-from mlviz.scene.words import number
-
-Now: TypeAlias = Moment[Sample, Params, State]
+from mlviz.scene.panels import Bitmap, Gallery, Panel, Plot, Table, Tile
+from mlviz.scene.scene import Grouping, Handles, Scene
+from mlviz.scene.words import number, place
 
 TIES = 12
-OTHER_BELLS = 9
+OTHER_CIRCLES = 9
 MOST_RANKS = 120
+FEW_POINTS = 8  # whose places and σ are all listed
 
 
 @dataclass(frozen=True, eq=False)
 class Followed:
     row: int
-    p: Floats  # its chance of picking each point
+    p: Floats  # its probability of picking each point
     nearest: Ints  # the other points, likeliest first
 
     @classmethod
     def of(cls, now: Now) -> "Followed":
-        data, state, row = now.data, now.state, 0
+        data, state, row = now.data, now.state, now.rows.chosen
         if now.params.follow is not None:
             row = nearest_row(data, np.array(now.params.follow))
-        if state.P is None:
-            rows = slice(row, row + 1)
-            p = affinities.neighbours(affinities.distances(data.X, rows), state.beta[rows])[0][0]
+        if "P" not in state:
+            p = conditional(now, row)
         else:
             p = state.P[row] / state.P[row].sum(dtype=float)
         order = np.argsort(-p, kind="stable")
@@ -57,9 +54,24 @@ def nearest_row(data: Sample, xy: Floats) -> int:
     return int(np.hypot(*(data.xy - xy).T).argmin())
 
 
-def width(state: State) -> Floats:
-    """Each bell's sigma, in the model's units."""
-    return np.asarray(np.sqrt(0.5 / state.beta))
+def draw(now: Now) -> Scene:
+    state, point = now.state, Followed.of(now)
+    figures: tuple[tuple[str, str], ...] = (("Iteration", f"{state.t:,}"),)
+    if state.phase == "calibrate":
+        figures = ("Its perplexity", number(state.perp[point.row])), ("Try", str(state.search))
+    return Scene(
+        tuple(marks(now, point)),
+        partial(panels, now, point),
+        figures,
+        partial(_probe, now),
+        sides(now.data),
+        Handles("follow", now.data.xy[[point.row]], is_start=False, value=lambda xy: tuple(xy[0])),
+        stage=((map_plot(now, point),),),
+    )
+
+
+def _probe(now: Now, xy: Floats) -> str:
+    return f"the nearest point is mapped to {place(now.state.Y[nearest_row(now.data, xy)])}"
 
 
 def marks(now: Now, point: Followed) -> list[Mark]:
@@ -68,14 +80,16 @@ def marks(now: Now, point: Followed) -> list[Mark]:
     found: list[Mark] = [halos("p", data.xy, point.p / point.p.max(), "accent", "its neighbours")]
     if data.X.shape[1] == 2:
 
-        def bell(row: int) -> Floats:
-            return data.to_canvas(data.X[row] + width(state)[row] * CIRCLE)
+        def circle(row: int) -> Floats:
+            return data.to_canvas(data.X[row] + state.sigma[row] * CIRCLE)
 
-        if state.P is None:
-            others = tuple(map(bell, some_rows(data, OTHER_BELLS).tolist()))
-            found.append(Lines("bells", others, "muted", 1.2, glide=True, legend="others' σ"))
-        found.append(Lines("bell", (bell(point.row),), "accent", 2.6, glide=True, legend="its σ"))
-    return [*found, ring] if state.P is None else [*found, ties, ring]
+        if "P" not in state:
+            others = tuple(map(circle, some_rows(data, OTHER_CIRCLES).tolist()))
+            found.append(Lines("sigmas", others, "muted", 1.2, glide=True, legend="others' σ"))
+        found.append(
+            Lines("sigma", (circle(point.row),), "accent", 2.6, glide=True, legend="its σ")
+        )
+    return [*found, ring] if "P" not in state else [*found, ties, ring]
 
 
 def sides(data: Sample) -> Grouping | None:
@@ -93,21 +107,21 @@ def map_plot(now: Now, point: Followed) -> Plot:
     state, data = now.state, now.data
     across = float(np.ptp(state.Y, axis=0).max())
     xy = (state.Y - (state.Y.min(axis=0) + state.Y.max(axis=0)) / 2) / (across or 1)
-    dots, *names = placed(data, np.arange(len(xy)), xy, named=state.iteration > 50)
+    dots, *names = placed(data, np.arange(len(xy)), xy, named=state.t > 50)
     if (grouping := sides(data)) and isinstance(dots, Dots):
         dots = replace(dots, shares=grouping.shares)
-    title = (
-        f"The map, {number(across, 2)} across" if state.iteration else "The map starts at random"
-    )
+    title = f"The map, {number(across, 2)} across" if state.t else "The map starts at random"
     found = dots, *point.marks(xy, legends=False), *names
     bounds = Bounds(-0.54, 0.54, -0.54, 0.54)
     return Plot("map", title, found, bounds, equal_axes=True, ticks=False)
 
 
 def panels(now: Now, point: Followed) -> tuple[Panel, ...]:
-    first = _search(now) if now.state.P is None else _divergence(now)
+    first = _search(now) if "P" not in now.state else _divergence(now)
+    if len(now.rows) <= FEW_POINTS:
+        return _table(now), first, _probabilities(now, point)
     if not now.data.points.image_shape:
-        return first, _chances(now, point)
+        return first, _probabilities(now, point)
     data = now.data
     tiles = tuple(
         Tile(
@@ -118,26 +132,39 @@ def panels(now: Now, point: Followed) -> tuple[Panel, ...]:
         for row in (point.row, *point.nearest[:15])
     )
     gallery = Gallery("near", "The followed picture and its neighbours", tiles)
-    return first, _chances(now, point), gallery
+    return first, _probabilities(now, point), gallery
+
+
+def _table(now: Now) -> Table:
+    state, i = now.state, now.rows
+    columns = zip(i.numbers, state.sigma, state.perp, state.Y, strict=True)
+    return Table(
+        "points",
+        "The points",
+        ("row", "σ", "perplexity", "on the map"),
+        tuple((str(n), number(sigma), number(perp), place(y)) for n, sigma, perp, y in columns),
+        ids=tuple(now.data.ids.tolist()),
+        chosen=i.chosen,
+    )
 
 
 def _search(now: Now) -> Plot:
     state, n = now.state, len(now.state.Y)
-    goal, rows = state.goal, some_rows(now.data, 300)
-    xy = np.column_stack([rows + 1, state.reached[rows]])
+    goal, rows = state.perplexity, some_rows(now.data, 300)
+    xy = np.column_stack([rows + 1, state.perp[rows]])
     line = (np.array([[0, goal], [n + 1, goal]]),)
     found = (
         Dots("reached", xy, "accent", size=5, glide=True, ids=now.data.ids[rows]),
-        Lines("goal", line, dashed=True, legend="the perplexity wanted"),
+        Lines("goal", line, dashed=True, legend="target"),
     )
-    title, bounds = "How many neighbours each point has", Bounds(0, n + 1, 0, min(n, 6 * goal))
+    title, bounds = "Each point's perplexity", Bounds(0, n + 1, 0, min(n, 6 * goal))
     bounds = bounds._replace(top=max(bounds.top, 1.05 * xy[:, 1].max()))
     return Plot("search", title, found, bounds, "point", "perplexity", height=210)
 
 
 def _divergence(now: Now) -> Plot:
     mapped = now.trail("mapped") > 0
-    t, kl = now.trail("iteration")[mapped], now.trail("curve")[mapped]
+    t, kl = now.trail("iteration")[mapped], now.trail("loss")[mapped]
     (path,) = curve(t, kl)
     found = (
         Boxes("early", np.array([[0, EARLY, -np.inf, np.inf]]), "muted", 0.6, legend="exaggerated"),
@@ -145,22 +172,28 @@ def _divergence(now: Now) -> Plot:
         Dots("now", path[-1:], "accent"),
     )
     bounds = Bounds(0, 1.03 * max(t[-1], 2 * EARLY), 0, 1.08 * kl.max() or 1)
-    title = "How far the map is from the data"
+    title = "KL divergence of Q from P"
     return Plot("kl", title, found, bounds, "iteration", "KL divergence", height=210)
 
 
-def _chances(now: Now, point: Followed) -> Plot:
+def _probabilities(now: Now, point: Followed) -> Plot:
     state = now.state
-    rows = point.nearest[: min(int(3 * state.goal), MOST_RANKS)]
+    rows = point.nearest[: min(int(3 * state.perplexity), MOST_RANKS)]
     ranks, p = np.arange(1, len(rows) + 1), 100 * point.p[rows]
     found: list[Mark] = [Lines("p", curve(ranks, p), "accent", 3, glide=True, legend="p: data")]
     top = p.max()
-    if state.P is not None:
+    if "P" in state:
         close = 1 / (1 + np.sum((state.Y - state.Y[point.row]) ** 2, axis=1))
         q = 100 * close[rows] / close[point.nearest].sum()
         xy, top = np.column_stack([ranks, q]), max(top, q.max())
         found.append(Dots("q", xy, size=5, glide=True, ids=now.data.ids[rows], legend="q: map"))
-    title, bounds = "Whom the followed point picks", Bounds(0, len(rows) + 1, 0, 1.1 * top)
+    title, bounds = "The followed point's neighbours", Bounds(0, len(rows) + 1, 0, 1.1 * top)
     return Plot(
-        "chances", title, tuple(found), bounds, "neighbour, closest first", "% chance", height=200
+        "probabilities",
+        title,
+        tuple(found),
+        bounds,
+        "neighbour, closest first",
+        "% of its row",
+        height=200,
     )
