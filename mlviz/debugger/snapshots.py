@@ -10,6 +10,7 @@ import numpy as np
 from mlviz.algorithms.variables import Unkept
 
 PLAIN = frozenset((int, str, bool, type(None), np.int64, np.bool_, slice, range))
+FLOATS = frozenset((float, np.float64))
 LARGEST_SCRATCH = 8192  # bytes that a scratch variable may take and still be stored
 OBJECT_BYTES = 130  # of an array's or a container's own, beside its contents
 
@@ -28,14 +29,19 @@ class Snapshots:
         self.new_bytes, self.finite = 0, True  # both of the last snapshot
 
     def take(self, live: dict[str, Any]) -> dict[str, Any]:
-        last, scratch, kept = self.last, self._scratch, {}
+        last, scratch, kept = self.last, self._scratch, live.copy()
         self.new_bytes, self.finite = 40 * len(live), True
         for name, value in live.items():
-            earlier = last.get(name)
-            if value is earlier or type(value) in PLAIN:
-                kept[name] = value
-            elif name not in scratch:
-                kept[name] = self._copy(value, earlier)
+            if (kind := type(value)) in PLAIN or value is (earlier := last.get(name)):
+                continue
+            if name not in scratch:
+                # The two commonest kinds skip a call, which counts over thousands of steps.
+                if kind is np.ndarray:
+                    kept[name] = self._array(value, earlier)
+                elif kind in FLOATS:
+                    self.finite &= math.isfinite(value)
+                else:
+                    kept[name] = self._copy(value, earlier)
             elif not self._whole and _bytes_in(value) > LARGEST_SCRATCH:
                 kept[name] = Unkept(value.shape if type(value) is np.ndarray else (len(value),))
             else:
@@ -70,10 +76,11 @@ class Snapshots:
         order = "F" if flags.fnc else "C"
         content = value.tobytes(order)
         if (
-            isinstance(getattr(earlier, "base", None), bytes)
-            and earlier.base == content
-            and (earlier.shape, earlier.dtype, earlier.flags.fnc)
-            == (value.shape, value.dtype, flags.fnc)
+            type(base := getattr(earlier, "base", None)) is bytes
+            and base == content
+            and earlier.shape == value.shape
+            and earlier.dtype == value.dtype
+            and (value.ndim == 1 or earlier.flags.fnc == flags.fnc)
         ):
             return earlier
         self._count(value)
@@ -81,8 +88,11 @@ class Snapshots:
 
     def _count(self, array: Any) -> None:
         self.new_bytes += OBJECT_BYTES + array.nbytes
-        if array.dtype.kind == "f" and np.count_nonzero(np.isfinite(array)) < array.size:
-            self.finite = False
+        if array.dtype.kind != "f":
+            return
+        # A finite dot product clears a vector in a third of the time.
+        if not (array.ndim == 1 and math.isfinite(np.vdot(array, array))):
+            self.finite &= int(np.count_nonzero(np.isfinite(array))) == array.size
 
     def _sequence(self, value: Any, earlier: tuple[Any, ...]) -> tuple[Any, ...]:
         if not value or (len(value) > 16 and _is_plain(value[0]) and _is_plain(value[-1])):
