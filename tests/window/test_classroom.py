@@ -107,7 +107,10 @@ def test_panes_share_the_data_the_view_and_the_transport(app):
     app.choose(app.window.form.chooser, "decision-tree")
     first, second = app.window.stage.canvases
     app.press("Right", "Right")
-    assert [pane.picture.title for pane in app.frame.panes] == ["Move the pair", "Make the cut"]
+    assert [pane.picture.title for pane in app.frame.panes] == [
+        "SMO: optimise the pair",
+        "Make the cut",
+    ]
     assert app.frame.panes[0].step == 4
     app.press("End", "Ctrl++", "Ctrl+3")
     assert first.bounds == pytest.approx(second.bounds, abs=0.02)

@@ -44,7 +44,7 @@ def test_a_step_shows_its_pair_sentence_and_code(app):
     assert count_colour(app.pixels(), ACCENT) == 0
     app.press("Right")
     assert count_colour(app.pixels(), ACCENT) > 200
-    assert app.window.transport.upcoming.text() == "Move the pair"
+    assert app.window.transport.upcoming.text() == "SMO: optimise the pair"
     app.push(app.window.transport.upcoming)
     app.wait(lambda: "Shift weight" in app.window.inspector.code.highlighted)
     assert "weights α shift" in app.window.transport.sentence.text

@@ -4,12 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
+from typing import Any
 
 import numpy as np
 
 from mlviz.arrays import Floats
 
 ROW_CACHE_BYTES = 128 * 2**20
+MOST_TABULATED = 32  # points whose kernel matrix is worked out whole
+FAR = 100  # times their range from the origin, past which points are centred
 CHUNK = 2**18  # kernel values computed at once
 
 
@@ -34,6 +37,15 @@ class Kernel:
                 power = power * base
             return power
         return dots
+
+    @classmethod
+    def of(cls, X: Floats, name: str, gamma: float | str, degree: int, coef0: float) -> "Kernel":
+        if isinstance(gamma, str):
+            variance = float(X.var()) if gamma == "scale" else 1
+            gamma = 1 / (X.shape[1] * (variance or 1))
+        mean = X.mean(axis=0)
+        plain = name == "poly" or (name == "linear" and abs(mean).max() <= FAR * np.ptp(X, 0).max())
+        return cls(name, gamma, degree, coef0, np.zeros_like(mean) if plain else mean)
 
     def __call__(self, A: Floats, B: Floats) -> Floats:
         A, B = A - self.origin, B - self.origin
@@ -96,3 +108,35 @@ class Kernel:
             for k in range(degree + 1)
         )
         return np.asarray(sum(binomial_terms))
+
+
+class KernelRows:
+    """Indexed like the kernel matrix, which is too large to hold: `K[i]` and `K[i, j]`."""
+
+    def __init__(self, kernel: Kernel, X: Floats) -> None:
+        self._row, self._diagonal = kernel.rows(X), kernel.diagonal(X)
+
+    def __getitem__(self, place: int | tuple[int, int]) -> Any:
+        if not isinstance(place, tuple):
+            return self._row(place)
+        i, j = place
+        return self._diagonal[i] if i == j else self._row(i)[j]
+
+    def diagonal(self) -> Floats:
+        return self._diagonal
+
+    def release(self) -> None:
+        """Recorded steps refer to this object, and must not keep its cache alive."""
+        del self._row, self._diagonal
+
+
+KernelMatrix = Floats | KernelRows
+
+
+def kernel_matrix(kernel: Kernel, X: Floats) -> KernelMatrix:
+    rows = KernelRows(kernel, X)
+    if len(X) > MOST_TABULATED:
+        return rows
+    K = np.array([rows[i] for i in range(len(X))])
+    np.fill_diagonal(K, rows.diagonal())
+    return K

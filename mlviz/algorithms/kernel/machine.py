@@ -1,4 +1,4 @@
-"""A two-class support vector machine, and the vote among several."""
+"""A two-class support vector machine, and the one-versus-one vote among several."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,118 +6,194 @@ from functools import cached_property
 import numpy as np
 
 from mlviz.algorithms.kernel.kernels import Kernel
-from mlviz.arrays import Bools, Floats, Ints
+from mlviz.algorithms.variables import Variables
+from mlviz.arrays import Bools, Floats, Ints, read_only
 from mlviz.data.points import look_up
 from mlviz.data.sample import Sample
 
 
+def index_sets(y: Floats, alpha: Floats, C: float) -> tuple[Bools, Bools]:
+    """The points whose y * alpha can go up, and can go down."""
+    below_C, above_0 = alpha < C, alpha > 0
+    return np.where(y > 0, below_C, above_0), np.where(y > 0, above_0, below_C)
+
+
+def intercept(y: Floats, alpha: Floats, E: Floats, C: float) -> float:
+    """The b that puts the free support vectors on the margin."""
+    free = (alpha > 0) & (alpha < C)
+    if free.any():
+        return -float(E[free].mean())
+    up, low = index_sets(y, alpha, C)
+    return -float(E[up].min() + E[low].max()) / 2
+
+
+def dual_objective(y: Floats, alpha: Floats, E: Floats) -> float:
+    signed = alpha * y
+    return float(signed.dot(y) - signed.dot(E)) / 2
+
+
 @dataclass(frozen=True, eq=False)
-class Duel:
+class Problem:
     """The points of two classes. The second class has y = +1."""
 
+    data: Sample
     classes: tuple[int, int]
     rows: Ints
-    ids: Ints
-    X: Floats
     y: Floats
-    low: Floats  # the box that each weight stays in
-    high: Floats
     kernel: Kernel
-    diagonal: Floats
+    C: float
 
     @classmethod
-    def of(cls, data: Sample, classes: tuple[int, int], kernel: Kernel, C: float) -> "Duel":
-        rows = np.flatnonzero(np.isin(data.y, classes))
-        X, y = data.X[rows], np.where(data.y[rows] == classes[1], 1.0, -1.0)
-        low, high = np.minimum(C * y, 0), np.maximum(C * y, 0)
-        return cls(classes, rows, data.ids[rows], X, y, low, high, kernel, kernel.diagonal(X))
+    def of(cls, data: Sample, classes: tuple[int, int], kernel: Kernel, C: float) -> "Problem":
+        rows = np.flatnonzero((data.y == classes[0]) | (data.y == classes[1]))
+        y = np.where(data.y[rows] == classes[1], 1.0, -1.0)
+        return cls(data, classes, rows, read_only(y), kernel, C)
+
+    @property
+    def X(self) -> Floats:
+        """Not kept, as each class is in many problems."""
+        X = self.data.X
+        return X if len(self.rows) == len(X) else X[self.rows]
+
+    @property
+    def ids(self) -> Ints:
+        return self.data.ids[self.rows]
+
+    @property
+    def name(self) -> str:
+        return " against ".join(map(self.data.class_name, self.classes))
 
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    duel: Duel
-    a: Floats  # y * alpha
-    error: Floats  # f(x) - y, leaving out the bias
+    problem: Problem
+    alpha: Floats
+    E: Floats  # f(x) - y, leaving out b
     iteration: int
 
     @classmethod
-    def blank(cls, duel: Duel) -> "Machine":
-        return cls(duel, np.zeros(len(duel.y)), -duel.y, 0)
-
-    @property
-    def support(self) -> Bools:
-        return np.asarray(self.a != 0)
-
-    @property
-    def free(self) -> Bools:
-        """Support vectors below the cap C. At the optimum they lie exactly on the margin."""
-        return np.asarray((self.duel.low < self.a) & (self.a < self.duel.high))
+    def blank(cls, problem: Problem) -> "Machine":
+        return cls(problem, np.zeros(len(problem.y)), -problem.y, 0)
 
     @cached_property
-    def bias(self) -> float:
-        if self.free.any():
-            return -float(self.error[self.free].mean())
-        rising, falling = self.error[self.a < self.duel.high], self.error[self.a > self.duel.low]
-        return -float(rising.min() + falling.max()) / 2
+    def support(self) -> Bools:
+        return self.alpha > 0
+
+    @property
+    def index_sets(self) -> tuple[Bools, Bools]:
+        return index_sets(self.problem.y, self.alpha, self.problem.C)
+
+    @property
+    def vectors(self) -> Floats:
+        return self.problem.data.X[self.problem.rows[self.support]]
+
+    @property
+    def dual_coef(self) -> Floats:
+        """y * alpha, for the support vectors."""
+        return self.alpha[self.support] * self.problem.y[self.support]
+
+    @cached_property
+    def b(self) -> float:
+        return intercept(self.problem.y, self.alpha, self.E, self.problem.C)
 
     @property
     def fitted(self) -> Floats:
         """f(x) for the training points."""
-        return np.asarray(self.error + self.duel.y + self.bias)
+        return np.asarray(self.E + self.problem.y + self.b)
 
     @property
     def slack(self) -> Floats:
-        return np.asarray(np.maximum(1 - self.duel.y * self.fitted, 0))
+        return np.asarray(np.maximum(1 - self.problem.y * self.fitted, 0))
 
     @cached_property
     def dual_objective(self) -> float:
-        return float(self.a.dot(self.duel.y) - self.a.dot(self.error)) / 2
+        return dual_objective(self.problem.y, self.alpha, self.E)
 
     @property
-    def w_length(self) -> float:
-        return float(np.sqrt(max(self.a @ (self.error + self.duel.y), 0)))
+    def w_squared(self) -> float:
+        """In the kernel's feature space."""
+        return float(self.dual_coef @ (self.E + self.problem.y)[self.support])
 
     @property
+    def margin(self) -> float | None:
+        """Its width, in the model's units. There is none while w is 0."""
+        return 2 / self.w_squared**0.5 if self.w_squared > 1e-18 else None
+
+    @property
+    def primal_objective(self) -> float:
+        return self.w_squared / 2 + self.problem.C * float(self.slack.sum())
+
+    @cached_property
     def w(self) -> Floats:
         """The weights of a linear machine."""
-        return np.asarray(self.a @ (self.duel.X - self.duel.kernel.origin))
+        return np.asarray(self.dual_coef @ (self.vectors - self.problem.kernel.origin))
 
     def decide(self, X: Floats) -> Floats:
-        vectors, weights = self.duel.X[self.support], self.a[self.support]
-        return self.duel.kernel.weighted_sum(X, vectors, weights) + self.bias
+        return self.problem.kernel.weighted_sum(X, self.vectors, self.dual_coef) + self.b
 
     def decide_on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        vectors, weights = self.duel.X[self.support], self.a[self.support]
-        return self.duel.kernel.weighted_sum_on_grid(xs, ys, vectors, weights) + self.bias
+        kernel = self.problem.kernel
+        return kernel.weighted_sum_on_grid(xs, ys, self.vectors, self.dual_coef) + self.b
 
 
-def resumed(duel: Duel, earlier: Machine) -> Machine:
-    """An earlier machine's weights, made to fit changed points or settings."""
-    a = np.clip(look_up(duel.ids, earlier.duel.ids, earlier.a, 0), duel.low, duel.high)
-    # The weights must sum to zero, so the heavier class gives some up.
-    positive, negative = a[a > 0].sum(), -a[a < 0].sum()
+def resumed(problem: Problem, earlier: Machine) -> Machine:
+    """An earlier machine's multipliers, made to fit changed points or settings."""
+    X, y = problem.X, problem.y
+    signed = look_up(problem.ids, earlier.problem.ids, earlier.problem.y * earlier.alpha, 0)
+    alpha = np.clip(y * signed, 0, problem.C) + 0.0
+    # The sum of y * alpha must be zero, so the class with the larger total gives some up.
+    positive, negative = alpha[y > 0].sum(), alpha[y < 0].sum()
     if not np.isclose(positive, negative, rtol=1e-12, atol=0):
-        heavier = a > 0 if positive > negative else a < 0
-        a[heavier] *= min(positive, negative) / max(positive, negative)
-    error = duel.kernel.weighted_sum(duel.X, duel.X[a != 0], a[a != 0]) - duel.y
-    return Machine(duel, a, error, earlier.iteration)
+        larger = y > 0 if positive > negative else y < 0
+        alpha[larger] *= min(positive, negative) / max(positive, negative)
+    E = problem.kernel.weighted_sum(X, X[alpha > 0], (y * alpha)[alpha > 0]) - y
+    return Machine(problem, alpha, E, earlier.iteration)
+
+
+class OneVersusOne:
+    """A machine for each pair of classes, trained in turn.
+
+    Both lists only ever grow, so the recorded steps share them, however many classes there are.
+    """
+
+    def __init__(self, untrained: list[Machine]) -> None:
+        self.untrained = untrained
+        self.trained: list[Machine] = []
+
+
+def active_machine(state: Variables) -> Machine:
+    problem = state.ensemble.untrained[state.active].problem
+    return Machine(problem, state.alpha, state.E, state.iteration)
+
+
+def machines_of(state: Variables) -> tuple[Machine, ...]:
+    ensemble, n = state.ensemble, state.active
+    return *ensemble.trained[:n], active_machine(state), *ensemble.untrained[n + 1 :]
+
+
+def support_of(machines: tuple[Machine, ...]) -> Bools:
+    """The training rows that are a support vector in any of them."""
+    support = np.zeros(len(machines[0].problem.data.X), dtype=bool)
+    for machine in machines:
+        support[machine.problem.rows[machine.support]] = True
+    return support
 
 
 def vote(machines: tuple[Machine, ...], X: Floats) -> Ints:
-    """The class that wins most duels. As in libsvm, a tie goes to the first."""
-    votes = np.zeros((machines[-1].duel.classes[1] + 1, len(X)), dtype=int)
+    """The class with most votes. As in libsvm, a tie goes to the first."""
+    votes = np.zeros((machines[-1].problem.classes[1] + 1, len(X)), dtype=int)
     for machine in machines:
-        first, second = machine.duel.classes
+        first, second = machine.problem.classes
         second_wins = machine.decide(X) > 0
         votes[second] += second_wins
         votes[first] += ~second_wins
     return np.asarray(votes.argmax(axis=0))
 
 
-def closest_duels(machines: tuple[Machine, ...], X: Floats) -> Floats:
-    """For each class, f(x) in the duel where it does worst."""
-    worst = np.full((machines[-1].duel.classes[1] + 1, len(X)), np.inf)
+def least_scores(machines: tuple[Machine, ...], X: Floats) -> Floats:
+    """For each class, f(x) in the machine where it does worst."""
+    worst = np.full((machines[-1].problem.classes[1] + 1, len(X)), np.inf)
     for machine in machines:
-        (first, second), f = machine.duel.classes, machine.decide(X)
+        (first, second), f = machine.problem.classes, machine.decide(X)
         worst[first], worst[second] = np.minimum(worst[first], -f), np.minimum(worst[second], f)
     return worst

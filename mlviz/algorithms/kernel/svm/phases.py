@@ -1,0 +1,193 @@
+"""What the support vector machine says and works out at each kind of step."""
+
+import numpy as np
+
+from mlviz.algorithms.kernel.kernels import kernel_matrix
+from mlviz.algorithms.kernel.machine import machines_of, support_of
+from mlviz.algorithms.kernel.svm.fit import TINY
+from mlviz.algorithms.kernel.svm.formulas import DRIFT, Now, Terms, half_squared
+from mlviz.algorithms.phase import Account, phase
+from mlviz.maths import (
+    Expr,
+    Formula,
+    Symbol,
+    argmax,
+    argmin,
+    clip,
+    larger,
+    norm,
+    smaller,
+    sqrt,
+    total,
+)
+from mlviz.scene.words import number, percent
+
+
+def _lead_in(terms: Terms) -> str:
+    return f"{terms.problem.name}. " * terms.several
+
+
+def _at_least_tiny(eta: Expr) -> Expr:
+    return larger(eta, TINY) if (eta.value < TINY).any() else eta
+
+
+@phase("Initialise the multipliers")
+def initialise(now: Now) -> Account:
+    terms = Terms(now)
+    first, second = map(now.data.class_name, terms.problem.classes)
+    plan = "Each pair of classes gets its own machine" if terms.several else "Press Space to train"
+    yield (
+        f"All {len(now.data.X):,} points start with Lagrange multiplier α = 0, so there is no "
+        f"boundary yet. Class {first} has y = −1 and {second} has y = +1. {plan}."
+    )
+    f = Symbol("f(x_{<n>})", "the decision function, 0 so far", np.zeros(len(terms.n)), terms.n)
+    yield Formula("E", "error of a point", f - terms.y(terms.n), now.code.E)
+
+
+@phase("Lift into the feature space", slow=True)
+def lift(now: Now) -> Account:
+    terms, state = Terms(now), now.state
+    first, second = (number(state.height[state.y == y].mean()) for y in (-1, 1))
+    names = [now.data.class_name(k) for k in terms.problem.classes]
+    yield (
+        f"The feature map φ adds a height, the squared distance from the mean: on average {first} "
+        f"for {names[0]} and {second} for {names[1]}. The kernel gives dot products of φ without "
+        "computing φ."
+    )
+    n, other = terms.n, int(terms.n.chosen == 0)
+    x, z = terms.point("x", slice(None), n), terms.point("z", other)
+    yield Formula("h", "height, the last entry of φ", norm(x) ** 2, now.code.height)
+    labels = (*terms.names, "height")
+    phi = Symbol(r"\phi(x_{<n>})", "the lifted point", now.code.phi, n, labels=labels)
+    phi_z = Symbol(
+        r"\phi(z)", f"row {n.numbers[other]}, lifted", now.code.phi[other], labels=labels
+    )
+    computed = terms.kernel(terms.X, terms.X[[other]])[:, 0]
+    meaning = f"dot product with z, row {n.numbers[other]}, in the feature space"
+    yield Formula(r"\phi(x_{<n>}) \cdot \phi(z)", meaning, phi @ phi_z, computed)
+    yield Formula("K(x_{<n>}, z)", "the same by the kernel", terms.kernel_of(x, z), computed)
+
+
+@phase("SMO: select a pair", detail=True)
+def select(now: Now) -> Account:
+    terms, state, code = Terms(now), now.state, now.code
+    i, j, numbers = state.i, state.j, terms.n.numbers
+    yield (
+        f"{_lead_in(terms)}Rows i = {numbers[i]} and j = {numbers[j]} violate the KKT conditions: "
+        f"j's error exceeds i's by {number(state.E[j] - state.E[i])}, and their multipliers can "
+        f"move to close that gap. SMO stops when no gap reaches {number(state.tol)}."
+    )
+    (up, ups), _ = terms.index_sets()
+    up = up.at(int(np.searchsorted(ups, i)))
+    meaning = "first row of least error, of those whose yα can go up"
+    yield Formula("i", meaning, argmin(up, terms.E(up, ups)), up.chosen)
+
+    K = kernel_matrix(terms.kernel, terms.X)
+    partners = terms.machine.index_sets[1] & (state.E[i] < state.E)
+    partners[j] = True  # even where the gains have overflowed
+    n, places = terms.among(partners, "n", r"n \in \text{low}")
+    n = n.at(int(np.searchsorted(places, j)))
+    K_ii = Symbol("K_{ii}", "the kernel of i with itself", K[i, i])
+    K_nn = Symbol("K_{<n>,<n>}", "the kernel of a row with itself", K.diagonal()[places], n)
+    K_in = Symbol("K_{i,<n>}", "the kernel of i and a row", K[i][places], n)
+    E_i = Symbol("E_i", "the error of i", code.E[i])
+    gain = (terms.E(n, places) - E_i) ** 2 / _at_least_tiny(K_ii + K_nn - 2 * K_in)
+    meaning = "best gain, of rows with more error whose yα can go down"
+    yield Formula("j", meaning, argmax(n, gain), n.chosen)
+
+    x_i, x_j = terms.point("x_i", i), terms.point("x_j", j)
+    yield (K_ij := Formula("K_{ij}", "kernel of the pair", terms.kernel_of(x_i, x_j)))
+    K_jj = Symbol("K_{jj}", "the kernel of j with itself", K[j, j])
+    eta = _at_least_tiny(K_ii + K_jj - 2 * K_ij)
+    yield Formula(r"\eta", "curvature of the dual along the pair", eta, code.eta)
+
+
+@phase("SMO: optimise the pair")
+def optimise(now: Now) -> Account:
+    terms, state, code = Terms(now), now.state, now.code
+    i, j, n = state.i, state.j, terms.n
+    how = (
+        "until their errors match"
+        if state.L <= state.best <= state.H
+        else "as far as 0 ≤ α ≤ C allows"
+    )
+    yield (
+        f"{_lead_in(terms)}The multipliers move {how}: i's from {number(state.a_i)} to "
+        f"{number(state.alpha[i])} and j's from {number(state.a_j)} to {number(state.alpha[j])}. "
+        f"{now.loss_change()}."
+    )
+    C, eta = terms.C, Symbol(r"\eta", "the curvature along the pair", code.eta)
+    a_i = Symbol(r"\alpha_i^{\text{old}}", f"row {n.numbers[i]}'s multiplier before", code.a_i)
+    a_j = Symbol(r"\alpha_j^{\text{old}}", f"row {n.numbers[j]}'s multiplier before", code.a_j)
+    y_i, y_j = Symbol("y_i", "i's class", code.y[i]), Symbol("y_j", "j's class", code.y[j])
+    E_i = Symbol(r"E_i^{\text{old}}", "i's error before", code.before.E[i])
+    E_j = Symbol(r"E_j^{\text{old}}", "j's error before", code.before.E[j])
+    best = a_j + y_j * (E_i - E_j) / eta
+    yield (best := Formula(r"\alpha_j^*", "unclipped optimum", best, code.best))
+    same = state.y[i] == state.y[j]
+    least, most = (a_i + a_j - C, a_i + a_j) if same else (a_j - a_i, C + a_j - a_i)
+    case = "for a pair of one class" if same else "for a pair of different classes"
+    yield (L := Formula("L", f"lower bound, {case}", larger(0, least), code.L))
+    yield (H := Formula("H", f"upper bound, {case}", smaller(C, most), code.H))
+    yield (
+        new_j := Formula(
+            r"\alpha_j", "new multiplier of j, clipped", clip(best, L, H), code.alpha[j]
+        )
+    )
+    meaning = "new multiplier of i, which keeps the sum of yα at 0"
+    yield Formula(r"\alpha_i", meaning, a_i + y_i * y_j * (a_j - new_j), code.alpha[i])
+
+    K = kernel_matrix(terms.kernel, terms.X)
+    K_in = Symbol("K_{i,<n>}", "the kernel of i and the row", K[i], n)
+    K_jn = Symbol("K_{j,<n>}", "the kernel of j and the row", K[j], n)
+    old = Symbol(r"E_{<n>}^{\text{old}}", "the row's error before", code.before.E, n)
+    new = old + y_j * (new_j - a_j) * (K_jn - K_in)
+    yield Formula("E", "new error f(x) − y, without b", new, code.E)
+    yield (w := terms.weights())
+    yield terms.intercept()
+    yield from terms.dual(w)
+
+
+def _outcome(now: Now, terms: Terms) -> str:
+    machine, machines = terms.machine, machines_of(now.state)
+    share = f"{support_of(machines).sum():,} of the {len(now.data.X):,} points have α > 0"
+    if terms.several:
+        return (
+            f"The {len(machines):,} machines now vote, one versus one. {share}, and are the "
+            f"support vectors. The last machine, {terms.problem.name}, is worked here."
+        )
+    if now.params.lift:
+        right = percent(float(np.mean((machine.fitted > 0) == (terms.problem.y > 0))))
+        cut = "line" if now.data.X.shape[1] == 1 else "plane"
+        return (
+            f"In the feature space a {cut} classifies {right} of the points correctly. Where it "
+            "meets the lifted surface, seen from above, is the decision boundary on the left."
+        )
+    return (
+        f"{share}. These support vectors alone decide the boundary: erase any other point and it "
+        "stays put."
+    )
+
+
+@phase("Keep the support vectors")
+def finish(now: Now) -> Account:
+    terms, code = Terms(now), now.code
+    machine, n = terms.machine, terms.n
+    yield _outcome(now, terms)
+    yield (w := terms.weights())
+    if machine.margin is not None:
+        meaning = "margin width" + ("" if w.rank else ", in the kernel's feature space")
+        width = 2 / (norm(w) if w.rank else sqrt(w))
+        yield Formula(r"\text{margin}", meaning, width, machine.margin, tolerance=DRIFT)
+    yield (b := terms.intercept())
+    if w.rank:
+        score = w @ terms.point("x", slice(None), n)
+    else:
+        score = terms.expansion(n, slice(None)) or terms.E(n) + terms.y(n)
+    yield (f := Formula("f(x_{<n>})", "decision function", score + b, code.f, tolerance=DRIFT))
+    slack = larger(0, 1 - terms.y(n) * f)
+    yield (xi := Formula(r"\xi", "slack, or hinge loss", slack, code.slack, tolerance=DRIFT))
+    primal = half_squared(w) + terms.C * total(n, xi)
+    meaning = "primal objective, which equals the dual at the optimum"
+    yield Formula("P", meaning, primal, machine.primal_objective, tolerance=DRIFT)
+    yield from terms.dual(w)
