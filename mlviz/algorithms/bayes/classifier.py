@@ -1,36 +1,20 @@
-"""What naive Bayes and discriminant analysis have in common: a score for each class."""
+"""What naive Bayes and discriminant analysis have in common: Bayes' rule, from scores.
 
-from dataclasses import dataclass
-from functools import cached_property
+Scores are log posteriors up to a constant, with a row for each class.
+"""
 
 import numpy as np
 
-from mlviz.arrays import Floats, Ints
+from mlviz.arrays import Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Classifier:
-    phase: str
-    X: Floats  # the training rows
-    y: Ints
-    prior: Floats
+def prior_scores(prior: Floats, X: Floats) -> Floats:
+    return np.repeat(np.log(prior)[:, None], len(X), axis=1)
 
-    def scores(self, X: Floats) -> Floats:
-        """Log probabilities, up to a constant, with a row for each class."""
-        return np.repeat(np.log(self.prior)[:, None], len(X), axis=1)
 
-    def probabilities(self, X: Floats) -> Floats:
-        scores = np.maximum(self.scores(X), -1e300)
-        odds = np.exp(scores - scores.max(axis=0))
-        return np.asarray(odds / odds.sum(axis=0))
-
-    def predict(self, X: Floats) -> Ints:
-        return np.asarray(self.scores(X).argmax(axis=0))
-
-    @cached_property
-    def fitted(self) -> Ints:
-        return self.predict(self.X)
-
-    @property
-    def mistakes(self) -> int:
-        return int((self.fitted != self.y).sum())
+def softmax(scores: Floats) -> Floats:
+    """exp(scores), divided by its sum over the classes."""
+    scores = np.maximum(scores, -1e300)
+    odds = np.exp(scores - scores.max(axis=0))
+    shares: Floats = odds / odds.sum(axis=0)
+    return shares

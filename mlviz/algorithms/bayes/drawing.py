@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mlviz.algorithms.bayes.classifier import Classifier
-from mlviz.algorithms.supervised import decision_regions
+from mlviz.algorithms.supervised import Model, decision_regions
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Regions, ellipse
@@ -24,15 +23,23 @@ def rings(data: Sample, k: int, mean: Floats, covariance: Floats, legend: str) -
     return Lines(f"rings {k}", paths, role, 2, glide=True, fill=0.08, legend=legend)
 
 
+def contours(data: Sample, means: Floats, covariances: list[Floats]) -> Lines:
+    """Every class's inner ring in one unseen mark, for a hovered variable to light."""
+    pairs = zip(data.to_canvas(means), covariances, strict=True)
+    return Lines("contours", tuple(ellipse(*pair, 1) for pair in pairs), opacity=0)
+
+
 def mean_dots(data: Sample, means: Floats) -> Dots:
     roles = data.classes[: len(means)]
     return Dots("means", data.to_canvas(means), roles, "centre", 16, legend="mean")
 
 
-def regions(data: Sample, state: Classifier) -> Regions:
+def regions(data: Sample, scores: Model) -> Regions:
     # Scores, unlike probabilities, stay smooth across a sharp boundary.
-    return decision_regions(data, state.scores, full_lead=4)
+    return decision_regions(data, scores, full_lead=4)
 
 
-def former_boundary(data: Sample, state: Classifier, legend: str) -> Regions:
-    return replace(regions(data, state), key="former", proposal=True, tint_legend="", legend=legend)
+def former_boundary(data: Sample, scores: Model, legend: str) -> Regions:
+    return replace(
+        regions(data, scores), key="former", proposal=True, tint_legend="", legend=legend
+    )

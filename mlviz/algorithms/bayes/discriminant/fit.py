@@ -1,113 +1,108 @@
-"""Fisher's linear discriminant analysis."""
-
-from dataclasses import dataclass, replace
-from typing import Annotated
+"""Linear discriminant analysis, with Fisher's direction."""
 
 import numpy as np
 
-from mlviz.algorithms.bayes.classifier import Classifier
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.settings import Number
-from mlviz.arrays import Floats
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.bayes.discriminant.params import Params
+from mlviz.algorithms.variables import Variables, hidden
+from mlviz.arrays import Floats, Ints
 from mlviz.data.plane import spread
 from mlviz.data.sample import Sample
 
 
-@dataclass(frozen=True)
-class Params:
-    shrinkage: Annotated[
-        float,
-        Number(
-            "Shrinkage",
-            "Blends the pooled scatter with a round one. At 1, only the means matter.",
-            slider=(0, 1),
-            least=0,
-            most=1,
-            main=True,
-        ),
-    ] = 0.0
-
-
-@dataclass(frozen=True, eq=False)
-class State(Classifier):
-    centre: Floats
-    means: Floats  # less the centre
-    scatters: Floats | None = None  # one a class
-    within: Floats | None = None
-    between: Floats | None = None
-    widest: Floats | None = None  # PCA's direction
-    best: Floats | None = None
-    ratios: Floats | None = None  # Fisher's, for each discriminant
-    coef: Floats | None = None
-
-    def scores(self, X: Floats) -> Floats:
-        if self.coef is None:
-            return super().scores(X)
-        return np.asarray(self.coef @ (X - self.centre).T + self.offsets[:, None])
-
-    @property
-    def offsets(self) -> Floats:
-        """Each class's score at the centre."""
-        return np.asarray(np.log(self.prior) - (self.coef * self.means).sum(axis=1) / 2)
-
-
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    y, centre = data.y, data.X.mean(axis=0)
-    X = data.X - centre
+def lda(X: Floats, y: Ints, shrinkage: float) -> Steps:
+    # Estimate each class's prior and mean
     prior = np.bincount(y) / len(y)
-    classes = [X[y == k] for k in range(len(prior))]
+    groups = range(len(prior))
+    means = np.array([mean_of(X[y == k]) for k in groups])
+    y_hat = np.full(len(y), prior.argmax())
+    error = np.mean(y_hat != y)
+    yield "means"
 
-    # Find each class's mean
-    means = np.array([c.mean(0) for c in classes])
-    state = State("means", data.X, y, prior, centre, means)
-    yield state
+    # Estimate each class's covariance matrix
+    S = np.array([covariance(X[y == k]) for k in groups])
+    yield "covariances"
 
-    # Measure each class's scatter round it
-    scatters = np.array([scatter(c) for c in classes])
-    state = replace(state, phase="scatter", scatters=scatters)
-    yield state
+    # Pool them within the classes, and
+    # measure the spread between the means
+    pooled = np.tensordot(prior, S, 1)
+    S_W = shrink(pooled, shrinkage)
+    mean = mean_of(X)
+    M = means - mean
+    S_B = M.T * prior @ M
+    yield "pool"
 
-    # Pool them: one shape for all classes
-    pooled = np.tensordot(prior, scatters, 1)
-    within = shrunk(pooled, params.shrinkage)
-    between = means.T * prior @ means
-    state = replace(state, phase="pool", within=within, between=between)
-    yield state
+    # PCA would take the top eigenvector
+    # of the total covariance
+    variances, V = np.linalg.eigh(pooled + S_B)
+    w_pca = V[:, -1]
+    J_pca = fisher_criterion(w_pca, S_B, S_W)
+    yield "pca"
 
-    # PCA would take the widest direction
-    _, axes = np.linalg.eigh(pooled + between)
-    state = replace(state, phase="widest", widest=axes[:, -1])
-    yield state
+    # Fisher's direction solves S_B w = J S_W w.
+    # Whitening turns S_W into the identity
+    A = whitening(S_W, spread(X))
+    eigenvalues, V = np.linalg.eigh(A.T @ S_B @ A)
+    w = unit(A @ V[:, -1], means[-1] - means[0])
+    J = fisher_criterion(w, S_B, S_W)
+    yield "fisher"
 
-    # Fisher: make the pooled scatter round,
-    # then see where the means spread most
-    W = whitening(within, spread(data.X))
-    ratios, axes = np.linalg.eigh(W.T @ between @ W)
-    best = W @ axes[:, -1]
-    best /= np.linalg.norm(best)
-    state = replace(state, phase="best", best=best, ratios=ratios[::-1])
-    yield state
-
-    # Once it is round, the nearest mean wins,
-    # with a head start for common classes
-    coef = means @ W @ W.T
-    yield replace(state, phase="boundary", coef=coef)
-    return Ending.CONVERGED
-
-
-def scatter(X: Floats) -> Floats:
-    offsets = X - X.mean(axis=0)
-    return np.asarray(offsets.T @ offsets / len(X))
+    # The largest discriminant function wins.
+    # A @ A.T is the inverse of S_W
+    coef = M @ A @ A.T
+    b = np.log(prior) - (coef * M).sum(axis=1) / 2
+    delta = coef @ (X - mean).T + b[:, None]
+    y_hat = delta.argmax(axis=0)
+    error = np.mean(y_hat != y)
+    yield "classify"
 
 
-def shrunk(S: Floats, share: float) -> Floats:
-    ball = np.eye(len(S)) * S.diagonal().mean()
-    return np.asarray((1 - share) * S + share * ball)
+def mean_of(X: Floats) -> Floats:
+    """Measured from the first row, so that a constant feature's is exact."""
+    mean: Floats = X[0] + (X - X[0]).mean(axis=0)
+    return mean
+
+
+def covariance(X: Floats) -> Floats:
+    deviations = X - mean_of(X)
+    S: Floats = deviations.T @ deviations / len(X)
+    return S
+
+
+def shrink(S: Floats, shrinkage: float) -> Floats:
+    sphere: Floats = np.eye(len(S)) * S.diagonal().mean()
+    return (1 - shrinkage) * S + shrinkage * sphere
+
+
+def variance_along(w: Floats, S: Floats) -> Floats:
+    """Of one direction, or of each row."""
+    variance: Floats = ((w @ S) * w).sum(axis=-1)
+    return variance
+
+
+def fisher_criterion(w: Floats, S_B: Floats, S_W: Floats) -> Floats:
+    """At most 1e10, where nothing varies within the classes."""
+    between = np.maximum(variance_along(w, S_B), 0)
+    within = variance_along(w, S_W)
+    J: Floats = between / np.maximum(within, 1e-10 * between + 1e-300)
+    return J
 
 
 def whitening(S: Floats, units: Floats) -> Floats:
-    """A matrix W for which Wᵀ S W = I."""
-    sizes, axes = np.linalg.eigh(S / np.outer(units, units))
-    # A direction may have no scatter at all
-    sizes = np.maximum(sizes, 1e-10)
-    return np.asarray(axes / np.sqrt(sizes) / units[:, None])
+    """A matrix A for which Aᵀ S A = I."""
+    variances, V = np.linalg.eigh(S / np.outer(units, units))
+    # A direction may have no variance at all
+    variances = np.maximum(variances, 1e-10)
+    A: Floats = V / np.sqrt(variances) / units[:, None]
+    return A
+
+
+def unit(v: Floats, towards: Floats) -> Floats:
+    """Of length 1. An eigenvector's sign is free, so it is chosen."""
+    w: Floats = v / np.linalg.norm(v)
+    return -w if w @ towards < 0 else w
+
+
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    yield from lda(data.X, data.y, params.shrinkage)

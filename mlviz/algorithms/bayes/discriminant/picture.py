@@ -1,0 +1,68 @@
+"""What discriminant analysis draws: the covariances, and the points projected on a direction."""
+
+from functools import partial
+
+import numpy as np
+
+from mlviz.algorithms.bayes.discriminant.model import Now, criterion_text, probabilities, scores
+from mlviz.algorithms.bayes.discriminant.panels import panels
+from mlviz.algorithms.bayes.drawing import contours, mean_dots, onto_canvas, regions, rings
+from mlviz.algorithms.supervised import probe_probabilities
+from mlviz.arrays import Floats
+from mlviz.scene.marks import Dots, Labels, Lines, Mark, Role, segments
+from mlviz.scene.scene import Scene
+
+MOST_PROJECTED = 300
+
+
+def draw(now: Now) -> Scene:
+    state, data, onto = now.state, now.data, onto_canvas(now.data)
+    marks: list[Mark] = [regions(data, partial(scores, now))] if "coef" in state else []
+    rows = slice(None, None, 1 + len(data.X) // MOST_PROJECTED)
+    if state.phase == "means":
+        spokes = segments(data.xy[rows], data.to_canvas(state.means)[data.y[rows]])
+        marks.append(Lines("spokes", spokes, "muted", 1, opacity=0.4))
+    elif state.phase in ("covariances", "pool", "classify"):
+        name = "pooled covariance" if "S_W" in state else "class covariance"
+        shapes = [onto.T @ (state.S_W if "S_W" in state else own) @ onto for own in state.S]
+        marks += [
+            rings(data, k, state.means[k], S, "" if k else name) for k, S in enumerate(shapes)
+        ]
+        marks.append(contours(data, state.means, shapes))
+    if state.phase in ("pca", "fisher"):
+        marks += _direction(now, state.w_pca, "PCA", "muted" if "w" in state else "accent")
+    if "w" in state:
+        marks += _direction(now, state.w, "Fisher", "accent")
+    marks.append(mean_dots(data, state.means))
+    if state.phase in ("pca", "fisher"):
+        direction = state.w if "w" in state else state.w_pca
+        feet = _on_line(now, direction, (data.X[rows] - state.mean) @ direction)
+        roles, ids = data.classes[data.y[rows]], data.ids[rows]
+        marks += [
+            Lines("drops", segments(data.xy[rows], feet), "muted", 1, opacity=0.25, glide=True),
+            Dots("projections", feet, roles, "dot", 7, glide=True, ids=ids, legend="projection"),
+        ]
+    figures = []
+    if "J_pca" in state:
+        J = state.J if "J" in state else state.J_pca
+        figures.append(("Fisher criterion J", criterion_text(J)))
+    probe = partial(probe_probabilities, data, partial(probabilities, now))
+    return Scene(tuple(marks), partial(panels, now), tuple(figures), probe)
+
+
+def _on_line(now: Now, direction: Floats, along: Floats) -> Floats:
+    """Places on a line that is set to one side, where the points do not hide their projections."""
+    state, data = now.state, now.data
+    aside = state.w_pca - (state.w_pca @ direction) * direction
+    aside = aside * np.copysign(2 * (data.X @ state.w_pca).std(), (aside @ onto_canvas(data))[0])
+    return data.to_canvas(state.mean + aside + np.outer(along, direction))
+
+
+def _direction(now: Now, direction: Floats, name: str, role: Role) -> list[Mark]:
+    along = (now.data.X - now.state.mean) @ direction
+    span = np.array([along.min(), along.max()]) + 0.12 * np.ptp(along) * np.array([-1, 1])
+    ends = _on_line(now, direction, span)
+    return [
+        Lines(name, (ends,), role, 3, dashed=role == "muted"),
+        Labels(f"{name} name", ends[[ends[:, 0].argmin()]], (name,), role, 16),
+    ]

@@ -1,0 +1,149 @@
+"""What Gaussian naive Bayes says and works out at each kind of step."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlviz.algorithms.bayes.formulas import (
+    classes,
+    error_rate,
+    members,
+    prior_of,
+    priors,
+    standardized,
+)
+from mlviz.algorithms.bayes.naive.fit import log_gaussian
+from mlviz.algorithms.bayes.naive.model import (
+    Now,
+    density_text,
+    log_likelihoods,
+    probabilities,
+    worked_row,
+)
+from mlviz.algorithms.phase import Account, phase
+from mlviz.maths import Formula, Index, Symbol, argmax, exp, ln, maximum, product, sqrt, total
+from mlviz.scene.words import count, percent, place
+
+LARGEST_LOG = 600  # past this a product of densities is lost, and their logs are added instead
+PRIORS_DIFFER = 0.02
+PI = Symbol(r"\pi", "the constant pi, where it has no subscript", np.pi)
+
+
+@phase("Estimate the priors")
+def prior(now: Now) -> Account:
+    state, k = now.state, classes(now, now.data.y[now.rows.chosen])
+    shares = [f"{name} {percent(p)}" for name, p in zip(k.names[:3], state.prior, strict=False)]
+    listed = ", ".join(shares) + (", …" if len(k) > 3 else "")
+    yield (
+        f"A class's prior is its share of the training points: {listed}. Predicting the most "
+        f"common class gives a training error rate of {percent(now.loss)}."
+    )
+    yield priors(now, k)
+    yield error_rate(now, k)
+
+
+@phase("Fit a Gaussian per feature")
+def gaussians(now: Now) -> Account:
+    state, code, names = now.state, now.code, now.data.feature_names
+    yield (
+        f"Class {now.data.class_name(state.k)} gets a Gaussian for each {standardized(now)}feature"
+        f", from its {count(int((state.y == state.k).sum()), 'point')}: means "
+        f"{place(state.mean[-1])} and variances {place(state.var[-1])}."
+    )
+    k = classes(now, 0).only([state.k])
+    x, n, i = members(now, k)
+    mean = 1 / n * total(i, x)
+    yield (mu := Formula(r"\mu", "each feature's mean", mean, code.mean[-1:], labels=names))
+    meaning = "variance smoothing × the largest feature variance"
+    variance = 1 / n * total(i, (x - mu) ** 2) + Symbol(r"\epsilon", meaning, code.epsilon)
+    yield Formula(r"\sigma^2", "each feature's variance", variance, code.var[-1:], labels=names)
+
+
+def _likelihoods(now: Now, row: int, k: Index) -> Iterator[Formula]:
+    """Of one row: each feature's density, and then their product, or the same in logs."""
+    code, places = now.code, k.numbers - 1
+    i, j = now.rows.only([row]), Index.of("j", "feature", now.data.feature_names)
+    x = Symbol("x", "the row's feature", code.X[[row]], (i, j))
+    mu = Symbol(r"\mu", "its mean in the class", code.mean[places], (k, j))
+    var = Symbol(r"\sigma^2", "its variance in the class", code.var[places], (k, j))
+    logs = log_gaussian(x.value, mu.value, var.value)
+    computed = now.state.log_likelihood[places][:, [row]]
+    exponent = (x - mu) ** 2 / (2 * var)
+    one, whole = r"p(x_{<i>,<j>} \mid y{=}<k>)", r"p(x_{<i>} \mid y{=}<k>)"
+    if np.abs(logs).sum(axis=1).max() < LARGEST_LOG:
+        density = 1 / sqrt(2 * PI * var) * exp(-exponent)
+        yield (p := Formula(one, "Gaussian density of each feature", density, each=j))
+        yield Formula(whole, "likelihood", product(j, p), np.exp(computed), over=(k, i), each=k)
+    else:
+        density = -exponent - ln(2 * PI * var) / 2
+        yield (p := Formula(rf"\ln {one}", "log density of each feature", density, each=j))
+        yield Formula(rf"\ln {whole}", "log likelihood", total(j, p), computed, over=(k, i), each=k)
+
+
+@phase("Compute the likelihood")
+def likelihood(now: Now) -> Account:
+    state, row, features = now.state, now.rows.chosen, now.data.X.shape[1]
+    name = now.data.class_name(state.k)
+    how = (
+        f"Naive Bayes assumes that the features are independent within a class, so class {name}'s "
+        f"likelihood is the product of {features:,} densities."
+        if features > 1
+        else f"With one feature, its density is itself class {name}'s likelihood."
+    )
+    log = log_gaussian(state.X[row], state.mean[-1], state.var[-1]).sum()
+    yield f"{how} At {standardized(now)}row {now.rows.numbers[row]} it is {density_text(log)}."
+    yield from _likelihoods(now, row, classes(now, 0).only([state.k]))
+
+
+def _best_two(now: Now, row: int) -> tuple[int, int]:
+    first, second = np.argsort(-probabilities(now, now.data.X[[row]])[:, 0], kind="stable")[:2]
+    return first, second
+
+
+@phase("Compare the likelihoods")
+def compare(now: Now) -> Account:
+    data, row = now.data, worked_row(now)
+    (first, second), logs = _best_two(now, row), log_likelihoods(now, data.X[[row]])[:, 0]
+    yield (
+        "Without the priors, the class with the largest likelihood wins. At "
+        f"{standardized(now)}row {now.rows.numbers[row]}, {data.class_name(first)} has likelihood "
+        f"{density_text(logs[first])} and {data.class_name(second)} has "
+        f"{density_text(logs[second])}."
+    )
+    k = classes(now, first)
+    densities, likelihoods = _likelihoods(now, row, k)
+    yield from (densities, likelihoods)
+    meaning = "class of maximum likelihood"
+    yield Formula(r"\hat{y}", meaning, argmax(k, likelihoods), now.code.y_hat[[row]])
+    yield error_rate(now, k)
+
+
+@phase("Bayes' rule: the posterior")
+def posterior(now: Now) -> Account:
+    data, code, row = now.data, now.code, worked_row(now)
+    (first, second), p = _best_two(now, row), probabilities(now, data.X[[row]])[:, 0]
+    unequal = np.ptp(now.state.prior) > PRIORS_DIFFER
+    effect = "favours the common classes" if unequal else "changes little here"
+    yield (
+        f"Bayes' rule weights each likelihood by its prior, which {effect}. Row "
+        f"{now.rows.numbers[row]}'s posterior is {percent(p[first])} for {data.class_name(first)} "
+        f"and {percent(p[second])} for {data.class_name(second)}."
+    )
+    k = classes(now, first)
+    _, likelihoods = _likelihoods(now, row, k)
+    yield likelihoods
+    pi, over = prior_of(now, k), likelihoods.over
+    if likelihoods.meaning == "likelihood":
+        evidence = Formula("p(x_{<i>})", "evidence", total(k, pi * likelihoods))
+        yield evidence
+        share = pi * likelihoods / evidence
+    else:
+        joint = ln(pi) + likelihoods
+        meaning = "log of prior × likelihood"
+        yield (a := Formula("a", meaning, joint, code.log_joint[:, [row]], over=over, each=k))
+        top = Symbol(r"a^{\max}", "the largest of them, which cancels", maximum(k, a).value[0])
+        share = exp(a - top) / total(k, exp(a - top))
+    tex, computed = r"P(y{=}<k> \mid x_{<i>})", code.posterior[:, [row]]
+    yield (P := Formula(tex, "posterior", share, computed, over=over, each=k))
+    yield Formula(r"\hat{y}", "class of largest posterior", argmax(k, P), code.y_hat[[row]])
+    yield error_rate(now, k)
