@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from support import example_spec, finished, states
+from worked import worked
 
 import mlviz
 from mlviz.algorithms.neighbours.hnsw.algorithm import ALGORITHM as HNSW
@@ -46,7 +47,7 @@ def test_the_search_shown_is_the_one_that_predicts():
     run = finished(example_spec("hnsw", query=(1.0, -0.5)))
     now = run.moment(run.last)
     (found,) = HNSW.predict(now, np.array([[1.0, -0.5]]))
-    assert [point for _, point in now.state.best[:3]] == list(found)
+    assert list(now.state.neighbours) == list(found)
 
 
 def test_a_new_query_keeps_the_graph():
@@ -59,5 +60,23 @@ def test_a_new_query_keeps_the_graph():
 
 
 def test_the_greedy_preset_misses_a_neighbour():
-    run = finished(example_spec("hnsw/Too greedy: a miss"))
-    assert dict(HNSW.explain(run.moment(run.last)).figures)["Recall"] != "100%"
+    run = finished(example_spec("hnsw/A small ef misses one"))
+    assert dict(HNSW.draw(run.moment(run.last)).figures)["Recall"] != "100%"
+
+
+def test_by_hand_finds_both_neighbours_with_five_distances():
+    run = finished(example_spec("hnsw/By hand"))
+    steps = states(run)
+    assert steps[0].levels.tolist() == [0, 1, 1, 0, 0, 0, 0]
+    # Row 3 links to row 2, and also to row 1, which is nearer to it than to row 2.
+    assert steps[2].graph.layers[0][2] == (1, 0)
+    # Row 4 skips rows 2 and 1, which are nearer to row 3 than to it.
+    assert worked(run, 3)["selection heuristic"].tolist() == [0, 0]
+    route = [(state.phase, state.p + 1) for state in steps[7:-1]]
+    assert route == [("enter", 2), ("hop", 3), ("descend", 3), ("expand", 3), ("expand", 4)]
+    squares = {point + 1: round(d**2) for point, d in steps[-1].distance.items()}
+    assert squares == {2: 17, 3: 10, 1: 50, 4: 5, 7: 26}
+    assert (steps[-1].neighbours, worked(run, run.last)["share of the true neighbours found"]) == (
+        (3, 2),
+        1,
+    )

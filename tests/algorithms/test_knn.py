@@ -5,6 +5,7 @@ import pytest
 from sklearn.datasets import load_wine
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from support import VIEW, example_spec, finished, shape, states
+from worked import worked
 
 import mlviz
 from mlviz.algorithms.neighbours import memory
@@ -49,10 +50,10 @@ def test_the_steps_find_the_neighbours_in_order_and_agree_with_the_map(weights):
     run = finished(example_spec("knn", weights=weights, query=(0.5, 0.2)))
     data, last = run.moment(0).data, run.moment(run.last).state
     theirs = KNeighborsClassifier(7, weights=weights).fit(data.X, data.y)
-    found = [state.rows[-1] for state in states(run) if state.phase == "reach"]
+    found = [state.neighbours[-1] for state in states(run) if state.phase == "neighbour"]
     assert found == theirs.kneighbors([[0.5, 0.2]])[1][0].tolist()
-    assert last.answer == pytest.approx(theirs.predict_proba([[0.5, 0.2]])[0])
-    assert last.answer == pytest.approx(last.probabilities(last.query)[:, 0])
+    assert last.votes == pytest.approx(theirs.predict_proba([[0.5, 0.2]])[0])
+    assert last.votes == pytest.approx(last.memory.outputs(last.query[None])[:, 0])
 
 
 def test_the_error_curve_leaves_each_point_out():
@@ -86,3 +87,29 @@ def test_a_map_that_costs_too_much_is_coarser_but_alike(monkeypatch):
 def test_too_few_points_and_too_much_work_are_refused():
     assert "Lower k" in mlviz.train("knn", [[0], [1]], [0, 1]).message
     assert "too long" in mlviz.train("knn", np.zeros((30_000, 6)), np.arange(30_000) % 2).message
+
+
+def test_by_hand_has_a_table_of_distances_and_outvotes_the_nearest_point():
+    run = finished(example_spec("knn/By hand"))
+    assert worked(run, 1)["Euclidean distance"] ** 2 == pytest.approx([25, 1, 13, 4, 5, 16])
+    table = run.spec.algorithm.draw(run.moment(3)).panels()[0]
+    assert [row[:4] for row in table.rows] == [
+        ("2", "A", "1", "1"),
+        ("4", "B", "2", "2"),
+        ("5", "B", "2.24", ""),
+        ("3", "A", "3.61", ""),
+        ("6", "B", "4", ""),
+        ("1", "A", "5", ""),
+    ]
+    assert worked(run, END)["share of the vote"] == pytest.approx([1 / 3, 2 / 3])
+
+
+def test_by_hand_weights_a_regression_by_inverse_distance():
+    last = worked(finished(example_spec("knn/By hand: weighted regression")), END)
+    assert last["weight"] == pytest.approx(np.array([6, 3, 2]) / 11)
+    assert last["prediction at the query"] == pytest.approx((6 * 2 + 3 * 5 + 2 * 1) / 11)
+
+
+def test_a_query_on_a_point_gives_it_all_the_weight():
+    run = finished(example_spec("knn/By hand", weights="distance", query=(3, 4)))
+    assert worked(run, END)["weight"].tolist() == [1, 0, 0]

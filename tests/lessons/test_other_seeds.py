@@ -10,7 +10,7 @@ SEEDS = range(6)
 RULES = [
     ("regression", "From degree 3 to degree 9", "test_r2", 1, 0),
     ("regression", "Ridge tames the curve", "test_r2", 0, 1),
-    ("margins", "Gamma sets the reach", "test_accuracy", 0, 1),
+    ("margins", "Gamma sets the kernel's width", "test_accuracy", 0, 1),
     ("forest", "Prune it back", "test_accuracy", 1, 0),
     ("forest", "A forest without chance", "test_accuracy", 1, 0),
     ("boosting", "The learning rate", "test_r2", 1, 0),
@@ -18,7 +18,7 @@ RULES = [
     ("validation", "The final test", "test_accuracy", 0, 1),
     ("networks", "Dropout narrows the gap", "test_loss", 1, 0),
     ("clustering", "A bad start", "inertia", 1, 0),
-    ("neighbours", "More voters, a smoother map", "test_accuracy", 1, 0),
+    ("neighbours", "A larger k, a smoother boundary", "test_accuracy", 1, 0),
 ]
 
 pytestmark = pytest.mark.parametrize("which", ["data", "run"])

@@ -50,7 +50,7 @@ def _blocks(points: Floats, places: Floats, k: int, power: int) -> Iterator[tupl
             below, above = low - near, near - high
             least = (np.maximum(np.maximum(below, above), 0) ** power).sum(axis=0)
             most = (np.abs(np.minimum(below, above)) ** power).sum(axis=0)
-            # k rows are within this reach of every place in the box.
+            # k rows are within this radius of every place in the box.
             candidates = candidates[least <= np.partition(most, k - 1)[k - 1]]
             if len(asking) > 8 and len(asking) * len(candidates) > LEAF_PAIRS:
                 order = np.argpartition(own[(high - low).argmax()], len(asking) // 2)
@@ -73,8 +73,8 @@ def _select(points: Floats, places: Floats, k: int, power: int) -> tuple[Ints, F
         slack = 1e-13 * (squares.max() + (a * a).sum(axis=0))
     else:
         table, slack = _summed(places[:, :, None], points[:, None, :], power), 0
-    reach = np.partition(table, k - 1, axis=1)[:, k - 1] + slack
-    listed = np.flatnonzero(~(table > reach[:, None]))
+    radius = np.partition(table, k - 1, axis=1)[:, k - 1] + slack
+    listed = np.flatnonzero(~(table > radius[:, None]))
     query, row = np.divmod(listed, table.shape[1])
     if by_product:
         gaps = _summed((f[query] for f in places), (f[row] for f in points), power)

@@ -1,15 +1,15 @@
 """Hierarchical navigable small worlds: approximate nearest neighbours by walking a graph."""
 
-from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Annotated
+from functools import lru_cache
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.neighbours.hnsw.graph import Builder, Found, Graph, Walk
-from mlviz.algorithms.settings import Number, Place
-from mlviz.arrays import Floats, Ints
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.neighbours.hnsw.graph import Builder, Distances, Graph
+from mlviz.algorithms.neighbours.hnsw.params import Params
+from mlviz.algorithms.neighbours.hnsw.search import greedy, search, search_layer
+from mlviz.algorithms.variables import Variables, hidden, result_of
+from mlviz.arrays import Floats, Ints, read_only
 from mlviz.data.sample import Sample
 
 ONE_BY_ONE = 60  # inserts; in a larger graph they are shown in growing batches
@@ -17,134 +17,39 @@ BATCHES = 40
 BUILD_EF = 40  # candidates kept while inserting, if that is more than 2 M
 
 
-@dataclass(frozen=True)
-class Params:
-    M: Annotated[
-        int,
-        Number(
-            "Links  M",
-            "The most links that a new point makes in a layer. One point in M rises a layer.",
-            slider=(2, 16),
-            whole=True,
-            least=2,
-            most=48,
-            main=True,
-        ),
-    ] = 8
-    ef: Annotated[
-        int,
-        Number(
-            "Candidates  ef",
-            "How many of the nearest points the search keeps in hand; never fewer than k.",
-            slider=(1, 64),
-            log=True,
-            whole=True,
-            least=1,
-            most=500,
-            main=True,
-            redo_from="enter",
-        ),
-    ] = 32
-    n_neighbors: Annotated[
-        int,
-        Number(
-            "Neighbours  k",
-            "How many of the nearest points to find.",
-            slider=(1, 20),
-            whole=True,
-            least=1,
-            most=500,
-            main=True,
-            redo_from="enter",
-        ),
-    ] = 5
-    query: Annotated[
-        tuple[float, float] | None,
-        Place("", "The place to ask about.", redo_from="enter", public=False),
-    ] = None
+def build(X: Floats, draws: Floats, M: int, ef: int) -> Steps:
+    # Draw each point's level. The first
+    # point is the entry point
+    capped = np.minimum(draws, np.log(len(X)))
+    levels: Ints = (capped // np.log(M)).astype(int)
+    index = Builder(X.tolist(), M)
+    index.raise_to(0, levels[0])
+    graph = index.copy()
+    yield "first"
 
-
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    graph: Graph
-    at: int  # the point that was inserted, or that the search has come to
-    layer: int  # the highest that it joined, or the one being searched
-    route: tuple[tuple[int, int], ...] = ()  # the layer and point of every stop
-    measured: tuple[int, ...] = ()  # in order
-    best: tuple[Found, ...] = ()
-
-
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    graph = start.graph if start else (yield from build(data, params, random))
-    query = data.from_canvas(query_place(data, params, graph))
-    ef = max(params.ef, params.n_neighbors)
-    route = []
-
-    def now(phase: str) -> State:
-        route.append((walk.layer, walk.at))
-        so_far = tuple(route), tuple(walk.known), tuple(walk.best)
-        return State(phase, graph, walk.at, walk.layer, *so_far)
-
-    # Enter at the top layer
-    walk = Walk(graph, query[0].tolist())
-    yield now("enter")
-
-    while walk.layer > 0:
-        if walk.hop():
-            # Hop to the link nearest the query
-            yield now("hop")
-        else:
-            # No link is nearer: drop a layer
-            walk.drop()
-            yield now("drop")
-
-    # At the bottom, keep the ef nearest seen,
-    # and try the links of each in turn
-    while walk.explore(ef):
-        yield now("explore")
-
-    # The k nearest of those are the answer
-    yield now("answer")
-    return Ending.CONVERGED
-
-
-def build(data: Sample, params: Params, random: Streams) -> Generator[State, None, Graph]:
-    levels = draw_levels(data, params.M, random).tolist()
-    graph = Graph(data.X.tolist(), params.M)
-    builder = Builder(graph, max(BUILD_EF, 2 * params.M))
-    shown = shown_sizes(len(levels))
-
-    # The first point is the entry
-    builder.raise_to(0, levels[0])
-    state = State("first", graph.frozen(), 0, levels[0])
-    yield state
-
-    for i in range(1, len(levels)):
+    for i in range(1, len(X)):
         # Search for the new point, and link it
-        # to those nearby, from its level down
-        walk = Walk(graph, graph.rows[i])
-        walk.descend_to(levels[i])
-        while walk.layer >= 0:
-            near = walk.nearest(builder.ef)
-            builder.link(i, walk.layer, near)
-            walk.drop()
-        builder.raise_to(i, levels[i])
-        if i + 1 in shown:
-            state = State("insert", graph.frozen(), i, levels[i])
-            yield state
-    return state.graph
+        # in each layer from its level down
+        to_new = Distances(index, index.rows[i])
+        top = min(levels[i], index.top)
+        W = result_of(greedy(index, to_new, top))
+        for n in range(top, -1, -1):
+            steps = search_layer(index, to_new, W, n, ef)
+            W = result_of(steps)
+            index.link(i, n, W)
+        index.raise_to(i, levels[i])
+        if is_shown(i, len(X)):
+            graph = index.copy()
+            yield "insert"
+    return graph
 
 
-def draw_levels(data: Sample, M: int, random: Streams) -> Ints:
-    """Each further layer has a chance of 1 / M. A point's luck goes with its id."""
-    luck = random.init.exponential(size=data.points.next_id)[data.ids]
-    return np.asarray(np.minimum(luck, np.log(len(luck))) // np.log(M)).astype(int)
+def is_shown(i: int, n: int) -> bool:
+    return n <= ONE_BY_ONE or i + 1 in _batch_ends(n)
 
 
-def shown_sizes(n: int) -> set[int]:
-    if n <= ONE_BY_ONE:
-        return set(range(n + 1))
+@lru_cache(maxsize=1)
+def _batch_ends(n: int) -> set[int]:
     return {n, *np.geomspace(2, n, BATCHES).astype(int).tolist()}
 
 
@@ -155,3 +60,15 @@ def query_place(data: Sample, params: Params, graph: Graph) -> Floats:
     order = np.argsort(np.hypot(*(data.xy - data.xy[graph.entry]).T))
     far = data.xy[order[int(0.9 * len(order))]]
     return np.array([0.9 * far + 0.1 * data.xy.mean(axis=0)])
+
+
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    if start is None:
+        # A point's draw goes with its id, so editing other points leaves its level alone.
+        draws = read_only(random.init.exponential(size=data.points.next_id)[data.ids])
+        graph = yield from build(data.X, draws, params.M, max(BUILD_EF, 2 * params.M))
+    else:
+        graph = start.graph
+    (query,) = data.from_canvas(query_place(data, params, graph)).tolist()
+    yield from search(graph, query, params.n_neighbors, max(params.ef, params.n_neighbors))

@@ -1,21 +1,18 @@
 """HNSW's stacked layers, and how its search compares with brute force."""
 
 from functools import lru_cache, partial
-from itertools import pairwise
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Moment
-from mlviz.algorithms.neighbours.hnsw.fit import Params, State, query_place
-from mlviz.algorithms.neighbours.hnsw.graph import Graph, Layer, search
-from mlviz.algorithms.neighbours.search import distance
+from mlviz.algorithms.neighbours.hnsw.fit import query_place
+from mlviz.algorithms.neighbours.hnsw.graph import Graph, Layer
+from mlviz.algorithms.neighbours.hnsw.progress import Now, descent, is_searching, position, recall
+from mlviz.algorithms.neighbours.hnsw.search import find
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Mark
 from mlviz.scene.panels import Bar, Bars, Deferred, Panel, Plot
 from mlviz.scene.words import count, percent
-
-Now = Moment[Sample, Params, State]
 
 MOST_LINKS = 2500
 TRIALS = 60
@@ -38,27 +35,6 @@ def spokes(links: Layer, point: int) -> Ints:
     return np.array([(point, other) for other in links.get(point, ())], dtype=int).reshape(-1, 2)
 
 
-def descent(state: State) -> Ints:
-    """Rows of layer and point: the stops for as long as each is a link from the one before."""
-    stops = list(dict.fromkeys(state.route))
-    for n, ((layer, point), (_, following)) in enumerate(pairwise(stops), start=1):
-        arrived = layer == 0 and point == state.best[0][1]
-        if arrived or following not in (point, *state.graph.layers[layer][point]):
-            return np.array(stops[:n])
-    return np.array(stops)
-
-
-def wanted(now: Now) -> int:
-    """k can be raised past the number of points without the run starting again."""
-    return min(now.params.n_neighbors, len(now.data.X))
-
-
-def recall(X: Floats, query: Floats, found: list[int], k: int) -> float:
-    """The share of the true k nearest that were found. A tie counts as a hit."""
-    gaps = distance(X - query, "euclidean")
-    return float((gaps[found[:k]] <= np.partition(gaps, k - 1)[k - 1]).sum() / k)
-
-
 @lru_cache(maxsize=32)
 def trial(data: Sample, graph: Graph, k: int, ef: int) -> tuple[float, float]:
     """The mean recall and distances computed, for queries near random points."""
@@ -66,7 +42,7 @@ def trial(data: Sample, graph: Graph, k: int, ef: int) -> tuple[float, float]:
     near, other = X[rng.integers(len(X), size=(2, TRIALS))]
     k, results = min(k, len(X)), []
     for query in near + 0.1 * (other - near):
-        found, cost = search(graph, query.tolist(), k, ef)
+        found, cost = find(graph, query.tolist(), k, ef)
         results.append((recall(X, query, found, k), cost))
     share, cost = np.mean(results, axis=0)
     return float(share), float(cost)
@@ -74,6 +50,7 @@ def trial(data: Sample, graph: Graph, k: int, ef: int) -> tuple[float, float]:
 
 def stack(now: Now) -> Plot:
     state, data = now.state, now.data
+    (level, at), searching = position(state), is_searching(state)
     layers, box = state.graph.layers, Bounds.around(data.xy, 0.08)
 
     def onto(xy: Floats, layer: int | Ints) -> Floats:
@@ -83,7 +60,7 @@ def stack(now: Now) -> Plot:
     marks: list[Mark] = []
     corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1], [0, 0]])
     for n, links in enumerate(layers):
-        rows, lit = np.array(list(links)), n == state.layer or (not state.route and n < state.layer)
+        rows, lit = np.array(list(links)), n == level or (not searching and n < level)
         size = float(np.interp(len(rows), [10, 50, 400], [8, 6, 2]))
         sheet = (_sheet(corners, n),)
         marks += [
@@ -96,21 +73,21 @@ def stack(now: Now) -> Plot:
     each = np.arange(len(layers))
     names = tuple(map(str, each))
     marks.append(Labels("names", _sheet(np.array([-0.07, 0.5]), each), names, "muted", 15, True))
-    if state.route:
-        layer_of, rows = descent(state).T
+    if searching:
+        layer_of, rows = descent(now).T
         path = onto(data.xy[rows], layer_of)
         query = query_place(data, now.params, state.graph)
         marks += [
             Lines("route", (path,) if len(path) > 1 else (), "accent", 3),
             Dots("query", onto(query, each), "negative", "cross", 9),
-            Dots("at", onto(data.xy[[state.at]], state.layer), "accent", "ball", 11, glide=True),
+            Dots("at", onto(data.xy[[at]], level), "accent", "ball", 11, glide=True),
         ]
-        if state.phase == "drop":
+        if state.phase == "descend":
             marks.append(Arrow("drop", path[-2], path[-1], "accent"))
     else:
-        joined = each[: state.layer + 1]
-        column = onto(data.xy[[state.at]], joined)
-        made = [onto(data.xy[spokes(layers[n], state.at)], n) for n in joined.tolist()]
+        joined = each[: level + 1]
+        column = onto(data.xy[[at]], joined)
+        made = [onto(data.xy[spokes(layers[n], at)], n) for n in joined.tolist()]
         marks += [
             Lines("column", (column,), "accent", 1.6, dashed=True),
             Lines("made", np.concatenate(made), "accent", 2.4),
@@ -131,9 +108,9 @@ def panels(now: Now) -> tuple[Panel, ...]:
         Bar(f"layer {layer}", len(links), count(len(links), "point"))
         for layer, links in reversed(list(enumerate(state.graph.layers)))
     )
-    if not state.route:
+    if not is_searching(state):
         return (Bars("sizes", "Points in each layer", sizes),)
-    spent = len(state.measured)
+    spent = len(state.distance)
     cost = Bar("this search", spent, f"{spent:,}", "accent"), Bar("brute force", n, f"{n:,}")
     title = f"Recall as ef grows, over {TRIALS} queries"
     return (

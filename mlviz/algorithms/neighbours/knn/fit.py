@@ -1,111 +1,90 @@
-"""k nearest neighbours."""
+"""k-nearest neighbours."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.neighbours.memory import Memory, remember, say_of, tally
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.neighbours.knn.params import Params
+from mlviz.algorithms.neighbours.memory import remember, weights_of
 from mlviz.algorithms.neighbours.search import distance
-from mlviz.algorithms.settings import TASK, Choice, Number, Place
+from mlviz.algorithms.variables import Variables, hidden
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 
 ONE_BY_ONE = 25  # any more are found in one step
 
 
-@dataclass(frozen=True)
-class Params:
-    task: Annotated[str, TASK] = "classification"
-    n_neighbors: Annotated[
-        int,
-        Number(
-            "Neighbours  k",
-            "How many of the nearest points have a say.",
-            slider=(1, 50),
-            whole=True,
-            least=1,
-            most=1000,
-            main=True,
-        ),
-    ] = 5
-    weights: Annotated[
-        str,
-        Choice(
-            "Votes",
-            "An equal say for each neighbour, or a say of 1 / distance.",
-            options={"uniform": "Equal", "distance": "By distance"},
-            main=True,
-        ),
-    ] = "uniform"
-    metric: Annotated[
-        str,
-        Choice(
-            "Distance",
-            "In a straight line, or along the axes like a taxi.",
-            options={"euclidean": "Euclidean", "manhattan": "Manhattan"},
-            main=True,
-        ),
-    ] = "euclidean"
-    query: Annotated[
-        tuple[float, float] | None,
-        Place("", "The place to ask about.", redo_from="measure", public=False),
-    ] = None
+def train(X: Floats, y: Floats, query: Floats) -> Steps:
+    # Training only stores the points
+    stored = X.size + y.size
+    yield "store"
 
 
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    memory: Memory
-    query: Floats  # one row
-    rows: Ints  # the neighbours so far, nearest first
-    gaps: Floats  # their distances
-    say: Floats | None = None
-    answer: Floats | None = None  # each class's share, or the one value
+def knn(
+    X: Floats,
+    y: Ints,
+    query: Floats,
+    k: int,
+    metric: str,
+    weights: str,
+    classes: int,
+    predict: Callable[[Floats], Floats],
+) -> Steps:
+    # Compute the query's distance to each point
+    distances = distance(X - query, metric)
+    yield "measure"
 
-    def probabilities(self, X: Floats) -> Floats:
-        return self.memory.answers(X)
+    order = np.argsort(distances, kind="stable")
+    for found in counting_to(k):
+        # Take the next nearest point
+        neighbours = order[:found]
+        d = distances[neighbours]
+        radius = d[-1]
+        yield "neighbour"
 
-    def predict(self, X: Floats) -> Floats:
-        return self.memory.decide(self.memory.answers(X))
+    if classes:
+        # The neighbours vote for their classes
+        w = weights_of(d, weights)
+        votes = np.bincount(y[neighbours], w, classes)
+        prediction: Any = votes.argmax()
+        yield "vote"
+    else:
+        # Average the neighbours' targets
+        w = weights_of(d, weights)
+        prediction = w @ y[neighbours]
+        yield "average"
+
+    # Any point can be the query, and so
+    # can each training point
+    y_hat = predict(X)
+    error = error_of(y_hat, y, classes)
+    yield "everywhere"
 
 
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    X, y, k = data.X, data.y, params.n_neighbors
-    memory = remember(data, k, params.weights, params.metric)
-    query = data.from_canvas(query_place(data, params))
-    none = np.zeros(0, dtype=int)
-    state = State("store", memory, query, none, none)
-    if start is None:
-        # Training is only storing the points
-        yield state
+def error_of(y_hat: Floats, y: Floats, classes: int) -> float:
+    """The error rate, or in regression the mean squared error."""
+    return float(np.mean(y_hat != y if classes else (y_hat - y) ** 2))
 
-    # Measure from the query to every point
-    d = distance(X - query, params.metric)
-    order = np.argsort(d, kind="stable")[:k]
-    yield replace(state, phase="measure")
 
-    for n in [*range(1, k)[:ONE_BY_ONE], k]:
-        # Reach out to the next nearest point
-        rows = order[:n]
-        state = State("reach", memory, query, rows, d[rows])
-        yield state
-
-    # They vote, or their values are averaged
-    say = say_of(d[order], params.weights)
-    answer = tally(y[order][None], say, memory.classes)
-    state = replace(state, say=say, answer=answer[:, 0])
-    yield replace(state, phase="vote")
-
-    # Ask the same at every other place
-    yield replace(state, phase="map")
-    return Ending.CONVERGED
+def counting_to(k: int) -> list[int]:
+    return [*range(1, k)[:ONE_BY_ONE], k]
 
 
 def query_place(data: Sample, params: Params) -> Floats:
     """On the canvas, as one row."""
     x, y = data.xy.mean(axis=0)
-    # Height means nothing in regression, so stay clear of the answer.
+    # Height means nothing in regression, so stay clear of the prediction.
     usual = x, data.y.max() if data.regression else y
     return np.array([params.query or usual])
+
+
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    X, y, k = data.X, data.y, params.n_neighbors
+    memory = remember(data, k, params.weights, params.metric)
+    (query,) = data.from_canvas(query_place(data, params))
+    if start is None:
+        yield from train(X, y, query)
+    yield from knn(X, y, query, k, params.metric, params.weights, memory.classes, memory.predict)

@@ -1,4 +1,4 @@
-"""The answer at every place on the canvas, with a bound on the work."""
+"""The prediction at every place on the canvas, with a bound on the work."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ TIE_BREAK = 0.02
 
 def vote_map(data: Sample, memory: Memory) -> Regions:
     def exact(xy: Floats) -> Floats:
-        votes = memory.answers(data.from_canvas(xy))
+        votes = memory.outputs(data.from_canvas(xy))
         # A tied vote has a winner too, and needs a boundary round it.
         winners = np.arange(len(votes))[:, None] == votes.argmax(axis=0)
         return leads_of(votes + TIE_BREAK * winners)

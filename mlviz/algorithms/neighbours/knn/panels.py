@@ -1,20 +1,17 @@
-"""k-NN's insides: the vote, the neighbours, and how well each k does."""
+"""k-NN's insides: the vote, the distances, and how well each k does."""
 
 from functools import lru_cache, partial
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Moment
-from mlviz.algorithms.neighbours.knn.fit import Params, State
-from mlviz.algorithms.neighbours.memory import say_of, tally
-from mlviz.algorithms.neighbours.search import effort, nearest
-from mlviz.arrays import Bounds, Floats
+from mlviz.algorithms.neighbours.knn.phases import Now
+from mlviz.algorithms.neighbours.memory import tally, weights_of
+from mlviz.algorithms.neighbours.search import distance, effort, nearest
+from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, curve
 from mlviz.scene.panels import Bar, Bars, Changes, Deferred, Panel, Plot, Table
 from mlviz.scene.words import number, percent
-
-Now = Moment[Sample, Params, State]
 
 MOST_LISTED = 9
 MOST_K = 50
@@ -23,43 +20,56 @@ MOST_EFFORT = 10_000_000
 QUICK_POINTS = 400
 
 
+def neighbours_of(now: Now) -> Ints:
+    """Those found so far, nearest first."""
+    return now.state.neighbours if "neighbours" in now.state else np.zeros(0, dtype=int)
+
+
 def panels(now: Now) -> tuple[Panel, ...]:
     found: list[Panel] = [] if now.data.regression else [_votes(now)]
     if len(now.data.X) > 2:
-        later = Deferred("by k", "Each k in turn", partial(_by_k, now))
+        later = Deferred("by k", "Error against k", partial(_by_k, now))
         found.append(_by_k(now) if len(now.data.X) <= QUICK_POINTS else later)
-    return *found, _neighbours(now)
+    table = _distances(now)
+    return (table, *found) if len(now.data.X) <= MOST_LISTED else (*found, table)
 
 
 def _votes(now: Now) -> Bars:
-    state, data = now.state, now.data
-    counts = np.bincount(data.y[state.rows], minlength=len(data.classes))
-    values = counts if state.answer is None else state.answer
-    texts = map(str, counts) if state.answer is None else map(percent, state.answer)
+    state, data, voted = now.state, now.data, "votes" in now.state
+    counts = np.bincount(data.y[neighbours_of(now)], minlength=len(data.classes))
+    values = state.votes if voted else counts
+    texts = map(percent, state.votes) if voted else map(str, counts)
     bars = tuple(
         Bar(data.class_name(k), float(values[k]), text, int(data.classes[k]))
         for k, text in enumerate(texts)
     )
-    return Bars("votes", "Neighbours so far" if state.answer is None else "The vote", bars)
+    return Bars("votes", "The vote" if voted else "Neighbours so far", bars)
 
 
-def _neighbours(now: Now) -> Table:
-    state, data = now.state, now.data
-    rows = state.rows[:MOST_LISTED]
+def _distances(now: Now) -> Table:
+    """Nearest first. A rank marks each neighbour that has been taken."""
+    state, data, found = now.state, now.data, len(neighbours_of(now))
+    measured = state.phase != "store"
+    d = distance(data.X - state.query, now.params.metric)
+    rows = (np.argsort(d, kind="stable") if measured else np.arange(len(d)))[:MOST_LISTED]
     cells = tuple(
         (
-            str(n + 1),
+            str(now.rows.numbers[row]),
             number(data.y[row]) if data.regression else data.class_name(data.y[row]),
-            number(state.gaps[n]),
-            "" if state.say is None else percent(state.say[n]),
+            number(d[row]) if measured else "",
+            str(n + 1) if n < found else "",
+            percent(state.w[n]) if n < found and "w" in state else "",
         )
         for n, row in enumerate(rows)
     )
-    title = "Neighbours" if len(rows) == len(state.rows) else f"The nearest {len(rows)}"
-    title += ", in standardized units" * data.standardized
-    header = ("", data.target_name if data.regression else "class", "distance", "say")
+    title = "Standardized distances" if data.standardized else "Distances to the query"
+    if len(rows) < len(d):
+        title += f" ({'nearest' if measured else 'first'} {len(rows)} of {len(d):,})"
+    header = ("row", data.target_name if data.regression else "class", "distance", "rank", "weight")
     roles = () if data.regression else tuple(data.classes[data.y[rows]].tolist())
-    return Table("neighbours", title, header, cells, roles, ids=tuple(data.ids[rows].tolist()))
+    newest = found - 1 if state.phase == "neighbour" and found <= len(rows) else None
+    ids = tuple(data.ids[rows].tolist())
+    return Table("neighbours", title, header, cells, roles, ids=ids, chosen=newest)
 
 
 @lru_cache(maxsize=2)
@@ -78,10 +88,10 @@ def errors_by_k(data: Sample, weights: str, metric: str) -> tuple[Floats, Floats
 
     def error(first: int, k: int) -> float:
         used = slice(first, first + k)
-        answers = tally(y[:, used], say_of(gaps[:, used], weights), classes)
+        outputs = tally(y[:, used], weights_of(gaps[:, used], weights), classes)
         if classes:
-            return float(100 * np.mean(answers.argmax(axis=0) != truth))
-        return float(np.sqrt(np.mean((answers[0] - truth) ** 2)))
+            return float(100 * np.mean(outputs.argmax(axis=0) != truth))
+        return float(np.sqrt(np.mean((outputs[0] - truth) ** 2)))
 
     own, left_out = np.array([[error(first, k + 1) for k in range(most)] for first in (0, 1)])
     return own, left_out
@@ -92,7 +102,7 @@ def _by_k(now: Now) -> Plot:
     ks, k = np.arange(1, len(own) + 1), min(now.params.n_neighbors, len(own))
     marks = [
         Lines("own", curve(ks, own), "muted", dashed=True, legend="training"),
-        Lines("left out", curve(ks, left_out), legend="each point left out"),
+        Lines("left out", curve(ks, left_out), legend="leave-one-out"),
     ]
     here = Dots("k", np.array([[k, left_out[k - 1]]]), "accent", "ball", 12, glide=True)
 
@@ -102,5 +112,5 @@ def _by_k(now: Now) -> Plot:
     top = float(max(own.max(), left_out.max())) or 1.0
     bounds = Bounds(0, len(ks) + 1, -0.06 * top, 1.1 * top)
     shown = (*marks, here) if k == now.params.n_neighbors else tuple(marks)
-    up = "RMSE" if now.data.regression else "% wrong"
+    up = "RMSE" if now.data.regression else "error rate, %"
     return Plot("by k", "Error against k: drag to set it", shown, bounds, "k", up, drag=drag)
