@@ -12,6 +12,8 @@ FUNCTIONS = {
     r"\exp": np.exp,
     r"\ln": np.log,
     r"\log_2": np.log2,
+    r"\sin": np.sin,
+    r"\cos": np.cos,
     r"\tanh": np.tanh,
     r"\sigma": lambda z: 1 / (1 + np.exp(-z)),
     r"\det": np.linalg.det,

@@ -12,6 +12,7 @@ from mlviz.training.examples import data_of
 from mlviz.training.run import END, Run
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import checked_spec, kind_of
+from mlviz.training.workings import formulas_of
 
 VIEW = Viewport(Bounds(-4, 4, -3, 3), 160, 120)
 
@@ -56,6 +57,14 @@ def leaves(value):
             yield from leaves(part)
     elif isinstance(value, np.ndarray | float | int | str):
         yield value
+
+
+def worked(example, step, row=None, **settings):
+    """The value of each of a step's formulas, by its meaning, for the row with that id."""
+    run = Run(example_spec(example, **settings))
+    run.reach(step)
+    formulas = formulas_of(run.spec.algorithm, replace(run.moment(step), row=row))
+    return {each.meaning: each.value[tuple(i.chosen for i in each.over)] for each in formulas}
 
 
 def shape(name, size=150, noise=0.3, seed=0):

@@ -19,7 +19,6 @@ class Phase:
     detail: bool = False  # passed over by a whole-iteration step
     slow: bool = False  # its movement is the lesson, so it glides for longer
     # Where this is false the yield has no number. It is a finer step inside the next one that has.
-    # A function is given the live variables, where an outer function's come first.
     numbered: bool | Callable[[Variables], bool] = True
 
     def sentence(self, now: Any) -> str:

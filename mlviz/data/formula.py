@@ -74,8 +74,7 @@ class Term:
     varies: bool = True
 
 
-def parse(text: str) -> Callable[[Any, Any], Dual]:
-    """Returns a function from (x, y) to (value, d/dx, d/dy). Raises ValueError with the cause."""
+def syntax_of(text: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise ValueError(f"The formula is longer than {MAX_LENGTH} characters.")
     source = " ".join(text.split()).lower()
@@ -84,13 +83,17 @@ def parse(text: str) -> Callable[[Any, Any], Dual]:
     try:
         if "#" in source:  # Python would drop the rest as a comment
             raise SyntaxError
-        tree = ast.parse(source, mode="eval")
+        return ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError, MemoryError):
         raise ValueError(
             f"Cannot read the formula {text!r}. Check its brackets, and write every product "
             "with *, as in x^2 + 10*y^2."
         ) from None
-    term = _build(tree.body)
+
+
+def parse(text: str) -> Callable[[Any, Any], Dual]:
+    """Returns a function from (x, y) to (value, d/dx, d/dy). Raises ValueError with the cause."""
+    term = _build(syntax_of(text))
     if not term.varies:
         raise ValueError("The formula uses neither x nor y, so it has no slope.")
     return term.at

@@ -16,6 +16,7 @@ USUAL_MAP = Bounds(-4, 4, -3, 3)
 @dataclass(frozen=True, eq=False)
 class Objective:
     kind: ClassVar[str] = "objective"
+    listed: ClassVar[bool] = False  # in the code it is a function
     title: str
     formula: str
     start: tuple[float, float] = (-3.0, 2.0)
@@ -29,6 +30,14 @@ class Objective:
         """The height and the gradient."""
         height, by_x, by_y = self._dual(position[0], position[1])
         return float(height), np.array([by_x, by_y], dtype=float)
+
+    def gradient(self, position: Floats) -> Floats:
+        return self.at(position)[1]
+
+    @property
+    def width(self) -> float:
+        """The longer side of its map."""
+        return float(self.bounds.size.max())
 
     def on_grid(self, xs: Floats, ys: Floats) -> tuple[Floats, ...]:
         """Height, slope by x and slope by y, each with a row for every y."""

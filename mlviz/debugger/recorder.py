@@ -24,7 +24,7 @@ class Paused:
         self._steps = steps
 
     def __getattr__(self, name: str) -> Any:
-        for frame in paused_frames(self._steps):
+        for frame in reversed([*paused_frames(self._steps)]):
             if name in (found := frame.f_locals):
                 return found[name]
         raise AttributeError(name)

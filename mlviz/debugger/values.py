@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -52,7 +52,8 @@ def _is_collection(value: Any) -> bool:
 
 def _fields(value: Any) -> dict[str, Any]:
     found = value._asdict() if hasattr(value, "_asdict") and not isinstance(value, Unkept) else {}
-    found = vars(value) if is_dataclass(value) and not isinstance(value, type) else found
+    if is_dataclass(value) and not isinstance(value, type) and getattr(value, "listed", True):
+        found = {field.name: getattr(value, field.name) for field in fields(value)}
     return {name: field for name, field in found.items() if not name.startswith("_")}
 
 

@@ -147,7 +147,8 @@ def _lines(name: Expr, expr: Expr, pen: Pen, in_full: bool) -> list[Notation]:
     for figures in (*range(FIGURES, MOST_FIGURES + 1), FIGURES + 1):
         writing = replace(pen, form="numbers", figures=figures, asides=[])
         arithmetic = expr.write(writing)
-        if rounds_to(arithmetic.value, name.at(pen)):
+        # With entries left out, more figures would not let anyone check it.
+        if "dots" in latex(arithmetic.notation) or rounds_to(arithmetic.value, name.at(pen)):
             equals = "="
             break
     parts: list[Notation | str] = [name.write(pen).notation]

@@ -76,7 +76,8 @@ def make_picture(
     if workings and request.workings:
         marks += tuple(lights(algorithm, now, marks, workings, request.pointed))
     if request.workings:
-        marks += row_marks(now, workings)
+        own = {mark.key for mark in marks}
+        marks += tuple(mark for mark in row_marks(now, workings) if mark.key not in own)
 
     def finished(panel: Panel) -> Panel:
         if isinstance(panel, Deferred) and fine:

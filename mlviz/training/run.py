@@ -175,8 +175,9 @@ class Run:
 
     def _begin(self, spec: RunSpec, start: Variables | None, ticked: bool = False) -> None:
         self.legs.append(Leg(self.last + 1, spec, spec.prepared(), start, ticked))
-        self._recorder = Recorder(spec.algorithm, self.legs[-1].steps(), start)
-        self._loss = spec.loss.value
+        if not self._objection:
+            self._recorder = Recorder(spec.algorithm, self.legs[-1].steps(), start)
+            self._loss = spec.loss.value
 
     def _take_step(self) -> None:
         try:

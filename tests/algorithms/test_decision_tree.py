@@ -1,13 +1,18 @@
 import numpy as np
 import pytest
+from scipy.stats import entropy
 from sklearn.datasets import load_diabetes, load_iris, load_wine
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from support import example_spec, finished, shape
+from support import example_spec, finished, shape, worked
 
 import mlviz
 from mlviz.algorithms.supervised import DECISION
+from mlviz.algorithms.trees.decision_tree import phases
+from mlviz.algorithms.trees.decision_tree.picture import predict
 from mlviz.data.drawing import Extract
 from mlviz.data.points import Points
+from mlviz.maths.notation import latex
+from mlviz.maths.working import work
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
@@ -80,14 +85,29 @@ def test_boxes_on_two_of_many_features_are_the_predictions():
     left, right, bottom, top = boxes.edges.T
     inside = (left < x) & (x <= right) & (bottom < y) & (y <= top)
     assert (inside.sum(axis=1) == 1).all()
-    made = now.state.predict(now.data.from_canvas(now.data.xy))
+    made = predict(now, now.data.from_canvas(now.data.xy))
     assert np.array_equal(boxes.role[inside.argmax(axis=1)], made)
     assert len(set(made)) > 1
 
 
 @pytest.mark.parametrize("axes", [(0, 1), None])
-def test_a_node_behind_a_hidden_cut_lights_its_own_points(axes):
+def test_a_node_behind_a_hidden_split_lights_its_own_points(axes):
     now, scene = last_moment_on_wine(axes)
     nodes = scene.panels()[0].nodes
     assert nodes[0].lights
     assert [len(node.lights[-1].xy) for node in nodes[1:]] == now.state.tree.size[1:].tolist()
+
+
+def test_the_by_hand_root_shows_each_childs_entropy_and_the_information_gain():
+    values = worked("decision-tree/By hand", 3)
+    parent, right = entropy([4, 3], base=2), entropy([1, 3], base=2)
+    assert values["entropy of the left child (yes)"] == 0
+    assert values["entropy of the right child (no)"] == pytest.approx(right)
+    assert values["information gain"] == pytest.approx(parent - 4 / 7 * right)
+
+
+def test_equal_thirds_are_printed_so_that_they_give_the_gini_impurity():
+    now = finished(example_spec("decision-tree/Iris: four features")).moment(0)
+    (line,) = work(phases.root.formulas(now)).formulas[0].lines
+    assert latex(line).count(r"\frac{50}{150}") == 3
+    assert latex(line).endswith("= 0.667")

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support import example_spec, numerical_gradient, states
 
-from mlviz.algorithms.networks.gan.fit import NOISE, one_round
+from mlviz.algorithms.networks.gan.fit import NOISE
 from mlviz.training.result import Result
 from mlviz.training.run import Run
 
@@ -36,8 +36,8 @@ def test_each_turn_changes_one_network():
     run.reach(2)
     start, judged, forged = states(run)
     assert (judged.phase, forged.phase) == ("discriminator", "generator")
-    assert judged.G is start.G
-    assert forged.D is judged.D
+    assert judged.G.w is start.G.w
+    assert forged.D.w is judged.D.w
     assert not np.array_equal(judged.D.w, start.D.w)
     assert not np.array_equal(forged.G.w, judged.G.w)
 
@@ -46,22 +46,20 @@ def test_both_step_down_their_numerical_gradients():
     settings = {"optimizer": "sgd", "activation": "tanh", "hidden_layer_sizes": (5,)}
     spec = example_spec("gan", **settings)
     run, params, n = Run(spec), spec.params, spec.params.batch_size
-    run.reach(0)
-    start = run.moment(0).state
-    judged, forged = one_round(start, params, np.random.default_rng(0))
-    same = np.random.default_rng(0)
-    real = start.real[:, same.integers(start.real.shape[1], size=n)]
-    fake, noise = start.G(same.normal(size=(NOISE, n))), same.normal(size=(NOISE, n))
+    run.reach(2)
+    start, judged, forged = states(run)
+    (real, fake), noise = np.hsplit(judged.x, 2), forged.z
+    assert noise.shape == (NOISE, n)
 
     def judge_loss(w):
-        D = start.D.at(w)
+        D = start.D.network.at(w)
         return (np.logaddexp(0, -D(real)) + np.logaddexp(0, D(fake))).mean() / 2
 
     def forger_loss(w):
-        return np.logaddexp(0, -judged.D(start.G.at(w)(noise))).mean()
+        return np.logaddexp(0, -judged.D(start.G.network.at(w)(noise))).mean()
 
-    for move, rate, loss, net in (
-        (judged.D_move, params.discriminator_rate, judge_loss, start.D),
-        (forged.G_move, params.learning_rate, forger_loss, start.G),
+    for after, rate, loss, net in (
+        (judged.D, params.discriminator_rate, judge_loss, start.D),
+        (forged.G, params.learning_rate, forger_loss, start.G),
     ):
-        assert -move.step / rate == pytest.approx(numerical_gradient(loss, net.w), abs=1e-6)
+        assert (net.w - after.w) / rate == pytest.approx(numerical_gradient(loss, net.w), abs=1e-6)

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 from support import example_spec, finished, numerical_gradient, shape, states
 
 import mlviz
-from mlviz.algorithms.networks.layers import forward
+from mlviz.algorithms.networks.fit import forward
+from mlviz.algorithms.networks.phases import batch_of
+from mlviz.algorithms.variables import result_of
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Heat
 from mlviz.training.result import Result
@@ -33,17 +37,18 @@ def test_backpropagation_finds_the_numerical_gradient(activation, data, penalty,
         alpha=0.3,
         dropout=dropout,
     )
-    state = first_steps(spec, 3).moment(3).state
+    run = first_steps(spec, 4)
+    state, g = run.moment(3).state, run.moment(4).state.g
     task, batch = state.task, state.batch
 
     def objective(w):
-        net = state.net.at(w)
-        z = next(forward(net, task.A[:, batch.rows], batch.on, tuple))[-1]
-        weights = np.concatenate([W.ravel() for W, _, _ in net.layers])
+        W, b = state.network.unpack(w)
+        _, a = result_of(forward(task.A[:, batch], W, b, state.f))
+        weights = np.concatenate([each.ravel() for each in W.values()])
         cost = np.abs(weights).sum() if penalty == "l1" else weights @ weights / 2
-        return task.losses(z, task.Y[:, batch.rows]).mean() + 0.3 * cost / len(batch.rows)
+        return task.losses(a[len(W)], task.Y[:, batch]).mean() + 0.3 * cost / len(batch)
 
-    assert batch.g == pytest.approx(numerical_gradient(objective, state.net.w), abs=1e-6)
+    assert g == pytest.approx(numerical_gradient(objective, state.w), abs=1e-6)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -93,8 +98,8 @@ def test_the_preset_learns_the_spirals(seed):
 
 def test_the_overfitting_preset_overfits():
     columns = finished(example_spec(f"{NAME}/Overfitting")).timeline.columns()
-    assert columns["curve"][-1] < columns["curve"][30] / 2
-    assert columns["held_out"][-1] > 2 * columns["held_out"].min()
+    assert columns["loss"][-1] < columns["loss"][30] / 2
+    assert columns["test_loss"][-1] > 2 * columns["test_loss"].min()
 
 
 def test_showing_more_updates_changes_nothing_that_is_learned():
@@ -103,9 +108,9 @@ def test_showing_more_updates_changes_nothing_that_is_learned():
         for detail in ("start", "some", "all")
     ]
     assert runs[0].last < runs[1].last < runs[2].last
-    assert all(np.array_equal(states(run)[-1].net.w, states(runs[0])[-1].net.w) for run in runs)
+    assert all(np.array_equal(states(run)[-1].w, states(runs[0])[-1].w) for run in runs)
     phases = [state.phase for state in states(runs[0])]
-    assert phases[:5] == ["start", "forward", "loss", "backward", "update"]
+    assert phases[:5] == ["initialise", "forward", "loss", "backward", "update"]
 
 
 def test_weights_are_reported_in_the_users_units():
@@ -123,7 +128,7 @@ def test_the_dropped_units_are_the_ones_drawn_off():
     now = first_steps(spec, 1).moment(1)
     network = spec.algorithm.draw(now).panels()[0]
     off = [[unit.off for unit in layer.units] for layer in network.layers[1:-1]]
-    assert off == [(mask[:, 0] == 0).tolist() for mask in now.state.batch.on[1:]]
+    assert off == [(now.state.f[k].mask[:, batch_of(now).chosen] == 0).tolist() for k in (1, 2)]
     assert np.any(off)
 
 
@@ -141,13 +146,28 @@ def test_a_run_carries_on_from_its_weights():
     run.carry_on(example_spec(NAME, learning_rate=1e-9), 20)
     run.reach(21)
     assert run.moment(21).state.epoch == before.epoch + 1
-    assert run.moment(21).state.net.w == pytest.approx(before.net.w, abs=1e-6)
+    assert run.moment(21).state.w == pytest.approx(before.w, abs=1e-6)
 
 
 def test_bad_ends_are_named():
     X, y = shape("sine")
     wild = mlviz.train(NAME, X, y, task="regression", optimizer="sgd", learning_rate=50)
     assert wild.ending == "diverged"
-    assert "blind guess" in mlviz.train(NAME, *shape("circles"), hidden_layer_sizes=()).message
+    assert (
+        "constant prediction" in mlviz.train(NAME, *shape("circles"), hidden_layer_sizes=()).message
+    )
     assert "limit" in mlviz.train(NAME, *shape("xor"), hidden_layer_sizes=(512, 512)).message
     assert mlviz.train(NAME, *shape("xor"), inputs=()).ending == "unsuitable_data"
+
+
+def test_the_badges_of_backpropagation_are_the_derivatives_by_z_for_the_picked_row():
+    spec = example_spec(f"{NAME}/By hand")
+    run = first_steps(spec, 3)
+    start = spec.algorithm.learned(run.moment(0))
+    (W, V), (b, c) = start["coefs"], start["intercepts"]
+    hidden = 1 / (1 + np.exp(-(np.array([1, 0]) @ W + b)))
+    delta = 1 / (1 + np.exp(-(hidden @ V + c))) - 1
+    network = spec.algorithm.draw(replace(run.moment(3), row=2)).panels()[0]
+    badges = [float(unit.badge.replace("−", "-")) for unit in network.layers[1].units]
+    assert badges == pytest.approx(V @ delta * hidden * (1 - hidden), abs=5e-3)
+    assert abs(V @ delta - badges).min() > 0.02  # the derivatives by a

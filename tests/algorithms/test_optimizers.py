@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
-from support import numerical_gradient
+from support import numerical_gradient, worked
 
 import mlviz
 from mlviz.algorithms.descent.race.algorithm import suggest_rates
-from mlviz.data.objective import SURFACES
+from mlviz.algorithms.descent.race.surface_formulas import height_of, slope_of
+from mlviz.data.objective import SURFACES, objective
+from mlviz.maths import Symbol
 
 START = (-3.0, 2.0)
 
@@ -57,3 +59,25 @@ def test_a_runaway_ends_on_finite_numbers(surface, rate):
     run = mlviz.train("optimizers", surface, learning_rate=rate)
     assert run.ending != "converged"
     assert np.isfinite(run.model["position"]).all()
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        *(surface.formula for surface in SURFACES.values()),
+        "x^y - sqrt(x)/y + tan(-x*y) + +abs(y - 2)*pi",
+        "log(x + e)/tanh(x*y) + 2^x + x^-2 + y^0",
+    ],
+)
+def test_the_worked_derivatives_are_those_that_the_descent_uses(formula):
+    x, y = Symbol("x", "", 0.7), Symbol("y", "", 1.3)
+    height, gradient = objective(formula).at(np.array([0.7, 1.3]))
+    assert height_of(formula, x, y).value == pytest.approx(height)
+    assert [slope_of(formula, x, y, by).value for by in "xy"] == pytest.approx(gradient)
+
+
+def test_adams_moments_are_worked_from_the_gradient():
+    values = worked("optimizers/By hand", 2, optimizer="adam")
+    assert values["first moment"] == pytest.approx([0.6, 0.8])
+    assert values["bias-corrected second moment"] == pytest.approx([36, 64])
+    assert values["new position"] == pytest.approx([2.99, 1.99])

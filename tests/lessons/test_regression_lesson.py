@@ -1,39 +1,51 @@
 import numpy as np
-import pytest
 from figures import changed
 
-
-def test_descent_finds_the_slope_that_made_the_points(slide):
-    (run,) = slide("regression", "Fitting a line")
-    assert round(run.model["coef"][0], 2) == 0.51
+LESSON = "regression"
 
 
-def test_a_cubic_fits_where_a_line_cannot(slide):
-    runs = slide("regression", "A line cannot bend")
-    assert [round(run.metrics["r2"], 2) for run in runs] == [0.06, 0.88]
+def test_descent_finds_the_slope(slide, says):
+    (run,) = slide(LESSON, "Fitting a line")
+    assert run.now.ending == "converged"
+    says("a slope of {}", run.model["coef"][0])
 
 
-def test_degree_nine_fits_better_and_predicts_worse(slide):
-    nine, three = slide("regression", "From degree 3 to degree 9")
-    assert round(nine.metrics["r2"], 2) == 0.98 > three.metrics["r2"]
-    assert round(nine.metrics["test_r2"], 1) == -19.7 < three.metrics["test_r2"]
+def test_rescaling_lets_descent_take_longer_steps(slide, says, quoted):
+    given, rescaled = slide(LESSON, "Why scaling matters")
+    assert given.now.ending == rescaled.now.ending == "converged"
+    says("in {} iterations against {}", rescaled.model["n_iter"], given.model["n_iter"])
+    (rate,) = quoted("diverge at {}")
+    assert changed(given, learning_rate=rate).now.ending == "diverged"
 
 
-def test_ridge_recovers_the_held_out_score(slide):
-    ridge, free = slide("regression", "Ridge tames the curve")
-    assert ridge.now.params.degree == free.now.params.degree == 9
-    assert ridge.metrics["test_r2"] == pytest.approx(0.61, abs=0.005)
-    assert round(free.metrics["test_r2"], 1) == -19.7
+def test_a_cubic_fits_where_a_line_cannot(slide, says):
+    line, cubic = slide(LESSON, "A line cannot bend")
+    says("R² of only {}", line.metrics["r2"])
+    says("least squares reaches {}", cubic.metrics["r2"])
 
 
-def test_lasso_zeroes_half_of_the_weights(slide):
-    (run,) = slide("regression", "Lasso, on ten real features")
-    assert len(run.model["coef"]) == 10
-    assert np.count_nonzero(run.model["coef"]) == 5
+def test_degree_nine_fits_better_and_predicts_worse(slide, says):
+    nine, three = slide(LESSON, "From degree 3 to degree 9")
+    says("rises to {}", nine.metrics["r2"])
+    says("falls to {}", nine.metrics["test_r2"])
+    assert nine.metrics["r2"] > three.metrics["r2"]
+    assert nine.metrics["test_r2"] < three.metrics["test_r2"]
 
 
-def test_a_stronger_penalty_or_a_lower_degree_solves_the_exercise(slide):
-    (run,) = slide("regression", "Your turn: find the penalty")
-    assert run.metrics["test_r2"] < 0
-    assert changed(run, alpha=1.0).metrics["test_r2"] > 0.8
-    assert changed(run, degree=3).metrics["test_r2"] > 0.8
+def test_ridge_recovers_the_test_score(slide, says):
+    ridge, free = slide(LESSON, "Ridge tames the curve")
+    says("Still at degree {}", ridge.now.params.degree)
+    says("from {} to {}", free.metrics["test_r2"], ridge.metrics["test_r2"])
+
+
+def test_lasso_zeroes_some_of_the_weights(slide, says):
+    (run,) = slide(LESSON, "Lasso, on ten real features")
+    says("{} of the {} become", np.sum(run.model["coef"] == 0), len(run.model["coef"]))
+
+
+def test_a_stronger_penalty_or_a_lower_degree_solves_the_exercise(slide, quoted):
+    (run,) = slide(LESSON, "Your turn: find the penalty")
+    (goal,), (degree,) = quoted("until it passes {}"), quoted("switch to degree {}")
+    assert run.metrics["test_r2"] < quoted("is below {}")[0]
+    assert changed(run, alpha=1.0).metrics["test_r2"] > goal
+    assert changed(run, degree=int(degree)).metrics["test_r2"] > goal

@@ -1,34 +1,47 @@
+import re
+
 from figures import accuracy, changed, swept, tested
 
+LESSON = "validation"
 
-def test_one_neighbour_is_perfect_in_training(slide):
-    (run,) = slide("validation", "A perfect score")
+
+def best(run, setting):
+    value, score = re.search(
+        rf"{setting} = (\d+): ([\d.]+) in validation", swept(run, setting)
+    ).groups()
+    return int(value), float(score)
+
+
+def test_one_neighbour_is_perfect_in_training(slide, says):
+    (run,) = slide(LESSON, "A perfect score")
+    says("accuracy is {}%", accuracy(run))
+
+
+def test_the_test_set_shows_the_gap(slide, says):
+    (run,) = slide(LESSON, "Keep a test set")
     assert accuracy(run) == 100
+    says("Only {}%", tested(run))
 
 
-def test_held_out_points_show_the_gap(slide):
-    (run,) = slide("validation", "Hold some points out")
-    assert (accuracy(run), tested(run)) == (100, 81.2)
-
-
-def test_a_hundred_neighbours_underfit(slide):
-    one, hundred = slide("validation", "Ask more neighbours")
-    assert (accuracy(hundred), tested(hundred)) == (78.3, 75)
+def test_a_hundred_neighbours_underfit(slide, says):
+    one, hundred = slide(LESSON, "Ask more neighbours")
+    says("{}% in training and {}%", accuracy(hundred), tested(hundred))
     assert tested(hundred) < tested(one)
 
 
-def test_the_sweep_chooses_five(slide):
-    (run,) = slide("validation", "Cross-validation chooses k")
-    assert "n_neighbors = 5: 0.892 in validation" in swept(run, "n_neighbors")
+def test_the_sweep_chooses_k(slide, says):
+    (run,) = slide(LESSON, "Cross-validation chooses k")
+    says("peaks at {}, first reached by k = {}", *best(run, "n_neighbors")[::-1])
 
 
-def test_the_chosen_k_predicts_better(slide):
-    chosen, one = slide("validation", "The final test")
-    assert (chosen.now.params.n_neighbors, tested(chosen), tested(one)) == (5, 87.5, 81.2)
+def test_the_chosen_k_predicts_better(slide, says):
+    chosen, one = slide(LESSON, "The final test")
+    says("choosing k = {}", best(one, "n_neighbors")[0])
+    says("fair: {}%, against {}%", tested(chosen), tested(one))
+    says("only {} points", chosen.now.data.is_test.sum())
 
 
-def test_the_depth_that_validates_best_predicts_better(slide):
-    (run,) = slide("validation", "Your turn: validate a tree")
-    assert (accuracy(run), tested(run)) == (100, 74.4)
-    assert "max_depth = 2:" in swept(run, "max_depth")
-    assert tested(changed(run, max_depth=2)) > tested(run)
+def test_the_depth_that_validates_best_predicts_better(slide, says):
+    (run,) = slide(LESSON, "Your turn: validate a tree")
+    says("{}% in training and {}%", accuracy(run), tested(run))
+    assert tested(changed(run, max_depth=best(run, "max_depth")[0])) > tested(run)

@@ -10,6 +10,7 @@ NAMES = {
     "rmsprop": "RMSProp",
     "adam": "Adam",
 }
+SHORT_NAMES = NAMES | {"sgd": "GD"}
 OPTIMIZER = Choice("Optimizer", "The rule that turns a gradient into a step.", options=NAMES)
 LEARNING_RATE = Number(
     "Learning rate  η", "Scales every step.", slider=(1e-4, 10), log=True, main=True, live=True

@@ -74,7 +74,7 @@ class Terms:
         rows = self.rows_of(i)
         which = "rescaled features" if self.now.params.rescale else "features"
         meaning = f"the row's {which}, after a 1 for the intercept"
-        return Symbol("x", meaning, self.now.code.X[rows], i, labels=self.names)
+        return Symbol(r"\mathbf{x}", meaning, self.now.code.X[rows], i, labels=self.names)
 
     def vector(self, tex: str, meaning: str, value: object) -> Symbol:
         return Symbol(tex, meaning, value, self.classes, labels=self.names)
@@ -104,7 +104,10 @@ class Terms:
         mean = Symbol("m", "each feature's mean", np.append(0, basis.mean), labels=self.names)
         scaled = (given - mean) / self._scale
         yield self.result(
-            "x", "rescaled features, which all that follows uses", scaled, now.code.X[rows]
+            r"\mathbf{x}",
+            "rescaled features, which all that follows uses",
+            scaled,
+            now.code.X[rows],
         )
 
     def _penalised(self, w: Symbol) -> Expr:

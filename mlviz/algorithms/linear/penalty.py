@@ -31,5 +31,4 @@ class Penalty:
     def with_l1(self, g: Floats, w: Floats) -> Floats:
         """At w = 0, |w| has a corner, whose subgradient cancels as much of g as it can."""
         at_zero = g - np.clip(g, -self.l1, self.l1)
-        g = np.where(w == 0, at_zero, g + self.l1 * np.sign(w))
-        return g
+        return np.asarray(np.where(w == 0, at_zero, g + self.l1 * np.sign(w)))

@@ -1,149 +1,165 @@
-"""Layers of units, and the two passes through them.
+"""Layers of units. Arrays have a row for each unit and a column for each point."""
 
-Arrays have a row for each unit and a column
-for each point. Each pass yields once, with
-whatever `show` makes of its result.
-"""
-
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import Protocol
 
 import numpy as np
 
 from mlviz.arrays import Floats
 
-S = TypeVar("S")
+ByLayer = dict[int, Floats]  # layers count from 1, and layer 0 is the input
 Signals = tuple[Floats, ...]  # the inputs, then each layer
-Masks = tuple[Floats | None, ...]  # on each layer's input
-Pass = Generator[S, None, S]
 LOG2_E = 1 / np.log(2)
 CHUNK = 15_000  # signals of one layer that fit in the processor's cache
 
 
-class Activation(NamedTuple):
-    of: Callable[[Floats], Floats]
-    slope: Callable[[Floats], Floats | float]  # from its output
+class Activation(Protocol):
+    def __call__(self, z: Floats) -> Floats: ...
+    def derivative(self, z: Floats) -> Floats | float: ...
+
+
+Activations = dict[int, Activation]
+
+
+class Identity:
+    def __call__(self, z: Floats) -> Floats:
+        return z
+
+    def derivative(self, z: Floats) -> float:
+        return 1.0
+
+
+class ReLU:
+    def __call__(self, z: Floats) -> Floats:
+        a: Floats = np.maximum(z, 0.0)
+        return a
+
+    def derivative(self, z: Floats) -> Floats:
+        return z > 0
 
 
 def sigmoid(z: Floats) -> Floats:
-    # Powers of 2 are the quickest to compute
-    return np.asarray(1 / (1 + np.exp2(z * -LOG2_E)))
+    # 1 / (1 + exp(-z)); powers of 2 are quicker
+    a: Floats = 1 / (1 + np.exp2(z * -LOG2_E))
+    return a
 
 
-ACTIVATIONS = {
-    "relu": Activation(lambda z: np.maximum(z, 0.0), lambda a: a > 0),
-    "tanh": Activation(lambda z: 2 * sigmoid(2 * z) - 1, lambda a: 1.0 - a * a),
-    "logistic": Activation(sigmoid, lambda a: a - a * a),
-    "identity": Activation(lambda z: z, lambda a: 1.0),
-}
+class Sigmoid:
+    def __call__(self, z: Floats) -> Floats:
+        return sigmoid(z)
+
+    def derivative(self, z: Floats) -> Floats:
+        a = sigmoid(z)
+        slope: Floats = a - a * a
+        return slope
+
+
+class Tanh:
+    def __call__(self, z: Floats) -> Floats:
+        a: Floats = 2 * sigmoid(2 * z) - 1
+        return a
+
+    def derivative(self, z: Floats) -> Floats:
+        a = self(z)
+        slope: Floats = 1.0 - a * a
+        return slope
 
 
 @dataclass(frozen=True, eq=False)
-class Net:
+class Dropout:
+    f: Activation
+    mask: Floats  # 0 for a unit that is off, and 1 / (1 - p) for one that is kept
+
+    def __call__(self, z: Floats) -> Floats:
+        return self.f(z) * self.mask
+
+    def derivative(self, z: Floats) -> Floats:
+        return self.f.derivative(z) * self.mask
+
+
+ACTIVATIONS: dict[str, Activation] = {
+    "relu": ReLU(),
+    "tanh": Tanh(),
+    "logistic": Sigmoid(),
+    "identity": Identity(),
+}
+
+
+def flatten(W: ByLayer, b: ByLayer) -> Floats:
+    """Each layer's weights and then its biases, as one vector."""
+    return np.concatenate([part.ravel() for k in sorted(W) for part in (W[k], b[k])])
+
+
+@dataclass(frozen=True)
+class Architecture:
     sizes: tuple[int, ...]  # the inputs, then each layer
     activations: tuple[str, ...]  # of each layer
-    w: Floats  # each layer's weights, then its biases
-
-    @classmethod
-    def random(
-        cls, X: Floats, sizes: tuple[int, ...], bends: tuple[str, ...], rng: np.random.Generator
-    ) -> "Net":
-        """Glorot's weights, with biases that put
-        each unit's bend among the points X.
-        """
-        inputs, parts = len(X), []
-        for n, bend in zip(sizes, bends, strict=True):
-            reach = np.sqrt(6 / (len(X) + n))
-            W = rng.uniform(-reach, reach, (n, len(X)))
-            z = W @ X
-            off_centre = rng.uniform(-1, 1, n) * (bend != "identity")
-            b = off_centre * z.std(axis=1) - z.mean(axis=1)
-            parts += [W.ravel(), b]
-            X = ACTIVATIONS[bend].of(z + b[:, None])
-        return cls((inputs, *sizes), bends, np.concatenate(parts))
-
-    def at(self, w: Floats) -> "Net":
-        return Net(self.sizes, self.activations, w)
 
     @cached_property
-    def layers(self) -> list[tuple[Floats, Floats, Activation]]:
-        layers, start = [], 0
-        for k, name in enumerate(self.activations):
-            m, n = self.sizes[k : k + 2]
-            end = start + m * n
-            W = self.w[start:end].reshape(n, m)
-            b = self.w[end : end + n, None]
-            layers.append((W, b, ACTIVATIONS[name]))
-            start = end + n
-        return layers
+    def functions(self) -> Activations:
+        return {k: ACTIVATIONS[name] for k, name in enumerate(self.activations, start=1)}
+
+    @cached_property
+    def starts(self) -> tuple[int, ...]:
+        """Where each layer's weights begin in the vector of them all, and where that ends."""
+        return tuple(np.cumsum([0, *((m + 1) * n for m, n in pairwise(self.sizes))]).tolist())
+
+    def unpack(self, w: Floats) -> tuple[ByLayer, ByLayer]:
+        W, b = {}, {}
+        for k, (m, n) in enumerate(pairwise(self.sizes), start=1):
+            first, last = self.starts[k - 1], self.starts[k]
+            W[k] = w[first : last - n].reshape(n, m)
+            b[k] = w[last - n : last, None]
+        return W, b
+
+    def random_weights(self, X: Floats, rng: np.random.Generator) -> Floats:
+        W, b = {}, {}
+        for k, n in enumerate(self.sizes[1:], start=1):
+            # Glorot initialisation, with biases that
+            # put each unit's bend among the points
+            limit = np.sqrt(6 / (len(X) + n))
+            W[k] = rng.uniform(-limit, limit, (n, len(X)))
+            z = W[k] @ X
+            off_centre = rng.uniform(-1, 1, n) * (self.activations[k - 1] != "identity")
+            b[k] = off_centre * z.std(axis=1) - z.mean(axis=1)
+            X = self.functions[k](z + b[k][:, None])
+        return flatten(W, b)
 
     def is_weight(self) -> Floats:
         """1 for a weight and 0 for a bias."""
         parts = [np.repeat([1.0, 0.0], [m * n, n]) for m, n in pairwise(self.sizes)]
         return np.concatenate(parts)
 
+    def at(self, w: Floats) -> "Net":
+        return Net(self.sizes, self.activations, w)
+
+
+@dataclass(frozen=True, eq=False)
+class Net(Architecture):
+    """An architecture with its weights, for pictures and predictions."""
+
+    w: Floats
+
+    @cached_property
+    def layers(self) -> list[tuple[Floats, Floats, Callable[[Floats], Floats]]]:
+        W, b = self.unpack(self.w)
+        return [(W[k], b[k], f) for k, f in self.functions.items()]
+
     def part(self, first: int, last: int) -> "Net":
         """From one row of units to a later one."""
-        ends = np.cumsum([0, *((m + 1) * n for m, n in pairwise(self.sizes))])
-        w = self.w[ends[first] : ends[last]]
+        w = self.w[self.starts[first] : self.starts[last]]
         return Net(self.sizes[first : last + 1], self.activations[first:last], w)
 
-    @property
-    def all_on(self) -> Masks:
-        return (None,) * len(self.activations)
-
     def signals(self, X: Floats) -> Signals:
-        return next(forward(self, X, self.all_on, lambda a: a))
+        a = [X]
+        for W, b, f in self.layers:
+            a.append(f(W @ a[-1] + b))
+        return tuple(a)
 
     def __call__(self, X: Floats) -> Floats:
         size = max(CHUNK // max(self.sizes), 64)
         starts = range(0, X.shape[1] or 1, size)
         return np.hstack([self.signals(X[:, n : n + size])[-1] for n in starts])
-
-    def gradient(self, a: Signals, error: Floats) -> tuple[Floats, Signals]:
-        return next(backward(self, a, self.all_on, error, lambda *both: both))
-
-
-def forward(net: Net, X: Floats, on: Masks, show: Callable[[Signals], S]) -> Pass[S]:
-    # Forward: each layer weighs the one before
-    a = [X]
-    for k, (W, b, f) in enumerate(net.layers):
-        z = W @ kept(a[k], on[k]) + b
-        a.append(f.of(z))
-    state = show(tuple(a))
-    yield state
-    return state
-
-
-def backward(
-    net: Net, a: Signals, on: Masks, error: Floats, show: Callable[[Floats, Signals], S]
-) -> Pass[S]:
-    # Backward: pass the blame from layer to
-    # layer, by the chain rule
-    blame = [error]
-    g: list[Floats] = []
-    for k in reversed(range(len(net.layers))):
-        W, _, f = net.layers[k]
-        dz = blame[0] * f.slope(a[k + 1])
-        dW = dz @ kept(a[k], on[k]).T
-        g[:0] = dW.ravel(), dz.sum(axis=1)
-        blame.insert(0, kept(W.T @ dz, on[k]))
-    mean = np.concatenate(g) / error.shape[1]
-    state = show(mean, tuple(blame))
-    yield state
-    return state
-
-
-def kept(a: Floats, mask: Floats | None) -> Floats:
-    return a if mask is None else a * mask
-
-
-def dropout(net: Net, share: float, points: int, rng: np.random.Generator) -> Masks:
-    """Turns hidden units off, and the rest up to match."""
-    if not share:
-        return net.all_on
-    draws = (rng.random((n, points)) for n in net.sizes[1:-1])
-    return None, *((draw >= share) / (1 - share) for draw in draws)

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from mlviz.algorithms.descent import rules_explain
+from mlviz.algorithms.descent import settings
 from mlviz.algorithms.settings import Choice, Layers, Number
 
 LAYERS = Layers("Hidden layers", "The number of units in each.", main=True)
 ACTIVATION = Choice(
     "Activation",
-    "The bend in each hidden unit. Without one, the network is linear.",
-    options={"relu": "ReLU", "tanh": "Tanh", "logistic": "Sigmoid", "identity": "None"},
+    "The non-linear function in each hidden unit. Without one, the network is linear.",
+    options={"relu": "ReLU", "tanh": "Tanh", "logistic": "Sigmoid", "identity": "Identity"},
 )
-LEARNING_RATE = replace(rules_explain.LEARNING_RATE, slider=(1e-4, 3))
-MOMENTUM = replace(rules_explain.MOMENTUM, when={"optimizer": ("momentum", "nesterov", "adam")})
+LEARNING_RATE = replace(settings.LEARNING_RATE, slider=(1e-4, 3))
+MOMENTUM = replace(settings.MOMENTUM, when={"optimizer": ("momentum", "nesterov", "adam")})
 BATCH_SIZE = Number(
     "Batch size",
     "Points for each update.",
@@ -23,7 +23,7 @@ BATCH_SIZE = Number(
     live=True,
 )
 EPOCHS = Number(
-    "Most epochs",
+    "Max epochs",
     "How many times every point may be used.",
     slider=(10, 5000),
     log=True,

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, pairwise
+from typing import ClassVar
 
 import numpy as np
 
 from mlviz.algorithms.cross_entropy import point_losses, probability
-from mlviz.algorithms.networks.layers import Net
+from mlviz.algorithms.networks.layers import Architecture, Net
 from mlviz.arrays import Floats
 from mlviz.data.plane import spread
 from mlviz.data.sample import Sample, Scaler
@@ -58,6 +59,8 @@ def even_scaler(X: Floats) -> Scaler:
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    listed: ClassVar[bool] = False  # its arrays are the code's X and Y
+
     inputs: Inputs
     targets: Scaler | None  # from the outputs to the values they stand for; None for classes
     A: Floats  # inputs x points
@@ -94,19 +97,31 @@ class Task:
         """Turns a loss into the units of the values predicted."""
         return float(self.targets.scale[0] ** 2) if self.targets else 1.0
 
-    def guess(self, z: Floats) -> Floats:
+    def prediction(self, z: Floats) -> Floats:
+        # The output itself, or its sigmoid or softmax
         return z if self.targets else probability(z)
 
     def losses(self, z: Floats, Y: Floats) -> Floats:
         return np.asarray(((z - Y) ** 2).sum(axis=0) / 2) if self.targets else point_losses(z, Y)
 
-    def loss(self, net: Net, held_out: bool = False) -> float:
-        if not held_out:
-            return float(self.losses(outputs_of(self, net), self.Y).mean())
+    def outputs(self, network: Architecture, w: Floats) -> Floats:
+        """For the training rows. A step's loss and its accuracy share this one pass."""
+        return _outputs(self, network, w.tobytes())
+
+    def loss(self, network: Architecture, w: Floats) -> float:
+        return float(self.losses(self.outputs(network, w), self.Y).mean())
+
+    def test_loss(self, net: Net) -> float:
         return float(self.losses(net(self.A_test), self.Y_test).mean()) if self.Y_test.size else 0.0
 
-    def blind_loss(self) -> float:
-        """Of the best guess that ignores the inputs."""
+    def decided(self, z: Floats) -> Floats:
+        """The values or the classes that those outputs stand for."""
+        if self.targets:
+            return self.targets.to_user(z[0])
+        return np.asarray(z[0] > 0 if len(z) == 1 else z.argmax(axis=0), dtype=int)
+
+    def baseline_loss(self) -> float:
+        """Of the best prediction that ignores the inputs."""
         mean = self.Y.mean(axis=1, keepdims=True)
         if not self.targets:
             mean = np.log(mean / (1 - mean) if len(mean) == 1 else mean)
@@ -114,9 +129,8 @@ class Task:
 
 
 @lru_cache(maxsize=3)
-def outputs_of(task: Task, net: Net) -> Floats:
-    """For the training points. A step's loss and its accuracy share this one pass."""
-    return net(task.A)
+def _outputs(task: Task, network: Architecture, w: bytes) -> Floats:
+    return network.at(np.frombuffer(w))(task.A)
 
 
 def size_objection(points: int, *networks: tuple[int, ...]) -> str:

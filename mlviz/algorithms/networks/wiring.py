@@ -48,8 +48,8 @@ class Wiring:
 
     def heat(self, place: Place, legend: str = "") -> Heat:
         layer, unit = place
-        reach = self._reach(self._samples())[layer][unit]
-        values = pointwise(lambda xy: self.net.signals(self.feed(xy))[layer][unit] / reach)
+        fullest = self._fullest(self._samples())[layer][unit]
+        values = pointwise(lambda xy: self.net.signals(self.feed(xy))[layer][unit] / fullest)
         return Heat("unit", values, legend=legend or self.name(place))
 
     def _samples(self) -> Signals:
@@ -57,20 +57,20 @@ class Wiring:
         xy = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys[::-1], SIDE)])
         return tuple(map(np.nan_to_num, self.net.signals(self.feed(xy))))
 
-    def _reach(self, samples: Signals) -> list[Floats]:
+    def _fullest(self, samples: Signals) -> list[Floats]:
         """The value drawn at full tint: 1 for a unit that cannot pass it."""
         return [
-            np.ones(len(a)) if bend in ("tanh", "logistic") else np.abs(a).max(axis=1) + 1e-300
-            for a, bend in zip(samples, ("", *self.net.activations), strict=True)
+            np.ones(len(a)) if name in ("tanh", "logistic") else np.abs(a).max(axis=1) + 1e-300
+            for a, name in zip(samples, ("", *self.net.activations), strict=True)
         ]
 
     def layers(self) -> list[Layer]:
         samples, last = self._samples(), len(self.net.activations)
         layers = []
-        for k, (a, reach) in enumerate(zip(samples, self._reach(samples), strict=True)):
+        for k, (a, fullest) in enumerate(zip(samples, self._fullest(samples), strict=True)):
             names = {0: self.input_names, last: self.output_names}.get(k)
             units = []
-            for j, values in enumerate(a[:MOST_UNITS] / reach[:MOST_UNITS, None]):
+            for j, values in enumerate(a[:MOST_UNITS] / fullest[:MOST_UNITS, None]):
                 bias = f"\nbias {number(self.net.layers[k - 1][1][j, 0])}" if k else ""
                 image, line = None, None
                 if self.curves:

@@ -13,8 +13,8 @@ TOO_LARGE = "The values are too large to compute with."
 FOR_CLASSES = {"task": ("classification",)}
 
 CRITERION = Choice(
-    "Impurity",
-    "How mixed a group of points is. Regression always uses the squared error.",
+    "Criterion",
+    "The impurity: how mixed a node's classes are. Regression always uses the variance.",
     options={"gini": "Gini", "entropy": "Entropy"},
     when=FOR_CLASSES,
 )
@@ -25,18 +25,22 @@ CLASS_WEIGHT = Choice(
     when=FOR_CLASSES,
 )
 MAX_DEPTH = Number(
-    "Most depth",
-    "The longest chain of questions.",
+    "Max depth",
+    "The longest path from the root to a leaf.",
     slider=(1, 12),
     whole=True,
     least=1,
     none="no limit",
 )
 MIN_SAMPLES_LEAF = Number(
-    "Smallest leaf", "The fewest points that a leaf may hold.", slider=(1, 50), whole=True, least=1
+    "Min samples per leaf",
+    "The fewest rows that a leaf may hold.",
+    slider=(1, 50),
+    whole=True,
+    least=1,
 )
 MAX_FEATURES = Number(
-    "Features tried",
+    "Max features",
     "How many features, drawn at random, each node may choose from.",
     slider=(1, 10),
     whole=True,

@@ -91,13 +91,13 @@ class TreePicture:
         key, boxes = DECISION if whole else "one tree", self.slice.boxes[leaves]
         return [
             Boxes(key, boxes, winners, lead, legend="leaf: purer is stronger"),
-            self.cuts("ink") if whole else self.cuts("accent", 2.4, "this tree's cuts"),
+            self.cuts("ink") if whole else self.cuts("accent", 2.4, "this tree's splits"),
         ]
 
     def steps(self, now: AnyMoment) -> tuple[Floats]:
         return self.slice.staircase(now, lambda X: self.tree.outputs(X)[0])
 
-    def cuts(self, role: Role, width: float = 1.8, legend: str = "cut") -> Lines:
+    def cuts(self, role: Role, width: float = 1.8, legend: str = "split") -> Lines:
         return Lines("cuts", self.slice.cuts_made(self.tree.branches), role, width, legend=legend)
 
     def light(self, key: str, node: int, legend: str, strength: float = 0) -> list[Mark]:

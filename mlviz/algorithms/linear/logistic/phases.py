@@ -4,31 +4,25 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from mlviz.algorithms.cross_entropy_formulas import cross_entropy_of, is_sure, probability_of
 from mlviz.algorithms.linear.formulas import Terms, batch_words, update_sentence
 from mlviz.algorithms.linear.logistic.params import Params
 from mlviz.algorithms.moment import Ending, Moment
 from mlviz.algorithms.phase import Account, phase
 from mlviz.data.sample import Sample
 from mlviz.maths import (
-    Expr,
     Formula,
     Index,
     Symbol,
-    absolute,
-    exp,
     inverse,
-    larger,
-    ln,
     product,
     total,
-    xlog,
 )
 from mlviz.scene.words import length, number, percent
 
 Now = Moment[Sample, Params]
 
 MOST_MULTIPLIED = 200  # rows, past which their likelihood would underflow
-SUREST = 18  # a score past which 1 − p has lost half its digits
 
 
 def _n(now: Now) -> Symbol:
@@ -50,14 +44,7 @@ def _strength(terms: Terms) -> Iterator[Symbol]:
 def _predictions(terms: Terms, i: Index, w: Symbol, computed: object) -> tuple[Formula, Formula]:
     k, over = next(iter(terms.classes), None), (i, *terms.classes)
     z = Formula("z", "score" if k else "log odds", w @ terms.x(i), over=over, each=k)
-    if k is None:
-        meaning = "probability of the class with y = 1, by the sigmoid"
-        return z, Formula("p", meaning, 1 / (1 + exp(-z)), computed)
-    shifted: Expr = z
-    if np.abs(z.value).max() > 500:
-        shifted = z - Symbol("z^{\\max}", "the row's largest score", z.value.max(axis=1), i)
-    softmax = exp(shifted) / total(k, exp(shifted))
-    return z, Formula("p", "probability of the class, by softmax", softmax, computed, over=over)
+    return z, probability_of("p", z, i, k, computed)
 
 
 def _targets(terms: Terms, i: Index) -> Symbol:
@@ -73,22 +60,12 @@ def _loss(terms: Terms) -> Iterator[Symbol]:
     now, i, w = terms.now, terms.now.rows, terms.weights()
     loss, y = now.state.objective, _targets(terms, i)
     z, p = _predictions(terms, i, w, loss.predict(loss.X @ w.value.T))
-    sure = np.abs(z.value).max() > SUREST
-    if not terms.classes and sure:  # the same, without a logarithm of 0
-        own = larger((1 - 2 * y) * z, 0) + ln(1 + exp(-absolute(z)))
-    elif not terms.classes:
-        own = -(y * ln(p) + (1 - y) * ln(1 - p))
-    elif sure:
-        top = Symbol(r"z^{\max}", "the row's largest score", z.value.max(axis=1), i)
-        own = ln(total(terms.classes[0], exp(z - top))) + (top - total(terms.classes[0], y * z))
-    else:
-        own = -total(terms.classes[0], xlog(y, ln(p)))
-    each = Formula(r"\ell", "the row's cross-entropy", own)
+    each = cross_entropy_of(z, p, y, i, next(iter(terms.classes), None))
     penalties = list(terms.penalty(w))
     name = "mean cross-entropy (log loss)" if penalties else now.loss_name
     mean = Formula("E", name, 1 / _n(now) * total(i, each), loss.cross_entropy(w.value))
     yield from (z, p, each, mean)
-    if len(i) <= MOST_MULTIPLIED and not sure:
+    if len(i) <= MOST_MULTIPLIED and not is_sure(z):
         chance = total(terms.classes[0], y * p) if terms.classes else p**y * (1 - p) ** (1 - y)
         meaning = "likelihood of the classes, which equals exp(−nE)"
         computed = np.exp(-len(i) * loss.cross_entropy(w.value))

@@ -129,7 +129,7 @@ ALGORITHM = Algorithm(
             LINE, 4, solver="batch", learning_rate=0.25, tol=5e-3
         ),
         "Why scaling matters": _example(
-            Shape("line", 50, 0.4), 60, solver="batch", degree=2, learning_rate=0.01, tol=5e-3
+            Shape("line", 50, 0.4), 60, solver="batch", degree=2, learning_rate=0.005, tol=5e-3
         ),
     },
     learned=learned,

@@ -1,54 +1,18 @@
-"""An autoencoder: a network that copies its input through a narrow middle."""
+"""An autoencoder: a network whose target is its input, which must get through a bottleneck."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated
-
-from mlviz.algorithms.descent.rules import Move
-from mlviz.algorithms.descent.rules_explain import OPTIMIZER
-from mlviz.algorithms.legacy import Steps, Streams
-from mlviz.algorithms.networks import settings
-from mlviz.algorithms.networks.backprop import Restraint, State, train
-from mlviz.algorithms.networks.layers import Net
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.networks.autoencoder.params import Params
+from mlviz.algorithms.networks.fit import fit_network
+from mlviz.algorithms.networks.layers import Architecture, Net
+from mlviz.algorithms.networks.schedule import Schedule, WeightPenalty
 from mlviz.algorithms.networks.task import Task, even_scaler
-from mlviz.algorithms.settings import Number
+from mlviz.algorithms.variables import Variables, hidden
 from mlviz.data.sample import Sample
-
-LAYERS = replace(
-    settings.LAYERS,
-    help="The units in each of the encoder's layers. The decoder mirrors them.",
-    most_layers=3,
-)
-
-
-@dataclass(frozen=True)
-class Params:
-    n_components: Annotated[
-        int,
-        Number(
-            "Code size",
-            "How many numbers each point is squeezed into.",
-            slider=(1, 4),
-            whole=True,
-            least=1,
-            most=64,
-            main=True,
-        ),
-    ] = 1
-    hidden_layer_sizes: Annotated[tuple[int, ...], LAYERS] = (8,)
-    learning_rate: Annotated[float, settings.LEARNING_RATE] = 0.01
-    activation: Annotated[str, settings.ACTIVATION] = "tanh"
-    optimizer: Annotated[str, OPTIMIZER] = "adam"
-    momentum: Annotated[float, settings.MOMENTUM] = 0.9
-    batch_size: Annotated[int, settings.BATCH_SIZE] = 16
-    max_iter: Annotated[int, settings.EPOCHS] = 200
-    tol: Annotated[float, settings.TOLERANCE] = 1e-4
-    n_iter_no_change: Annotated[int, settings.PATIENCE] = 20
-    detail: Annotated[str, settings.DETAIL] = "start"
 
 
 def layer_sizes(features: int, params: Params) -> tuple[int, ...]:
-    hidden = params.hidden_layer_sizes
-    return *hidden, params.n_components, *hidden[::-1], features
+    units = params.hidden_layer_sizes
+    return *units, params.n_components, *units[::-1], features
 
 
 def halves(net: Net) -> tuple[Net, Net]:
@@ -57,19 +21,12 @@ def halves(net: Net) -> tuple[Net, Net]:
     return net.part(0, middle), net.part(middle, 2 * middle)
 
 
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    if start is None:
-        # The target is the input itself, which
-        # must get through the narrow middle
-        task = Task.copying(data, even_scaler(data.X))
-        sizes = layer_sizes(len(task.A), params)
-        depth = len(params.hidden_layer_sizes)
-        half = *[params.activation] * depth, "identity"
-        net = Net.random(task.A, sizes, half + half, random.init)
-        state = State("start", task, net, Move.none(net.w))
-        yield state
-    else:
-        task = Task.copying(data, start.task.inputs.scaler)
-        state = replace(start, task=task)
-
-    return (yield from train(state, params, Restraint(), random.batches))
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    task = Task.copying(data, start.task.inputs.scaler if start else even_scaler(data.X))
+    half = *[params.activation] * len(params.hidden_layer_sizes), "identity"
+    network = Architecture((len(task.A), *layer_sizes(len(task.A), params)), half + half)
+    updates = start.updates if start else 0
+    schedule = Schedule(len(data.X), network, params, 0, random.batches, updates)
+    penalty = WeightPenalty.of(network)
+    return fit_network(task, network, penalty, params, schedule, random.init, start)

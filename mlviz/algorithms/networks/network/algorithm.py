@@ -1,135 +1,36 @@
-"""What the neural network shows and says."""
+"""The neural network as the catalogue has it."""
 
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
-import numpy as np
-
-from mlviz.algorithms import supervised
-from mlviz.algorithms.legacy import Algorithm, Estimator, Example, Formula, Scene
-from mlviz.algorithms.networks import backprop_explain as common
-from mlviz.algorithms.networks.backprop_explain import Now
-from mlviz.algorithms.networks.network.fit import Params, fit
-from mlviz.algorithms.networks.network.panels import galleries, panels, shows_pictures, wiring_of
-from mlviz.algorithms.networks.task import input_count, outputs_of, size_objection
-from mlviz.algorithms.networks.wiring import Wiring
+from mlviz.algorithms.base import Algorithm, Estimator, Loss
+from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
+from mlviz.algorithms.networks import phases, reports
+from mlviz.algorithms.networks.network.fit import fit
+from mlviz.algorithms.networks.network.params import Params
+from mlviz.algorithms.networks.network.picture import draw, predict, probabilities
+from mlviz.algorithms.networks.phases import Now, net_of
+from mlviz.algorithms.networks.task import Task, input_count, size_objection
+from mlviz.algorithms.phase import phases_of
 from mlviz.arrays import Floats
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
-from mlviz.scene.marks import Dots, Labels, Lines, Mark, halos, segments
-from mlviz.scene.words import count, number, percent, tex
-
-MOST_LABELS = 16
 
 
-def explain(now: Now) -> Any:
-    state, data, wiring = now.state, now.data, wiring_of(now)
-    sentence, formula = _words(now, wiring)
-    probe = partial(supervised.probe_probabilities, data, state.probabilities)
-    if data.regression:
-        probe = partial(supervised.probe_value, data, state.predict)
-    return Scene(
-        sentence,
-        formula,
-        (*_model_marks(now, wiring), *_step_marks(now), *common.batch_marks(now)),
-        partial(panels, now, wiring),
-        common.figures(now),
-        probe,
-        stage=(galleries(now),) if shows_pictures(now) else (),
+def loss(params: Params) -> Loss:
+    name, what = "cross-entropy", "the mean cross-entropy"
+    if params.task == "regression":
+        name, what = "½ MSE", "half the mean squared error (MSE)"
+    penalty = f", plus an {params.penalty.upper()} penalty on the weights" * (
+        params.penalty != "none"
     )
+    return Loss(name, reports.loss_of, f"Minimise {what}{penalty}.")
 
 
-def _model_marks(now: Now, wiring: Wiring) -> list[Mark]:
-    state, data, hovered = now.state, now.data, wiring.find(now.hovered)
-    unit: list[Mark] = []
-    if hovered:
-        unit = [wiring.heat(hovered)]
-    elif state.phase == "backward":
-        blamed = common.most_blamed(state)
-        unit = [wiring.heat(blamed, f"most to blame: {wiring.name(blamed)}")]
-    if data.regression:
-        return [*unit, supervised.fitted_curve(now, state.predict)]
-    regions = supervised.decision_regions(data, state.probabilities)
-    if unit:
-        return [
-            *unit,
-            replace(regions, key="outline", proposal=True, proposal_role="ink", tint_legend=""),
-        ]
-    return [regions]
-
-
-def _guesses(now: Now) -> Floats:
-    """For the batch, as the forward pass made them: with any units dropped."""
-    task, batch = now.state.task, now.state.batch
-    assert batch
-    if task.targets:
-        return task.targets.to_user(batch.a[-1][0])
-    p = task.guess(batch.a[-1])
-    return np.concatenate([1 - p, p]) if len(p) == 1 else p
-
-
-def _step_marks(now: Now) -> list[Mark]:
-    state, data, batch = now.state, now.data, now.state.batch
-    if state.phase == "update":
-        before = common.before_update(state)
-        if data.regression:
-            path = supervised.curve_in_view(now, before.predict)
-            return [Lines("before", path, "accent", dashed=True, legend="before the update")]
-        regions = supervised.decision_regions(data, before.probabilities, tint_legend="")
-        return [replace(regions, key="before", proposal=True, legend="before the update")]
-    if batch is None or state.phase not in ("forward", "loss"):
-        return []
-    xy, guesses = data.xy[batch.rows], _guesses(now)
-    if data.regression:
-        guessed = np.column_stack([xy[:, 0], guesses])[: common.MOST_RINGS]
-        marks: list[Mark] = [Dots("guesses", guessed, "accent", "dot", 10, legend="guess")]
-        if state.phase == "loss":
-            sticks = segments(xy[: len(guessed)], guessed)
-            marks.append(Lines("errors", sticks, "accent", 3, legend="error"))
-        return marks
-    if state.phase == "loss":
-        return [halos("errors", xy, np.abs(batch.error).max(axis=0), "accent", "error")]
-    if shows_pictures(now):  # the gallery has the guesses
-        return []
-    texts = (f"  {data.class_name(p.argmax())} {p.max():.0%}" for p in guesses.T[:MOST_LABELS])
-    return [Labels("guesses", xy[:MOST_LABELS], tuple(texts), "accent", 14)]
-
-
-def _words(now: Now, wiring: Wiring) -> tuple[str, Formula]:
-    state, data, batch = now.state, now.data, now.state.batch
-    if batch is None:
-        loss = now.trail("curve")[-1]
-        return (
-            f"The {len(state.net.w):,} weights and biases start at random, so the network knows "
-            f"nothing yet. Its loss is {number(loss)}."
-        ), Formula(common.loss_symbols(state), f"= {tex(loss)}")
-    if state.phase not in ("forward", "loss"):
-        return common.training_words(now, wiring)
-    truth, guesses = data.y[batch.rows[0]], _guesses(now)
-    if state.phase == "forward":
-        dropped = sum(int((mask[:, 0] == 0).sum()) for mask in batch.on if mask is not None)
-        without = f", with {count(dropped, 'unit')} dropped," if dropped else ""
-        if data.regression:
-            guess = number(guesses[0])
-        else:
-            guess = (
-                f"{data.class_name(guesses[:, 0].argmax())}, {percent(guesses[:, 0].max())} sure"
-            )
-        return (
-            f"A batch of {count(len(batch.rows), 'point')} flows through the layers. "
-            f"For the one in the black ring{without} the network says {guess}."
-        ), common.forward_formula(state)
-    if data.regression:
-        verdict = f"is at {number(truth)}, and the guess was {number(guesses[0])}"
-    else:
-        verdict = f"is of class {data.class_name(truth)}, which got {percent(guesses[truth, 0])}"
-    loss = common.batch_loss(state)
-    return (
-        f"Each guess is compared with the truth. The ringed point {verdict}. "
-        f"The batch's loss is {number(loss)}."
-    ), Formula(common.loss_symbols(state), f"= {tex(loss)}")
+def fitted(now: Now) -> Floats:
+    state = now.state
+    task: Task = state.task
+    return task.decided(task.outputs(state.network, state.w))
 
 
 def objection(data: Sample, params: Params) -> str:
@@ -143,9 +44,9 @@ def objection(data: Sample, params: Params) -> str:
 def learned(now: Now) -> dict[str, Any]:
     """Squares, products and sines are those of the scaled features."""
     task = now.state.task
-    inputs = common.chained(now.data.scaler, task.inputs.scaler)
-    found = common.in_user_units(
-        now.state.net, inputs if "linear" in task.inputs.kinds else None, task.targets
+    inputs = reports.chained(now.data.scaler, task.inputs.scaler)
+    found = reports.in_user_units(
+        net_of(now.state), inputs if "linear" in task.inputs.kinds else None, task.targets
     )
     return found | {"n_iter": now.state.epoch}
 
@@ -187,17 +88,19 @@ def _example(data: Shape | Real, speed: float, test_share: float = 0.25, **value
 
 ALGORITHM = Algorithm(
     id="neural-network",
-    tagline="Layers of simple units, tuned by passing errors backwards.",
+    fit=fit,
     needs="classes",
     params=Params,
-    phases=common.PHASES,
-    fit=fit,
-    explain=explain,
-    conclude=common.conclude,
-    track=common.track,
-    curve_label="loss",
-    learned=learned,
-    metrics=common.metrics,
+    objection=objection,
+    carries_on=True,
+    track=reports.track,
+    tagline="Layers of simple units, trained by backpropagation.",
+    loss=loss,
+    phases=phases_of(phases),
+    draw=draw,
+    meanings=reports.MEANINGS,
+    marks={"w": "regions", "W": "regions", "inputs": "batch", "X": "batch", "Y": "batch"},
+    conclude=reports.conclude,
     example=_example(
         Shape("circles", 200),
         4,
@@ -208,6 +111,15 @@ ALGORITHM = Algorithm(
         n_iter_no_change=10,
     ),
     presets={
+        BY_HAND: by_hand(
+            typed_points([(0, 0), (0, 1), (1, 0), (1, 1)], "ABBA"),
+            hidden_layer_sizes=(2,),
+            activation="logistic",
+            optimizer="sgd",
+            learning_rate=1,
+            penalty="none",
+            max_iter=2,
+        ),
         "Two spirals": _example(
             Shape("spirals", 300, 0.2),
             15,
@@ -229,6 +141,7 @@ ALGORITHM = Algorithm(
         "Overfitting": _example(
             Shape("overlapping", 80, 0.7), 30, 0.5, hidden_layer_sizes=(10, 10), max_iter=400
         ),
+        "Long epochs": _example(Shape("moons", 1000), 4, batch_size=4, max_iter=10),
         "Dropout": _example(Shape("moons", 200), 4, dropout=0.25, batch_size=10, max_iter=60),
         "A curve from ReLUs": _example(
             Shape("sine", 120, 0.2),
@@ -241,7 +154,10 @@ ALGORITHM = Algorithm(
             Real("digits"), 4, hidden_layer_sizes=(16,), learning_rate=0.004, alpha=0.1, max_iter=50
         ),
     },
-    objection=objection,
-    fitted=lambda state: state.decided(outputs_of(state.task, state.net)),
+    learned=learned,
+    metrics=reports.metrics,
+    predict=predict,
+    fitted=fitted,
+    probabilities=probabilities,
     reference=reference,
 )

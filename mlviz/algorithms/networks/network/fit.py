@@ -1,92 +1,21 @@
 """A multi-layer perceptron, for classes or numbers."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated
-
-from mlviz.algorithms.descent.rules import Move
-from mlviz.algorithms.descent.rules_explain import OPTIMIZER
-from mlviz.algorithms.legacy import Steps, Streams
-from mlviz.algorithms.networks import settings
-from mlviz.algorithms.networks.backprop import Restraint, State, train
-from mlviz.algorithms.networks.layers import Net
+from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.networks.fit import fit_network
+from mlviz.algorithms.networks.layers import Architecture
+from mlviz.algorithms.networks.network.params import Params
+from mlviz.algorithms.networks.schedule import Schedule, WeightPenalty
 from mlviz.algorithms.networks.task import Task
-from mlviz.algorithms.settings import TASK, Choice, Number, Switches
+from mlviz.algorithms.variables import Variables, hidden
 from mlviz.data.sample import Sample
 
 
-@dataclass(frozen=True)
-class Params:
-    task: Annotated[str, TASK] = "classification"
-    hidden_layer_sizes: Annotated[tuple[int, ...], settings.LAYERS] = (8, 8)
-    learning_rate: Annotated[float, settings.LEARNING_RATE] = 0.01
-    activation: Annotated[str, settings.ACTIVATION] = "relu"
-    inputs: Annotated[
-        tuple[str, ...],
-        Switches(
-            "Inputs",
-            "The features, their squares, their products in pairs, and sin 2x of each.",
-            options={"linear": "x", "squares": "x²", "products": "x₁x₂", "sines": "sin"},
-        ),
-    ] = ("linear",)
-    optimizer: Annotated[str, OPTIMIZER] = "adam"
-    momentum: Annotated[float, settings.MOMENTUM] = 0.9
-    batch_size: Annotated[int, settings.BATCH_SIZE] = 32
-    penalty: Annotated[
-        str,
-        Choice(
-            "Penalty",
-            "L2 shrinks all weights; L1 drives the idle ones towards zero.",
-            options={"none": "None", "l1": "L1", "l2": "L2"},
-            live=True,
-        ),
-    ] = "l2"
-    alpha: Annotated[
-        float,
-        Number(
-            "Strength  α",
-            "Of the penalty on large weights.",
-            slider=(1e-5, 3),
-            log=True,
-            least=0,
-            live=True,
-            when={"penalty": ("l1", "l2")},
-        ),
-    ] = 1e-4
-    dropout: Annotated[
-        float,
-        Number(
-            "Dropout",
-            "The chance that a hidden unit is off while a point is learned from.",
-            slider=(0, 0.7),
-            least=0,
-            most=0.95,
-            live=True,
-        ),
-    ] = 0.0
-    max_iter: Annotated[int, settings.EPOCHS] = 200
-    tol: Annotated[float, settings.TOLERANCE] = 1e-4
-    n_iter_no_change: Annotated[int, settings.PATIENCE] = 20
-    detail: Annotated[str, settings.DETAIL] = "start"
-
-
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    task = Task.supervised(data, params.inputs)
-    hidden = params.hidden_layer_sizes
-    sizes = *hidden, len(task.Y)
-    bends = *[params.activation] * len(hidden), "identity"
-    if start is None:
-        # Start from small random weights, so
-        # that no two units learn the same thing
-        net = Net.random(task.A, sizes, bends, random.init)
-        state = State("start", task, net, Move.none(net.w))
-        yield state
-    else:
-        state = replace(start, task=task)
-
-    strength = params.alpha * state.net.is_weight()
-    restraint = Restraint(
-        strength if params.penalty == "l1" else None,
-        strength if params.penalty == "l2" else None,
-        params.dropout,
-    )
-    return (yield from train(state, params, restraint, random.batches))
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    task, units = Task.supervised(data, params.inputs), params.hidden_layer_sizes
+    activations = *[params.activation] * len(units), "identity"
+    network = Architecture((len(task.A), *units, len(task.Y)), activations)
+    penalty = WeightPenalty.of(network, params.penalty, params.alpha)
+    updates = start.updates if start else 0
+    schedule = Schedule(len(data.X), network, params, params.dropout, random.batches, updates)
+    return fit_network(task, network, penalty, params, schedule, random.init, start)

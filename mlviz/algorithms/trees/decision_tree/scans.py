@@ -1,11 +1,9 @@
-"""The cuts that a decision tree tries in one leaf: on the canvas, as curves and as a formula."""
+"""The splits that a decision tree tries in one node: on the canvas, and as curves."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Formula
-from mlviz.algorithms.trees.impurity import Target
 from mlviz.algorithms.trees.slices import in_user_units
 from mlviz.algorithms.trees.splits import BARRED, Scan, between
 from mlviz.algorithms.trees.tree_picture import MOST_BARS, TreePicture
@@ -13,15 +11,14 @@ from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, curve
 from mlviz.scene.panels import Bar, Bars, Panel, Plot
-from mlviz.scene.words import number, tex
+from mlviz.scene.words import number
 
 MOST_CANDIDATES = 150
 MOST_CURVES = 2
-GAIN = r"\text{gain} = I - \frac{n_L}{n} I_L - \frac{n_R}{n} I_R"
 
 
 class Tried(NamedTuple):
-    """The allowed cuts along one feature."""
+    """The allowed splits along one feature."""
 
     feature: int
     thresholds: Floats
@@ -54,24 +51,12 @@ def candidates(picture: TreePicture, node: int, tried: Tried) -> list[Mark]:
         return picture.slice.cuts(np.full(n, node), np.full(n, tried.feature), places)
 
     every = 1 + len(tried.thresholds) // MOST_CANDIDATES
-    legend = "candidate cut" if every == 1 else f"1 in {every} candidate cuts"
+    legend = "candidate split" if every == 1 else f"1 in {every} candidate splits"
     best = across(np.array([tried.threshold]))
     return [
-        Lines("tried", across(tried.thresholds[::every]), "accent", 1, opacity=0.22, legend=legend),
+        Lines("gains", across(tried.thresholds[::every]), "accent", 1, opacity=0.22, legend=legend),
         Lines("best", best, "accent", 3, dashed=True, legend="best on this feature"),
     ]
-
-
-def gain_formula(picture: TreePicture, target: Target, node: int, tried: Tried) -> Formula:
-    rows = picture.rows(node)
-    left = picture.data.X[rows, tried.feature] <= tried.threshold
-    sizes = np.array([left.sum(), (~left).sum()])
-    sides = target.contents(np.r_[rows[left], rows[~left]], sizes.cumsum() - sizes, sizes)
-    terms = "".join(
-        rf" - \frac{tex(weight)}{tex(sides.weight.sum())}{tex(mix)}"
-        for weight, mix in zip(sides.weight, sides.impurity, strict=True)
-    )
-    return Formula(GAIN, rf"= {tex(picture.tree.impurity[node])}{terms} = {tex(tried.gain)}")
 
 
 def gain_panels(data: Sample, ranked: list[Tried]) -> list[Panel]:
@@ -91,5 +76,5 @@ def _gain_curve(data: Sample, tried: Tried, top: float) -> Plot:
     (path,) = curve(in_user_units(data, tried.feature, tried.thresholds), tried.gains)
     marks = (Lines("gain", (path,)), Dots("best", path[[tried.gains.argmax()]], "accent", size=11))
     bounds = Bounds.around(path, 0.04)._replace(bottom=-0.05 * top, top=top)
-    title = f"Gain of each cut on {data.feature_names[tried.feature]}"
+    title = f"Gain of each split on {data.feature_names[tried.feature]}"
     return Plot(f"gain {tried.feature}", title, marks, bounds, height=92)

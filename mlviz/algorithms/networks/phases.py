@@ -1,0 +1,273 @@
+"""What every network that `fit.train` trains says and works out at each kind of step."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.descent.formulas import Entries, update_formulas
+from mlviz.algorithms.descent.settings import NAMES
+from mlviz.algorithms.moment import Moment
+from mlviz.algorithms.networks.formulas import Pass, layer, row_loss
+from mlviz.algorithms.networks.layers import Dropout, Net
+from mlviz.algorithms.phase import Account, phase
+from mlviz.algorithms.variables import Variables
+from mlviz.data.sample import Sample
+from mlviz.maths import Formula, Index, Symbol, norm, norm1, sign, total
+from mlviz.scene.words import count, length, number, percent, place
+
+Now = Moment[Sample, Any]
+
+
+def net_of(state: Variables) -> Net:
+    net: Net = state.network.at(state.w)
+    return net
+
+
+def batch_of(now: Now) -> Index:
+    return now.rows.only(now.state.batch)
+
+
+def steepest(now: Now) -> tuple[int, int]:
+    """The unit and the input of the first layer's weight that has the steepest gradient."""
+    state = now.state
+    dW = state.dW[1] if "dW" in state else state.network.unpack(state.g)[0][1]
+    unit, source = np.unravel_index(np.abs(dW).argmax(), dW.shape)
+    return int(unit), int(source)
+
+
+def _is_shown(live: Variables) -> bool:
+    return bool(live.schedule.shown)
+
+
+def _pass(now: Now) -> Pass:
+    names = now.state.task.inputs.names(now.data.feature_names)
+    return Pass(now.code, batch_of(now), now.state.network.activations, names)
+
+
+def _classes(now: Now) -> list[str]:
+    data = now.data
+    return [] if now.state.task.targets else [*map(data.class_name, range(len(data.classes)))]
+
+
+def _copies(now: Now) -> bool:
+    return now.state.task.Y is now.state.task.A
+
+
+def _scaling(now: Now, rows: Any, i: Index) -> Iterator[Formula]:
+    """Wherever the network is not given the features and the targets as they are."""
+    task, data, names = now.state.task, now.data, now.data.feature_names
+    scaler = task.inputs.scaler
+    if (scaler.shift.any() or (scaler.scale != 1).any()) and "linear" in task.inputs.kinds:
+        x = Symbol("x", "the row's features", data.X[rows], i, labels=names)
+        centre = Symbol("c", "what is taken from each", scaler.shift, labels=names)
+        scale = Symbol("s", "what they are all divided by", scaler.scale[0])
+        scaled = (x - centre if scaler.shift.any() else x) / scale
+        computed = now.code.X[: len(names), rows].T
+        yield Formula(layer("a", 0), "the network's inputs", scaled, computed, labels=names)
+
+
+def _target_scaling(now: Now, rows: Any, i: Index) -> Iterator[Formula]:
+    targets = now.state.task.targets
+    if targets and not _copies(now):
+        raw = Symbol(r"y^{\text{raw}}", "the target in the table", now.data.y[rows, None], i)
+        centred = raw - Symbol(r"\bar{y}", "its mean", targets.shift)
+        if targets.scale[0] != 1:
+            centred = centred / Symbol("s", "its standard deviation", targets.scale[0])
+        yield Formula("y", "the target that is learned", centred, now.code.Y[:, rows].T)
+
+
+def _mean_loss(now: Now, each: Formula, n: Symbol, meaning: str, computed: float) -> Formula:
+    (i,), unit = each.over, now.state.task.loss_unit
+    factor = 1 / n if unit == 1 else Symbol("s", "the scale, to undo it", unit**0.5) ** 2 / n
+    return Formula("L", meaning, factor * total(i, each), computed)
+
+
+def _whole_loss(now: Now) -> Iterator[Formula]:
+    state, i, task = now.state, now.rows, now.state.task
+    z = task.outputs(state.network, state.w)
+    yield from _target_scaling(now, slice(None), i)
+    *steps, each = row_loss(z.T, now.code.Y.T, i, _classes(now), task.prediction(z).T)
+    n = Symbol("n", "the number of training rows", len(i))
+    yield from (*steps, each, _mean_loss(now, each, n, now.loss_name, now.loss))
+
+
+def _penalty(now: Now) -> Iterator[Formula]:
+    state, penalty = now.state, now.state.penalty
+    if penalty.kind != "none":
+        alpha = Symbol(r"\alpha", "the regularisation strength", now.code.penalty.alpha)
+        n = Symbol("n_b", "the batch size", state.schedule.size)
+        w = Symbol(
+            "w", "the weights, without the biases", now.code.w[state.network.is_weight() > 0]
+        )
+        charged = alpha / n * norm1(w) if penalty.kind == "l1" else alpha / (2 * n) * norm(w) ** 2
+        meaning = f"{penalty.kind.upper()} penalty, which training adds to the loss"
+        yield Formula("P", meaning, charged, penalty(state.w) / state.schedule.size)
+
+
+@phase("Initialise the weights")
+def initialise(now: Now) -> Account:
+    state = now.state
+    start = f"The {len(state.w):,} weights and biases start at random"
+    if _copies(now):
+        start = (
+            f"The encoder squeezes {count(state.network.sizes[0], 'number')} into a code of "
+            f"{now.params.n_components}, and the decoder reconstructs them. Both start at random"
+        )
+    yield f"{start}, and the {now.loss_name} is {number(now.loss)}."
+    yield from _scaling(now, slice(None), now.rows)
+    yield from _whole_loss(now)
+
+
+@phase("Forward through one layer", numbered=False)
+def forward_layer(now: Now) -> Account:
+    k, i = now.state.k, batch_of(now)
+    name = now.state.network.activations[k - 1]
+    source = f"layer {k - 1}" if k > 1 else "the inputs"
+    then = "" if name == "identity" else ", and applies its activation function"
+    yield (
+        f"Each unit of layer {k} takes a weighted sum of {source}, adds its bias{then}. "
+        f"Row {i.numbers[i.chosen]} gives {place(now.state.a[k][:, i.chosen])}."
+    )
+    yield from _pass(now).forward(k)
+
+
+def _output_words(now: Now, i: Index) -> str:
+    state, data = now.state, now.data
+    z = state.a[len(state.W)][:, i.chosen]
+    if _copies(now):
+        rebuilt = data.scaler.to_user(state.task.targets.to_user(z))
+        code = state.a[len(state.W) // 2][:, i.chosen]
+        return f"gets the code {place(code)} and is reconstructed at {place(rebuilt)}"
+    if state.task.targets:
+        return f"is predicted to be {number(state.task.targets.to_user(z)[0])}"
+    p = state.task.prediction(z[:, None])[:, 0]
+    p = np.append(1 - p, p) if len(p) == 1 else p
+    return f"is given {percent(p.max())} for class {data.class_name(p.argmax())}"
+
+
+@phase("Forward pass", detail=True, numbered=_is_shown)
+def forward(now: Now) -> Account:
+    state, i = now.state, batch_of(now)
+    masks = (f.mask[:, i.chosen] for f in state.f.values() if isinstance(f, Dropout))
+    dropped = sum(int((mask == 0).sum()) for mask in masks)
+    without = f", with {count(dropped, 'unit')} dropped out," if dropped else ""
+    yield (
+        f"A batch of {count(len(i), 'row')} passes through the layers. "
+        f"Row {i.numbers[i.chosen]}{without} {_output_words(now, i)}."
+    )
+    yield from _scaling(now, state.batch, i)
+    for k in state.W:
+        yield from _pass(now).forward(k)
+
+
+def _output_error(now: Now, i: Index, computed: Any) -> Formula:
+    y_hat = Symbol(r"\hat{\mathbf{y}}", "the prediction", now.code.y_hat.T, i)
+    y = Symbol(r"\mathbf{y}", "the target", now.code.Y[:, now.state.batch].T, i)
+    last = len(now.state.W)
+    return Formula(
+        layer(r"\delta", last), f"∂ℓ/∂z at layer {last}, the output", y_hat - y, computed.T
+    )
+
+
+@phase("Compute the loss", detail=True, numbered=_is_shown)
+def loss(now: Now) -> Account:
+    state, code, i, task = now.state, now.code, batch_of(now), now.state.task
+    z = state.a[len(state.W)]
+    mean = float(task.losses(z, task.Y[:, state.batch]).mean()) * task.loss_unit
+    compared = (
+        "reconstruction is compared with its input"
+        if _copies(now)
+        else "prediction is compared with its target"
+    )
+    yield (
+        f"Each {compared}: the batch's {now.loss_name} is {number(mean)}. Its derivative at the "
+        f"output is δ = ŷ − y, {place(state.error[:, i.chosen])} for row {i.numbers[i.chosen]}."
+    )
+    yield from _target_scaling(now, state.batch, i)
+    Y = code.Y[:, state.batch].T
+    *steps, each = row_loss(code.a[len(state.W)].T, Y, i, _classes(now), code.y_hat.T)
+    yield from (*steps, each, _mean_loss(now, each, _pass(now).n, "mean over the batch", mean))
+    yield _output_error(now, i, code.error)
+
+
+def _delta(now: Now, worked: Pass, k: int) -> Formula:
+    if k < len(now.state.W):
+        return worked.backward(k)
+    return _output_error(now, worked.i, now.code.delta[k])
+
+
+@phase("Backward through one layer", numbered=False)
+def backward_layer(now: Now) -> Account:
+    k, worked = now.state.k, _pass(now)
+    source = "The output layer's δ is ŷ − y"
+    if k < len(now.state.W):
+        source = (
+            f"Layer {k}'s δ is layer {k + 1}'s, sent back through the weights and multiplied by "
+            "the activation's derivative"
+        )
+    yield f"{source}. Each weight's gradient is its unit's δ times its input."
+    yield _delta(now, worked, k)
+    yield from worked.gradients(k)
+
+
+@phase("Backpropagation", detail=True, numbered=_is_shown)
+def backward(now: Now) -> Account:
+    state, worked, (unit, source) = now.state, _pass(now), steepest(now)
+    yield (
+        "The chain rule carries δ = ∂ℓ/∂z from the output back through each layer, and so gives "
+        f"every weight's gradient. In layer 1 the steepest, {number(state.dW[1][unit, source])}, "
+        f"is from input {source + 1} to unit {unit + 1}."
+    )
+    for k in reversed(state.W):
+        yield _delta(now, worked, k)
+    yield from worked.chain_rule(unit, source)
+
+
+@phase("Update the weights", detail=True, numbered=_is_shown)
+def update(now: Now) -> Account:
+    state, code, (unit, source) = now.state, now.code, steepest(now)
+    rose = bool(now.loss > now.columns["loss"][now.step - 1])
+    yield (
+        f"{NAMES[now.params.optimizer]} moves the {len(state.w):,} weights and biases by "
+        f"{length(state.w - state.before.w)} in all. {now.loss_change()}"
+        f"{': a batch can mislead, or a step overshoot' * rose}."
+    )
+    at = unit * state.network.sizes[0] + source
+    if state.penalty.kind != "none":
+        dW = Symbol(
+            r"\frac{\partial L}{\partial w}",
+            "from backpropagation",
+            code.before.dW[1][unit, source],
+        )
+        w = Symbol("w'", "the weight, where the gradient was measured", code.W[1][unit, source])
+        alpha = Symbol(r"\alpha", "the regularisation strength", code.penalty.alpha)
+        slope = alpha / _pass(now).n * (sign(w) if state.penalty.kind == "l1" else w)
+        yield Formula("g", "gradient, with the penalty's", dW + slope, code.g[at])
+    entries = Entries(f"weight from input {source + 1} to unit {unit + 1}", at)
+    rule = code.optimizer, code.before.optimizer
+    yield from update_formulas(entries, code.w, code.before.w, code.g, *rule)
+
+
+def _progress(now: Now, which: str, since: int) -> str:
+    updates, tested = now.trail("updates"), ""
+    if now.state.task.Y_test.size:
+        tested = f" On the test set it is {number(now.trail('test_loss')[-1])}."
+    return (
+        f"{which}: {count(int(updates[-1] - updates[since]), 'update')}, each a forward pass, "
+        f"backpropagation and a step. {now.loss_change(since)}.{tested}"
+    )
+
+
+@phase("Many updates")
+def batches(now: Now) -> Account:
+    yield _progress(now, f"Epoch {now.state.epoch + 1:,} goes on", now.step - 1)
+    yield from _whole_loss(now)
+
+
+@phase("Finish an epoch")
+def epoch(now: Now) -> Account:
+    since = int(np.searchsorted(now.trail("epoch"), now.state.epoch - 1))
+    yield _progress(now, f"Epoch {now.state.epoch:,}", since)
+    yield from _whole_loss(now)
+    yield from _penalty(now)
