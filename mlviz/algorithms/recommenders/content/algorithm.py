@@ -64,6 +64,7 @@ ALGORITHM = Algorithm(
         "items": "the items that this step adds",
         "w": "their weights",
         "item": "the item that is compared, counted from 0",
+        "length": "the profile's norm",
         "cosine": "its cosine similarity with the profile",
         "cosines": "each item's cosine similarity with the profile",
         "ranking": "the unrated items, the most similar first",

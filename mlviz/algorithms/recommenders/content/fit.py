@@ -28,13 +28,16 @@ def recommend(
         # Add each rated item, weighted by how far
         # its rating is from the mean rating
         items = rated[batch]
-        w = np.ones(len(items)) if implicit else r[batch] - mu
+        w = r[batch] - mu
+        if implicit:
+            w = np.ones(len(items))
         profile = profile + w @ X[items]
         yield "add"
 
-    for item in unrated[:MOST_COMPARED] if profile.any() else ():
+    for item in first_few(unrated, profile):
         # Cosine similarity with the profile
-        cosine = X[item] @ profile / np.linalg.norm(profile)
+        length = np.linalg.norm(profile)
+        cosine = X[item] @ profile / length
         yield "compare"
 
     # Recommend the most similar items first
@@ -45,6 +48,11 @@ def recommend(
 
 def unit_rows(features: Bools) -> Floats:
     return read_only(unit(features))
+
+
+def first_few(items: Ints, profile: Floats) -> Ints:
+    """None if the profile is 0, since it then has no direction."""
+    return items[: MOST_COMPARED if profile.any() else 0]
 
 
 def batches(n: int) -> list[Ints]:

@@ -22,7 +22,8 @@ def initialise(
     u: Ints,
     i: Ints,
     r: Floats,
-    shape: tuple[int, int],
+    n_users: int,
+    n_items: int,
     k: int,
     alpha: float,
     rng: np.random.Generator,
@@ -31,8 +32,9 @@ def initialise(
     # factors, every prediction is the mean
     mu, s = r.mean(), deviation(r)
     z = (r - mu) / s
-    b, P = np.zeros(shape[0]), np.zeros((shape[0], k))
-    c, Q = np.zeros(shape[1]), np.zeros((shape[1], k))
+    b, c = np.zeros(n_users), np.zeros(n_items)
+    P = np.zeros((n_users, k))
+    Q = np.zeros((n_items, k))
     loss = (z**2).sum()
     yield "mean"
 
@@ -66,14 +68,16 @@ def als(
         XtX, Xty = normal_equations(Q[i], z - c[i], u, len(P))
         b, P = solve(XtX + ridge, Xty)
         z_hat = b[u] + c[i] + dot(P[u], Q[i])
-        loss = squares(z - z_hat) + alpha * squares(b, c, P, Q)
+        penalty = alpha * squares(b, c, P, Q)
+        loss = squares(z - z_hat) + penalty
         yield "users"
 
         # Fix the users, and do the same for items
         XtX, Xty = normal_equations(P[u], z - b[u], i, len(Q))
         c, Q = solve(XtX + ridge, Xty)
         z_hat = b[u] + c[i] + dot(P[u], Q[i])
-        loss = squares(z - z_hat) + alpha * squares(b, c, P, Q)
+        penalty = alpha * squares(b, c, P, Q)
+        loss = squares(z - z_hat) + penalty
         yield "items"
 
         converged = last_loss - loss <= TOLERANCE * loss
@@ -131,7 +135,7 @@ def fit(data: Ratings, params: Params, random: Streams, start: Variables | None)
     mu, s, low, high = r.mean(), deviation(r), r.min(), r.max()
     if start is None:
         shape = len(data.users), len(data.items)
-        b, P, c, Q = yield from initialise(u, i, r, shape, params.n_components, alpha, random.init)
+        b, P, c, Q = yield from initialise(u, i, r, *shape, params.n_components, alpha, random.init)
     else:
         P, c, Q = start.P, start.c, start.Q
     z = read_only((r - mu) / s)

@@ -94,12 +94,14 @@ def recommendations(now: Now) -> Bars:
 def factor_map(now: Now) -> Plot:
     data, state, user, k = now.data, now.state, user_of(now), now.params.n_components
     P, Q, best = flat(state.P), flat(state.Q), best_items(now)
+    if k == 1:  # each gets a line of its own, so that the names do not collide
+        P[:, 1], Q[:, 1] = np.linspace(-0.1, -0.7, len(P)), np.linspace(0.7, 0.1, len(Q))
     users = busiest(data.user, len(P), MOST_DOTS, np.array([user]))
     items = busiest(data.item, len(Q), MOST_DOTS, best)
     named = busiest(data.item, len(Q), MOST_NAMED, best)
     size, who = 11 if len(users) + len(items) < 80 else 5, user_name(data, user)
     marks: list[Mark] = [
-        Arrow("chosen", np.zeros(2), P[user], "accent", legend=who),
+        Arrow("chosen", P[user] * [0, k == 1], P[user], "accent", legend=who),
         Dots("users", P[users], USERS, "point", size, glide=True, ids=users, legend="user"),
         Dots(
             "items",

@@ -102,7 +102,7 @@ ALGORITHM = Algorithm(
         "sigma": "the singular values, largest first",
         "V": "the right singular vectors, a row for each document",
         "error": "the relative error of the singular vectors",
-        "j": "a concept, counted from 0",
+        "j": "the number of concepts kept so far",
         "U_k": "the left singular vectors that are kept",
         "sigma_k": "the singular values that are kept",
         "d": "each document's coordinate on this concept",

@@ -30,11 +30,11 @@ def index(X: Bag, k: int, max_iter: int, rng: np.random.Generator) -> Steps:
 
     U, sigma, V, error = yield from svd(A, k, max_iter, rng)
     D = np.zeros((n, 0))
-    for j in range(k):
+    for j in range(1, k + 1):
         # Keep the next largest singular value, and
         # project each document onto its vector
-        U_k, sigma_k = U[:, : j + 1], sigma[: j + 1]
-        d = tidy(A.T @ U[:, j])
+        U_k, sigma_k = U[:, :j], sigma[:j]
+        d = tidy(A.T @ U_k[:, -1])
         D = np.column_stack([D, d])
         yield "concept"
     return A, idf, energy, U_k, sigma_k, D, error

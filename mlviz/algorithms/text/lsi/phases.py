@@ -129,7 +129,7 @@ def refine(now: Now) -> Account:
 
 @phase("Keep a singular vector", slow=True)
 def concept(now: Now) -> Account:
-    state, code, j = now.state, now.code, now.state.j
+    state, code, j = now.state, now.code, now.state.j - 1
     weights, words = state.U[:, j], state.X.words
     top, bottom = (f"“{brief(words[w])}”" for w in (weights.argmax(), weights.argmin()))
     what = f"sets {top} against {bottom}" if weights.min() < -0.05 else f"is led by {top}"

@@ -31,7 +31,8 @@ def draw(now: Now) -> Scene:
     state, classifying = now.state, "scores" in now.state
     stage: tuple[tuple[Panel, ...], ...]
     if classifying:
-        stage = (message(now), waterfall(now)), (table(now, False), posteriors(now))
+        inputs = (documents(now),) if is_tiny(state.X) else ()
+        stage = (message(now), waterfall(now)), (*inputs, table(now, False), posteriors(now))
     elif state.phase == "smooth" and is_tiny(state.X):
         stage = (documents(now),), (table(now, True), table(now, False))
     else:
