@@ -54,7 +54,7 @@ def test_by_hand_has_whole_eigenvalues():
     run = finished(example_spec("pca/By hand"))
     steps = states(run)
     assert steps[1].C.tolist() == [[5, 2], [2, 2]]
-    assert steps[-1].eigenvalues == pytest.approx([6, 1])
+    assert steps[-1].lambdas == pytest.approx([6, 1])
     assert pytest.approx(np.array([[2, 1]]) / 5**0.5) == steps[-1].W
     assert steps[-1].Z[:, 0] == pytest.approx(np.array([-8, 6, 4, -2, 0]) / 5**0.5)
     assert steps[-1].error == pytest.approx(4 / 5)

@@ -11,7 +11,7 @@ def test_an_axis_dragged_onto_the_first_component_holds_its_variance(app):
     first = next(mark for mark in scene.marks if mark.key == "PC 1")
     app.drag(scene.handles.xy[0], first.tail + np.array([0, 1]), first.tip)
     tiles = dict(app.frame.picture.figures)
-    explained = 100 * float(tiles["Explained variance ratio"])
+    explained = 100 * float(tiles["Variance explained"])
     assert float(tiles["Your axis"][:-1]) == pytest.approx(explained, abs=0.2)
     assert app.frame.step == step
 

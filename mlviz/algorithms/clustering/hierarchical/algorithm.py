@@ -84,7 +84,7 @@ ALGORITHM = Algorithm(
     example=Example(Shape("blobs", 36, 0.2), {"linkage": "average"}, 2, True),
     presets={
         BY_HAND: by_hand(
-            typed_points([(1, 1), (2, 1), (5, 5), (7, 5), (5, 1)]), linkage="average", n_clusters=2
+            typed_points([(1, 1), (1, 2), (5, 5), (5, 7), (1, 5)]), linkage="average", n_clusters=2
         ),
         "Single follows the moons": Example(MOONS, {"linkage": "single", "n_clusters": 2}, 8, True),
         "Complete cuts the moons": Example(

@@ -120,9 +120,7 @@ def dendrogram(now: Now, groups: Ints) -> Plot:
         xy = np.column_stack([tree.leaves, np.zeros(n)])
         marks.append(Dots("leaves", xy, groups, size=5, ids=now.data.ids))
     if n <= FEW_ROWS:
-        names = tuple(map(str, now.rows.numbers))
-        feet = np.column_stack([tree.leaves, np.full(n, -0.04 * top)])
-        marks.append(Labels("rows", feet, names, "muted", centred=True))
+        marks.append(Labels("rows", xy, tuple(map(str, now.rows.numbers))))
     if now.state.phase == "merge":
         marks.append(Lines("newest", _strokes(brackets[-1:]), "accent", 3.6, legend="this merge"))
     line = np.array([[-1, height], [n, height]])
@@ -139,7 +137,7 @@ def dendrogram(now: Now, groups: Ints) -> Plot:
         "Dendrogram",
         tuple(marks),
         bounds,
-        "points",
+        "points, with their rows beside them" if n <= FEW_ROWS else "points",
         "merge height",
         height=270 if n <= FEW_ROWS else 480,
         drag=drag,

@@ -132,7 +132,7 @@ def _lance_williams(now: Now, A: Ints, B: Ints, others: Ints) -> Formula:
     return Formula(r"d(A \cup B, C_{<k>})", meaning, new, code.D[state.a, others], each=k)
 
 
-@phase("Merge the closest two clusters")
+@phase("Merge the closest clusters")
 def merge(now: Now) -> Account:
     state, (A, B), linkage = now.state, merged_pair(now), now.params.linkage
     after = f"That leaves {count(len(now.rows) - len(state.merges), 'cluster')}."

@@ -39,7 +39,7 @@ def conclude(now: Now) -> str:
 
 
 def learned(now: Now) -> dict[str, Any]:
-    variances = np.array(now.state.eigenvalues[: now.state.k])
+    variances = np.array(now.state.lambdas[: now.state.k])
     return {
         "components": components(now.state),
         "explained_variance": variances,
@@ -71,10 +71,9 @@ ALGORITHM = Algorithm(
     fit=fit,
     scratch=("Xc", "R", "Z", "M", "scaled", "errors"),
     loss=Loss(
-        "explained variance ratio",
+        "variance explained",
         explained_variance_ratio,
-        "Maximise the explained variance ratio, the proportion of the variance that lies along k "
-        "orthogonal directions.",
+        "Maximise the proportion of variance explained (PVE) by k orthogonal directions.",
     ),
     phases=phases_of(phases),
     draw=draw,
@@ -91,7 +90,7 @@ ALGORITHM = Algorithm(
         "variance": "the variance along v, which is its eigenvalue at the end",
         "V": "the eigenvectors found so far, a row each",
         "found": "the eigenvectors found so far, to which v is kept orthogonal",
-        "eigenvalues": "the eigenvalues found so far",
+        "lambdas": "the eigenvalues found so far",
         "scaled": "C divided by its trace",
         "M": "a power of C, divided by its trace",
         "power": "the power of C that M is",

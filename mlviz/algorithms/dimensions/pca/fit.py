@@ -21,7 +21,7 @@ SCREE = 4  # components found even if fewer are kept, to show what is dropped
 
 def pca(X: Floats, k: int, rng: np.random.Generator) -> Steps:
     n, d = X.shape
-    V, eigenvalues = empty(wanted(k, d), d), empty(wanted(k, d))
+    V, lambdas = empty(wanted(k, d), d), empty(wanted(k, d))
 
     # Centre the data on its mean
     mu = X.mean(axis=0)
@@ -47,7 +47,7 @@ def pca(X: Floats, k: int, rng: np.random.Generator) -> Steps:
         v = signed(v)
         variance = max(v @ C @ v, 0)
         V = appended(V, v)
-        eigenvalues = appended(eigenvalues, variance)
+        lambdas = appended(lambdas, variance)
         yield "eigenvector"
 
         if len(V) == wanted(k, d):

@@ -29,7 +29,7 @@ def project(now: Now, X: Floats) -> Floats:
 
 def kept_ratio(state: Variables) -> float:
     """Of the variance, on the components that have been found and are kept."""
-    return float(state.eigenvalues[: state.k].sum() / state.total)
+    return float(state.lambdas[: state.k].sum() / state.total)
 
 
 def current_variance(state: Variables) -> float:

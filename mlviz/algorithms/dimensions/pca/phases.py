@@ -45,10 +45,10 @@ def _total(now: Now) -> Symbol:
 def _ratio(now: Now, latest: Expr | None, earlier: int) -> Formula:
     """Of the first few eigenvalues, and of the latest variance."""
     j = Index.of("j", "component", earlier)
-    eigenvalues = Symbol(r"\lambda", "an eigenvalue", now.code.eigenvalues[:earlier], j)
+    eigenvalues = Symbol(r"\lambda", "an eigenvalue", now.code.lambdas[:earlier], j)
     parts = [total(j, eigenvalues)] * bool(earlier) + ([] if latest is None else [latest])
     explained = sum(parts[1:], parts[0]) / _total(now)
-    return Formula(r"\text{EVR}", now.loss_name, explained, now.loss, tolerance=ITERATED)
+    return Formula(r"\text{PVE}", now.loss_name, explained, now.loss, tolerance=ITERATED)
 
 
 def _latest_ratio(now: Now, variance: Expr, earlier: int) -> Formula:
@@ -56,7 +56,7 @@ def _latest_ratio(now: Now, variance: Expr, earlier: int) -> Formula:
         return _ratio(now, variance, earlier)
     meaning = "its proportion of the variance, which will not be kept"
     computed = now.state.variance / now.state.total
-    return Formula(r"\text{PVE}", meaning, variance / _total(now), computed, tolerance=ITERATED)
+    return Formula(r"\text{PVE}_v", meaning, variance / _total(now), computed, tolerance=ITERATED)
 
 
 @phase("Centre the data")
@@ -174,7 +174,7 @@ def eigenvector(now: Now) -> Account:
 @phase("Deflate", slow=True)
 def deflate(now: Now) -> Account:
     state, code, names, n = now.state, now.code, now.data.feature_names, len(now.state.V)
-    left = max(1 - state.eigenvalues.sum() / state.total, 0)
+    left = max(1 - state.lambdas.sum() / state.total, 0)
     yield (
         f"Each point loses its projection onto PC {n}, which leaves {percent(left)} of the "
         "variance. The next component is the dominant eigenvector of what is left."

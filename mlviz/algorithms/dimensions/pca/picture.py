@@ -177,9 +177,7 @@ def marks(now: Now) -> list[Mark]:
         )
     drawn = state.V if "W" not in state else components(now.state)
     for n, direction in enumerate(drawn[:MOST_ARROWS]):
-        (tip,) = shown(
-            (1 if data.is_slice else 2) * np.sqrt(state.eigenvalues[n]) * direction[None]
-        )
+        (tip,) = shown((1 if data.is_slice else 2) * np.sqrt(state.lambdas[n]) * direction[None])
         new = phase == "eigenvector" and n == len(gone)
         name = f"PC {n + 1}"
         found.append(Arrow(name, centre[0], tip, "accent" if new else "ink", name, width=3.4))
@@ -242,17 +240,17 @@ def _scree(now: Now) -> Bars:
         share = max(variance / state.total, 0)
         return Bar(label, share, f"{share:.2%}", role)
 
-    bars, n = [], len(state.eigenvalues)
-    for i, variance in enumerate(state.eigenvalues[:MOST_BARS]):
+    bars, n = [], len(state.lambdas)
+    for i, variance in enumerate(state.lambdas[:MOST_BARS]):
         role: Role = "positive" if i < now.params.n_components else "muted"
         bars.append(bar(f"PC {i + 1}", variance, role))
     if n > MOST_BARS:
-        bars.append(bar(f"next {n - MOST_BARS}", sum(state.eigenvalues[MOST_BARS:]), "positive"))
+        bars.append(bar(f"next {n - MOST_BARS}", sum(state.lambdas[MOST_BARS:]), "positive"))
     turning = current_variance(state)
     if is_iterating(state):
         bars.append(bar("v", turning, "accent"))
     if n < len(state.mu):
-        bars.append(bar("the rest", state.total - sum(state.eigenvalues) - turning, "muted"))
+        bars.append(bar("the rest", state.total - sum(state.lambdas) - turning, "muted"))
     return Bars("scree", "Scree plot: proportion of variance explained", tuple(bars))
 
 

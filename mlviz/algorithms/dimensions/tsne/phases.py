@@ -1,6 +1,6 @@
 """What t-SNE says and works out at each kind of step.
 
-Only the picked row is worked, and from the small variables, so that no n x n array is waited for.
+Only the picked row is worked. An iteration reads no scratch array, so it waits for no replay.
 """
 
 from itertools import combinations

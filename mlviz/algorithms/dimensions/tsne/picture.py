@@ -10,7 +10,7 @@ from mlviz.algorithms.dimensions.tsne.params import EARLY
 from mlviz.algorithms.dimensions.tsne.phases import Now, conditional
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Boxes, Dots, Lines, Mark, curve, halos, segments
+from mlviz.scene.marks import Boxes, Dots, Labels, Lines, Mark, curve, halos, segments
 from mlviz.scene.panels import Bitmap, Gallery, Panel, Plot, Table, Tile
 from mlviz.scene.scene import Grouping, Handles, Scene
 from mlviz.scene.words import number, place
@@ -111,6 +111,8 @@ def map_plot(now: Now, point: Followed) -> Plot:
     if (grouping := sides(data)) and isinstance(dots, Dots):
         dots = replace(dots, shares=grouping.shares)
     title = f"The map, {number(across, 2)} across" if state.t else "The map starts at random"
+    if len(xy) <= FEW_POINTS:
+        names.append(Labels("rows", xy, tuple(map(str, now.rows.numbers)), glide=True))
     found = dots, *point.marks(xy, legends=False), *names
     bounds = Bounds(-0.54, 0.54, -0.54, 0.54)
     return Plot("map", title, found, bounds, equal_axes=True, ticks=False)
@@ -166,12 +168,12 @@ def _divergence(now: Now) -> Plot:
     mapped = now.trail("mapped") > 0
     t, kl = now.trail("iteration")[mapped], now.trail("loss")[mapped]
     (path,) = curve(t, kl)
-    found = (
-        Boxes("early", np.array([[0, EARLY, -np.inf, np.inf]]), "muted", 0.6, legend="exaggerated"),
-        Lines("kl", (path,)),
-        Dots("now", path[-1:], "accent"),
-    )
-    bounds = Bounds(0, 1.03 * max(t[-1], 2 * EARLY), 0, 1.08 * kl.max() or 1)
+    found: tuple[Mark, ...] = Lines("kl", (path,)), Dots("now", path[-1:], "accent")
+    if now.params.early_exaggeration > 1:
+        early = np.array([[0, EARLY, -np.inf, np.inf]])
+        found = Boxes("early", early, "muted", 0.6, legend="exaggerated"), *found
+    last = max(t[-1], min(2 * EARLY, now.params.max_iter))
+    bounds = Bounds(0, 1.03 * last, 0, 1.08 * kl.max() or 1)
     title = "KL divergence of Q from P"
     return Plot("kl", title, found, bounds, "iteration", "KL divergence", height=210)
 
