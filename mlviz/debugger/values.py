@@ -11,10 +11,12 @@ from mlviz.algorithms.variables import Unkept, Variables
 from mlviz.debugger.recorder import Site
 from mlviz.debugger.snapshots import has_changed
 from mlviz.maths.working import plain_number
+from mlviz.scene.words import count
 
 RETURNED = "return value"
 ABSENT = object()
 MOST_PREVIEWED = 6  # entries along each axis
+MOST_PARTS = 8
 MOST_LISTED = 100  # numbers; a larger array is given by its shape
 USUAL_MEANINGS = {
     "X": "the features, a row for each point",
@@ -34,12 +36,13 @@ class Variable:
     meaning: str
     value: Any
     changed: bool
+    parts: tuple["Variable", ...] = ()  # a few arrays, such as each layer's, as in "W[1]"
 
     @property
     def shape(self) -> str:
         if isinstance(self.value, np.ndarray | Unkept) and self.value.shape:
             return f"({', '.join(map(str, self.value.shape))}{',' * (len(self.value.shape) == 1)})"
-        return f"{len(self.value):,} items" if _is_collection(self.value) else ""
+        return count(len(self.value), "item") if _is_collection(self.value) else ""
 
     @property
     def preview(self) -> str:
@@ -62,9 +65,9 @@ def _is_data(value: Any) -> bool:
 
 
 def variables_of(state: Variables, site: Site, meanings: Mapping[str, str]) -> tuple[Variable, ...]:
-    """Those that the listed functions name, in the order of the code."""
+    """Those that the listed functions name, the innermost function's first."""
     names = dict.fromkeys(
-        name for code, _ in site for name in (*code.co_varnames, *code.co_cellvars)
+        name for code, _ in site[::-1] for name in (*code.co_varnames, *code.co_cellvars)
     )
     values, earlier = vars(state), vars(state.before)
     found = (
@@ -75,19 +78,36 @@ def variables_of(state: Variables, site: Site, meanings: Mapping[str, str]) -> t
     )
     known = USUAL_MEANINGS | dict(meanings)
     return tuple(
-        Variable(name, known.get(name) or known.get(name.partition(".")[2], ""), value, changed)
-        for name, value, changed in found
+        _variable(name, known.get(name) or known.get(name.partition(".")[2], ""), value, old)
+        for name, value, old in found
     )
 
 
-def _leaves(name: str, value: Any, earlier: Any) -> Iterator[tuple[str, Any, bool]]:
+def _variable(name: str, meaning: str, value: Any, old: Any) -> Variable:
+    items, earlier = _arrays_in(value), _arrays_in(old)
+    parts = (_variable(f"{name}[{k}]", meaning, items[k], earlier.get(k, ABSENT)) for k in items)
+    return Variable(name, meaning, value, has_changed(value, old), tuple(parts))
+
+
+def _arrays_in(value: Any) -> dict[Any, Any]:
+    if not isinstance(value, dict | tuple) or len(value) > MOST_PARTS:
+        return {}
+    items = value if isinstance(value, dict) else dict(enumerate(value))
+    return items if all(isinstance(item, np.ndarray) for item in items.values()) else {}
+
+
+def one_by_one(variables: tuple[Variable, ...]) -> tuple[Variable, ...]:
+    return tuple(part for variable in variables for part in variable.parts or (variable,))
+
+
+def _leaves(name: str, value: Any, earlier: Any) -> Iterator[tuple[str, Any, Any]]:
     before = _fields(earlier)
     parts = [
         (f"{name}.{key}", part, before.get(key, ABSENT)) for key, part in _fields(value).items()
     ]
     for dotted, part, old in parts or [(name, value, earlier)]:
         if _is_data(part):
-            yield dotted, part, has_changed(part, old)
+            yield dotted, part, old
 
 
 def preview(value: Any) -> str:

@@ -1,5 +1,6 @@
 """Marks that tie the formulas and the code to the canvas."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -17,13 +18,14 @@ MOST_LABELLED = 10  # points
 MOST_RINGS = 400
 
 
-def row_marks(now: AnyMoment, workings: Workings | None) -> tuple[Mark, ...]:
+def row_marks(now: AnyMoment, workings: Workings | None, playing: bool) -> tuple[Mark, ...]:
     """Which row the formulas are worked for. A few points all get their numbers and places."""
     if not isinstance(now.data, Sample):
         return ()
     points, i = now.data.points, now.rows
     picked = ((int(now.data.ids[i.chosen]), int(i.numbers[i.chosen])),)
-    rows = workings.working.rows[:1] or picked if workings and workings.working else picked
+    rows = workings.working.rows[:1] if workings and workings.working else picked
+    rows = () if playing else rows  # or the ring would flicker from step to step
     worked = np.flatnonzero(np.isin(points.ids, [id for id, _ in rows]))
     marks: list[Mark] = [
         Dots("worked row", points.xy[worked], "ink", "ring", 24, legend=f"row {n}, worked")
@@ -75,7 +77,8 @@ def lit_panel(algorithm: AnyAlgorithm, panel: Panel, pointed: Pointed) -> Panel:
 
 
 def _key_of(algorithm: AnyAlgorithm, name: str) -> str:
-    return algorithm.marks.get(name) or algorithm.marks.get(name.partition(".")[0], name)
+    whole = re.split(r"[.\[]", name)[0]
+    return algorithm.marks.get(name) or algorithm.marks.get(whole, whole)
 
 
 def _lit(mark: Mark, pointed: Pointed) -> Mark | None:

@@ -77,7 +77,9 @@ def make_picture(
         marks += tuple(lights(algorithm, now, marks, workings, request.pointed))
     if request.workings:
         own = {mark.key for mark in marks}
-        marks += tuple(mark for mark in row_marks(now, workings) if mark.key not in own)
+        marks += tuple(
+            mark for mark in row_marks(now, workings, request.playing) if mark.key not in own
+        )
 
     def finished(panel: Panel) -> Panel:
         if isinstance(panel, Deferred) and fine:

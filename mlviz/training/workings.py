@@ -8,7 +8,7 @@ from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.variables import Unkept, Variables
 from mlviz.data.sample import Sample
 from mlviz.debugger.source import Listing, listing_of
-from mlviz.debugger.values import RETURNED, Variable, variables_of
+from mlviz.debugger.values import RETURNED, Variable, one_by_one, variables_of
 from mlviz.maths import Formula, Index, Symbol
 from mlviz.maths.working import Working, uses_rows, work
 from mlviz.scene.panels import Panel
@@ -67,7 +67,7 @@ def _without_scratch(algorithm: AnyAlgorithm, now: AnyMoment) -> Working | None:
 
 
 def _changes(variables: tuple[Variable, ...]) -> str:
-    changed = (each for each in variables if each.changed)
+    changed = (each for each in one_by_one(variables) if each.changed)
     return ";  ".join(
         f"{'returns' if each.name == RETURNED else f'{each.name} ='} {each.preview}"
         for each in changed
@@ -84,7 +84,7 @@ def workings_of(
     in_helper = line is not None and line.in_helper
     meanings = spec.algorithm.meanings
     variables = variables_of(state, site[-1:] if in_helper else site, {} if in_helper else meanings)
-    chosen = next((each for each in variables if each.name == watched), None)
+    chosen = next((each for each in one_by_one(variables) if each.name == watched), None)
     return Workings(
         spec.loss.objective,
         work(formulas_of(spec.algorithm, whole))

@@ -165,7 +165,7 @@ def test_the_badges_of_backpropagation_are_the_derivatives_by_z_for_the_picked_r
     run = first_steps(spec, 3)
     start = spec.algorithm.learned(run.moment(0))
     (W, V), (b, c) = start["coefs"], start["intercepts"]
-    hidden = 1 / (1 + np.exp(-(np.array([1, 0]) @ W + b)))
+    hidden = 1 / (1 + np.exp(-(np.array([3, 1]) @ W + b)))
     delta = 1 / (1 + np.exp(-(hidden @ V + c))) - 1
     network = spec.algorithm.draw(replace(run.moment(3), row=2)).panels()[0]
     badges = [float(unit.badge.replace("−", "-")) for unit in network.layers[1].units]

@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Estimator
+from mlviz.algorithms.base import Estimator
 from mlviz.arrays import Floats
 from mlviz.data.plane import spread
 from mlviz.data.sample import Scaler

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any, cast
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import (
     QColor,
     QIntValidator,
@@ -74,6 +74,12 @@ class Combo(QComboBox):
             self.clear()
             for value, text in options.items():
                 self.addItem(text, value)
+
+    def event(self, event: QEvent) -> bool:
+        # While it is closed, a letter is the window's shortcut and not a search of its options.
+        if event.type() == QEvent.Type.ShortcutOverride and not self.view().isVisible():
+            return False
+        return super().event(event)
 
     def add_heading(self, text: str) -> None:
         heading = QStandardItem(text.upper())

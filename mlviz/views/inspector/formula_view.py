@@ -22,7 +22,7 @@ from mlviz.views.workers import Worker
 
 SYMBOLS_SIZE, NUMBERS_SIZE, KEY_SIZE = 18, 16, 15
 INDENT = 10
-KEY_COLUMN = 46
+KEY_COLUMN = VALUE_COLUMN = 46
 MOST_NAMES = 1500  # kept ready to paint
 WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
@@ -127,10 +127,11 @@ class FormulaView(Painted):
         symbol = box_of(entry.symbol, self._names, KEY_SIZE)
         left, width = max(KEY_COLUMN, symbol.width + 8), self.width()
         code = _words(entry.code, font(11, mono=True), ACCENT, width / 2)
-        meaning = _words(entry.meaning, font(12), MUTED, width - left - code.width - 8)
         value = _words(entry.value, font(12), INK, width - left)
-        parts = [(0, 16, symbol), (left, 2, meaning), (left, 2 + meaning.height, value)]
-        line = Box.around([*parts, (width - code.width - 1, 3, code)])
+        beside = max(value.width + 10, VALUE_COLUMN) * (value.width < 2 * VALUE_COLUMN)
+        meaning = _words(entry.meaning, font(12), MUTED, width - left - beside - code.width - 8)
+        parts = [(left + beside, 2, meaning), (left, 2 if beside else 2 + meaning.height, value)]
+        line = Box.around([(0, 15, symbol), *parts, (width - code.width - 1, 3, code)])
         line.entry = n
         line.draw = lambda painter: painter.fillRect(QRectF(0, -2, width, 1), LINE)
         return line

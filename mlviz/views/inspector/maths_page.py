@@ -12,7 +12,6 @@ from mlviz.views.inspector.code_view import CodeView
 from mlviz.views.inspector.formula_view import FormulaView
 from mlviz.views.inspector.variables_view import VariablesView
 from mlviz.views.links import Links
-from mlviz.views.panels.stack import PanelStack
 from mlviz.views.scaling import sized
 from mlviz.views.theme import MUTED, font, px
 from mlviz.views.widgets import Readout, button, column, frame, label, row, scrolling
@@ -30,15 +29,13 @@ class MathsPage(QFrame):
         self._links, self._commands = links, commands
         self.workings: Workings | None = None
         self.formulas, self.code = FormulaView(chores, links), CodeView(chores, links)
-        self.variables, self.watched = VariablesView(links, large=False), PanelStack(links)
-        self.variables.show_panel((), 0)
+        self.variables = VariablesView(links)
         self.switch = sized(ChoiceField("", VIEWS, self.show_view), 168)
         self.worked_row = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
         self.worked_row.setToolTip("Click a point or a cell, or press [ or ], to work another row")
         self._upper, margins = QStackedWidget(), (4, 0, 6, 0)
         self._upper.addWidget(scrolling(column(self.formulas, None, margins=margins)))
-        self._listed = scrolling(column(self.variables, self.watched, None, margins=margins))
-        self._upper.addWidget(self._listed)
+        self._upper.addWidget(scrolling(column(self.variables, None, margins=margins)))
         into, out = (button(action, 16) for action in (commands.step_into, commands.step_out))
         into.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         heading = row(label("THE CODE THAT RAN", "heading"), None, into, out, gap=2, margins=(4, 0))
@@ -80,12 +77,8 @@ class MathsPage(QFrame):
         if self.view == "formulas":
             self.formulas.show_working(workings.objective if workings else "", working)
         else:
-            self.variables.show_panel(workings.variables if workings else (), 0)
-            shown, newly = workings.watched if workings else None, not self.watched.panel_keys
-            self.watched.show_panels((shown,) if shown else (), glide_ms)
-            if shown and newly:
-                self._listed.widget().adjustSize()  # type: ignore[union-attr]
-                self._listed.ensureWidgetVisible(self.watched)
+            listed, watched = (workings.variables, workings.watched) if workings else ((), None)
+            self.variables.show_variables(listed, watched, glide_ms)
         self.code.show_workings(workings)
         self.worked_row.set_text(self._row_words(workings))
 

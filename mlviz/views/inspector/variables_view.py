@@ -1,13 +1,18 @@
 """The step's variables, with those that it changed marked. A click shows one large."""
 
-from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QPainter
+import math
+from itertools import accumulate
 
-from mlviz.debugger.values import Variable
-from mlviz.scene.panels import Tip
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from mlviz.debugger.values import Variable, one_by_one
+from mlviz.scene.panels import Panel, Tip
 from mlviz.training.messages import Pointed
-from mlviz.views.panels.painted import LEFT, LIT, RIGHT, PaintedPanel, draw_text
-from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font
+from mlviz.views.links import Links
+from mlviz.views.panels.painted import LEFT, LIT, RIGHT, PaintedPanel, draw_text, text_width
+from mlviz.views.panels.stack import PanelStack
+from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font, look, px
 
 LONGEST_PREVIEW = 240
 
@@ -21,15 +26,40 @@ def tip_of(variable: Variable) -> Tip:
 
 
 class VariablesView(PaintedPanel[tuple[Variable, ...]]):
-    chosen = Signal(str)
-    watched = ""
+    chosen = Signal()
+
+    def __init__(self, links: Links) -> None:
+        super().__init__(links, large=False)
+        self.setAccessibleName("Variables")
+        self.watched, self.panel = "", ()
+        self.opened = PanelStack(links)  # lies under the watched variable's line
+        self.opened.setParent(self)
+
+    def show_variables(
+        self, variables: tuple[Variable, ...], watched: Panel | None, glide_ms: int | None
+    ) -> None:
+        self.opened.show_panels((watched,) if watched else (), glide_ms)
+        self.opened.setVisible(watched is not None)
+        self.show_panel(one_by_one(variables), glide_ms)
+
+    def tops(self) -> list[float]:
+        """Of each variable's line, and then the end."""
+        gap = 0 if self.opened.isHidden() else self.opened.sizeHint().height() / look().scale
+        heights = (self.row + gap * (each.name == self.watched) for each in self.panel)
+        return list(accumulate(heights, initial=0))
 
     def needed_height(self) -> int:
-        return max(self.row * len(self.panel), 90)
+        tops = self.tops()
+        for variable, top, end in zip(self.panel, tops, tops[1:], strict=False):
+            if variable.name == self.watched:
+                edges = 8, top + self.row, self.width() - 8, end - top - self.row
+                self.opened.setGeometry(*map(px, edges))
+        return max(math.ceil(tops[-1]), 90)
 
     def _at(self, pointer: QPointF | None) -> Variable | None:
-        n = -1 if pointer is None else int(pointer.y() // self.row)
-        return self.panel[n] if 0 <= n < len(self.panel) else None
+        lines = zip(self.panel, self.tops(), strict=False)
+        under = (each for each, top in lines if pointer and 0 <= pointer.y() - top < self.row)
+        return next(under, None)
 
     def hover(self, pointer: QPointF | None) -> None:
         variable = self._at(pointer)
@@ -38,30 +68,37 @@ class VariablesView(PaintedPanel[tuple[Variable, ...]]):
     def click(self, pointer: QPointF) -> None:
         if variable := self._at(pointer):
             self.watched = "" if variable.name == self.watched else variable.name
-            self.chosen.emit(self.watched)
+            self.chosen.emit()
 
     def tip(self, pointer: QPointF) -> Tip | None:
         variable = self._at(pointer)
-        return Tip(variable.meaning) if variable and variable.meaning else None
+        shown = variable and variable.meaning and variable.name != self.watched
+        return Tip(variable.meaning) if variable and shown else None
 
     def draw(self, painter: QPainter) -> None:
-        painter.setFont(font(12, mono=True))
-        advance, width, row = painter.fontMetrics().horizontalAdvance, self.width(), self.row
-        names = min(max((advance(each.name) for each in self.panel), default=0) + 20, width // 2)
-        for n, variable in enumerate(self.panel):
-            top, ink = n * row, ACCENT if variable.changed else INK
-            if variable.name == self.watched:
-                painter.fillRect(QRectF(0, top, width, row), LIT)
+        width, row = self.width(), self.row
+        longest = max((len(each.name) for each in self.panel), default=0)
+        names = min(
+            longest * QFontMetricsF(font(12, mono=True)).averageCharWidth() + 20, width * 0.4
+        )
+        for variable, top in zip(self.panel, self.tops(), strict=False):
+            is_watched = variable.name == self.watched
+            if variable.changed or is_watched:
+                painter.fillRect(
+                    QRectF(0, top, width, row), ACCENT_TINT if variable.changed else LIT
+                )
             if variable.changed:
-                painter.fillRect(QRectF(0, top, width, row), ACCENT_TINT)
                 painter.fillRect(QRectF(0, top, 3, row), ACCENT)
-            painter.setFont(font(12, bold=variable.name == self.watched, mono=True))
+            painter.setFont(font(12, bold=is_watched, mono=True))
+            ink = ACCENT if variable.changed else INK
             draw_text(painter, QRectF(8, top, names - 12, row), LEFT, variable.name, ink)
             painter.setFont(font(12))
-            shape = painter.fontMetrics().horizontalAdvance(variable.shape) + 8
+            shape = text_width(variable.shape, 12) + 8
             draw_text(
                 painter, QRectF(width - shape, top, shape - 2, row), RIGHT, variable.shape, MUTED
             )
-            draw_text(
-                painter, QRectF(names, top, width - names - shape, row), LEFT, variable.preview
+            space = int(width - names - shape)
+            preview = painter.fontMetrics().elidedText(
+                variable.preview, Qt.TextElideMode.ElideRight, space - 2
             )
+            draw_text(painter, QRectF(names, top, space, row), LEFT, preview)

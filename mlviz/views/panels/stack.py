@@ -22,10 +22,6 @@ class PanelStack(QWidget):
         self._column = column(None, gap=9)
         self.setLayout(self._column)
 
-    @property
-    def panel_keys(self) -> list[str]:
-        return self._order
-
     def show_panels(self, panels: tuple[Panel, ...], glide_ms: int | None) -> None:
         order = []
         for panel in panels:

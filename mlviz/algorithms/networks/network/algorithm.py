@@ -112,7 +112,7 @@ ALGORITHM = Algorithm(
     ),
     presets={
         BY_HAND: by_hand(
-            typed_points([(0, 0), (0, 1), (1, 0), (1, 1)], "ABBA"),
+            typed_points([(1, 2), (2, 3), (3, 1), (2, 0)], "AABB"),
             hidden_layer_sizes=(2,),
             activation="logistic",
             optimizer="sgd",
