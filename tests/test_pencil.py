@@ -31,6 +31,13 @@ from mlviz.views.typesetting import typeset
 every = pytest.mark.parametrize("name", ALGORITHMS, scope="module")
 
 
+@pytest.fixture(autouse=True)
+def _as_in_the_engine():
+    """A saturated unit's exponential overflows harmlessly, and the engine ignores the warning."""
+    with np.errstate(over="ignore"):
+        yield
+
+
 def first_of_each_phase(name):
     firsts = {}
     for place in pencil.every_moment(name):

@@ -22,7 +22,7 @@ class Setting:
     _: KW_ONLY
     main: bool = False  # shown without unfolding
     live: bool = False  # a playing run can carry on after it changes
-    look: bool = False  # only `explain` reads it, so a change trains nothing again
+    look: bool = False  # only the picture and the words read it, so a change trains nothing again
     # A change leaves the steps before this phase as they are; `fit` is given the last of them.
     redo_from: str = ""
     public: bool = True  # False keeps it to the window, out of Python and the command line

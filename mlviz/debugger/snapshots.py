@@ -23,8 +23,9 @@ class Snapshots:
     random generator or a cache, is only referred to, and has no history.
     """
 
-    def __init__(self, scratch: tuple[str, ...], whole: bool) -> None:
-        self._scratch, self._whole = frozenset(scratch), whole
+    def __init__(self, scratch: tuple[str, ...], whole: bool, seals: bool = True) -> None:
+        """Between two lines a frozen dataclass may still be being built, so nothing `seals`."""
+        self._scratch, self._whole, self._seals = frozenset(scratch), whole, seals
         self.last: dict[str, Any] = {}
         self.new_bytes, self.finite = 0, True  # both of the last snapshot
 
@@ -66,7 +67,8 @@ class Snapshots:
         elif isinstance(value, dict):
             return self._entries(value, earlier if isinstance(earlier, dict) else {})
         elif (declared := getattr(kind, "__dataclass_params__", None)) is not None:
-            return self._seal(value) if declared.frozen else self._record(value, earlier)
+            shared = declared.frozen and (self._seals or "_sealed" in vars(value))
+            return self._seal(value) if shared else self._record(value, earlier)
         return value
 
     def _array(self, value: Any, earlier: Any) -> Any:
@@ -127,7 +129,7 @@ class Snapshots:
         if fields is before:
             return earlier
         duplicate = copy(value)
-        duplicate.__dict__ = fields
+        vars(duplicate).update(fields)
         return duplicate
 
     def _seal(self, value: Any) -> Any:

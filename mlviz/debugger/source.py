@@ -17,6 +17,7 @@ TOOL_COMMENT = re.compile(r"\s*# (type: ignore|noqa|fmt:).*")
 class Statement(NamedTuple):
     lines: range  # of a loop or an `if`, only its heading
     yields: bool
+    returns: bool
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def function_of(code: CodeType) -> Function:
             ends = (child.end_lineno or 0 for child in tests)
             span = range(part.lineno, max(ends, default=part.lineno) + 1)
         yields = not body and any(isinstance(p, ast.Yield | ast.YieldFrom) for p in ast.walk(part))
-        statements |= dict.fromkeys(span, Statement(span, yields))
+        statements |= dict.fromkeys(span, Statement(span, yields, isinstance(part, ast.Return)))
         if _is_for_tools(part):
             lines = {number: text for number, text in lines.items() if number not in span}
         elif isinstance(part, ast.AnnAssign):

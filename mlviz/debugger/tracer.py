@@ -56,7 +56,7 @@ class Tracer:
     def __init__(self, algorithm: AnyAlgorithm, earlier: dict[str, Any]) -> None:
         self.lines = Lines()
         self._file = algorithm.fit.__code__.co_filename
-        self._snapshots = Snapshots((), whole=True)
+        self._snapshots = Snapshots((), whole=True, seals=False)
         self._snapshots.last = earlier
         self._scopes: dict[FrameType, Scope] = {}
         self._count = self._bytes = 0
@@ -93,7 +93,7 @@ class Tracer:
             if self._count > MOST_IN_ALL:
                 caller.running.inside.cut_short = True
                 return None
-            snapshots = Snapshots((), whole=True)
+            snapshots = Snapshots((), whole=True, seals=False)
             snapshots.take(frame.f_locals)
             self._bytes += snapshots.new_bytes
             site = caller.running.site
@@ -121,7 +121,8 @@ class Tracer:
 
     def _begin(self, scope: Scope, frame: FrameType, statement: Statement) -> None:
         scope.statement, line = statement, statement.lines[0]
-        if statement.yields or line not in function_of(frame.f_code).lines:
+        hands_over = statement.yields or (statement.returns and not scope.is_helper)
+        if hands_over or line not in function_of(frame.f_code).lines:
             return
         if len(scope.lines.ran) >= MOST_LINES or self._bytes > MOST_BYTES:
             scope.lines.cut_short = True

@@ -179,8 +179,8 @@ def _entry(symbol: Symbol, pen: Pen) -> Entry:
     if among is not None and not value.ndim:
         text = f"{among.noun} {among.numbers[int(value)]}"
         text += f" ({among.names[int(value)]})" if among.names else ""
-    rows = (int(index.ids[index.chosen]) for index in symbol.over if index.ids is not None)
-    parts = ((index.chosen, len(index)) for index in symbol.over)
+    rows = (int(index.ids[pen.position(index)]) for index in symbol.over if index.ids is not None)
+    parts = ((pen.position(index), len(index)) for index in symbol.over)
     place = next(rows, None), next(parts, None)
     return Entry(name, symbol.meaning, text, symbol.code, value.shape, *place)
 

@@ -124,7 +124,12 @@ def numbers(value: Floats, figures: int) -> Piece:
 def rounds_to(printed: Floats, result: Floats) -> bool:
     """Whether arithmetic that comes to `printed` gives the result as that is printed."""
     pairs = zip(shown_part(printed).ravel(), shown_part(result).ravel(), strict=True)
-    return all(
-        float(f"{got:.{figures_of(float(want), FIGURES)}g}") == rounded(float(want), FIGURES)
-        for got, want in pairs
-    )
+    return all(_is_within_rounding(float(got), float(want)) for got, want in pairs)
+
+
+def _is_within_rounding(got: float, want: float) -> bool:
+    shown = rounded(want, FIGURES)
+    if not shown or not math.isfinite(shown):
+        return got == shown
+    last_place = math.floor(math.log10(abs(shown))) + 1 - figures_of(want, FIGURES)
+    return abs(got - shown) <= 0.500001 * 10.0**last_place

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
+from mlviz.algorithms.moment import Ending
 from mlviz.lessons.lesson import Material, Slide, View
 from mlviz.scene.panels import Bitmap, Changes, Tip
 from mlviz.training.messages import MOST_PANES, Frame, Pin
@@ -14,6 +15,8 @@ from mlviz.training.run import END, Edit, Journal
 
 if TYPE_CHECKING:
     from mlviz.views.window import Window
+
+LARGE_FEATURE = 10
 
 
 class Director(QObject):
@@ -27,7 +30,7 @@ class Director(QObject):
         self._arriving: Slide | None = None  # shown, but not yet computed as far as its step
         self._arranged: object = None
         self._fitted: object = None
-        self._pinning = False
+        self._pinning = self._standardize_offered = False
         self._offered = 0  # the size of the sample on offer, if there is one
         self.showing = False  # the workspace is changing for a slide, and not for the user
         self._connect_transport()
@@ -211,8 +214,27 @@ class Director(QObject):
             self._toggle_pin(True)
         self._window.commands.step_out.setEnabled(bool(frame.finer))
         self._window.commands.step_into.setEnabled(frame.opens)
+        self._offer_standardize(frame)
         most = self._workspace.algorithm.most_points or 0
         self._offer_sample(most * (frame.picture is None and most < len(self._workspace.points)))
+
+    def _offer_standardize(self, frame: Frame) -> None:
+        """A table's own units are rarely those that an example's learning rate suits."""
+        workspace, notices = self._workspace, self._window.notices
+        offered = (
+            frame.ending is Ending.DIVERGED
+            and workspace.uses_points
+            and not (workspace.drawing.standardize or workspace.values.get("rescale"))
+            and np.abs(workspace.points.features).max(initial=0) > LARGE_FEATURE
+        )
+        if offered and not self._standardize_offered:
+            choices = {"Standardize": partial(workspace.set_standardize, True)}
+            notices.say(
+                "standardize", "Features this large can make training diverge.", choices
+            )
+        elif not offered:
+            notices.withdraw("standardize")
+        self._standardize_offered = bool(offered)
 
     def _offer_sample(self, size: int) -> None:
         notices = self._window.notices

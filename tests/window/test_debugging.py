@@ -1,11 +1,14 @@
 """The Maths & code tab, worked with the mouse and the keyboard."""
 
+import numpy as np
 import pytest
 from driver import LEFT
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
+from mlviz.data.drawing import Drawing
+from mlviz.data.points import Points
 from mlviz.maths.notation import latex
 
 
@@ -106,3 +109,16 @@ def test_a_term_in_the_note_opens_the_glossary_which_can_be_searched(app):
     assert glossary.found.toPlainText().startswith("inertia")
     app.write("logit")
     assert glossary.found.toPlainText().startswith("log odds")
+
+
+def test_descent_that_diverges_on_large_features_offers_to_standardize(app):
+    app.algorithm("linear-regression")
+    x = np.linspace(0, 300, 20)
+    app.workspace.load(Drawing.given(Points.with_targets(x[:, None], 7 + x / 20)), fit=True)
+    app.press("End")
+    assert app.frame.ending == "diverged"
+    offer = app.window.notices.shown["standardize"].findChildren(QAbstractButton)[0]
+    app.push(offer)
+    app.press("End")
+    assert app.frame.ending == "converged"
+    assert "standardize" not in app.window.notices.shown

@@ -428,7 +428,7 @@ class Lecture(RuleBasedStateMachine):
 def assert_no_nan(pane):
     shown = [pane.message, pane.remark]
     if picture := pane.picture:
-        shown += picture.sentence, picture.scene.formula, picture.figures, picture.agreement
+        shown += picture.sentence, picture.workings and picture.workings.working, picture.figures, picture.agreement
         shown += picture.marks, picture.stage, picture.panels, picture.score_panels
     for leaf in leaves(shown):
         if isinstance(leaf, str):

@@ -82,14 +82,14 @@ class CodeView(QAbstractScrollArea):
 
     @property
     def highlighted(self) -> str:
-        return self.listing.block if self.listing and self._rows() else ""
+        return self.listing.block if self.listing else ""
 
     def show_workings(self, workings: Workings | None) -> None:
         listing, self._workings = workings.listing if workings else None, workings
         if listing != self.listing:
             self.listing = listing
             if listing is not None and (source := listing.lines) not in self._coloured:
-                self._coloured[source] = []
+                self._coloured[source] = [[(each, INK) for each in line] for line in source]
                 self._chores.submit(partial(coloured, source), partial(self._receive, source))
             self._reveal()
         if self._pointer is not None:

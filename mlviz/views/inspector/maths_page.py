@@ -88,5 +88,8 @@ class MathsPage(QFrame):
         rows, noun = dict(workings.working.rows), workings.rows.noun
         if self._links.row in rows:
             return f"Worked for {noun} {rows[self._links.row]}"
-        hint = "click another" if self._links.row is None else "yours is not used"
+        # Words and items have ids too, after those of the documents and users.
+        picked = self._links.row
+        is_a_row = picked is not None and (noun == "row" or picked < len(workings.rows))
+        hint = "yours is not used" if is_a_row else "click another"
         return f"{noun.capitalize()} {next(iter(rows.values()))} worked; {hint}"
