@@ -70,12 +70,12 @@ def test_by_hand_finds_both_neighbours_with_five_distances():
     assert steps[0].levels.tolist() == [0, 1, 1, 0, 0, 0, 0]
     # Row 3 links to row 2, and also to row 1, which is nearer to it than to row 2.
     assert steps[2].graph.layers[0][2] == (1, 0)
-    # Row 4 skips rows 2 and 1, which are nearer to row 3 than to it.
-    assert worked(run, 3)["selection heuristic"].tolist() == [0, 0]
+    # Row 4 links to row 3 and skips row 2, which is nearer to row 3 than to it. It keeps row 1.
+    assert worked(run, 3)["selection heuristic"].tolist() == [0, 1]
     route = [(state.phase, state.p + 1) for state in steps[7:-1]]
     assert route == [("enter", 2), ("hop", 3), ("descend", 3), ("expand", 3), ("expand", 4)]
     squares = {point + 1: round(d**2) for point, d in steps[-1].distance.items()}
-    assert squares == {2: 17, 3: 10, 1: 50, 4: 5, 7: 26}
+    assert squares == {2: 13, 3: 8, 1: 50, 4: 5, 7: 25}
     assert (steps[-1].neighbours, worked(run, run.last)["share of the true neighbours found"]) == (
         (3, 2),
         1,

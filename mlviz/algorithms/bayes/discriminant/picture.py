@@ -13,6 +13,7 @@ from mlviz.scene.marks import Dots, Labels, Lines, Mark, Role, segments
 from mlviz.scene.scene import Scene
 
 MOST_PROJECTED = 300
+SHARES = (1, 0.8, 0.6, 0.4, 0.2, 0)
 
 
 def draw(now: Now) -> Scene:
@@ -55,7 +56,16 @@ def _on_line(now: Now, direction: Floats, along: Floats) -> Floats:
     state, data = now.state, now.data
     aside = state.w_pca - (state.w_pca @ direction) * direction
     aside = aside * np.copysign(2 * (data.X @ state.w_pca).std(), (aside @ onto_canvas(data))[0])
-    return data.to_canvas(state.mean + aside + np.outer(along, direction))
+    # Only as far aside as keeps the projections in view, where that can be done.
+    projected = (data.X - state.mean) @ direction
+    ends = state.mean + np.outer([projected.min(), projected.max()], direction)
+    share = next((s for s in SHARES if _is_in_view(now, data.to_canvas(ends + s * aside))), 1)
+    return data.to_canvas(state.mean + share * aside + np.outer(along, direction))
+
+
+def _is_in_view(now: Now, xy: Floats) -> bool:
+    view = now.view
+    return bool(((xy >= (view.left, view.bottom)) & (xy <= (view.right, view.top))).all())
 
 
 def _direction(now: Now, direction: Floats, name: str, role: Role) -> list[Mark]:

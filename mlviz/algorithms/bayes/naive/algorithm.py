@@ -15,6 +15,7 @@ from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
 from mlviz.algorithms.supervised import DECISION
+from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 
@@ -40,7 +41,7 @@ def objection(data: Sample, params: Params) -> str:
 
 def learned(now: Now) -> dict[str, Any]:
     scaler = now.data.scaler
-    fitted = np.array(gaussians(now)).reshape(-1, 2, len(scaler.scale))
+    fitted: Floats = np.array(gaussians(now)).reshape(-1, 2, len(scaler.scale))
     mean, var = fitted[:, 0], fitted[:, 1]
     return {
         "theta": scaler.to_user(mean),

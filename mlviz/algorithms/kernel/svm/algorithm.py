@@ -120,7 +120,7 @@ ALGORITHM = Algorithm(
         "C": "the regularisation parameter, and the upper bound on each multiplier",
         "i": "the first point of the pair, counted from 0",
         "j": "the second point of the pair, counted from 0",
-        "violation": "the largest violation of the KKT conditions",
+        "gap": "the largest violation of the KKT conditions",
         "eta": "the curvature of the dual objective along the pair",
         "a_i": "the first point's multiplier before the update",
         "a_j": "the second point's multiplier before the update",

@@ -52,8 +52,8 @@ def smo(
         # Select two points that violate the
         # KKT conditions
         i = least_error(E, sets.up)
-        j, violation = best_partner(i, E, K, sets.low)
-        if violation < tol:
+        j, gap = best_partner(i, E, K, sets.low)
+        if gap < tol:
             return "converged", iteration
         eta = K[i, i] + K[j, j] - 2 * K[i, j]
         eta = max(eta, TINY)

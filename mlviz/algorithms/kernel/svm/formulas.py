@@ -17,10 +17,10 @@ from mlviz.maths import (
     Index,
     Symbol,
     exp,
-    grouped,
     maximum,
     minimum,
     norm,
+    sqrt,
     total,
 )
 
@@ -65,7 +65,7 @@ class Terms:
         if self.kernel.name == "rbf" or not self.kernel.origin.any():
             return x
         centre = Symbol(r"\bar{x}", "the mean point", self.kernel.origin, labels=self.names)
-        return grouped(x - centre)
+        return x - centre
 
     def kernel_of(self, a: Expr, b: Expr) -> Expr:
         kernel = self.kernel
@@ -104,6 +104,12 @@ class Terms:
         meaning = "squared norm of the weights, from the support vectors S"
         squared = total(n, signed * inner)
         return Formula(r"\|w\|^2", meaning, squared, machine.w_squared, tolerance=DRIFT)
+
+    def margin(self, w: Formula) -> Iterator[Formula]:
+        if (computed := self.machine.margin) is not None:
+            meaning = "margin width" + ("" if w.rank else ", in the kernel's feature space")
+            width = 2 / (norm(w) if w.rank else sqrt(w))
+            yield Formula(r"\text{margin}", meaning, width, computed, tolerance=DRIFT)
 
     def intercept(self) -> Formula:
         alpha, C = self.machine.alpha, self.problem.C

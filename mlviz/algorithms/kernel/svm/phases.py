@@ -17,7 +17,6 @@ from mlviz.maths import (
     larger,
     norm,
     smaller,
-    sqrt,
     total,
 )
 from mlviz.scene.words import number, percent
@@ -64,8 +63,8 @@ def lift(now: Now) -> Account:
     )
     computed = terms.kernel(terms.X, terms.X[[other]])[:, 0]
     meaning = f"dot product with z, row {n.numbers[other]}, in the feature space"
-    yield Formula(r"\phi(x_{<n>}) \cdot \phi(z)", meaning, phi @ phi_z, computed)
-    yield Formula("K(x_{<n>}, z)", "the same by the kernel", terms.kernel_of(x, z), computed)
+    yield Formula("K(x_{<n>}, z)", meaning, phi @ phi_z, computed)
+    yield Formula("K(x_{<n>}, z)", "the same without computing φ", terms.kernel_of(x, z), computed)
 
 
 @phase("SMO: select a pair", detail=True)
@@ -144,6 +143,7 @@ def optimise(now: Now) -> Account:
     new = old + y_j * (new_j - a_j) * (K_jn - K_in)
     yield Formula("E", "new error f(x) − y, without b", new, code.E)
     yield (w := terms.weights())
+    yield from terms.margin(w)
     yield terms.intercept()
     yield from terms.dual(w)
 
@@ -175,10 +175,7 @@ def finish(now: Now) -> Account:
     machine, n = terms.machine, terms.n
     yield _outcome(now, terms)
     yield (w := terms.weights())
-    if machine.margin is not None:
-        meaning = "margin width" + ("" if w.rank else ", in the kernel's feature space")
-        width = 2 / (norm(w) if w.rank else sqrt(w))
-        yield Formula(r"\text{margin}", meaning, width, machine.margin, tolerance=DRIFT)
+    yield from terms.margin(w)
     yield (b := terms.intercept())
     if w.rank:
         score = w @ terms.point("x", slice(None), n)

@@ -93,8 +93,10 @@ def _slack(now: Now, machines: tuple[Machine, ...]) -> list[Mark]:
 def _width_arrow(now: Now, machine: Machine, label: str) -> Arrow:
     across = machine.w / (machine.w @ machine.w)
     along = np.array([-machine.w[1], machine.w[0]]) / np.linalg.norm(machine.w)
-    # Towards the end of the margin, where there are fewer points to cover.
-    beside = np.quantile((machine.problem.X - machine.problem.kernel.origin) @ along, 0.97)
+    places = np.sort((machine.problem.X - machine.problem.kernel.origin) @ along)
+    # Where there are few points to cover: towards the margin's end, or in the widest gap.
+    gap = np.diff(places).argmax()
+    beside = np.quantile(places, 0.97) if len(places) > MOST_ROWS else places[gap : gap + 2].mean()
     middle = machine.problem.kernel.origin - machine.b * across + beside * along
     tail, tip = now.data.to_canvas(np.array([middle - across, middle + across]))
     return Arrow("width", tail, tip, "ink", label, both_ends=True, legend="margin width")

@@ -71,7 +71,7 @@ ALGORITHM = Algorithm(
     uses_distance=True,
     scratch=("capped",),
     track=track,
-    tagline="Finds approximate nearest neighbours by greedy search down a layered graph.",
+    tagline="Finds near neighbours quickly, by greedy search in a layered graph.",
     loss=Loss(
         "query cost",
         lambda state: len(vars(state).get("distance", ())),
@@ -117,11 +117,11 @@ ALGORITHM = Algorithm(
     example=Example(Shape("xor", 32, 0.5, seed=3), {"M": 3, "ef": 4, "n_neighbors": 3}, 2, True),
     presets={
         BY_HAND: by_hand(
-            typed_points([(7, 7), (2, 1), (5, 3), (7, 2), (0, 9), (0, 7), (7, 5)]),
+            typed_points([(9, 6), (0, 2), (0, 7), (3, 7), (7, 1), (9, 2), (5, 9)]),
             M=3,
             ef=2,
             n_neighbors=2,
-            query=(6, 0),
+            query=(2, 5),
         ),
         "A thousand points": Example(Shape("xor", 1000, 0.8), {"M": 6, "ef": 8}, 4, True),
         "A small ef misses one": Example(

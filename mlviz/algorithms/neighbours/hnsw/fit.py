@@ -7,8 +7,8 @@ import numpy as np
 from mlviz.algorithms.base import Steps, Streams
 from mlviz.algorithms.neighbours.hnsw.graph import Builder, Distances, Graph
 from mlviz.algorithms.neighbours.hnsw.params import Params
-from mlviz.algorithms.neighbours.hnsw.search import greedy, search, search_layer
-from mlviz.algorithms.variables import Variables, hidden, result_of
+from mlviz.algorithms.neighbours.hnsw.search import descend_to, nearest, search
+from mlviz.algorithms.variables import Variables, hidden
 from mlviz.arrays import Floats, Ints, read_only
 from mlviz.data.sample import Sample
 
@@ -32,10 +32,9 @@ def build(X: Floats, draws: Floats, M: int, ef: int) -> Steps:
         # in each layer from its level down
         to_new = Distances(index, index.rows[i])
         top = min(levels[i], index.top)
-        W = result_of(greedy(index, to_new, top))
+        W = descend_to(index, to_new, top)
         for n in range(top, -1, -1):
-            steps = search_layer(index, to_new, W, n, ef)
-            W = result_of(steps)
+            W = nearest(index, to_new, W, n, ef)
             index.link(i, n, W)
         index.raise_to(i, levels[i])
         if is_shown(i, len(X)):

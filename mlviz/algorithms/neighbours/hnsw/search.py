@@ -59,6 +59,16 @@ def search_layer(graph: Graph, distance: Distances, W: list[Found], layer: int, 
     return W
 
 
+def descend_to(graph: Graph, distance: Distances, layer: int) -> list[Found]:
+    W: list[Found] = result_of(greedy(graph, distance, layer))
+    return W
+
+
+def nearest(graph: Graph, distance: Distances, W: list[Found], layer: int, ef: int) -> list[Found]:
+    kept: list[Found] = result_of(search_layer(graph, distance, W, layer, ef))
+    return kept
+
+
 def find(graph: Graph, query: Row, k: int, ef: int) -> tuple[list[int], int]:
     """The k points found, nearest first, and how many distances that took."""
     found: tuple[list[int], int] = result_of(search(graph, query, k, max(ef, k)))
