@@ -135,6 +135,15 @@ def test_a_slow_replay_takes_several_requests_and_loses_no_command():
     assert (frame.step, frame.finer[:7]) == (40, "line 2 ")
 
 
+def test_a_branch_that_was_not_taken_is_not_highlighted():
+    listing = asker(example_spec("svm/By hand"))(Seek(2)).picture.workings.listing
+    skipped = [listing.lines[n].strip() for n in sorted(listing.skipped)]
+    assert skipped == ["L = max(0, a_i + a_j - C)", "H = min(C, a_i + a_j)"]
+    ask = asker(example_spec("neural-network/By hand"))
+    layers = ask(Seek(3), Into()), ask(Move(1))
+    assert [len(frame.picture.workings.listing.skipped) for frame in layers] == [2, 0]
+
+
 def test_an_edit_leaves_the_inside_of_a_step():
     engine = Engine()
     assert engine.serve(Request((BY_HAND,), VIEW, commands=(Seek(2), Into()))).finer

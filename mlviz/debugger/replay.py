@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import CodeType
 
 import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm, Steps
 from mlviz.algorithms.variables import Variables
 from mlviz.debugger.recorder import Record, Recorder
-from mlviz.debugger.tracer import Lines, Tracer
+from mlviz.debugger.tracer import Lines, Tracer, lines_run
 
 MOST_FINER = 48  # steps kept from inside one numbered step
 
@@ -22,6 +23,7 @@ class Inside:
     record: Record
     finer: tuple[Record, ...]
     left_out: int  # finer steps after those
+    ran: tuple[frozenset[tuple[CodeType, int]], ...]  # the lines of each, and then of the whole
 
 
 class Replay:
@@ -43,17 +45,7 @@ class Replay:
         if step not in self._inside:
             if (recorder := self._approach(step, stop)) is None:
                 return None
-            finer: list[Record] = []
-            left_out, earlier = 0, recorder.snapshots.last
-            with np.errstate(all="ignore"):
-                while not (reached := recorder.advance())[1]:
-                    if len(finer) < MOST_FINER:
-                        finer.append(recorder.record(reached[0]))
-                    else:
-                        left_out += 1
-            # The numbered step looks back to the numbered step before, as it does on the timeline.
-            recorder.snapshots.last = earlier
-            self._inside = {step: Inside(recorder.record(reached[0]), tuple(finer), left_out)}
+            self._inside = {step: _taken(recorder)}
             self._done += 1
         return self._inside[step]
 
@@ -91,3 +83,20 @@ class Replay:
                 elif stop():
                     return None
         return self._recorder
+
+
+def _taken(recorder: Recorder) -> Inside:
+    finer: list[Record] = []
+    ran, left_out, earlier = [], 0, recorder.snapshots.last
+    with np.errstate(all="ignore"), lines_run() as lines:
+        while not (reached := recorder.advance())[1]:
+            if len(finer) < MOST_FINER:
+                ran.append(frozenset(lines))
+                lines.clear()
+                finer.append(recorder.record(reached[0]))
+            else:
+                left_out += 1
+        ran.append(frozenset(lines.union(*ran)))
+    # The numbered step looks back to the numbered step before, as it does on the timeline.
+    recorder.snapshots.last = earlier
+    return Inside(recorder.record(reached[0]), tuple(finer), left_out, tuple(ran))

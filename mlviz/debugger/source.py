@@ -3,7 +3,7 @@
 import ast
 import linecache
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from textwrap import dedent
 from types import CodeType
@@ -18,6 +18,7 @@ class Statement(NamedTuple):
     lines: range  # of a loop or an `if`, only its heading
     yields: bool
     returns: bool
+    conditional: bool  # it is under an `if`
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Listing:
     lines: tuple[str, ...]
     highlighted: range
     innermost: int  # the line at which the last function begins
+    skipped: frozenset[int] = frozenset()  # lines of that block in a branch that was not taken
 
     @property
     def block(self) -> str:
@@ -60,6 +62,8 @@ def function_of(code: CodeType) -> Function:
     if lines.get(heading_end + 1, "").startswith(")"):
         del lines[heading_end + 1]
     statements: dict[int, Statement] = {}
+    branches = ((*part.body, *part.orelse) for part in ast.walk(node) if isinstance(part, ast.If))
+    conditional = {inner for branch in branches for part in branch for inner in ast.walk(part)}
     for part in ast.walk(node):
         if not isinstance(part, ast.stmt) or part is node:
             continue
@@ -70,7 +74,9 @@ def function_of(code: CodeType) -> Function:
             ends = (child.end_lineno or 0 for child in tests)
             span = range(part.lineno, max(ends, default=part.lineno) + 1)
         yields = not body and any(isinstance(p, ast.Yield | ast.YieldFrom) for p in ast.walk(part))
-        statements |= dict.fromkeys(span, Statement(span, yields, isinstance(part, ast.Return)))
+        statements |= dict.fromkeys(
+            span, Statement(span, yields, isinstance(part, ast.Return), part in conditional)
+        )
         if _is_for_tools(part):
             lines = {number: text for number, text in lines.items() if number not in span}
         elif isinstance(part, ast.AnnAssign):
@@ -127,3 +133,20 @@ def listing_of(site: Site, one_statement: bool = False) -> Listing:
     ran = function.statements[line].lines if one_statement else block_of(code, line)
     lit = [n for n, number in enumerate(function.lines, start=innermost) if number in ran]
     return Listing(tuple(lines), range(lit[0], lit[-1] + 1), innermost)
+
+
+@cache
+def branches_in(site: Site) -> tuple[range, ...]:
+    """The statements of the highlighted block that may not have run."""
+    code, line = site[-1]
+    statements = function_of(code).statements
+    found = (statements[n] for n in block_of(code, line)[:-1] if n in statements)
+    return tuple(dict.fromkeys(each.lines for each in found if each.conditional))
+
+
+def as_it_ran(site: Site, ran: frozenset[tuple[CodeType, int]]) -> Listing:
+    listing, (code, _) = listing_of(site), site[-1]
+    unused = [lines for lines in branches_in(site) if not any((code, n) in ran for n in lines)]
+    numbered = enumerate(function_of(code).lines, start=listing.innermost)
+    skipped = (n for n, number in numbered if any(number in lines for lines in unused))
+    return replace(listing, skipped=frozenset(skipped))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from inspect import CO_GENERATOR
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from mlviz import algorithms
@@ -50,6 +50,25 @@ class Scope:
     is_helper: bool = False
     running: Line | None = None
     statement: Statement | None = None
+
+
+@contextmanager
+def lines_run() -> Iterator[set[tuple[CodeType, int]]]:
+    """Collects the lines that generators run, which is far quicker than recording each."""
+    found: set[tuple[CodeType, int]] = set()
+
+    def follow(frame: FrameType, _event: str, _argument: object) -> Callable[..., Any] | None:
+        if not frame.f_code.co_flags & CO_GENERATOR:
+            return None
+        found.add((frame.f_code, frame.f_lineno))
+        return follow
+
+    before = sys.gettrace()
+    sys.settrace(follow)
+    try:
+        yield found
+    finally:
+        sys.settrace(before)
 
 
 class Tracer:

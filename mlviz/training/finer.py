@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from types import CodeType
 
 import numpy as np
 
@@ -18,6 +19,7 @@ Stop = Callable[[], bool]
 class Finer:
     now: AnyMoment  # at the finer step, or at the yield that the line leads to
     record: Record  # of that moment
+    ran: frozenset[tuple[CodeType, int]]
     line: Line | None
     position: int
     count: int  # of the places at this level
@@ -56,7 +58,14 @@ def locate(run: Run, now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer
     if inside.finer:
         n, path = path[0], path[1:]
     found = Finer(
-        finer_moment(run, now, inside, n), parts[n], None, n, len(parts), inside.left_out > 0, True
+        finer_moment(run, now, inside, n),
+        parts[n],
+        inside.ran[n],
+        None,
+        n,
+        len(parts),
+        inside.left_out > 0,
+        True,
     )
     if not path:
         return found
@@ -68,6 +77,7 @@ def locate(run: Run, now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer
             return replace(found, count=0)
         line = lines.ran[position]
         opens = bool(line.inside.ran)
-        found = Finer(found.now, parts[n], line, position, len(lines.ran), lines.cut_short, opens)
+        found = replace(found, line=line, position=position, count=len(lines.ran))
+        found = replace(found, cut_short=lines.cut_short, opens=opens)
         lines = line.inside
     return found

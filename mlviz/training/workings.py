@@ -7,7 +7,7 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.variables import Unkept, Variables
 from mlviz.data.sample import Sample
-from mlviz.debugger.source import Listing, listing_of
+from mlviz.debugger.source import Listing, as_it_ran, branches_in, listing_of
 from mlviz.debugger.values import RETURNED, Variable, one_by_one, variables_of
 from mlviz.maths import Formula, Index, Symbol
 from mlviz.maths.working import Working, uses_rows, work
@@ -21,7 +21,7 @@ from mlviz.training.watch import watch_panel
 class Workings:
     objective: str
     working: Working | None  # None while it waits for the step's large variables
-    complete: bool  # those have been computed again
+    complete: bool  # nothing waits for the step to be run again
     listing: Listing
     variables: tuple[Variable, ...]
     in_helper: bool  # the variables are those of the listing's last function alone
@@ -74,6 +74,18 @@ def _changes(variables: tuple[Variable, ...]) -> str:
     )
 
 
+def _listing(
+    run: Run, now: AnyMoment, finer: Finer | None, stop: Callable[[], bool]
+) -> Listing | None:
+    """A branch that was not taken is not highlighted. None if finding that out must wait."""
+    if finer:
+        return as_it_ran(finer.record.site, finer.ran)
+    if not branches_in(site := run.timeline.at_or_before(now.step).site):
+        return listing_of(site)
+    inside = inside_of(run, now.step, stop)
+    return as_it_ran(site, inside.ran[-1]) if inside else None
+
+
 def workings_of(
     run: Run, now: AnyMoment, finer: Finer | None, watched: str, stop: Callable[[], bool]
 ) -> Workings:
@@ -81,6 +93,7 @@ def workings_of(
     whole = now if finer else with_scratch(run, now, stop)
     site = finer.record.site if finer else run.timeline.at_or_before(now.step).site
     state, site = (line.state, line.site) if line else ((whole or now).state, site)
+    listing = listing_of(site, one_statement=True) if line else _listing(run, now, finer, stop)
     in_helper = line is not None and line.in_helper
     meanings = spec.algorithm.meanings
     variables = variables_of(state, site[-1:] if in_helper else site, {} if in_helper else meanings)
@@ -90,8 +103,8 @@ def workings_of(
         work(formulas_of(spec.algorithm, whole))
         if whole
         else _without_scratch(spec.algorithm, now),
-        whole is not None,
-        listing_of(site, one_statement=line is not None),
+        whole is not None and listing is not None,
+        listing or listing_of(site),
         variables,
         in_helper,
         _changes(variables) if line else "",

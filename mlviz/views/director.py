@@ -229,9 +229,7 @@ class Director(QObject):
         )
         if offered and not self._standardize_offered:
             choices = {"Standardize": partial(workspace.set_standardize, True)}
-            notices.say(
-                "standardize", "Features this large can make training diverge.", choices
-            )
+            notices.say("standardize", "Features this large can make training diverge.", choices)
         elif not offered:
             notices.withdraw("standardize")
         self._standardize_offered = bool(offered)

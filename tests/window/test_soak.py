@@ -294,6 +294,20 @@ class Lecture(RuleBasedStateMachine):
         self.command("forward", "back", "forward_whole", "back_whole", "rewind", "finish", "reseed")
 
     @user_action
+    def step_into(self):
+        for _ in range(self.random.randint(1, 5)):
+            self.command("step_into", "step_into", "forward", "back", "step_out", "next_row")
+
+    @user_action
+    def read_the_maths(self):
+        self.command("variables", "previous_row", "step_into")
+        maths = self.window.inspector.maths
+        part = self.random.choice([maths.formulas, maths.variables, maths.code.viewport()])
+        if part.isVisible():
+            self.say("point at", part.accessibleName() or "the code")
+            self.stroke(part, [self.spot_in(part) for _ in range(3)])
+
+    @user_action
     def scrub(self):
         timeline = self.window.transport.timeline
         self.stroke(timeline, [self.spot_in(timeline) for _ in range(3)])
@@ -428,7 +442,12 @@ class Lecture(RuleBasedStateMachine):
 def assert_no_nan(pane):
     shown = [pane.message, pane.remark]
     if picture := pane.picture:
-        shown += picture.sentence, picture.workings and picture.workings.working, picture.figures, picture.agreement
+        shown += (
+            picture.sentence,
+            picture.workings and picture.workings.working,
+            picture.figures,
+            picture.agreement,
+        )
         shown += picture.marks, picture.stage, picture.panels, picture.score_panels
     for leaf in leaves(shown):
         if isinstance(leaf, str):

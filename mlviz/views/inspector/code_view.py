@@ -163,8 +163,9 @@ class CodeView(QAbstractScrollArea):
             painter.setFont(font(TEXT_SIZE, mono=True))
             for n, row in enumerate(self._rows()[first : first + view.height() // ROW + 2], first):
                 top = n * ROW - scrolled
-                if row.number in block:
-                    painter.fillRect(QRectF(0, top, view.width(), ROW), QColor(ACCENT_TINT))
+                if row.number in block and self.listing:
+                    if row.number not in self.listing.skipped:
+                        painter.fillRect(QRectF(0, top, view.width(), ROW), QColor(ACCENT_TINT))
                     painter.fillRect(QRectF(0, top, 3, ROW), QColor(ACCENT))
                 for start, text, ink in row.runs:
                     painter.setPen(QColor(ink))
