@@ -33,7 +33,7 @@ def test_space_plays_each_algorithm_to_its_end(app, name):
 def test_the_trained_regions_and_boundary_are_painted(app):
     ink_before = count_colour(app.pixels(), INK)
     app.press("End")
-    red, _, blue = app.colour_at((-1.2, 2.0))
+    red, _, blue = app.colour_at((-1.2, 1.7))
     assert blue > red + 15
     red, _, blue = app.colour_at((1.6, -1.7))
     assert red > blue + 15
@@ -46,8 +46,8 @@ def test_a_step_shows_its_pair_sentence_and_code(app):
     assert count_colour(app.pixels(), ACCENT) > 200
     assert app.window.transport.upcoming.text() == "SMO: optimise the pair"
     app.push(app.window.transport.upcoming)
-    app.wait(lambda: "Shift weight" in app.window.inspector.code.highlighted)
-    assert "weights α shift" in app.window.transport.sentence.text
+    app.wait(lambda: "Optimise the pair" in app.window.inspector.maths.code.highlighted)
+    assert "multipliers move" in app.window.transport.sentence.text
 
 
 def test_shortcuts_work_wherever_the_focus_is(app):
