@@ -136,12 +136,12 @@ class Driver:
     def hover(self, xy):
         QTest.mouseMove(self.canvas.viewport(), self.spot(xy))
 
-    def click(self, xy, button=LEFT):
-        self.drag(xy, button=button)
+    def click(self, xy, button=LEFT, keys=PLAIN):
+        self.drag(xy, button=button, keys=keys)
 
-    def drag(self, *path, button=LEFT, release=True):
+    def drag(self, *path, button=LEFT, release=True, keys=PLAIN):
         view, spots = self.canvas.viewport(), [self.spot(xy) for xy in path]
-        QTest.mousePress(view, button, PLAIN, spots[0])
+        QTest.mousePress(view, button, keys, spots[0])
         for spot in spots[1:]:
             QTest.mouseMove(view, spot)
         if release:

@@ -19,7 +19,7 @@ MOST_RINGS = 400
 
 
 def row_marks(now: AnyMoment, workings: Workings | None, playing: bool) -> tuple[Mark, ...]:
-    """Which row the formulas are worked for. A few points all get their numbers and places."""
+    """Which row the formulas are worked for. A few typed points get their numbers and places."""
     if not isinstance(now.data, Sample):
         return ()
     points, i = now.data.points, now.rows
@@ -31,7 +31,7 @@ def row_marks(now: AnyMoment, workings: Workings | None, playing: bool) -> tuple
         Dots("worked row", points.xy[worked], "ink", "ring", 24, legend=f"row {n}, worked")
         for _, n in rows
     ]
-    if len(points) <= MOST_LABELLED:
+    if len(points) <= MOST_LABELLED and np.array_equal(points.X, points.X.round(2)):
         texts = (f"   {n}: {place(row)}" for n, row in enumerate(points.X, start=1))
         marks.append(Labels("row numbers", points.xy, tuple(texts), "muted"))
     return tuple(marks)

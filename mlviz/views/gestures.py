@@ -48,6 +48,9 @@ class Gestures:
             if self._grabbed(at, ON_POINT).any():
                 self.pick(at)
                 return
+        self.add(at)
+
+    def add(self, at: QPointF) -> None:
         points = self.workspace.points.added(self.canvas.to_data(at)[None], self.label)
         self.workspace.edit("Place point", points)
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from mlviz.views.gestures import BRUSH_RADIUS, SPRAY_RADIUS, Gesture, Gestures
 
 Cursor = Qt.CursorShape
+SHIFT = Qt.KeyboardModifier.ShiftModifier
 SPRAY_MS = 45
 
 
@@ -128,14 +129,14 @@ class Mouse(QObject):
             self._send(None)
             self.cancel()
         else:
-            self._press(event.button(), at)
+            self._press(event.button(), at, bool(event.modifiers() & SHIFT))
         canvas = self._canvas
         follows = canvas.probing or canvas.brush_radius or canvas.links.hovered is not None
         if self._gesture or follows or event.button():
             self._canvas.viewport().update()
         return True
 
-    def _press(self, button: Qt.MouseButton, at: QPointF) -> None:
+    def _press(self, button: Qt.MouseButton, at: QPointF, shifted: bool) -> None:
         self.cancel()
         self._canvas.setFocus()
         self.pressed.emit()
@@ -146,6 +147,8 @@ class Mouse(QObject):
             self._gesture = gestures.pan(at)
         elif button == Qt.MouseButton.RightButton:
             self._gesture = gestures.erase(at) if has_points else None
+        elif shifted and tool is PLACE and has_points:  # even on top of another
+            gestures.add(at)
         elif handle is not None and picture and (handles := picture.scene.handles):
             # Just after a change of algorithm, the picture may still be the old one's.
             if handles.setting in gestures.workspace.values:

@@ -109,7 +109,7 @@ def test_panes_share_the_data_the_view_and_the_transport(app):
     app.press("Right", "Right")
     assert [pane.picture.title for pane in app.frame.panes] == [
         "SMO: optimise the pair",
-        "Make the cut",
+        "Split the node",
     ]
     assert app.frame.panes[0].step == 4
     app.press("End", "Ctrl++", "Ctrl+3")

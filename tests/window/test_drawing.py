@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from driver import RIGHT, count_colour
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 
 from mlviz.data.shapes import GALLERIES
 from mlviz.views.theme import GROUPS, PAPER
@@ -112,12 +112,12 @@ def test_iris_with_other_axes_and_fewer_classes(app):
     assert "slice" not in app.window.stage.status.remark
 
 
-def test_held_out_points_are_hollow(app):
+def test_points_of_the_test_set_are_hollow(app):
     app.type(app.window.points_panel.shape_fields["size"].box, "20")
     app.type(app.window.points_panel.test_share.box, "50")
-    held_out = app.frame.request.specs[0].prepared().is_test
+    is_test = app.frame.request.specs[0].prepared().is_test
     hollow = np.array([count_colour(app.colour_at(xy), PAPER) for xy in app.points.X])
-    assert hollow[held_out].mean() > 0.8 > 0.2 > hollow[~held_out].mean()
+    assert hollow[is_test].mean() > 0.8 > 0.2 > hollow[~is_test].mean()
 
 
 def test_poor_data_gets_a_sentence_on_the_canvas(blank):
@@ -127,5 +127,5 @@ def test_poor_data_gets_a_sentence_on_the_canvas(blank):
     blank.click((1, 0))
     assert "second class" in blank.window.stage.status.message
     blank.press("2")
-    blank.click((1, 0))
+    blank.click((1, 0), keys=Qt.KeyboardModifier.ShiftModifier)
     assert "share a place" in blank.window.stage.status.remark

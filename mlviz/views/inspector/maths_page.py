@@ -31,6 +31,7 @@ class MathsPage(QFrame):
         self.formulas, self.code = FormulaView(chores, links), CodeView(chores, links)
         self.variables = VariablesView(links)
         self.switch = sized(ChoiceField("", VIEWS, self.show_view), 168)
+        self.switch.setToolTip("Formulas or variables (V)")
         self.worked_row = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
         self.worked_row.setToolTip("Click a point or a cell, or press [ or ], to work another row")
         self._upper, margins = QStackedWidget(), (4, 0, 6, 0)

@@ -62,7 +62,7 @@ def root(now: Now) -> Account:
     yield (
         f"One leaf, the root, holds all the rows: {picture_of(now).makeup(0)}. "
         f"{'With the classes weighted equally, its' if weighted else 'Its'} "
-        f"{IMPURITIES[_kind(now)]} is {number(now.loss)}, and 0 would be pure."
+        f"{IMPURITIES[_kind(now)]} is {number(now.loss, 4)}, and 0 would be pure."
     )
     yield from _impurities(now).of(np.arange(len(now.rows)), computed=now.code.tree.impurity[0])
 
