@@ -102,4 +102,4 @@ def _probe(now: Now, xy: Floats) -> str:
     gamma, score = responsibilities(state, row)[:, 0], score_samples(state, row)[0]
     lines = [f"component {k + 1}: {percent(gamma[k])}" for k in np.argsort(-gamma)[:3]]
     denser = percent(float((score_samples(state, now.data.X) > score).mean()))
-    return "\n".join([*lines, f"log density {number(score)}", f"higher at {denser} of the points"])
+    return "\n".join([*lines, f"log density {number(score)}", f"{denser} of points are likelier"])
