@@ -24,7 +24,7 @@ STEP_MS, END_MS = 650, 1900
 
 
 def grabbed(window) -> Image.Image:
-    while not (window.player.settled and window.inspector.formula.complete):
+    while not (window.player.settled and window.inspector.maths.formulas.complete):
         loop = QEventLoop()  # QTest.qWait would keep the GIL from the worker
         QTimer.singleShot(250, loop.quit)
         loop.exec()

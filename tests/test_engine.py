@@ -62,7 +62,7 @@ def test_a_finished_run_stays_finished_through_poor_data(ask):
 
 def test_an_exception_is_reported_and_the_next_request_works(ask, caplog):
     spec = example_spec("svm")
-    broken = replace(spec, algorithm=replace(spec.algorithm, explain=lambda now: 1 / 0))
+    broken = replace(spec, algorithm=replace(spec.algorithm, draw=lambda now: 1 / 0))
     assert "ZeroDivisionError" in ask(broken, Move(1)).message
     assert "ZeroDivisionError" in caplog.text
     assert ask(spec, Move(1)).picture

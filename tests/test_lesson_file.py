@@ -53,7 +53,7 @@ def shown(slide):
 @pytest.mark.parametrize("name", [name for name, a in ALGORITHMS.items() if not a.race])
 def test_every_algorithm_reopens_on_the_same_step(name):
     slide = slide_of((Edit(-1, example_spec(name, seed=2)),), step=5)
-    assert shown(reopened(slide)).picture.sentence == shown(slide).picture.scene.sentence
+    assert shown(reopened(slide)).picture.sentence == shown(slide).picture.sentence
 
 
 EDITS = {
@@ -80,7 +80,7 @@ def test_edits_made_while_playing_are_made_again(name, edits):
         )
     again = shown(reopened(slide_of(frame.journals[0], step=frame.step)))
     upto = slice(frame.step + 1)
-    assert again.picture.sentence == frame.picture.scene.sentence
+    assert again.picture.sentence == frame.picture.sentence
     assert np.array_equal(again.progress.curves[0][upto], frame.progress.curves[0][upto])
 
 
@@ -105,7 +105,7 @@ def holds(now, then):
 def test_the_first_format_opens_whole():
     """This file is never to be changed or made again."""
     lesson, saved = read_lesson(VERSION_1), json.loads(VERSION_1.read_bytes())
-    assert holds(json.loads(encode(lesson)), saved)
+    assert holds(json.loads(encode(lesson)), saved | {"version": 2})
     edited, *others = map(shown, lesson.slides)
     assert (edited.step, len(edited.progress.edits)) == (12, 2)
     assert all(frame.picture for frame in others)
@@ -123,7 +123,7 @@ def damaged(change):
         (b"", "damaged"),
         (b"[" * 100_000, "damaged"),
         (damaged(lambda file, slide: None)[:-40], "damaged"),
-        (damaged(lambda file, slide: file.update(version=2, novel=1)), "newer mlviz"),
+        (damaged(lambda file, slide: file.update(version=3, novel=1)), "newer mlviz"),
         (damaged(lambda file, slide: slide["runs"][0].update(algorithm="x")), "no algorithm 'x'"),
         (damaged(lambda file, slide: slide["runs"][0]["settings"].update(C=-1)), "C must be"),
         (damaged(lambda file, slide: slide["data"]["points"]["rows"][3].pop()), "2 numbers"),

@@ -24,7 +24,7 @@ class Mix(NamedTuple):
 
 Role: TypeAlias = int | Mix | Literal["ink", "muted", "accent", "positive", "negative"]
 Glyph: TypeAlias = Literal[
-    "point", "hollow", "dot", "ring", "halo", "cross", "centre", "ball", "spotlight"
+    "point", "hollow", "dot", "ring", "halo", "cross", "centre", "ball", "spotlight", "frame"
 ]
 # From a grid's x and y values to an array that ends in (len(ys), len(xs)).
 GridFunction: TypeAlias = Callable[[Floats, Floats], Floats]

@@ -25,10 +25,10 @@ def row_marks(now: AnyMoment, workings: Workings | None, playing: bool) -> tuple
     points, i = now.data.points, now.rows
     picked = ((int(now.data.ids[i.chosen]), int(i.numbers[i.chosen])),)
     rows = workings.working.rows[:1] if workings and workings.working else picked
-    rows = () if playing else rows  # or the ring would flicker from step to step
+    rows = () if playing else rows  # or the frame would flicker from step to step
     worked = np.flatnonzero(np.isin(points.ids, [id for id, _ in rows]))
     marks: list[Mark] = [
-        Dots("worked row", points.xy[worked], "ink", "ring", 24, legend=f"row {n}, worked")
+        Dots("worked row", points.xy[worked], "accent", "frame", 22, legend=f"row {n}, worked")
         for _, n in rows
     ]
     if len(points) <= MOST_LABELLED and np.array_equal(points.X, points.X.round(2)):

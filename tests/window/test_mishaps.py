@@ -50,7 +50,7 @@ def test_real_data_that_arrives_during_a_drag_ends_the_drag(app):
 def test_a_slow_preset_does_not_replace_a_later_one(app):
     app.algorithm("t-sne")
     presets, loaded = app.window.form.presets, []
-    for title in ("A map of the digits", "Too low: false clusters"):
+    for title in ("A map of the digits", "Low perplexity: false clusters"):
         presets.activated.emit(presets.findData(title))
     app.window.chores.submit(lambda: True, loaded.append)
     app.wait(lambda: loaded)

@@ -25,9 +25,9 @@ def test_space_plays_each_algorithm_to_its_end(app, name):
     assert inspector.inside.views
     app.show_tab(inspector.scores_page)
     app.show_tab(inspector.maths)
-    app.wait(lambda: inspector.formula.complete and inspector.code.highlighted)
-    assert count_colour(pixels_of(inspector.formula), INK, 60) > 20
-    assert count_colour(pixels_of(inspector.code), ACCENT_TINT, 2) > 2000
+    app.wait(lambda: inspector.maths.formulas.complete and inspector.maths.code.highlighted)
+    assert count_colour(pixels_of(inspector.maths.formulas), INK, 60) > 20
+    assert count_colour(pixels_of(inspector.maths.code), ACCENT_TINT, 2) > 2000
 
 
 def test_the_trained_regions_and_boundary_are_painted(app):

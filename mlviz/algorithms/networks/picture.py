@@ -35,7 +35,7 @@ def batch_marks(now: Now) -> list[Mark]:
     marks: list[Mark] = [Dots("batch", xy[:MOST_RINGS], "accent", "ring", 17, legend="this batch")]
     if now.state.phase != "update":
         legend = f"row {i.numbers[i.chosen]}, worked"
-        marks.append(Dots("worked row", xy[[i.chosen]], "ink", "ring", 27, legend=legend))
+        marks.append(Dots("worked row", xy[[i.chosen]], "accent", "frame", 25, legend=legend))
     return marks
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from mlviz.arrays import Ints
@@ -65,6 +65,10 @@ def draw_glyph(painter: QPainter, at: QPointF, glyph: Glyph, role: Role, size: f
         case "spotlight":
             painter.strokePath(shape, pen(PAPER, 5 / size))
             painter.strokePath(shape, pen(shade, 2.6 / size))
+        case "frame":
+            for stroke in (pen(PAPER, 3.6 / size), pen(shade, 1.8 / size)):
+                painter.setPen(stroke)
+                painter.drawRoundedRect(QRectF(-0.5, -0.5, 1, 1), 0.12, 0.12)
         case "halo":
             painter.fillPath(shape, colour(role, 0.27))
         case "cross":

@@ -34,7 +34,7 @@ def entries(marks: Iterable[Mark]) -> tuple[Entry, ...]:
         given: Role | Ints = getattr(mark, "role", "ink")
         text, role = mark.legend, -1 if isinstance(given, np.ndarray) else given
         if isinstance(mark, Dots) and len(mark.xy):
-            size = 15 if mark.glyph == "halo" else 13 if mark.glyph == "ring" else 9
+            size = 15 if mark.glyph == "halo" else 13 if mark.glyph in ("ring", "frame") else 9
             found.append(Entry(text, mark.glyph, role, size))
         elif isinstance(mark, Lines) and len(mark.paths) and not mark.width:
             found.append(Entry(text, "tint", role, other=role))
