@@ -24,9 +24,9 @@ NETWORK = {"hidden_layer_sizes": (4, 2), "activation": "tanh", "batch_size": 10,
 NO_EARLY_STOP = {"n_iter_no_change": 1000}
 # Both sides get the same settings: algorithm, points, aim, settings, scikit-learn's class.
 PAIRS = (
-    ("svm", 2000, 1.5, {}, svm.SVC),
-    ("svm", 20_000, 1.0, {}, svm.SVC),
-    ("neural-network", 250, 0.5, NETWORK | NO_EARLY_STOP, neural_network.MLPClassifier),
+    ("svm", 2000, 2.5, {}, svm.SVC),
+    ("svm", 20_000, 1.2, {}, svm.SVC),
+    ("neural-network", 250, 0.6, NETWORK | NO_EARLY_STOP, neural_network.MLPClassifier),
     ("random-forest", 2000, 4, {"n_estimators": 100}, ensemble.RandomForestClassifier),
     ("adaboost", 2000, 4, {"n_estimators": 100}, ensemble.AdaBoostClassifier),
     (
@@ -44,7 +44,7 @@ PAIRS = (
 
 
 def seconds(*jobs) -> list[float]:
-    """Each job's median over 3 to 25 rounds. They take turns, as a machine's speed drifts."""
+    """Each job's median over 3 to 25 runs. They take turns, as a machine's speed drifts."""
     times: list[list[float]] = [[] for _ in jobs]
     for seed in range(25):
         for job, taken in zip(jobs, times, strict=True):

@@ -31,7 +31,7 @@ FAMILIES = {
         "dbscan": ("DBSCAN", "clustering.dbscan.algorithm"),
         "hierarchical": ("Hierarchical clustering", "clustering.hierarchical.algorithm"),
     },
-    "Fewer dimensions": {
+    "Dimensionality reduction": {
         "pca": ("PCA", "dimensions.pca.algorithm"),
         "svd": ("SVD", "dimensions.svd.algorithm"),
         "t-sne": ("t-SNE", "dimensions.tsne.algorithm"),

@@ -1,1 +1,1 @@
-"""Fewer dimensions."""
+"""Dimensionality reduction."""
