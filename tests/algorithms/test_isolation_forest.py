@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.ensemble import IsolationForest
-from support import example_spec, finished, shape
+from support import example_spec, finished, shape, states
 
 import mlviz
 
@@ -23,7 +23,7 @@ def test_contamination_is_the_share_flagged():
 
 
 @pytest.mark.parametrize("contamination", ["auto", 0.2])
-def test_identical_points_are_all_ordinary(contamination):
+def test_identical_points_are_all_normal(contamination):
     run = mlviz.train("isolation-forest", [[1, 2]] * 9, contamination=contamination)
     assert run.predictions.tolist() == [1] * 9
 
@@ -36,4 +36,15 @@ def test_a_new_threshold_keeps_the_trees():
     run.reach(last + 1)
     after = run.moment(run.last).state
     assert (run.last, after.forest) == (last, before.forest)
-    assert after.threshold < before.threshold
+    assert after.tau < before.tau
+
+
+def test_by_hand():
+    steps = list(states(finished(example_spec("isolation-forest/By hand"))))
+    first, second = (state.h for state in steps if state.phase == "path")
+    c3, c6 = 2 * (np.log(2) + 0.5772157) - 4 / 3, 2 * (np.log(5) + 0.5772157) - 10 / 6
+    assert first == pytest.approx([1, 3 + c3, 3 + c3, 2, 3, 3 + c3])
+    assert second.tolist() == [1, 2, 4, 4, 4, 4]
+    *_, last = steps
+    assert last.s == pytest.approx(2 ** (-(first + second) / 2 / c6))
+    assert last.anomaly.nonzero()[0].tolist() == [0]

@@ -1,41 +1,49 @@
+import numpy as np
 import pytest
 from figures import accuracy, changed
 
-FIRST_REWEIGHING = 3
+FIRST_REWEIGHTING = 3
 
 
 def mistakes(run):
     return run.predictions != run.now.data.points.y
 
 
-def test_a_stumps_mistakes_get_half_of_the_weight(slide):
-    (run,) = slide("boosting", "Mistakes gain weight", FIRST_REWEIGHING)
+def test_a_stumps_mistakes_get_half_of_the_weight(slide, says):
+    (run,) = slide("boosting", "AdaBoost reweights the mistakes", FIRST_REWEIGHTING)
     assert mistakes(run).mean() < 0.5
-    assert run.now.state.weights[mistakes(run)].sum() == pytest.approx(0.5)
+    says("{}% of the total", 100 * run.now.state.w[mistakes(run)].sum())
 
 
-def test_twenty_stumps_beat_one(slide):
-    assert list(map(accuracy, slide("boosting", "One stump, then twenty"))) == [68.8, 96.2]
+def test_many_stumps_beat_one(slide, says):
+    one, many = slide("boosting", "One stump, then twenty")
+    says("training accuracy of {}%", accuracy(one))
+    says("vote of {} boxes", len(errors := many.model["estimator_errors"]))
+    says("gets {}%", accuracy(many))
+    assert many.model["estimator_weights"] == pytest.approx(np.log((1 - errors) / errors))
 
 
-def test_two_strays_get_half_of_the_weight(slide):
-    (run,) = slide("boosting", "Two strays", FIRST_REWEIGHING)
-    assert (mistakes(run).sum(), len(run.predictions)) == (2, 80)
-    assert run.now.state.weights[mistakes(run)].sum() == pytest.approx(0.5)
+def test_two_outliers_get_half_of_the_weight(slide, says):
+    (run,) = slide("boosting", "Two outliers", FIRST_REWEIGHTING)
+    wrong, state = mistakes(run), run.now.state
+    says("only {} of these {} points", wrong.sum(), len(wrong))
+    says("{}% of it, up from {}%", 100 * state.w[wrong].sum(), 100 * state.before.w[wrong].sum())
 
 
-def test_small_trees_add_up_to_the_curve(slide):
-    (run,) = slide("boosting", "Fit what is left over")
-    assert round(run.metrics["r2"], 2) == 0.96
+def test_small_trees_add_up_to_the_curve(slide, says):
+    (run,) = slide("boosting", "Gradient boosting fits the residuals")
+    says("learning rate of {}", run.now.params.learning_rate)
+    says("After {} trees, R² is {}", len(run.now.state.ensemble), run.metrics["r2"])
 
 
-def test_small_steps_predict_better(slide):
+def test_a_low_learning_rate_predicts_better(slide, says):
     fast, slow = slide("boosting", "The learning rate")
-    assert round(fast.metrics["r2"], 3) == 0.998
-    assert [round(run.metrics["test_r2"], 2) for run in (fast, slow)] == [0.42, 0.65]
+    says("R² is {} on the training set, but {}", fast.metrics["r2"], fast.metrics["test_r2"])
+    says("to {}, the test R² is {}", slow.now.params.learning_rate, slow.metrics["test_r2"])
 
 
-def test_small_steps_overfit_in_the_end(slide):
+def test_a_low_learning_rate_overfits_in_the_end(slide, says, quoted):
     (run,) = slide("boosting", "Your turn: when to stop")
-    assert round(run.metrics["test_r2"], 2) == 0.53
-    assert round(changed(run, n_estimators=30).metrics["test_r2"], 2) == 0.65
+    (fewer,) = quoted("with {} trees")
+    says("R² was {}", changed(run, n_estimators=int(fewer)).metrics["test_r2"])
+    says("is {} with {}", run.metrics["test_r2"], len(run.now.state.ensemble))

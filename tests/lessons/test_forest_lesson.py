@@ -1,33 +1,46 @@
-from figures import accuracy, tested
+from dataclasses import replace
+
+from figures import accuracy, changed, tested
+
+from mlviz.algorithms.trees.decision_tree.algorithm import ALGORITHM as TREE
+from mlviz.training.run import END, Edit
 
 
-def test_four_levels_box_in_the_centre(slide):
-    (run,) = slide("forest", "One question at a time")
-    assert (run.now.params.max_depth, accuracy(run)) == (4, 98.7)
+def test_a_shallow_tree_boxes_in_the_centre(slide, says):
+    (run,) = slide("forest", "One split at a time")
+    says("depth {}", run.model["max_depth"])
+    says("training accuracy of {}%", accuracy(run))
 
 
-def test_a_full_tree_overfits(slide):
+def test_a_full_tree_overfits(slide, says):
     (run,) = slide("forest", "A fully grown tree")
-    assert (accuracy(run), tested(run)) == (100, 74.4)
+    says("training accuracy of {}%", accuracy(run))
+    says("Only {}%", tested(run))
 
 
-def test_pruning_fits_worse_and_predicts_better(slide):
-    full, pruned = slide("forest", "Prune it back")
-    assert (tested(full), accuracy(pruned), tested(pruned)) == (74.4, 85.1, 79.4)
+def test_pruning_fits_worse_and_predicts_better(slide, says):
+    full, pruned = slide("forest", "Cost-complexity pruning")
+    says("α = {}", pruned.now.params.ccp_alpha)
+    says("falls to {}%", accuracy(pruned))
+    says("rises from {}% to {}%", tested(full), tested(pruned))
 
 
-def test_a_forest_beats_one_full_tree(slide):
-    (run,) = slide("forest", "Many trees vote")
-    assert (run.now.params.n_estimators, tested(run)) == (50, 79.4)
+def test_a_forest_is_as_good_as_the_pruned_tree(slide, says):
+    (run,) = slide("forest", "A random forest")
+    says("test accuracy of {}%", tested(run))
+    pruned = replace(run.run.spec, algorithm=TREE, params=TREE.params(ccp_alpha=0.02))
+    assert tested(type(run)((Edit(-1, pruned),), END)) == tested(run)
 
 
-def test_trees_without_chance_score_as_one(slide):
-    alike, varied = slide("forest", "A forest without chance")
-    (tree,) = slide("forest", "A fully grown tree")
-    assert tested(alike) == tested(tree) == 74.4
-    assert tested(varied) == 79.4
+def test_trees_without_randomness_score_as_one(slide, says):
+    alike, varied = slide("forest", "A forest without randomness")
+    says("Do {} trees", len(alike.now.state.forest))
+    says("test accuracy of {}%", tested(alike))
+    says("forest gets {}%", tested(varied))
+    assert tested(changed(alike, n_estimators=1)) == tested(alike)
 
 
-def test_forty_trees_on_wine(slide):
+def test_a_forest_on_wine(slide, says):
     (run,) = slide("forest", "Your turn: how many trees?")
-    assert (len(run.model["feature_importances"]), tested(run)) == (13, 96.2)
+    says("On {} features", len(run.model["feature_importances"]))
+    says("{} trees have a test accuracy of {}%", len(run.now.state.forest), tested(run))

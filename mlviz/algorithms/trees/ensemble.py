@@ -1,4 +1,4 @@
-"""A model that adds up what its trees say."""
+"""A model that adds up its trees' outputs."""
 
 from dataclasses import dataclass
 
@@ -16,16 +16,16 @@ class Ensemble:
 
     start: Floats  # the outputs before any tree
     trees: tuple[Tree, ...] = ()
-    says: tuple[Floats, ...] = ()  # what each tree adds, as nodes x outputs
+    values: tuple[Floats, ...] = ()  # what each tree adds, as nodes x outputs
 
     def __len__(self) -> int:
         return len(self.trees)
 
-    def plus(self, tree: Tree, says: Floats) -> "Ensemble":
-        return Ensemble(self.start, (*self.trees, tree), (*self.says, says))
+    def plus(self, tree: Tree, values: Floats) -> "Ensemble":
+        return Ensemble(self.start, (*self.trees, tree), (*self.values, values))
 
     def first(self, count: int) -> "Ensemble":
-        return Ensemble(self.start, self.trees[:count], self.says[:count])
+        return Ensemble(self.start, self.trees[:count], self.values[:count])
 
     def total(self, X: Floats) -> Floats:
         """Outputs x rows."""
@@ -34,8 +34,13 @@ class Ensemble:
         for first in range(0, len(self), together):
             some = slice(first, first + together)
             leaves = Questions.of(self.trees[some]).apply(X)
-            total += np.concatenate(self.says[some]).take(leaves, axis=0).sum(axis=0).T
+            total += np.concatenate(self.values[some]).take(leaves, axis=0).sum(axis=0).T
         return total
+
+    def each(self, row: Floats) -> Floats:
+        """What the trees add for one row, as trees x outputs."""
+        leaves = Questions.of(self.trees).apply(row[None])[:, 0]
+        return np.asarray(np.concatenate(self.values)[leaves])
 
     def mean(self, X: Floats) -> Floats:
         return self.total(X) / max(len(self), 1)

@@ -6,20 +6,21 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from mlviz.algorithms.legacy import AnyMoment
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import DECISION, Model, decision_regions, fitted_curve
 from mlviz.algorithms.trees.ensemble import Ensemble
 from mlviz.algorithms.trees.slices import Slice, has_axes
 from mlviz.algorithms.trees.tree import Questions, Tree
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Boxes, Lines, Mark, Role, leads_of, pointwise, segments
+from mlviz.scene.marks import Boxes, Labels, Lines, Mark, Role, leads_of, pointwise, segments
 from mlviz.scene.panels import Bitmap, Gallery, Tile
 
 MOST_COLUMNS, MOST_ROWS = 150, 110
 SHADES = 5
 TILE_SIZE = 40, 30
 TILES, TILE_COLUMNS = 20, 5
+MOST_LABELLED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +37,15 @@ class EnsemblePicture:
         return has_axes(self.now.data) and len(self.ensemble) > 0
 
     @cached_property
-    def _says(self) -> Floats:
-        return np.concatenate(self.ensemble.says)
+    def _values(self) -> Floats:
+        return np.concatenate(self.ensemble.values)
 
     def total(self, xs: Floats, ys: Floats) -> Floats:
         """The ensemble's outputs over a grid on the canvas."""
         ensemble, data = self.ensemble, self.now.data
         if not self.is_exact:
             return pointwise(lambda xy: ensemble.total(data.from_canvas(xy)))(xs, ys)
-        return np.asarray(ensemble.start[:, None, None] + self.slice.total(self._says, xs, ys))
+        return np.asarray(ensemble.start[:, None, None] + self.slice.total(self._values, xs, ys))
 
     def cells(self) -> tuple[Floats, Floats, Floats]:
         """The edges across and up between which nothing changes, and the outputs there."""
@@ -61,12 +62,12 @@ class EnsemblePicture:
         """`shares` turns the outputs into something from 0 to 1 for each class."""
         data, ensemble = self.now.data, self.ensemble
         if not len(ensemble):
-            everywhere, guess = (
+            everywhere, majority = (
                 np.array([[-np.inf, np.inf] * 2]),
                 data.classes[[ensemble.start.argmax()]],
             )
             lead = float(leads_of(shares(ensemble.start[:, None])).max())
-            return [Boxes(DECISION, everywhere, guess, lead, legend=legend)]
+            return [Boxes(DECISION, everywhere, majority, lead, legend=legend)]
         if not self.is_exact:
             return [
                 decision_regions(data, lambda X: shares(ensemble.total(X)), 1.6 * full_lead, legend)
@@ -123,6 +124,13 @@ def outline(xs: Floats, ys: Floats, cells: Ints) -> Floats:
         return segments(np.c_[xs[start], ys[row + 1]], np.c_[xs[end], ys[row + 1]])
 
     return np.concatenate([level(xs, ys, cells), level(ys, xs, cells.T)[..., ::-1]])
+
+
+def row_labels(now: AnyMoment, key: str, text: Callable[[int], str]) -> list[Mark]:
+    """A few words beside each training point, where there are few enough to read."""
+    if (n := len(now.data.X)) > MOST_LABELLED:
+        return []
+    return [Labels(key, now.data.xy, tuple(f"   {text(i)}" for i in range(n)), size=14)]
 
 
 def hovered_tree(now: AnyMoment, ensemble: Ensemble) -> int | None:

@@ -1,11 +1,11 @@
-"""Grows every tree here: leaf by leaf to be watched, or a whole level at a time for speed."""
+"""Grows an ensemble's trees, a whole level at a time for speed."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlviz.algorithms.trees.impurity import Target
-from mlviz.algorithms.trees.splits import BARRED, Columns, Cuts, Leaves, Scan, best_cuts, scan
+from mlviz.algorithms.trees.splits import BARRED, Columns, Leaves, Scan, Splits, best_splits, scan
 from mlviz.algorithms.trees.tree import Tree
 from mlviz.arrays import Floats, Ints
 
@@ -43,20 +43,20 @@ class Grower:
         return self.tree
 
     def deepen(self) -> bool:
-        """Cuts every open leaf. False if none could be cut."""
-        if not len(self.open.nodes):
-            return False
-        cuts = self.choose(self.open)
-        possible = cuts.gain != BARRED
+        """Splits every open leaf. False if none could be split."""
+        return bool(len(self.open.nodes)) and self.split_open(self.choose(self.open))
+
+    def split_open(self, splits: Splits) -> bool:
+        possible = splits.gain != BARRED
         self.open = self.open.only(possible)
         if not possible.any():
             return False
-        self.cut(self.open, Cuts(*(part[possible] for part in cuts)))
+        self.split(self.open, Splits(*(part[possible] for part in splits)))
         return True
 
-    def choose(self, leaves: Leaves) -> Cuts:
+    def choose(self, leaves: Leaves) -> Splits:
         self.last_scan = self.scan(leaves, self.offer(leaves))
-        return best_cuts(leaves, self.last_scan)
+        return best_splits(leaves, self.last_scan)
 
     def offer(self, leaves: Leaves) -> Ints:
         """The features that each leaf (a column) may use. Those that vary there come first."""
@@ -75,15 +75,15 @@ class Grower:
     def scan(self, leaves: Leaves, features: Ints) -> Scan:
         return scan(self.columns, self.target, leaves, features, self.limits.min_samples_leaf)
 
-    def cut(self, leaves: Leaves, cuts: Cuts) -> None:
+    def split(self, leaves: Leaves, splits: Splits) -> None:
         owner, count = leaves.owner, 2 * len(leaves.nodes)
-        values = self.columns.values[cuts.feature[owner], leaves.rows]
-        child = 2 * owner + (values > cuts.threshold[owner])
+        values = self.columns.values[splits.feature[owner], leaves.rows]
+        child = 2 * owner + (values > splits.threshold[owner])
         # NumPy sorts small whole numbers in one pass.
         rows = leaves.rows[child.astype(np.min_scalar_type(count)).argsort(kind="stable")]
         children = Leaves(len(self.tree.left) + np.arange(count), rows, np.bincount(child))
         contents = self.target.contents(rows, children.starts, children.sizes)
-        self.tree = self.tree.split(leaves.nodes, cuts.feature, cuts.threshold, contents)
+        self.tree = self.tree.split(leaves.nodes, splits.feature, splits.threshold, contents)
         self.open = self._still_open(children)
 
     def _still_open(self, leaves: Leaves) -> Leaves:

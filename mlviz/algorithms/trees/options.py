@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from mlviz.algorithms.legacy import Estimator
+from mlviz.algorithms.base import Estimator
 from mlviz.algorithms.settings import Choice, Number
 from mlviz.data.sample import Sample
 

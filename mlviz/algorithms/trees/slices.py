@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlviz.algorithms.legacy import AnyMoment
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import Model, curve_in_view
 from mlviz.algorithms.trees.tree import NONE, Questions
 from mlviz.arrays import Bools, Floats, Ints
@@ -71,19 +71,19 @@ class Slice:
     def leaves(self) -> Ints:
         return np.flatnonzero(self.met & (self.questions.left == NONE))
 
-    def cuts(self, nodes: Ints, features: Ints, thresholds: Floats) -> Floats:
-        """Segments across these nodes' boxes, for those of the cuts that can be seen."""
+    def splits(self, nodes: Ints, features: Ints, thresholds: Floats) -> Floats:
+        """Segments across these nodes' boxes, for those of the splits that can be seen."""
         way = directions(self.data)[features]
         seen = self.met[nodes] & (way != NONE)
         ends = self.boxes[nodes[seen]].reshape(-1, 2, 2)
         ends[np.arange(len(ends)), way[seen]] = thresholds[seen, None]
         return segments(ends[:, :, 0], ends[:, :, 1])
 
-    def cuts_made(self, nodes: Ints) -> Floats:
-        return self.cuts(nodes, self.questions.feature[nodes], self.thresholds[nodes])
+    def splits_made(self, nodes: Ints) -> Floats:
+        return self.splits(nodes, self.questions.feature[nodes], self.thresholds[nodes])
 
     def edges(self, way: int, low: float, high: float, most: int) -> Floats:
-        """Where cuts cross an axis between two places; when crowded, one to each small stretch."""
+        """Where splits cross an axis between two places; if crowded, one to each small stretch."""
         edges = np.unique(self.boxes[self.leaves, 2 * way])
         edges = edges[(low < edges) & (edges < high)]
         if len(edges) > most:
@@ -107,7 +107,7 @@ class Slice:
         return np.asarray(np.reshape(layers, (-1, *shape)).cumsum(1).cumsum(2)[:, :-1, :-1])
 
     def staircase(self, now: AnyMoment, predict: Model) -> tuple[Floats]:
-        """A regressor's path across the view, which is upright at each cut."""
+        """A regressor's path across the view, which is upright at each split."""
         if not has_axes(self.data):
             return curve_in_view(now, predict)
         edges = self.edges(0, now.view.left, now.view.right, MOST_CURVE_STEPS)

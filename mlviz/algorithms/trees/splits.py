@@ -1,4 +1,4 @@
-"""The search for the cut that lowers impurity most, in any number of leaves at once."""
+"""The search for the split that lowers impurity most, in any number of leaves at once."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from mlviz.algorithms.trees.impurity import Target
 from mlviz.arrays import Floats, Ints
 
-BARRED = -1.0  # the gain where no cut is allowed
+BARRED = -1.0  # the gain where no split is allowed
 CHUNK_CELLS = 2**18
 
 
@@ -39,14 +39,14 @@ class Leaves:
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """Every cut along some features. Each array has a row for each feature tried."""
+    """Every split along some features. Each array has a row for each feature tried."""
 
     features: Ints  # a column for each leaf
     values: Floats  # ascending within each leaf
-    gains: Floats  # of cutting just above each value
+    gains: Floats  # of splitting just above each value
 
 
-class Cuts(NamedTuple):
+class Splits(NamedTuple):
     """One for each leaf."""
 
     feature: Ints
@@ -88,13 +88,13 @@ def joined(scans: Sequence[Scan]) -> Scan:
     return Scan(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def best_cuts(leaves: Leaves, tried: Scan) -> Cuts:
+def best_splits(leaves: Leaves, tried: Scan) -> Splits:
     tops = np.maximum.reduceat(tried.gains, leaves.starts, axis=1)
     best, gain, places = tops.argmax(axis=0), tops.max(axis=0), np.arange(len(leaves.rows))
     is_top = tried.gains[best[leaves.owner], places] == gain[leaves.owner]
     at = np.minimum.reduceat(np.where(is_top, places, len(places) - 2), leaves.starts)
     threshold = between(tried.values[best, at], tried.values[best, at + 1])
-    return Cuts(tried.features[best, np.arange(len(best))], threshold, gain)
+    return Splits(tried.features[best, np.arange(len(best))], threshold, gain)
 
 
 def between(below: Floats, above: Floats) -> Floats:

@@ -126,7 +126,7 @@ class Tree:
         return totals
 
     def savings(self, features: int) -> Floats:
-        """The impurity that the cuts on each feature remove."""
+        """The impurity that the splits on each feature remove."""
         nodes, cost = self.branches, self.cost
         saved = cost[nodes] - cost[self.left[nodes]] - cost[self.left[nodes] + 1]
         return np.bincount(self.feature[nodes], np.maximum(saved, 0), features).astype(float)
@@ -140,11 +140,15 @@ class Tree:
         """A row for each class, or one row of values."""
         return np.asarray(self.value[self.apply(X)].T)
 
+    def predict(self, X: Floats) -> Floats:
+        """The mean, or the heaviest class, of each row's leaf."""
+        return np.asarray(prediction_of(self.value.T)[self.apply(X)])
+
 
 def shares_of(amounts: Floats) -> Floats:
     return np.asarray(amounts / (amounts.sum() or 1))
 
 
-def verdict(outputs: Floats) -> Floats:
+def prediction_of(outputs: Floats) -> Floats:
     """The values in a single row; with a row for each class, the class that leads."""
     return np.asarray(outputs[0] if len(outputs) == 1 else outputs.argmax(axis=0))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlviz.algorithms.legacy import AnyMoment
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import DECISION, decision_regions
 from mlviz.algorithms.trees.slices import Slice, directions, has_axes, in_user_units
 from mlviz.algorithms.trees.tree import NONE, Questions, Tree
@@ -76,7 +76,7 @@ class TreePicture:
             path = self.steps(now)
             if whole:
                 return [
-                    self.cuts("muted", 1),
+                    self.splits("muted", 1),
                     Lines("prediction", path, "ink", 3, legend="prediction"),
                 ]
             return [Lines("one tree", path, "accent", 3, legend="this tree")]
@@ -91,14 +91,16 @@ class TreePicture:
         key, boxes = DECISION if whole else "one tree", self.slice.boxes[leaves]
         return [
             Boxes(key, boxes, winners, lead, legend="leaf: purer is stronger"),
-            self.cuts("ink") if whole else self.cuts("accent", 2.4, "this tree's splits"),
+            self.splits("ink") if whole else self.splits("accent", 2.4, "this tree's splits"),
         ]
 
     def steps(self, now: AnyMoment) -> tuple[Floats]:
         return self.slice.staircase(now, lambda X: self.tree.outputs(X)[0])
 
-    def cuts(self, role: Role, width: float = 1.8, legend: str = "split") -> Lines:
-        return Lines("cuts", self.slice.cuts_made(self.tree.branches), role, width, legend=legend)
+    def splits(self, role: Role, width: float = 1.8, legend: str = "split") -> Lines:
+        return Lines(
+            "splits", self.slice.splits_made(self.tree.branches), role, width, legend=legend
+        )
 
     def light(self, key: str, node: int, legend: str, strength: float = 0) -> list[Mark]:
         """The node's box, and its points wherever a box would not tell which they are."""

@@ -131,7 +131,7 @@ ALGORITHM = Algorithm(
         "effective_alpha": "the least of them",
         "values": "each leaf's class proportions, or its mean",
     },
-    marks={"tree": "cuts", "rows": "node", "searched": "gains", "feature": "threshold"},
+    marks={"tree": "splits", "rows": "node", "searched": "gains", "feature": "threshold"},
     conclude=conclude,
     example=Example(Shape("circles", noise=0.35), {"max_depth": 4}, speed=1, inside_first=True),
     presets={

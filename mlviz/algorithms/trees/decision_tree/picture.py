@@ -8,7 +8,7 @@ from mlviz.algorithms.supervised import probe_value
 from mlviz.algorithms.trees.decision_tree.phases import Now, just_searched, picture_of
 from mlviz.algorithms.trees.decision_tree.scans import by_feature, candidates, gain_panels
 from mlviz.algorithms.trees.slices import directions
-from mlviz.algorithms.trees.tree import NONE, shares_of, verdict
+from mlviz.algorithms.trees.tree import NONE, prediction_of, shares_of
 from mlviz.algorithms.trees.tree_picture import MOST_RINGS, TreePicture, importance_bars, rings
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Dots, Lines, Mark
@@ -18,7 +18,7 @@ from mlviz.scene.words import percent
 
 
 def predict(now: Now, X: Floats) -> Floats:
-    return verdict(now.state.tree.outputs(X))
+    return prediction_of(now.state.tree.outputs(X))
 
 
 def draw(now: Now) -> Scene:
@@ -55,15 +55,15 @@ def _touched(now: Now, picture: TreePicture) -> list[Mark]:
             ),
         ]
     if state.phase == "split":
-        if len(cut := picture.slice.cuts_made(np.array([node]))):
-            return [Lines("threshold", cut, "accent", 5, legend="new split")]
+        if len(split := picture.slice.splits_made(np.array([node]))):
+            return [Lines("threshold", split, "accent", 5, legend="new split")]
         yes, no = (picture.data.xy[picture.rows(tree.left[node] + side)] for side in (0, 1))
         return [rings("yes", yes, "yes (the split is out of sight)"), rings("no", no, "no", "ink")]
     if state.phase == "weakest_link":
         branches = np.intersect1d([node, *tree.below(node)], tree.branches)
         return [
             *picture.light("node", node, "weakest link", 0.5),
-            Lines("weak", picture.slice.cuts_made(branches), "accent", 3, legend="its splits"),
+            Lines("weak", picture.slice.splits_made(branches), "accent", 3, legend="its splits"),
         ]
     return picture.light("node", node, "the new leaf")
 

@@ -48,7 +48,7 @@ def by_feature(*scans: Scan) -> list[Tried]:
 def candidates(picture: TreePicture, node: int, tried: Tried) -> list[Mark]:
     def across(thresholds: Floats) -> Floats:
         n, places = len(thresholds), in_user_units(picture.data, tried.feature, thresholds)
-        return picture.slice.cuts(np.full(n, node), np.full(n, tried.feature), places)
+        return picture.slice.splits(np.full(n, node), np.full(n, tried.feature), places)
 
     every = 1 + len(tried.thresholds) // MOST_CANDIDATES
     legend = "candidate split" if every == 1 else f"1 in {every} candidate splits"

@@ -1,149 +1,93 @@
-"""An isolation forest: a point that a few random cuts set apart is an anomaly."""
-
-from collections.abc import Generator
-from dataclasses import dataclass, replace
-from typing import Annotated
+"""An isolation forest: a point that a few random splits set apart is an anomaly."""
 
 import numpy as np
+from numpy.random import Generator
 
-from mlviz.algorithms.legacy import Ending, Steps, Streams
-from mlviz.algorithms.settings import Number, Place
-from mlviz.algorithms.trees import options
+from mlviz.algorithms.base import Steps, Streams
 from mlviz.algorithms.trees.ensemble import Ensemble
-from mlviz.algorithms.trees.grower import Grower, Limits
-from mlviz.algorithms.trees.impurity import Target
-from mlviz.algorithms.trees.splits import BARRED, Columns, Cuts, Leaves
-from mlviz.algorithms.trees.tree import Tree
-from mlviz.arrays import Floats, Ints
+from mlviz.algorithms.trees.isolation.grower import RandomGrower
+from mlviz.algorithms.trees.isolation.params import Params, samples_per_tree
+from mlviz.algorithms.variables import Variables, hidden
+from mlviz.arrays import Bools, Floats, Ints
 from mlviz.data.sample import Sample
 
-USUAL_SAMPLES = 256
 USUAL_THRESHOLD = 0.5
-WATCHED_TREES = 2  # grown a level at a step
+ROUNDING = 1e-12
 
 
-@dataclass(frozen=True)
-class Params:
-    n_estimators: Annotated[int, options.N_ESTIMATORS] = 100
-    contamination: Annotated[
-        float | str,
-        Number(
-            "Contamination",
-            "The share of points to flag. With auto, those that score above 0.5.",
-            slider=(0.01, 0.5),
-            most=0.5,
-            words=("auto",),
-            main=True,
-            redo_from="flag",
-        ),
-    ] = "auto"
-    max_samples: Annotated[
-        int | str,
-        Number(
-            "Points a tree",
-            "How many points each tree is grown on. With auto, at most 256.",
-            slider=(8, 512),
-            log=True,
-            whole=True,
-            least=2,
-            words=("auto",),
-        ),
-    ] = "auto"
-    follow: Annotated[
-        tuple[float, float] | None,
-        Place("", "The point nearest to here is followed.", look=True, public=False),
-    ] = None
+def isolation_forest(X: Floats, T: int, psi: int, sampler: Generator, rng: Generator) -> Steps:
+    n = len(X)
+    forest = Ensemble(np.zeros(1))
+    total, s = np.zeros(n), np.full(n, 0.5)
 
+    for t in range(1, T + 1):
+        sample = sampler.permutation(n)[:psi]
+        tree = yield from isolate(X[sample], rng)
 
-@dataclass(frozen=True, eq=False)
-class State:
-    phase: str
-    forest: Ensemble  # adds up path lengths
-    rows: Ints  # that the newest tree is grown on
-    scores: Floats
-    tree: Tree
-    threshold: float | None = None
-
-    def score(self, X: Floats) -> Floats:
-        if not len(self.forest):
-            return np.full(len(X), USUAL_THRESHOLD)
-        return score_of(self.forest.mean(X)[0], len(self.rows))
-
-    def flags(self, scores: Floats) -> Ints:
-        """-1 for an anomaly, otherwise 1. Scores that differ only by rounding count as equal."""
-        return np.where(scores > (self.threshold or USUAL_THRESHOLD) + 1e-12, -1, 1)
-
-    def predict(self, X: Floats) -> Ints:
-        return self.flags(self.score(X))
-
-
-def fit(data: Sample, params: Params, random: Streams, start: State | None) -> Steps[State]:
-    now = start or (yield from plant(data.X, params, random))
-
-    # Flag the points that score highest
-    share, cut = params.contamination, 0.5
-    if not isinstance(share, str):
-        cut = np.quantile(now.scores, 1 - share)
-    yield replace(now, phase="flag", threshold=cut)
-    return Ending.CONVERGED
-
-
-def plant(X: Floats, params: Params, random: Streams) -> Generator[State, None, State]:
-    n, m = len(X), samples_per_tree(len(X), params)
-    forest, total = Ensemble(np.zeros(1)), np.zeros(n)
-    s = np.full(n, 0.5)
-
-    for t in range(1, params.n_estimators + 1):
-        rows = random.batches.permutation(n)[:m]
-        grower = RandomGrower(X[rows], random.init)
-        watched = t <= WATCHED_TREES
-
-        # Cut each group at a random place
-        while watched and grower.deepen():
-            tree = grower.tree
-            yield State("cut", forest, rows, s, tree)
-
-        # Count the cuts that isolate a point
-        tree = grower.grow()
-        path = tree.depth + usual_path(tree.size)
-        yield State("path", forest, rows, s, tree)
+        # Path length: the leaf's depth, plus
+        # c for the points still together there
+        path = tree.depth + c(tree.size)
+        h = path[tree.apply(X)]
+        yield "path"
 
         # A short mean path scores high
         forest = forest.plus(tree, path[:, None])
-        total += path[tree.apply(X)]
-        s = score_of(total / t, m)
-        now = State("score", forest, rows, s, tree)
-        yield now
-    return now
+        total += h
+        mean_h = total / t
+        s = 2 ** (-mean_h / c(psi))
+        yield "score"
+    return forest, sample, tree, s
 
 
-def score_of(mean_path: Floats, m: int) -> Floats:
-    return np.asarray(2 ** (-mean_path / usual_path(m)))
+def isolate(points: Floats, rng: Generator) -> Steps:
+    grower = RandomGrower(points, rng)
+    while len(nodes := grower.open.nodes):
+        j, low, high = grower.random_features()
+        u = rng.random(len(nodes))
+        if (low == high).all():
+            break
+
+        # Split each node on its random feature,
+        # at a uniform place within its range
+        threshold = (1 - u) * low + u * high
+        tree = grower.split_at(j, threshold)
+        yield "split"
+    return grower.tree
 
 
-def usual_path(n: int | Ints) -> Floats:
-    """The cuts that it takes, on average, to isolate one point of n."""
-    many = np.maximum(n, 2)
-    harmonic = np.log(many - 1) + np.euler_gamma
-    return np.where(many > 2, 2 * harmonic - 2 * (many - 1) / many, n - 1)
+def c(n: int | Ints) -> Floats:
+    # The average path length among n points
+    m = np.maximum(n, 2)
+    harmonic = np.log(m - 1) + np.euler_gamma
+    average = 2 * harmonic - 2 * (m - 1) / m
+    return np.where(m > 2, average, n - 1)
 
 
-def samples_per_tree(n: int, params: Params) -> int:
-    return min(n, USUAL_SAMPLES if isinstance(params.max_samples, str) else params.max_samples)
+def flag(s: Floats, contamination: float | str) -> Steps:
+    # Flag the scores above a threshold
+    tau = USUAL_THRESHOLD
+    if not isinstance(contamination, str):
+        tau = np.quantile(s, 1 - contamination)
+    anomaly = is_above(s, tau)
+    yield "flag"
 
 
-class RandomGrower(Grower):
-    """Each point is a target of its own, so a leaf is pure only when it holds just one."""
+def is_above(s: Floats, tau: float) -> Bools:
+    # Scores that differ only by rounding are equal
+    return s > tau + ROUNDING
 
-    def __init__(self, X: Floats, rng: np.random.Generator) -> None:
-        target = Target.numbers(np.arange(len(X)), np.ones(len(X)))
-        super().__init__(Columns(X), target, Limits(max_depth=(len(X) - 1).bit_length()), rng)
 
-    def choose(self, leaves: Leaves) -> Cuts:
-        """Any feature that varies, and any place within its range."""
-        low, high = self.ranges(leaves)
-        feature = (self.rng.random(low.shape) + (low == high)).argmin(axis=0)
-        low, high = (ends[feature, np.arange(len(feature))] for ends in (low, high))
-        share = self.rng.random(len(feature))
-        place = np.maximum((1 - share) * low + share * high, low)
-        return Cuts(feature, np.where(place < high, place, low), np.where(low < high, 0, BARRED))
+def anomaly_score(mean_h: Floats, psi: int) -> Floats:
+    """For points other than the training rows."""
+    return np.asarray(2 ** (-mean_h / c(psi)))
+
+
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    if start:
+        forest, sample, tree, s = start.forest, start.sample, start.tree, start.s
+    else:
+        T, psi = params.n_estimators, samples_per_tree(len(data.X), params)
+        grown = isolation_forest(data.X, T, psi, random.batches, random.init)
+        forest, sample, tree, s = yield from grown
+    yield from flag(s, params.contamination)

@@ -5,18 +5,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mlviz.algorithms.legacy import Moment
-from mlviz.algorithms.trees.isolation.fit import (
-    Params,
-    State,
-)
-from mlviz.algorithms.trees.tree import Questions
+from mlviz.algorithms.moment import Moment
+from mlviz.algorithms.trees.isolation.params import Params
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Dots, Lines, Mark, Role, curve
 from mlviz.scene.panels import Changes, Plot
 
-Now = Moment[Sample, Params, State]
+Now = Moment[Sample, Params]
 
 BINS = 30
 
@@ -45,7 +41,7 @@ def followed_pair(now: Now) -> tuple[Followed, Followed]:
     else:
         chosen = distances(now.params.follow).argmin()
     return Followed(int(chosen), "followed", "accent"), Followed(
-        int(crowd.argmin()), "crowded", "ink"
+        int(crowd.argmin()), "typical", "ink"
     )
 
 
@@ -59,18 +55,19 @@ def _contamination_at(scores: Floats, place: Floats) -> Changes:
 
 
 def histogram(now: Now) -> Plot:
-    state, scores = now.state, now.state.scores
+    state, scores = now.state, now.state.s
     low, high = min(0.35, scores.min()), max(0.75, scores.max())
     counts, edges = np.histogram(scores, BINS, (low, high))
     bars, top = np.column_stack([edges[:-1], edges[1:], 0 * counts, counts]), 1.1 * counts.max()
     marks: list[Mark] = [Boxes("counts", bars, 0, 3.5)]
-    title, drag = "Points by score", None
-    if (cut := state.threshold) is not None:
-        above = bars[bars[:, 1] > cut]
-        above[:, 0] = np.maximum(above[:, 0], cut)
+    title, drag = "Anomaly scores", None
+    if state.phase == "flag":
+        tau = state.tau
+        above = bars[bars[:, 1] > tau]
+        above[:, 0] = np.maximum(above[:, 0], tau)
         marks += [
             Boxes("flagged", above, 1, 4),
-            Lines("threshold", curve(np.full(2, cut), np.array([0, top])), "ink", 3),
+            Lines("threshold", curve(np.full(2, tau), np.array([0, top])), "ink", 3),
         ]
         title, drag = f"{title} (drag the threshold)", partial(_contamination_at, scores)
     bounds = Bounds(low - 0.01, high + 0.01, 0, top)
@@ -79,8 +76,8 @@ def histogram(now: Now) -> Plot:
 
 def path_plot(now: Now, pair: tuple[Followed, ...]) -> Plot:
     forest = now.state.forest
-    leaves = Questions.of(forest.trees).apply(now.data.X[[point.row for point in pair]])
-    paths, trees = np.concatenate(forest.says)[leaves, 0], np.arange(1.0, len(forest) + 1)
+    paths = np.hstack([forest.each(now.data.X[point.row]) for point in pair])
+    trees = np.arange(1.0, len(forest) + 1)
     marks: list[Mark] = []
     for point, lengths in zip(pair, paths.T, strict=True):
         mean = curve(trees, lengths.cumsum() / trees)
@@ -92,8 +89,8 @@ def path_plot(now: Now, pair: tuple[Followed, ...]) -> Plot:
     return Plot("paths", "Path length in each tree", tuple(marks), bounds, "tree", height=210)
 
 
-def company_plot(now: Now, pair: tuple[Followed, ...]) -> Plot:
-    tree, m = now.state.tree, len(now.state.rows)
+def node_size_plot(now: Now, pair: tuple[Followed, ...]) -> Plot:
+    tree, m = now.state.tree, len(now.state.sample)
     marks: list[Mark] = []
     for point in pair:
         sizes = tree.size[tree.path_to(leaf_of(now, point))].astype(float)
@@ -103,4 +100,4 @@ def company_plot(now: Now, pair: tuple[Followed, ...]) -> Plot:
             Dots(point.name, path, point.role, size=7),
         ]
     bounds = Bounds(-0.2, (m - 1).bit_length() + 0.2, -0.04 * m, 1.05 * m)
-    return Plot("company", "Points left in its group", tuple(marks), bounds, "cuts", height=210)
+    return Plot("sizes", "Points left in its node", tuple(marks), bounds, "depth", height=210)
