@@ -48,6 +48,7 @@ class Plot(Panel):
     equal_axes: bool = False
     height: int = 180
     ticks: bool = True  # False where the coordinates mean nothing
+    x_ticks: bool = True  # False where only the heights mean something
     log_x: bool = False  # the x coordinates are logarithms, and their ticks show 10 to that power
     # Both are given a place, and run on the GUI thread, so they must be quick.
     drag: Callable[[Floats], Changes] | None = None

@@ -18,14 +18,14 @@ MOST_LABELLED = 10  # points
 MOST_RINGS = 400
 
 
-def row_marks(now: AnyMoment, workings: Workings | None, playing: bool) -> tuple[Mark, ...]:
+def row_marks(now: AnyMoment, workings: Workings | None, framed: bool) -> tuple[Mark, ...]:
     """Which row the formulas are worked for. A few typed points get their numbers and places."""
     if not isinstance(now.data, Sample):
         return ()
     points, i = now.data.points, now.rows
     picked = ((int(now.data.ids[i.chosen]), int(i.numbers[i.chosen])),)
     rows = workings.working.rows[:1] if workings and workings.working else picked
-    rows = () if playing else rows  # or the frame would flicker from step to step
+    rows = rows if framed else ()
     worked = np.flatnonzero(np.isin(points.ids, [id for id, _ in rows]))
     marks: list[Mark] = [
         Dots("worked row", points.xy[worked], "accent", "frame", 22, legend=f"row {n}, worked")

@@ -75,11 +75,9 @@ def make_picture(
         title, sentence = f"{title}: {finer.label}", _line_sentence(workings)
     if workings and request.workings:
         marks += tuple(lights(algorithm, now, marks, workings, request.pointed))
-    if request.workings:
-        own = {mark.key for mark in marks}
-        marks += tuple(
-            mark for mark in row_marks(now, workings, request.playing) if mark.key not in own
-        )
+    own = {mark.key for mark in marks}
+    framed = request.workings and not request.playing  # or the frame would flicker
+    marks += tuple(mark for mark in row_marks(now, workings, framed) if mark.key not in own)
 
     def finished(panel: Panel) -> Panel:
         if isinstance(panel, Deferred) and fine:

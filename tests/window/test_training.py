@@ -128,7 +128,7 @@ def test_a_typed_surface_and_a_clicked_start(app):
     app.click((2, 2))
     assert app.workspace.values["start"] == pytest.approx((2, 2), abs=0.02)
     app.press("End")
-    assert "came to rest" in app.window.stage.status.message
+    assert "converged to (1, " in app.window.stage.status.message
 
 
 def test_a_centre_can_be_dragged(app):

@@ -40,7 +40,7 @@ class PlotView(pg.GraphicsView):
         self.legend: tuple[Entry, ...] = ()
         self.axis_labels: tuple[str, ...] = "", ""
         self._axes: tuple[object, QPixmap] | None = None
-        self.links, self.has_ticks, self.log_x = links, True, False
+        self.links, self.has_ticks, self.log_x = links, (True, True), False
         self.pointer: QPointF | None = None
         links.lights_changed.connect(self._show_lights)
 
@@ -188,12 +188,12 @@ class PlotView(pg.GraphicsView):
         up = ticks(bounds.bottom, bounds.top, area.height() / (26 if size < 12 else 70))
         if self.log_x:
             across = log_ticks(bounds.left, bounds.right, area.width() / 55)
-        for value, text in across if self.has_ticks else ():
+        for value, text in across if self.has_ticks[0] else ():
             width = metrics.horizontalAdvance(text)
             x = area.left() + (value - bounds.left) / bounds.size[0] * area.width() - width / 2
             if (0 if framed else 30) < x < whole.width() - width - x_room:
                 painter.drawText(QPointF(x, area.bottom() + (13 if framed else -6)), text)
-        for value, text in up if self.has_ticks and (framed or y_label) else ():
+        for value, text in up if self.has_ticks[1] and (framed or y_label) else ():
             y = area.bottom() - (value - bounds.bottom) / bounds.size[1] * area.height() + 4
             if framed:
                 painter.drawText(

@@ -140,5 +140,6 @@ def dendrogram(now: Now, groups: Ints) -> Plot:
         "points, with their rows beside them" if n <= FEW_ROWS else "points",
         "merge height",
         height=270 if n <= FEW_ROWS else 480,
+        x_ticks=False,
         drag=drag,
     )
