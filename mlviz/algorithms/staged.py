@@ -1,25 +1,8 @@
 """What the algorithms share whose picture is a stage of panels, with no canvas."""
 
-from collections.abc import Callable
-from typing import Any, TypeAlias
-
 import numpy as np
 
-from mlviz.algorithms.legacy import Formula, Scene
 from mlviz.arrays import Bounds, Floats
-from mlviz.scene.panels import Panel, Tip
-
-Told: TypeAlias = tuple[str, Formula]  # a step's sentence and formula
-
-
-def staged(
-    told: Told,
-    stage: tuple[tuple[Panel, ...], ...],
-    panels: Callable[[], tuple[Panel, ...]],
-    figures: tuple[tuple[str, str], ...],
-    describe: Callable[[int], Tip | None],
-) -> Any:
-    return Scene(*told, (), panels, figures, lambda xy: "", stage=stage, describe=describe)
 
 
 def brief(name: object, most: int = 20) -> str:

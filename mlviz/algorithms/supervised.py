@@ -1,10 +1,10 @@
 """Marks that every classifier or regressor draws. Each takes a function of the model's rows."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
+from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Lines, Regions, curve, leads_of, pointwise, segments
@@ -27,14 +27,14 @@ def decision_regions(
     return Regions(DECISION, leads, groups, full_lead, tint_legend=tint_legend, legend="boundary")
 
 
-def curve_in_view(now: Any, predict: Model) -> tuple[Floats]:
+def curve_in_view(now: AnyMoment, predict: Model) -> tuple[Floats]:
     """A regressor's path from one side of the canvas to the other."""
     xs, reach = np.linspace(now.view.left, now.view.right, CURVE_POINTS), 20 * now.view.size[1]
     heights = np.nan_to_num(predict(now.data.from_canvas(np.column_stack([xs, 0 * xs]))))
     return curve(xs, np.clip(heights, now.view.bottom - reach, now.view.top + reach))
 
 
-def fitted_curve(now: Any, predict: Model, legend: str = "prediction") -> Lines:
+def fitted_curve(now: AnyMoment, predict: Model, legend: str = "prediction") -> Lines:
     return Lines("prediction", curve_in_view(now, predict), "ink", 3, glide=True, legend=legend)
 
 

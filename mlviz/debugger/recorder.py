@@ -42,10 +42,7 @@ class Recorder:
 
     def advance(self) -> tuple[Phase, bool]:
         """To the next `yield`, saying whether it is numbered. Raises StopIteration at the end."""
-        name: Any = next(self._steps)
-        if not isinstance(name, str) and name is not None:  # LEGACY
-            self._legacy: Any = name  # LEGACY
-            name = name.phase  # LEGACY
+        name = next(self._steps)
         phase = self._algorithm.phase(name or "")
         if isinstance(phase.numbered, bool):
             return phase, phase.numbered
@@ -59,8 +56,6 @@ class Recorder:
 
     def record(self, phase: Phase) -> Record:
         (live, site), earlier = self._live(), self.snapshots.last
-        if hasattr(self, "_legacy"):  # LEGACY
-            live = {"state": self._legacy}  # LEGACY
         return Record(Variables(phase.name, self.snapshots.take(live), earlier), site)
 
     def _live(self) -> tuple[dict[str, Any], Site]:

@@ -25,24 +25,6 @@ def number(value: float, significant: int = 3) -> str:
     return (f"{digits}e{power}" if power else digits).replace("-", "−")
 
 
-def tex(value: float, significant: int = 3) -> str:
-    if not math.isfinite(value):
-        return r"\infty"
-    digits, power = _digits(value, significant)
-    return rf"{{{digits}{{\cdot}}10^{{{power}}}}}" if power else f"{{{digits}}}"
-
-
-def term(value: float) -> str:
-    """A number that follows an operator, so a negative one needs brackets."""
-    return f"({tex(value)})" if value < 0 else tex(value)
-
-
-def column(values: Iterable[float], most: int = 3) -> str:
-    entries = [tex(value) for value in values]
-    shown = entries if len(entries) <= most else [*entries[: most - 1], r"\vdots"]
-    return r"\begin{bmatrix}" + r"\\".join(shown) + r"\end{bmatrix}"
-
-
 def place(xy: Iterable[float]) -> str:
     values = [number(value) for value in xy]
     return f"({', '.join(values if len(values) < 4 else [*values[:2], '…'])})"

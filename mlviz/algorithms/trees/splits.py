@@ -1,6 +1,5 @@
 """The search for the split that lowers impurity most, in any number of leaves at once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -80,12 +79,6 @@ def scan(columns: Columns, target: Target, leaves: Leaves, features: Ints, least
     allowed &= (n_left >= least) & (sizes[owner] - n_left >= least)
     gains = np.minimum(np.maximum(saved, 0), 1) * impurity[owner]
     return Scan(features, values, np.where(allowed, gains, BARRED))
-
-
-def joined(scans: Sequence[Scan]) -> Scan:
-    """Scans of the same leaves, as one."""
-    parts = ((each.features, each.values, each.gains) for each in scans)
-    return Scan(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def best_splits(leaves: Leaves, tried: Scan) -> Splits:
