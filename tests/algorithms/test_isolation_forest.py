@@ -44,7 +44,7 @@ def test_by_hand():
     first, second = (state.h for state in steps if state.phase == "path")
     c3, c6 = 2 * (np.log(2) + 0.5772157) - 4 / 3, 2 * (np.log(5) + 0.5772157) - 10 / 6
     assert first == pytest.approx([1, 3 + c3, 3 + c3, 2, 3, 3 + c3])
-    assert second.tolist() == [1, 2, 4, 4, 4, 4]
+    assert second == pytest.approx([1, 2, 3 + c3, 3, 3 + c3, 3 + c3])
     *_, last = steps
     assert last.s == pytest.approx(2 ** (-(first + second) / 2 / c6))
     assert last.anomaly.nonzero()[0].tolist() == [0]

@@ -126,11 +126,18 @@ def outline(xs: Floats, ys: Floats, cells: Ints) -> Floats:
     return np.concatenate([level(xs, ys, cells), level(ys, xs, cells.T)[..., ::-1]])
 
 
+def label_places(now: AnyMoment, xy: Floats) -> Floats:
+    """Under points, as row numbers are to their right; or above, to keep clear of the axis."""
+    gap = 0.055 * now.view.size[1]
+    on_the_axis = xy[:, 1:] < now.view.bottom + 2.2 * gap
+    return np.asarray(xy + np.where(on_the_axis, 1, -1) * [0, gap])
+
+
 def row_labels(now: AnyMoment, key: str, text: Callable[[int], str]) -> list[Mark]:
-    """A few words beside each training point, where there are few enough to read."""
+    """A few words at each training point, where there are few enough to read."""
     if (n := len(now.data.X)) > MOST_LABELLED:
         return []
-    return [Labels(key, now.data.xy, tuple(f"   {text(i)}" for i in range(n)), size=14)]
+    return [Labels(key, label_places(now, now.data.xy), tuple(map(text, range(n))), centred=True)]
 
 
 def hovered_tree(now: AnyMoment, ensemble: Ensemble) -> int | None:

@@ -67,7 +67,7 @@ def adaboost(
         total = w.sum()
         w = np.maximum(w / total, MIN_WEIGHT)
         yield "reweight"
-    return "converged" if alphas else "unsuitable_data"
+    return None if alphas else "unsuitable_data"
 
 
 def add(ensemble: Ensemble, stump: Tree, alpha: float) -> Ensemble:

@@ -111,7 +111,7 @@ def reweight(now: Now) -> Account:
     state, code, i = now.state, now.code, now.rows
     yield (
         "Each misclassified row's weight is multiplied by exp(α), and all are normalised to add "
-        f"up to 1. The share on the {count(int(state.wrong.sum()), 'mistake')} goes from "
+        "up to 1. The mistakes' share of the weight goes from "
         f"{percent(state.epsilon)} to {percent(state.w[state.wrong].sum())}."
     )
     w = Symbol("w", "the row's weight before this step", code.before.w, i)

@@ -26,6 +26,7 @@ from mlviz.scene.words import number, percent
 
 MOST_DOTS = 600
 MOST_LABELS = 16
+ROUNDING = 1e-12
 FITTING = "residuals", "tree"  # the phases in which the residuals are those of the model
 
 
@@ -112,7 +113,8 @@ def _one_tree(now: Now, tree: Tree, output: int) -> list[Mark]:
     seen = np.clip(boxes, low, high).reshape(-1, 2, 2)
     areas = np.diff(seen).prod(axis=(1, 2))
     named = np.argsort(-areas)[: min(MOST_LABELS, (areas > 0.01 * now.view.size.prod()).sum())]
-    texts = tuple(("+" if step > 0 else "") + number(step, 2) for step in steps[named])
+    shown = np.where(np.abs(steps) > ROUNDING * largest, steps, 0)[named]
+    texts = tuple(("+" if step > 0 else "") + number(step, 2) for step in shown)
     return [
         Boxes("for", boxes[steps > 0], up, 1.3 * steps[steps > 0] / largest, legend=legend),
         Boxes("against", boxes[steps < 0], down, -1.3 * steps[steps < 0] / largest),

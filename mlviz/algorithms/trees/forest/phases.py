@@ -141,23 +141,21 @@ def tree(now: Now) -> Account:
 
 
 def _leaf_output(now: Now) -> Formula:
-    state, data, weights = now.state, now.data, _weights(now)
-    leaf = int(state.tree.apply(data.X[[now.rows.chosen]])[0])
-    rows = TreePicture(state.tree, data).rows(leaf)
-    rows, row = rows[weights[rows] > 0], f"(x_{{{now.rows.numbers[now.rows.chosen]}}})"
-    size = Symbol(
-        r"n_{\text{leaf}}", "the draws in the picked row's leaf", now.code.tree.weight[leaf]
-    )
+    code, data, weights, i = now.code, now.data, _weights(now), picked(now.rows)
+    leaf = now.state.tree.apply(data.X[[now.rows.chosen]])
+    rows = TreePicture(now.state.tree, data).rows(int(leaf[0]))
+    rows, value = rows[weights[rows] > 0], code.tree.value[leaf]
+    size = Symbol(r"n_{\text{leaf}(<i>)}", "the draws in the row's leaf", code.tree.weight[leaf], i)
     if data.regression:
-        i = now.rows.only(rows, r"i \in \text{leaf}")
-        w = Symbol("w", "times that the row was drawn", now.code.draws[rows], i)
-        mean = 1 / size * total(i, w * Symbol("y", "the row's target", now.code.y[rows], i))
-        return Formula(f"h{row}", "mean of the row's leaf", mean, now.code.tree.value[leaf, 0])
+        j = Index("j", "row", now.rows.numbers[rows], under=r"j \in \text{leaf}")
+        w = Symbol("w", "times that the row was drawn", code.draws[rows], j)
+        mean = 1 / size * total(j, w * Symbol("y", "the row's target", code.y[rows], j))
+        return Formula("h(x_{<i>})", "mean of the row's leaf", mean, value[:, 0])
     k = classes(now)
     counts = np.bincount(data.y[rows], weights[rows], len(k))
     c = Symbol("c", "those of the class, times any class weight", counts, k)
     meaning = "the tree's vote: class proportions in the leaf"
-    return Formula("p_{<k>}" + row, meaning, c / size, now.code.tree.value[leaf], each=k)
+    return Formula("p_{<k>}(x_{<i>})", meaning, c / size, value, over=(i, k), each=k)
 
 
 @phase("Average the trees")

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.trees.ensemble_picture import EnsemblePicture, outline
+from mlviz.algorithms.trees.ensemble_picture import EnsemblePicture, label_places, outline
 from mlviz.algorithms.trees.isolation.fit import USUAL_THRESHOLD, anomaly_score, is_above
 from mlviz.algorithms.trees.isolation.panels import (
     Followed,
@@ -72,7 +72,8 @@ def _ring(now: Now, point: Followed, text: str) -> list[Mark]:
     xy, hint = now.data.xy[[point.row]], " (drag it)" if point.role == "accent" else ""
     ring = Dots(point.name, xy, point.role, "ring", 22, legend=f"{point.name} point{hint}")
     # Words could not be read in the crowd.
-    return [ring, Labels(point.name, xy, (f"  {text}",), point.role, 15)] if hint else [ring]
+    words = Labels(point.name, label_places(now, xy), (text,), point.role, 15, centred=True)
+    return [ring, words] if hint else [ring]
 
 
 def _tree_marks(now: Now, pair: tuple[Followed, ...]) -> list[Mark]:
