@@ -47,4 +47,5 @@ def test_by_hand():
     assert second == pytest.approx([1, 2, 3 + c3, 3, 3 + c3, 3 + c3])
     *_, last = steps
     assert last.s == pytest.approx(2 ** (-(first + second) / 2 / c6))
+    assert last.tau == pytest.approx((last.s[0] + last.s[3]) / 2)
     assert last.anomaly.nonzero()[0].tolist() == [0]

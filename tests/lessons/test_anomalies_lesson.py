@@ -26,7 +26,7 @@ def test_the_forest_takes_the_empty_middle_for_normal(slide):
 def test_the_mixture_finds_the_middle_unlikely(slide, says):
     _, mixture = slide(LESSON, "Anomalies as low density")
     says("{} Gaussians", len(mixture.model["means"]))
-    assert "higher at 100% of the points" in mixture.scene.probe(MIDDLE)
+    assert "100% of points are likelier" in mixture.scene.probe(MIDDLE)
 
 
 def test_an_activation_bends_the_autoencoder(slide, says):

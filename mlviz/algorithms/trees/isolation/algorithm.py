@@ -103,7 +103,9 @@ ALGORITHM = Algorithm(
     ),
     presets={
         BY_HAND: by_hand(
-            typed_points([(9, 8), (1, 3), (2, 6), (3, 1), (4, 5), (2, 4)]), n_estimators=2
+            typed_points([(9, 8), (1, 3), (2, 6), (3, 1), (4, 5), (2, 4)]),
+            n_estimators=2,
+            contamination=0.1,
         ),
         "False bands across a ring": Example(
             Shape("ring", 200), {"n_estimators": 50, "contamination": 0.05}, 8, True
