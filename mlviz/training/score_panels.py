@@ -132,7 +132,7 @@ def _roc_plot(detector: Detector, lens: Lens) -> Plot:
     data, rocs = detector.now.data, _rocs(detector)
     actual, scores = data.points.y == detector.positive, detector.row_scores[detector.position]
     marks: list[Mark] = [
-        Lines("chance", (np.array([[0, 0], [1, 1]]),), "muted", 1, True, legend="guessing")
+        Lines("chance", (np.array([[0, 0], [1, 1]]),), "muted", 1, True, legend="random classifier")
     ]
     for prefix, roc in rocs.items():
         name = PART_NAMES[prefix].lower()
@@ -148,7 +148,7 @@ def _roc_plot(detector: Detector, lens: Lens) -> Plot:
         tuple(marks),
         Bounds(-0.04, 1.04, -0.05, 1.05),
         "false positive rate",
-        "recall",
+        "true positive rate (recall)",
         height=170,
         drag=_moves_threshold(lens, list(rocs.values())[-1].threshold_near),
     )

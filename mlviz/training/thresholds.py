@@ -12,13 +12,13 @@ from mlviz.scene.marks import Regions, leads_of, pointwise
 from mlviz.scene.words import number
 
 
-def rates(hits: Floats, alarms: Floats, positives: int, negatives: int) -> dict[str, Floats]:
+def rates(tp: Floats, fp: Floats, positives: int, negatives: int) -> dict[str, Floats]:
     """From the true and false positives. As in scikit-learn, 0 out of 0 counts as 0."""
     return {
-        "Precision": hits / np.maximum(hits + alarms, 1),
-        "Recall": hits / max(positives, 1),
-        "F1": 2 * hits / np.maximum(hits + alarms + positives, 1),
-        "False positive rate": alarms / max(negatives, 1),
+        "Precision": tp / np.maximum(tp + fp, 1),
+        "Recall": tp / max(positives, 1),
+        "F1": 2 * tp / np.maximum(tp + fp + positives, 1),
+        "False positive rate": fp / max(negatives, 1),
     }
 
 
@@ -29,11 +29,11 @@ def rates_of(actual: Bools, flagged: Bools) -> dict[str, Floats]:
 
 def rates_at(scores: Floats, actual: Bools, thresholds: Floats) -> dict[str, Floats]:
     """A row is flagged when its score is above the threshold."""
-    hits, alarms = (
+    tp, fp = (
         len(side) - np.searchsorted(np.sort(side), thresholds, side="right")
         for side in (scores[actual], scores[~actual])
     )
-    return rates(hits, alarms, int(actual.sum()), int((~actual).sum()))
+    return rates(tp, fp, int(actual.sum()), int((~actual).sum()))
 
 
 @dataclass(frozen=True, eq=False)
