@@ -27,6 +27,8 @@ def number(value: float, significant: int = 3) -> str:
 
 def place(xy: Iterable[float]) -> str:
     values = [number(value) for value in xy]
+    if len(values) == 1:
+        return values[0]
     return f"({', '.join(values if len(values) < 4 else [*values[:2], '…'])})"
 
 

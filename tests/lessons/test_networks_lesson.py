@@ -6,7 +6,7 @@ LESSON = "networks"
 
 
 def test_four_units_make_a_ring(slide, says):
-    (run,) = slide(LESSON, "Forwards, then backwards")
+    (run,) = slide(LESSON, "Forward pass and backpropagation")
     assert run.now.params.hidden_layer_sizes[0] == 4
     says("gets {}%", min(accuracy(run), tested(run)))
 

@@ -182,7 +182,7 @@ def loss(now: Now) -> Account:
     )
     yield (
         f"Each {compared}: the batch's {now.loss_name} is {number(mean)}. Its derivative at the "
-        f"output is δ = ŷ − y, {place(state.error[:, i.chosen])} for row {i.numbers[i.chosen]}."
+        f"output is δ = ŷ − y: for row {i.numbers[i.chosen]}, {place(state.error[:, i.chosen])}."
     )
     yield from _target_scaling(now, state.batch, i)
     Y = code.Y[:, state.batch].T

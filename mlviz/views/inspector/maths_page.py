@@ -92,5 +92,5 @@ class MathsPage(QFrame):
         # Words and items have ids too, after those of the documents and users.
         picked = self._links.row
         is_a_row = picked is not None and (noun == "row" or picked < len(workings.rows))
-        hint = "yours is not used" if is_a_row else "click another"
-        return f"{noun.capitalize()} {next(iter(rows.values()))} worked; {hint}"
+        hint = ", not yours" if is_a_row else "; click another"
+        return f"{noun.capitalize()} {next(iter(rows.values()))}{hint}"
