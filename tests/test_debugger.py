@@ -144,6 +144,20 @@ def test_a_branch_that_was_not_taken_is_not_highlighted():
     assert [len(frame.picture.workings.listing.skipped) for frame in layers] == [2, 0]
 
 
+def test_a_loop_that_did_not_go_round_is_not_highlighted_and_its_test_says_false():
+    ask = asker(example_spec("logistic-regression/By hand: Newton's method"))
+    listing = ask(Seek(3)).picture.workings.listing
+    assert [listing.lines[n].strip() for n in listing.skipped] == ["t /= 2"]
+    tested = ask(Into(), Move(1)).picture
+    assert tested.sentence == "while loss(w + t * d) > limit:   →   False"
+
+
+def test_a_condition_that_holds_says_true():
+    ask = asker(example_spec("neural-network/By hand"))
+    ask(Seek(3), Into(), Move(1))
+    assert ask(Into(), Move(1)).picture.sentence == "if k < L:   →   True"
+
+
 def test_an_edit_leaves_the_inside_of_a_step():
     engine = Engine()
     assert engine.serve(Request((BY_HAND,), VIEW, commands=(Seek(2), Into()))).finer

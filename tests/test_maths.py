@@ -9,6 +9,8 @@ from mlviz.maths import Constant, Formula, Index, Symbol, argmin, exp, norm, out
 from mlviz.maths.code import Code
 from mlviz.maths.notation import latex
 from mlviz.maths.working import work
+from mlviz.maths.writing import rounded
+from mlviz.scene.words import number
 
 A, B, C = Symbol("a", "", 2), Symbol("b", "", -3), Symbol("c", "", 0.5)
 
@@ -59,6 +61,19 @@ def test_a_sum_over_the_data_is_worked_for_the_picked_row_and_then_totalled():
     assert (
         line == r"f = \underbrace{6}_{\text{row 7}} + \underbrace{4944}_{\text{99 others}} = 4950"
     )
+
+
+def test_the_terms_of_a_batch_are_in_row_order_or_say_whose_they_are():
+    whole, some = rows(3, 0).only([2, 0, 1]), rows(5, 0).only([4, 1])
+    assert written(total(whole, Symbol("x", "", [30, 10, 20], whole)))[1] == "f = 10 + 20 + 30 = 60"
+    assert written(total(some, Symbol("x", "", [50, 20], some)))[1] == (
+        r"f = \underbrace{20}_{\text{row 2}} + \underbrace{50}_{\text{row 5}} = 70"
+    )
+
+
+def test_a_half_rounds_up_as_on_paper():
+    assert [number(22.25), number(-0.4445), number(1024.5)] == ["22.3", "−0.445", "1025"]
+    assert rounded(1.0000625, 7) == 1.000063
 
 
 def test_subscripts_line_up_whatever_their_order():

@@ -55,3 +55,10 @@ def probe_value(data: Sample, predict: Model, xy: Floats) -> str:
     return (
         f"at {data.points.plane.names[0]} = {number(xy[0])}\n{data.target_name} = {number(value)}"
     )
+
+
+def label_places(now: AnyMoment, xy: Floats) -> Floats:
+    """Under points, as row numbers are to their right; or above, to keep clear of the axis."""
+    gap = 0.055 * now.view.size[1]
+    on_the_axis = xy[:, 1:] < now.view.bottom + 2.2 * gap
+    return np.asarray(xy + np.where(on_the_axis, 1, -1) * [0, gap])

@@ -18,7 +18,8 @@ class Statement(NamedTuple):
     lines: range  # of a loop or an `if`, only its heading
     yields: bool
     returns: bool
-    conditional: bool  # it is under an `if`
+    conditional: bool  # it is under an `if`, or in a `while` that may not go round
+    guards: range  # the lines that run if its condition holds
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ def function_of(code: CodeType) -> Function:
     if lines.get(heading_end + 1, "").startswith(")"):
         del lines[heading_end + 1]
     statements: dict[int, Statement] = {}
-    branches = ((*part.body, *part.orelse) for part in ast.walk(node) if isinstance(part, ast.If))
+    choices = (part for part in ast.walk(node) if isinstance(part, ast.If | ast.While))
+    branches = ((*c.body, *c.orelse) for c in choices if isinstance(c, ast.If) or not _yields(c))
     conditional = {inner for branch in branches for part in branch for inner in ast.walk(part)}
     for part in ast.walk(node):
         if not isinstance(part, ast.stmt) or part is node:
@@ -73,15 +75,22 @@ def function_of(code: CodeType) -> Function:
             tests = (child for child in ast.iter_child_nodes(part) if isinstance(child, ast.expr))
             ends = (child.end_lineno or 0 for child in tests)
             span = range(part.lineno, max(ends, default=part.lineno) + 1)
-        yields = not body and any(isinstance(p, ast.Yield | ast.YieldFrom) for p in ast.walk(part))
+        guards = range(0)
+        if isinstance(part, ast.If | ast.While) and not isinstance(part.test, ast.Constant):
+            guards = range(part.body[0].lineno, (part.body[-1].end_lineno or 0) + 1)
+        yields, returns = not body and _yields(part), isinstance(part, ast.Return)
         statements |= dict.fromkeys(
-            span, Statement(span, yields, isinstance(part, ast.Return), part in conditional)
+            span, Statement(span, yields, returns, part in conditional, guards)
         )
         if _is_for_tools(part):
             lines = {number: text for number, text in lines.items() if number not in span}
         elif isinstance(part, ast.AnnAssign):
             lines[part.lineno] = re.sub(r": .*? = ", " = ", lines[part.lineno], count=1)
     return Function(_without_gap(lines, node.lineno), statements)
+
+
+def _yields(node: ast.AST) -> bool:
+    return any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(node))
 
 
 def _parameters(arguments: ast.arguments) -> str:

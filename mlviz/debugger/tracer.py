@@ -38,6 +38,14 @@ class Lines:
     ran: list[Line] = field(default_factory=list)
     cut_short: bool = False  # more ran than are kept
 
+    def condition_at(self, position: int) -> bool | None:
+        """How the test of an `if` or a `while` came out, going by what ran next."""
+        code, number = self.ran[position].site[-1]
+        guards, later = function_of(code).statements[number].guards, self.ran[position + 1 :]
+        if not guards or (self.cut_short and not later):
+            return None
+        return any(c is code and n in guards for line in later[:1] for c, n in line.site)
+
 
 @dataclass(eq=False)
 class Scope:

@@ -49,6 +49,8 @@ class Reduction(Expr):
             pieces = [term.write(pen.moved(index, n)) for n in range(len(index))]
         else:
             pieces = self._values(pen, terms)
+        if len(pieces) == len(index) and not self._expands:
+            pieces = self._in_order(pieces)
         with np.errstate(all="ignore"):
             value = kind.compute(np.array([piece.value for piece in pieces]))
         if len(pieces) < len(index) and kind.position:
@@ -60,6 +62,16 @@ class Reduction(Expr):
         (term,) = self.parts
         return self.index.ids is None and len(self.index) <= MOST_EXPANDED and not _has_sum(term)
 
+    def _in_order(self, pieces: list[Piece]) -> list[Piece]:
+        """The second term of a batch or a shortlist is not row 2's, so each says whose it is."""
+        index, is_position = self.index, self._kind.position
+        if index.ids is None and not is_position:
+            return pieces
+        order = np.arange(len(index)) if is_position else np.argsort(index.numbers, kind="stable")
+        if np.array_equal(index.numbers[order], np.arange(len(index)) + 1):
+            return [pieces[n] for n in order]
+        return [_labelled(pieces[n], f"{index.noun} {index.numbers[n]}") for n in order]
+
     def _values(self, pen: Pen, terms: Floats) -> list[Piece]:
         index, (term,) = self.index, self.parts
         if term.parts:
@@ -70,10 +82,11 @@ class Reduction(Expr):
         others = rest[0] if self._kind.position else self._kind.compute(rest)
         words = f"{index.noun} {index.numbers[index.chosen]}", f"{len(rest):,} others"
         pieces = (numbers(np.asarray(part), pen.figures) for part in (terms[index.chosen], others))
-        return [
-            replace(piece, notation=Braced(piece.notation, word))
-            for piece, word in zip(pieces, words, strict=True)
-        ]
+        return [*map(_labelled, pieces, words)]
+
+
+def _labelled(piece: Piece, words: str) -> Piece:
+    return replace(piece, notation=Braced(piece.notation, words))
 
 
 def _has_sum(expr: Expr) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 from mlviz.arrays import Floats
 from mlviz.maths.index import Index
 from mlviz.maths.notation import Cells, Digits, Fence, Notation, Script, Sign, row
+from mlviz.scene.words import halves_up
 
 FIGURES = 3  # significant, in a result
 MOST_EXACT_FIGURES = 5  # a number that needs no more is written in full
@@ -80,7 +81,7 @@ def figures_of(value: float, figures: int) -> int:
 
 
 def rounded(value: float, figures: int) -> float:
-    return float(f"{value:.{figures_of(value, figures)}g}") + 0.0
+    return float(f"{halves_up(value):.{figures_of(value, figures)}g}") + 0.0
 
 
 def _scalar(value: float, figures: int) -> Piece:

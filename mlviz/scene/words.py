@@ -6,10 +6,16 @@ from collections.abc import Iterable
 from mlviz.arrays import Floats
 
 
+def halves_up(value: float) -> float:
+    """Nudged so that 22.25 rounds to 22.3, as it does on paper."""
+    return value * (1 + 1e-14) if abs(value) < 1e300 else value
+
+
 def _digits(value: float, significant: int) -> tuple[str, str]:
     """The digits, and the power of ten if one is needed."""
     if value == 0:
         return "0", ""
+    value = halves_up(value)
     if 10 ** (significant - 1) <= abs(value) < 1e7:
         return f"{value:.0f}", ""
     if 1e-4 <= abs(value) < 1e7:

@@ -25,6 +25,7 @@ class Finer:
     count: int  # of the places at this level
     cut_short: bool  # more ran than are kept
     opens: bool  # there is a finer level still
+    condition: bool | None = None  # how the line's test came out
 
     @property
     def label(self) -> str:
@@ -78,6 +79,7 @@ def locate(run: Run, now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer
         line = lines.ran[position]
         opens = bool(line.inside.ran)
         found = replace(found, line=line, position=position, count=len(lines.ran))
-        found = replace(found, cut_short=lines.cut_short, opens=opens)
+        condition = lines.condition_at(position)
+        found = replace(found, cut_short=lines.cut_short, opens=opens, condition=condition)
         lines = line.inside
     return found

@@ -66,7 +66,9 @@ def _without_scratch(algorithm: AnyAlgorithm, now: AnyMoment) -> Working | None:
         return None
 
 
-def _changes(variables: tuple[Variable, ...]) -> str:
+def _result(variables: tuple[Variable, ...], condition: bool | None) -> str:
+    if condition is not None:
+        return str(condition)
     changed = (each for each in one_by_one(variables) if each.changed)
     return ";  ".join(
         f"{'returns' if each.name == RETURNED else f'{each.name} ='} {each.preview}"
@@ -107,7 +109,7 @@ def workings_of(
         listing or listing_of(site),
         variables,
         in_helper,
-        _changes(variables) if line else "",
+        _result(variables, finer.condition) if finer and line else "",
         watch_panel(chosen, now, () if in_helper else run.timeline.spread(400)) if chosen else None,
         now.rows,
     )

@@ -27,6 +27,15 @@ SIDE = 8
 CAPTION = 15
 
 
+def levels(values: Floats, low: float, high: float, logarithmic: bool) -> Floats:
+    """From 0 to 1. A log scale spans at most five decades, counted from a negative least value."""
+    if logarithmic:
+        zero = min(low, 0)
+        floor = max(low - zero, 1e-5 * (high - zero))
+        values, low, high = np.log(np.maximum(values - zero, floor)), *np.log([floor, high - zero])
+    return np.asarray(np.nan_to_num(np.clip((values - low) / (high - low), 0, 1), nan=0.5))
+
+
 class TimelineView(Painted):
     scrubbed = Signal(int)
 
@@ -117,9 +126,7 @@ class TimelineView(Painted):
             if start > low:  # one run that shoots up must not flatten the others
                 high = min(high, start + 3 * (start - low))
             steps = np.linspace(0, len(curve) - 1, min(len(curve), 300)).round().astype(int)
-            level = np.nan_to_num(np.clip((curve[steps] - low) / (high - low), 0, 1), nan=0.5)
-            if self.logarithmic:
-                level = np.log10(level + 1e-5) / 5 + 1
+            level = levels(curve[steps], low, high, self.logarithmic)
             y = 4 + (1 - level) * (self.height() - CAPTION - 7)
             draw_zigzag(painter, np.column_stack([self.x_of(steps), y]), stroke)
 

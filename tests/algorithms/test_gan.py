@@ -1,10 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from support import example_spec, numerical_gradient, states
+from support import example_spec, numerical_gradient, states, worked
 
+from mlviz.algorithms.networks.gan.algorithm import ALGORITHM as GAN
 from mlviz.algorithms.networks.gan.fit import NOISE
+from mlviz.maths.working import work
 from mlviz.training.result import Result
 from mlviz.training.run import Run
+from mlviz.training.workings import formulas_of
 
 ANGLES = np.arange(8) * np.pi / 4
 MODES = 1.8 * np.column_stack([np.cos(ANGLES), np.sin(ANGLES)])
@@ -63,3 +68,14 @@ def test_both_step_down_their_numerical_gradients():
         (forged.G, params.learning_rate, forger_loss, start.G),
     ):
         assert (net.w - after.w) / rate == pytest.approx(numerical_gradient(loss, net.w), abs=1e-6)
+
+
+@pytest.mark.parametrize("row", range(4))
+def test_a_real_points_rating_is_that_of_the_picked_row(row):
+    run = Run(example_spec("gan/By hand"))
+    run.reach(0)
+    now = replace(run.moment(0), row=row)
+    key = {entry.meaning: entry.value for entry in work(formulas_of(GAN, now)).key}
+    x, D = worked("gan/By hand", 0, row)["the point as both networks see it"], now.state.D.w
+    rating = 1 / (1 + np.exp(-(D[:2] @ x + D[2])))
+    assert float(key["the rating of a real point"]) == pytest.approx(rating, abs=1e-4)

@@ -45,9 +45,11 @@ def train(
             f = schedule.activations(len(batch))
             z, a = yield from forward(X.take(batch, 1), W, b, f)
 
-            # The loss's derivative at the output
+            # Each row's loss, and its derivative
+            y = Y.take(batch, 1)
+            losses = task.losses(a[L], y)
             y_hat = task.prediction(a[L])
-            error = y_hat - Y.take(batch, 1)
+            error = y_hat - y
             yield "loss"
 
             g = yield from backward(error, W, z, a, f)

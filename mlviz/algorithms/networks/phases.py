@@ -17,6 +17,7 @@ from mlviz.maths import Formula, Index, Symbol, norm, norm1, sign, total
 from mlviz.scene.words import count, length, number, percent, place
 
 Now = Moment[Sample, Any]
+MOST_GIVEN = 16  # weights and biases, for the start to be written out
 
 
 def net_of(state: Variables) -> Net:
@@ -61,7 +62,7 @@ def _scaling(now: Now, rows: Any, i: Index) -> Iterator[Formula]:
     if (scaler.shift.any() or (scaler.scale != 1).any()) and "linear" in task.inputs.kinds:
         x = Symbol("x", "the row's features", data.X[rows], i, labels=names)
         centre = Symbol("c", "what is taken from each", scaler.shift, labels=names)
-        scale = Symbol("s", "what they are all divided by", scaler.scale[0])
+        scale = Symbol("s", "the root of their mean variance", scaler.scale[0])
         scaled = (x - centre if scaler.shift.any() else x) / scale
         computed = now.code.X[: len(names), rows].T
         yield Formula(layer("a", 0), "the network's inputs", scaled, computed, labels=names)
@@ -77,10 +78,16 @@ def _target_scaling(now: Now, rows: Any, i: Index) -> Iterator[Formula]:
         yield Formula("y", "the target that is learned", centred, now.code.Y[:, rows].T)
 
 
-def _mean_loss(now: Now, each: Formula, n: Symbol, meaning: str, computed: float) -> Formula:
+def _mean_loss(now: Now, each: Formula, n: Symbol, name: str, computed: float) -> Iterator[Formula]:
+    """Training differentiates the loss on scaled targets, and the tile undoes that scale."""
     (i,), unit = each.over, now.state.task.loss_unit
-    factor = 1 / n if unit == 1 else Symbol("s", "the scale, to undo it", unit**0.5) ** 2 / n
-    return Formula("L", meaning, factor * total(i, each), computed)
+    if unit == 1:
+        yield Formula("L", name, 1 / n * total(i, each), computed)
+        return
+    mean = Formula("L", "the mean, which training differentiates", 1 / n * total(i, each))
+    scale = Symbol("s", "the scale, to undo it", unit**0.5)
+    yield mean
+    yield Formula(r"L^{\text{raw}}", f"{name}, in the data's units", scale**2 * mean, computed)
 
 
 def _whole_loss(now: Now) -> Iterator[Formula]:
@@ -89,7 +96,7 @@ def _whole_loss(now: Now) -> Iterator[Formula]:
     yield from _target_scaling(now, slice(None), i)
     *steps, each = row_loss(z.T, now.code.Y.T, i, _classes(now), task.prediction(z).T)
     n = Symbol("n", "the number of training rows", len(i))
-    yield from (*steps, each, _mean_loss(now, each, n, now.loss_name, now.loss))
+    yield from (*steps, each, *_mean_loss(now, each, n, now.loss_name, now.loss))
 
 
 def _penalty(now: Now) -> Iterator[Formula]:
@@ -115,6 +122,10 @@ def initialise(now: Now) -> Account:
             f"{now.params.n_components}, and the decoder reconstructs them. Both start at random"
         )
     yield f"{start}, and the {now.loss_name} is {number(now.loss)}."
+    if len(state.w) <= MOST_GIVEN:
+        for k in state.W:
+            yield Symbol(layer("W", k), f"layer {k}'s weights, drawn at random", now.code.W[k])
+            yield Symbol(layer("b", k), f"layer {k}'s biases", now.code.b[k][:, 0])
     yield from _scaling(now, slice(None), now.rows)
     yield from _whole_loss(now)
 
@@ -124,9 +135,11 @@ def forward_layer(now: Now) -> Account:
     k, i = now.state.k, batch_of(now)
     name = now.state.network.activations[k - 1]
     source = f"layer {k - 1}" if k > 1 else "the inputs"
-    then = "" if name == "identity" else ", and applies its activation function"
+    then = " and adds its bias"
+    if name != "identity":
+        then = ", adds its bias, and applies its activation function"
     yield (
-        f"Each unit of layer {k} takes a weighted sum of {source}, adds its bias{then}. "
+        f"Each unit of layer {k} takes a weighted sum of {source}{then}. "
         f"Row {i.numbers[i.chosen]} gives {place(now.state.a[k][:, i.chosen])}."
     )
     yield from _pass(now).forward(k)
@@ -159,6 +172,12 @@ def forward(now: Now) -> Account:
     yield from _scaling(now, state.batch, i)
     for k in state.W:
         yield from _pass(now).forward(k)
+    if _copies(now):
+        scaler, z = state.task.targets, _pass(now).z(len(state.W))
+        scale = Symbol("s", "the root of their mean variance", scaler.scale[0])
+        rebuilt = scale * z + Symbol("c", "what is taken from each", scaler.shift)
+        computed = scaler.to_user(state.a[len(state.W)].T)
+        yield Formula(r"\hat{x}", "the reconstruction, with the scaling undone", rebuilt, computed)
 
 
 def _output_error(now: Now, i: Index, computed: Any) -> Formula:
@@ -185,9 +204,10 @@ def loss(now: Now) -> Account:
         f"output is δ = ŷ − y: for row {i.numbers[i.chosen]}, {place(state.error[:, i.chosen])}."
     )
     yield from _target_scaling(now, state.batch, i)
-    Y = code.Y[:, state.batch].T
-    *steps, each = row_loss(code.a[len(state.W)].T, Y, i, _classes(now), code.y_hat.T)
-    yield from (*steps, each, _mean_loss(now, each, _pass(now).n, "mean over the batch", mean))
+    *steps, each = row_loss(code.a[len(state.W)].T, code.y.T, i, _classes(now), code.y_hat.T)
+    yield from (*steps, each)
+    computed = float(state.losses.mean()) * task.loss_unit
+    yield from _mean_loss(now, each, _pass(now).n, "mean over the batch", computed)
     yield _output_error(now, i, code.error)
 
 

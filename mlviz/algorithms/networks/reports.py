@@ -28,6 +28,8 @@ MEANINGS = RULE_MEANINGS | {
     "inputs": "the batch's inputs",
     "batch": "the rows of this batch",
     "y_hat": "the batch's predictions",
+    "losses": "the loss of each row of the batch",
+    "y": "the batch's targets",
     "error": "each prediction less its target",
     "delta": "each layer's δ, the derivative of the loss by z",
     "dA": "the derivative of the loss by the layer's activations",

@@ -7,7 +7,13 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from mlviz.algorithms.moment import AnyMoment
-from mlviz.algorithms.supervised import DECISION, Model, decision_regions, fitted_curve
+from mlviz.algorithms.supervised import (
+    DECISION,
+    Model,
+    decision_regions,
+    fitted_curve,
+    label_places,
+)
 from mlviz.algorithms.trees.ensemble import Ensemble
 from mlviz.algorithms.trees.slices import Slice, has_axes
 from mlviz.algorithms.trees.tree import Questions, Tree
@@ -124,13 +130,6 @@ def outline(xs: Floats, ys: Floats, cells: Ints) -> Floats:
         return segments(np.c_[xs[start], ys[row + 1]], np.c_[xs[end], ys[row + 1]])
 
     return np.concatenate([level(xs, ys, cells), level(ys, xs, cells.T)[..., ::-1]])
-
-
-def label_places(now: AnyMoment, xy: Floats) -> Floats:
-    """Under points, as row numbers are to their right; or above, to keep clear of the axis."""
-    gap = 0.055 * now.view.size[1]
-    on_the_axis = xy[:, 1:] < now.view.bottom + 2.2 * gap
-    return np.asarray(xy + np.where(on_the_axis, 1, -1) * [0, gap])
 
 
 def row_labels(now: AnyMoment, key: str, text: Callable[[int], str]) -> list[Mark]:

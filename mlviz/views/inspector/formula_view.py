@@ -89,6 +89,7 @@ class FormulaView(Painted):
         elif not self._busy:
             self._busy = True
             self._chores.submit(partial(_typeset_all, missing), self._receive)
+            self.update()
 
     def _receive(self, drawings: dict[str, bytes]) -> None:
         self._busy = False
@@ -172,6 +173,7 @@ class FormulaView(Painted):
 
     def paint(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setOpacity(0.25 if self._busy else 1)  # these are still the last step's
         seen = painter.clipBoundingRect() if painter.hasClipping() else QRectF(self.rect())
         for n, spot in self.spots:
             if self._hovered is not None and self._key[n] == self._key[self._hovered]:

@@ -10,6 +10,7 @@ from mlviz.data.sample import rows_for_testing
 from mlviz.scene.marks import Dots, Mark
 from mlviz.scene.panels import Tip
 from mlviz.scene.scene import Grouping, Sizing
+from mlviz.training.lights import MOST_LABELLED
 from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
 from mlviz.views.links import Links
@@ -184,7 +185,8 @@ class Canvas(PlotView):
                 else EMPTY_VIEW
             )
         else:
-            bounds, spreads = Bounds.around(X, 0.03), spread(X[:: 1 + len(X) // 5000])
+            padding = 0.16 if len(X) <= MOST_LABELLED else 0.03  # for their labels
+            bounds, spreads = Bounds.around(X, padding), spread(X[:: 1 + len(X) // 5000])
             lopsided = spreads.max() > 3 * spreads.min() and not workspace.uses_distance
             plane = workspace.points.plane
             if workspace.points.regression:

@@ -66,6 +66,7 @@ def draw_glyph(painter: QPainter, at: QPointF, glyph: Glyph, role: Role, size: f
             painter.strokePath(shape, pen(PAPER, 5 / size))
             painter.strokePath(shape, pen(shade, 2.6 / size))
         case "frame":
+            painter.setBrush(Qt.BrushStyle.NoBrush)
             for stroke in (pen(PAPER, 3.6 / size), pen(shade, 1.8 / size)):
                 painter.setPen(stroke)
                 painter.drawRoundedRect(QRectF(-0.5, -0.5, 1, 1), 0.12, 0.12)

@@ -99,5 +99,5 @@ def draw_label(painter: QPainter, at: QPointF, text: str, shade: QColor, size: i
     """With a white edge, so that it reads on anything."""
     path = QPainterPath()
     path.addText(at, font(size, bold=True), text)
-    painter.strokePath(path, pen(PAPER, 4))
+    painter.strokePath(path, pen(PAPER, 6))
     painter.fillPath(path, shade)

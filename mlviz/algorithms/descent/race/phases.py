@@ -64,7 +64,10 @@ def gradient(now: Now) -> Account:
         yield Formula("w'", "the point ahead, (x, y)", carried, code.ahead, labels=COORDINATES)
     x, y = _coordinates(code.ahead)
     for n, name in enumerate(COORDINATES):
-        slope, meaning = slope_of(now.data.formula, x, y, name), f"partial derivative by {name}"
+        slope, meaning = (
+            slope_of(now.data.formula, x, y, name),
+            f"derivative with respect to {name}",
+        )
         if noisy:
             draw = Symbol(rf"\epsilon_{name}", "a standard normal draw", code.epsilon[n])
             slope = slope + Symbol(r"\sigma", "the gradient noise", code.noise) * draw

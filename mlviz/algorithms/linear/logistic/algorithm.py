@@ -143,7 +143,7 @@ ALGORITHM = Algorithm(
     ),
     presets={
         BY_HAND: by_hand(SIX_ROWS, solver="batch", learning_rate=0.5, **UNPENALISED),
-        f"{BY_HAND}: Newton's method": by_hand(SIX_ROWS, penalty="l2", rescale=False, max_iter=3),
+        f"{BY_HAND}: Newton's method": by_hand(SIX_ROWS, penalty="l2", rescale=False),
         "Newton's method": _example(Shape("overlapping", noise=0.25), 2),
         "A curved boundary": _example(Shape("circles"), 2, degree=2),
         "Three classes: softmax": _example(

@@ -68,8 +68,8 @@ def gradient(now: Now) -> Account:
     state, terms = now.state, _terms(now)
     yield (
         f"The gradient is the mean, over {batch_words(now)}, of each error ŷ − y times the row's "
-        f"features. The line is too low at {int((state.error < 0).sum()):,} and too high at "
-        f"{int((state.error > 0).sum()):,}. The gradient's norm is {length(state.g)}."
+        f"features. The line is too low for {count(int((state.error < 0).sum()), 'row')} and too "
+        f"high for {int((state.error > 0).sum()):,}. The gradient's norm is {length(state.g)}."
     )
     yield from terms.rescaling(terms.batch)
     w = terms.where_measured()

@@ -45,6 +45,7 @@ ALGORITHM = Algorithm(
     objection=objection,
     uses_distance=True,
     carries_on=True,
+    scratch=("losses",),
     track=reports.track,
     tagline="Learns to reconstruct each point from a short code.",
     loss=Loss(
@@ -64,7 +65,7 @@ ALGORITHM = Algorithm(
     example=Example(Shape("arc"), {"tol": 1e-3, "hidden_layer_sizes": (6,)}, 8, inside_first=True),
     presets={
         BY_HAND: by_hand(
-            typed_points([(1, 1), (1, 3), (5, 3), (5, 5)]),
+            typed_points([(1, 1), (5, 5), (1, 3), (5, 3)]),
             hidden_layer_sizes=(),
             optimizer="sgd",
             learning_rate=0.2,

@@ -64,8 +64,9 @@ ALGORITHM = Algorithm(
     loss=Loss(
         "Chamfer distance",
         chamfer_distance,
-        "D maximises, and G minimises, the mean of ln D(x) + ln(1 − D(G(z))). Since that game has "
-        "no falling loss, the timeline follows the Chamfer distance from samples to points.",
+        "D maximises the mean of ln D(x) + ln(1 − D(G(z))), and G minimises the non-saturating "
+        "loss −ln D(G(z)). Neither keeps falling, so the timeline follows the Chamfer distance "
+        "from samples to points.",
     ),
     phases=phases_of(phases),
     draw=draw,
@@ -74,6 +75,7 @@ ALGORITHM = Algorithm(
         "w": "the network's weights and biases",
         "noise": "the noise behind the samples that are drawn",
         "n": "the batch size",
+        "batch": "the rows that were drawn",
         "real": "a batch of real points",
         "fake": "a batch of generated samples",
         "x": "both batches, the real one first",

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlviz.algorithms.cross_entropy import point_losses, probability
 from mlviz.algorithms.variables import Variables
-from mlviz.arrays import Floats
+from mlviz.arrays import Floats, Ints
 
 MOST_COMPARED = 300  # real points
 NEAR = 0.15  # of the points' spread, unless they lie further apart than that
@@ -29,14 +29,14 @@ def _distances(first: Floats, second: Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
 
-def compared(state: Variables) -> Floats:
-    order = np.random.default_rng(0).permutation(state.X.shape[1])
-    return np.asarray(state.X[:, order[:MOST_COMPARED]])
+def compared(state: Variables) -> Ints:
+    """The rows that the samples are compared with."""
+    return np.random.default_rng(0).permutation(int(state.X.shape[1]))[:MOST_COMPARED]
 
 
 @lru_cache(maxsize=8)
 def evaluate(state: Variables) -> Evaluation:
-    real, fake = compared(state), state.G(state.noise)
+    real, fake = state.X[:, compared(state)], state.G(state.noise)
     apart = _distances(real, fake)
     to_fake, to_real = apart.min(axis=1), apart.min(axis=0)
     own = _distances(real[:, :40], real)

@@ -30,7 +30,8 @@ def train(
 ) -> Steps:
     while iteration < max_iter:
         # Train D to tell real (1) from generated (0)
-        real = X[:, rng.integers(X.shape[1], size=n)]
+        batch = rng.integers(X.shape[1], size=n)
+        real = X[:, batch]
         fake = G(rng.normal(size=(NOISE, n)))
         x, y = np.hstack([real, fake]), np.repeat([1, 0], n)
         score = D.forward(x)

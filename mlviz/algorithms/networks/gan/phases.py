@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from mlviz.algorithms.cross_entropy import probability
 from mlviz.algorithms.cross_entropy_formulas import cross_entropy_of, is_sure
 from mlviz.algorithms.descent.formulas import Entries, update_formulas
@@ -20,6 +22,7 @@ from mlviz.maths.code import value_of
 from mlviz.scene.words import count, number, percent
 
 Now = Moment[Sample, Params]
+MOST_GIVEN = 8  # points of a batch, for it to be written out
 
 
 def _is_shown(live: Variables, done: int) -> bool:
@@ -50,11 +53,18 @@ def _rating(now: Now, net: Net, inputs: Any, j: Index) -> tuple[Formula, Formula
     return score, Formula("D", "probability that it is real", 1 / (1 + exp(-score)), computed)
 
 
-def _bias_update(now: Now, name: str, gradient: Expr, at: int) -> Iterator[Formula]:
-    code = now.code
+def _update(now: Now, name: str, j: Index, delta: Expr, inputs: Any) -> Iterator[Formula]:
+    """Of the first output's bias, and with no hidden layer of its weights too."""
+    code, n = now.code, Symbol("n", "the batch size", now.code.n)
     model, earlier = getattr(code, name), getattr(code.before, name)
-    yield Formula("g", "gradient for one output bias", gradient, code.g[at])
-    entries = Entries("bias", at, letter="b")
+    bias = len(now.state.g) - (len(now.state.X) if name == "G" else 1)
+    entries = Entries("bias", bias, letter="b")
+    if not now.params.hidden_layer_sizes:
+        entries = Entries("weights and bias", [*range(len(inputs)), bias])
+        given = np.vstack([inputs, np.ones(len(j))]).T
+        delta = delta * Symbol("u", f"{name}'s input, and a 1 for the bias", given, j)
+    mean = 1 / (n if name == "G" else 2 * n) * total(j, delta)
+    yield entries.formula("g", f"gradient for the first output's {entries.noun}", mean, code.g)
     yield from update_formulas(
         entries, model.w, earlier.w, code.g, model.optimizer, earlier.optimizer
     )
@@ -71,8 +81,9 @@ def _chamfer(now: Now) -> Formula:
 
 def _value(now: Now) -> Iterator[Formula]:
     state = now.state
-    real, fake = state.D(compared(state))[0], state.D(state.G(state.noise))[0]
-    i, j = Index.of("i", "real point", len(real)), Index.of("j", "sample", len(fake))
+    rows = np.sort(compared(state))
+    real, fake = state.D(state.X[:, rows])[0], state.D(state.G(state.noise))[0]
+    i, j = now.rows.only(rows), Index.of("j", "sample", len(fake))
     on_real = Symbol("D(x_{<i>})", "the rating of a real point", probability(real[None])[0], i)
     on_fake = Symbol("D(G(z_{<j>}))", "the rating of a sample", probability(fake[None])[0], j)
     if max(abs(real).max(), abs(fake).max()) < 18:  # past that, a rating rounds to 0 or 1
@@ -81,7 +92,7 @@ def _value(now: Now) -> Iterator[Formula]:
             Symbol("m", "and of samples", len(j)),
         )
         value = 1 / n * total(i, ln(on_real)) + 1 / m * total(j, ln(1 - on_fake))
-        meaning = "value of the game, which D maximises and G minimises"
+        meaning = "value of the minimax game"
         yield Formula("V", meaning, value, -2 * evaluate(state).discriminator_loss)
 
 
@@ -110,13 +121,17 @@ def discriminator(now: Now) -> Account:
         f"which its cross-entropy is {number(state.loss)}. It now rates real points "
         f"{percent(found.real_score)} real and samples {percent(found.fake_score)}."
     )
-    j, n = Index.of("j", "point", 2 * state.n), Symbol("n", "the batch size", code.n)
+    names = [f"row {row}" for row in now.rows.numbers[state.batch]] + ["a sample"] * state.n
+    j, n = Index.of("j", "point of the batch", names), Symbol("n", "the batch size", code.n)
+    if len(j) <= MOST_GIVEN:
+        rows = ", ".join(names[: state.n])
+        yield Symbol("X", f"the batch, a column each: {rows}, and then the samples", code.x)
     score, p = _rating(now, _as_trained(now, "D"), code.x, j)
     y = Symbol("y", "1 for a real point and 0 for a sample", code.y, j)
     each = cross_entropy_of(score, p, y, j, None)
     yield from (score, p, each)
     yield Formula("L_D", "discriminator's loss", 1 / (2 * n) * total(j, each), code.loss)
-    yield from _bias_update(now, "D", 1 / (2 * n) * total(j, p - y), len(state.g) - 1)
+    yield from _update(now, "D", j, p - y, state.x)
 
 
 @phase(
@@ -131,6 +146,8 @@ def generator(now: Now) -> Account:
     )
     j, n = Index.of("j", "sample", state.n), Symbol("n", "the batch size", code.n)
     W, h, b = _last_layer(_as_trained(now, "G"), code.z, j, "G")
+    if len(j) <= MOST_GIVEN:
+        yield Symbol("Z", "the noise, a column for each sample", code.z)
     yield Formula("x", "the generated sample, G(z)", W @ h + b, code.fake.T)
     score, p = _rating(now, state.D.net, code.fake, j)
     each = larger(-score, 0) + ln(1 + exp(-absolute(score))) if is_sure(score) else -ln(p)
@@ -141,7 +158,7 @@ def generator(now: Now) -> Account:
     if not now.params.hidden_layer_sizes:
         first = Symbol("W_{D,1}", "the first of those weights", state.D.w[0])
         yield (dx := Formula(tex, meaning, (p - 1) * first, code.dx[0]))
-    yield from _bias_update(now, "G", 1 / n * total(j, dx), len(state.g) - len(state.X))
+    yield from _update(now, "G", j, dx, state.z)
 
 
 @phase("Alternate the two updates")
@@ -155,6 +172,9 @@ def iterations(now: Now) -> Account:
     k, n = Index.of("k", "sample", now.state.n), Symbol("n_b", "the batch size", now.code.n)
     rating = Symbol("p", "the rating of a sample of the last batch", now.code.ratings[0], k)
     yield Formula(
-        r"\bar{p}", "that batch's mean rating", 1 / n * total(k, rating), now.code.mean_rating
+        r"\bar{p}",
+        "mean rating of the last batch of samples",
+        1 / n * total(k, rating),
+        now.code.mean_rating,
     )
     yield from (*_value(now), _chamfer(now))

@@ -93,6 +93,7 @@ ALGORITHM = Algorithm(
     params=Params,
     objection=objection,
     carries_on=True,
+    scratch=("losses",),
     track=reports.track,
     tagline="Layers of simple units, trained by backpropagation.",
     loss=loss,

@@ -13,7 +13,7 @@ from mlviz.algorithms.networks.phases import Now, batch_of, net_of
 from mlviz.algorithms.networks.picture import diagram, in_update, loss_curves
 from mlviz.algorithms.networks.settings import LAYERS
 from mlviz.algorithms.networks.wiring import SIDE, Wiring, with_buttons, with_unit
-from mlviz.algorithms.supervised import DECISION
+from mlviz.algorithms.supervised import DECISION, label_places
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, halos, segments
 from mlviz.scene.network import Layer, Unit
@@ -88,8 +88,8 @@ def _step_marks(now: Now) -> list[Mark]:
     if shows_pictures(now):  # the gallery has the predictions
         return []
     each = probability(class_scores(z)).T[:MOST_LABELS]
-    texts = tuple(f"  {data.class_name(p.argmax())} {p.max():.0%}" for p in each)
-    return [Labels("y_hat", xy[:MOST_LABELS], texts, "accent", 14)]
+    texts = tuple(f"{data.class_name(p.argmax())} {p.max():.0%}" for p in each)
+    return [Labels("y_hat", label_places(now, xy[:MOST_LABELS]), texts, "accent", 14, True)]
 
 
 def wiring_of(now: Now) -> Wiring:

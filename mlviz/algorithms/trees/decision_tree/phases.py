@@ -42,8 +42,10 @@ def _impurities(now: Now) -> Impurities:
 
 def _over_leaves(now: Now, tree: Any, leaves: Ints) -> Expr:
     t = Index.of("t", "leaf", len(leaves))
-    size = Symbol("m", "the number, or the weight, of the leaf's rows", tree.weight[leaves], t)
-    impurity = Symbol("I", f"the leaf's {IMPURITIES[_kind(now)]}", tree.impurity[leaves], t)
+    size = Symbol("n", "the number, or the weight, of the leaf's rows", tree.weight[leaves], t)
+    impurity = Symbol(
+        LETTERS[_kind(now)], f"the leaf's {IMPURITIES[_kind(now)]}", tree.impurity[leaves], t
+    )
     return total(t, size / _everything(tree) * impurity)
 
 
@@ -74,7 +76,8 @@ def _split_formulas(now: Now, best: Tried, children: tuple[Any, Any]) -> Iterato
     below = Symbol("a", "the feature's largest value on the left", values[left].max())
     above = Symbol("b", "its smallest value on the right", values[~left].min())
     threshold = in_user_units(data, best.feature, best.threshold)
-    yield Formula("s", "threshold, in the feature's own units", (below + above) / 2, threshold)
+    meaning = f"threshold on {feature_name(data, best.feature)}, in its own units"
+    yield Formula("s", meaning, (below + above) / 2, threshold)
     parent = now.code.tree.impurity[now.state.node]
     yield from _impurities(now).gain(rows[left], rows[~left], best.gain, (parent, *children))
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.trees.ensemble_picture import EnsemblePicture, label_places, outline
+from mlviz.algorithms.supervised import label_places
+from mlviz.algorithms.trees.ensemble_picture import EnsemblePicture, outline
 from mlviz.algorithms.trees.isolation.fit import USUAL_THRESHOLD, anomaly_score, is_above
 from mlviz.algorithms.trees.isolation.panels import (
     Followed,
