@@ -6,7 +6,7 @@ import numpy as np
 
 TOKEN = re.compile(
     r"\\begin\{bmatrix\}|\\end\{bmatrix\}|\\(?:left|right)(?:\\\||[()\[\]|])|\\log_2"
-    r"|\\(?:operatorname|mathbb|text)\{[^}]*\}|\\[a-zA-Z]+|\\\\|\d+(?:\.\d+)?|[^\s\\]"
+    r"|\\(?:operatorname|text)\{[^}]*\}|\\[a-zA-Z]+|\\\\|\d+(?:\.\d+)?|[^\s\\]"
 )
 FUNCTIONS = {
     r"\exp": np.exp,
@@ -22,7 +22,7 @@ FUNCTIONS = {
     r"\operatorname{ReLU}": lambda z: np.maximum(z, 0),
     r"\operatorname{sign}": np.sign,
     r"\operatorname{clip}": np.clip,
-    r"\mathbb{I}": lambda test: test * 1.0,
+    "I": lambda test: test * 1.0,
 }
 COMPARISONS = {
     "=": np.equal,

@@ -19,7 +19,9 @@ def executed(spec):
     ["svm", "logistic-regression", "naive-bayes", "discriminant-analysis", "knn", "adaboost"],
 )
 def test_the_script_classifies_as_mlviz_does(name):
-    spec = example_spec(name, standardize=True, test_share=0.2)
+    # Logistic regression's opening example stops early, and scikit-learn goes to the minimum.
+    closely = {"tol": 1e-6} if name == "logistic-regression" else {}
+    spec = example_spec(name, standardize=True, test_share=0.2, **closely)
     script, ours = executed(spec), Result(spec, None)
     assert np.array_equal(script["predictions"], ours.predictions[~spec.prepared().is_test])
     assert (

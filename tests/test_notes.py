@@ -25,7 +25,10 @@ def test_a_note_has_its_objective_its_update_rule_and_links_to_the_glossary(name
     assert tuple(parts) == HEADINGS
     assert FORMULA.search(parts["Objective"])
     assert FORMULA.search(parts["Update rule"])
-    assert all(b"<path" in typeset(formula) for formula in FORMULA.findall(note))
+    for formula in FORMULA.findall(note):
+        assert b"<path" in typeset(formula)
+        # Brackets that stretch round a sum come out a hundred lines tall.
+        assert float(re.search(rb' height="([\d.]+)', typeset(formula))[1]) < 100, formula
     links = {link.replace("_", " ") for link in re.findall(r"\]\(#(.*?)\)", note)}
     assert len(links) >= 3
     assert not links - {term.name for term in glossary()}

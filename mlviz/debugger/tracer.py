@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from inspect import CO_GENERATOR
+from itertools import takewhile
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -111,12 +112,13 @@ class Tracer:
         # A comprehension has a frame of its own, between a line and the helper that it calls.
         callers = list(self._callers(frame))
         caller = next((self._scopes[each] for each in callers if each in self._scopes), None)
+        between = takewhile(lambda each: each not in self._scopes, callers)
         delegated = all(each.f_code.co_flags & CO_GENERATOR for each in (frame, *callers))
         if delegated and not (caller and caller.running):
             frames = (*callers[::-1], frame)
             site = tuple((f.f_code, f.f_lineno) for f in frames[:-1] if f.f_code not in HIDDEN)
             self._scopes[frame] = Scope(self.lines, self._snapshots, frames, site)
-        elif caller and caller.running and not any(each.f_code in HIDDEN for each in callers[:1]):
+        elif caller and caller.running and not any(each.f_code in HIDDEN for each in between):
             if self._count > MOST_IN_ALL:
                 caller.running.inside.cut_short = True
                 return None

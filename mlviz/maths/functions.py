@@ -107,8 +107,8 @@ def indicator(a: Operand, comparison: str, b: Operand) -> Expr:
     """1 where the comparison holds, and 0 where it does not."""
 
     def layout(a: Piece, b: Piece) -> Piece:
-        test = Fence("[", row(a.notation, comparison, b.notation))
-        return Piece(row(Name(r"\mathbb{I}"), test), a.value, Level.POWER)
+        test = Fence("(", row(a.notation, comparison, b.notation))
+        return Piece(row(Name("I"), test), a.value, Level.POWER)
 
     return Operation(COMPARISONS[comparison], layout, a, b)
 

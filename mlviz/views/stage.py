@@ -37,8 +37,9 @@ class Status(Painted):
     def show_words(self, message: str, remark: str, alarming: bool) -> None:
         if (message, remark, alarming) != (self.message, self.remark, self.alarming):
             self.message, self.remark, self.alarming = message, remark, alarming
-            self.setAccessibleName(f"{message} {remark}".strip() or "Status")
-            self.setToolTip(self.accessibleName().replace("<", "‹"))
+            words = f"{message} {remark}".strip()
+            self.setAccessibleName(words or "Status")
+            self.setToolTip(words.replace("<", "‹"))
             self.update()
 
     def paint(self, painter: QPainter) -> None:

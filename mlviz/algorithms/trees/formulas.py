@@ -28,6 +28,8 @@ class Impurities:
     kind: str  # a key of IMPURITIES
     y: Floats
     weights: Floats
+    letter: str = "y"
+    noun: str = "target"
 
     def size(self, rows: Ints, side: str = "") -> Symbol:
         what = "number of rows" if (self.weights == 1).all() else "total weight of the rows"
@@ -40,11 +42,11 @@ class Impurities:
         tex, meaning = LETTERS[self.kind] + below, f"{IMPURITIES[self.kind]} of {place}"
         if self.kind == "variance":
             i = self.now.rows.only(rows, rf"i \in {side}" * bool(side))
-            y = Symbol("y", "the row's target", self.y[rows], i)
+            y = Symbol(self.letter, f"the row's {self.noun}", self.y[rows], i)
             weight = Symbol("w", "how much the row counts", self.weights[rows], i)
             even = (self.weights == 1).all()
             summed = total(i, y if even else weight * y)
-            mean = Formula(r"\bar{y}" + below, f"mean of {place}", 1 / n * summed)
+            mean = Formula(rf"\bar{{{self.letter}}}{below}", f"mean of {place}", 1 / n * summed)
             squares = total(i, (y - mean) ** 2 if even else weight * (y - mean) ** 2)
             return [mean, Formula(tex, meaning, 1 / n * squares, computed)]
         data = self.now.data
@@ -52,7 +54,8 @@ class Impurities:
         present = np.flatnonzero(counts)
         k = Index.of("k", "class", [*map(data.class_name, range(len(counts)))]).only(present)
         subscript = f"{side},<k>" if side else "<k>"
-        p = Symbol(f"c_{{{subscript}}}", f"the class's count in {place}", counts[present], k) / n
+        what = "count" if (self.weights == 1).all() else "total weight"
+        p = Symbol(f"c_{{{subscript}}}", f"the class's {what} in {place}", counts[present], k) / n
         impurity = 1 - total(k, p**2) if self.kind == "gini" else -total(k, p * log2(p))
         return [Formula(tex, meaning, impurity, computed)]
 

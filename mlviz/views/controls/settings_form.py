@@ -178,7 +178,7 @@ class SettingsForm(QWidget):
         assert isinstance(rate, Number)
         table, rows = (
             QWidget(),
-            column(label(f"Click a name to follow it. {rate.label}:", "small", True), gap=1),
+            column(label(f"Click one to follow. {rate.label}:", "small", True), gap=1),
         )
         table.setLayout(rows)
         group = QButtonGroup(table)

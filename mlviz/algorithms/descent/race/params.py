@@ -1,15 +1,15 @@
 """The settings of the optimizer race."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
-from mlviz.algorithms.descent.settings import LEARNING_RATE, MOMENTUM, OPTIMIZER
+from mlviz.algorithms.descent.settings import LEARNING_RATE, MOMENTUM, OPTIMIZER, SHORT_NAMES
 from mlviz.algorithms.settings import Number, Place
 
 
 @dataclass(frozen=True)
 class Params:
-    optimizer: Annotated[str, OPTIMIZER] = "sgd"
+    optimizer: Annotated[str, replace(OPTIMIZER, options=SHORT_NAMES)] = "sgd"
     learning_rate: Annotated[float, LEARNING_RATE] = 0.01
     noise: Annotated[
         float,

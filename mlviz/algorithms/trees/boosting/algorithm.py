@@ -97,7 +97,7 @@ ALGORITHM = Algorithm(
             typed_points([(1,), (2,), (3,), (4,)], [1, 3, 8, 12]), task="regression", **STUMPS
         ),
         f"{BY_HAND}: two classes": by_hand(
-            typed_points([(1, 2), (2, 4), (3, 3), (4, 5), (5, 1)], "AABAB"), **STUMPS
+            typed_points([(1, 1), (2, 3), (3, 4), (4, 5), (5, 2)], "AABAB"), **STUMPS
         ),
         "Two classes": Example(Shape("moons"), SMALL, 2, True),
         "Three classes": Example(Shape("blobs", 120, 0.5), SMALL | {"n_estimators": 10}, 2, True),

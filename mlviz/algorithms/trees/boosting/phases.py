@@ -13,6 +13,7 @@ from mlviz.algorithms.trees.boosting.fit import FLAT, log_likelihoods, outputs_b
 from mlviz.algorithms.trees.boosting.params import Params
 from mlviz.algorithms.trees.ensemble import softmax
 from mlviz.algorithms.trees.ensemble_formulas import classes, if_few, mean_error
+from mlviz.algorithms.trees.formulas import Impurities
 from mlviz.algorithms.trees.tree_picture import TreePicture
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
@@ -173,10 +174,22 @@ def tree(now: Now) -> Account:
         f"residuals{whose}. Each leaf takes {'their mean' if data.regression else 'a Newton step'}"
         f": from {number(values.min())} to {number(values.max())}."
     )
+    if len(leaves) > 1 and if_few(i):
+        yield from _first_split(now, picture)
     if len(leaves) > MOST_LEAVES or not if_few(i):
         leaves = fitted.apply(data.X[[i.chosen]])
     for leaf in leaves:
         yield _leaf_value(now, int(leaf), picture.rows(leaf))
+
+
+def _first_split(now: Now, picture: TreePicture) -> Iterator[Formula]:
+    state, tree = now.state, now.code.tree
+    r = state.r[state.k] if state.r.ndim == 2 else state.r
+    size, impurity = state.tree.weight[:3], state.tree.impurity[:3]
+    gain = impurity[0] - size[1:] @ impurity[1:] / size[0]
+    yield from Impurities(now, "variance", r, np.ones(len(r)), "r", "pseudo-residual").gain(
+        picture.rows(1), picture.rows(2), gain, tuple(tree.impurity[node] for node in range(3))
+    )
 
 
 def _leaf_value(now: Now, leaf: int, rows: Ints) -> Symbol:

@@ -74,7 +74,7 @@ def bootstrap(now: Now) -> Account:
         )
     i, at, t = picked(rows), [rows.chosen], Index.of("t", "draw", n)
     drawn = Symbol("S", "the row that came up in that draw", rows.numbers[state.sample], t)
-    own = Symbol("<i>", "the picked row", i.numbers, i)
+    own = Symbol(r"\text{row}", "the number of the picked row", i.numbers, i)
     meaning = "times that the row was drawn"
     yield Formula("w", meaning, total(t, indicator(drawn, "=", own)), code.draws[at])
     never = indicator(Symbol("w", meaning, code.draws, rows), "=", 0)
@@ -153,7 +153,7 @@ def _leaf_output(now: Now) -> Formula:
         return Formula("h(x_{<i>})", "mean of the row's leaf", mean, value[:, 0])
     k = classes(now)
     counts = np.bincount(data.y[rows], weights[rows], len(k))
-    c = Symbol("c", "those of the class, times any class weight", counts, k)
+    c = Symbol("c", "the class's draws in that leaf, times any class weight", counts, k)
     meaning = "the tree's vote: class proportions in the leaf"
     return Formula("p_{<k>}(x_{<i>})", meaning, c / size, value, over=(i, k), each=k)
 

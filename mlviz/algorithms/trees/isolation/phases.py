@@ -23,7 +23,9 @@ def _fates(now: Now) -> str:
         splits, size = count(int(tree.depth[leaf]), "split"), int(tree.size[leaf])
         if point.row not in now.state.sample:
             return f"lands beside {count(size, 'point')} after {splits}"
-        return f"is isolated after {splits}" if size == 1 else f"is one of {size:,} after {splits}"
+        if size == 1:
+            return f"is isolated after {splits}"
+        return f"still shares its node with {count(size - 1, 'other')} after {splits}"
 
     followed, typical = map(fate, followed_pair(now))
     return f"The followed point {followed}; the typical one {typical}."
@@ -32,7 +34,7 @@ def _fates(now: Now) -> str:
 def _average_path(size: Symbol, tex: str, among: str) -> Formula:
     meaning = f"average path length among {among}"
     if size.value <= 2:
-        return Formula(f"c({tex})", f"{meaning}, for 1 or 2", size - 1)
+        return Formula(f"c({tex})", f"{meaning}, which is exact for so few", size - 1)
     gamma = Symbol(r"\gamma", "Euler's constant", np.euler_gamma)
     return Formula(f"c({tex})", meaning, 2 * (ln(size - 1) + gamma) - 2 * (size - 1) / size)
 
@@ -97,7 +99,7 @@ def flag(now: Now) -> Account:
     state, code, i = now.state, now.code, now.rows
     yield (
         f"Points that score above {number(state.tau)} are anomalies: {state.anomaly.sum():,} of "
-        f"{len(i):,}. Drag the line on the histogram to flag more or fewer."
+        f"{len(i):,}. On the Inside tab, drag the histogram's line to flag more or fewer."
     )
     *_, tau = worked = [*_threshold(now)]
     yield from worked
