@@ -64,6 +64,30 @@ def test_the_greedy_preset_misses_a_neighbour():
     assert dict(HNSW.draw(run.moment(run.last)).figures)["Recall"] != "100%"
 
 
+def formulas_by_hand(step):
+    now = finished(example_spec("hnsw/By hand")).moment(step)
+    return HNSW.phase(now.state.phase).formulas(now)
+
+
+def test_the_cap_on_a_level_is_shown_only_where_it_changes_the_level():
+    free, capped = (formulas_by_hand(step)[0] for step in (1, 2))
+    assert [free.value.item(), capped.value.item()] == [1, 1]
+    assert not free.expr.parts[0].parts
+    # 2.46 / ln 3 is 2.24, and ln 7 / ln 3 is 1.77.
+    assert capped.expr.parts[0].value.item() == np.log(7)
+    assert "floor(r / ln M) gives 2: mlviz caps" in capped.meaning
+
+
+def test_by_hand_names_its_candidates_and_the_distance_that_it_reuses():
+    candidates = formulas_by_hand(6)[1]
+    assert len(candidates.value) == 6
+    assert candidates.meaning.endswith("efConstruction = 40")
+    assert formulas_by_hand(8)[1].meaning.endswith("rows 2, 3")
+    distances, _, cost = formulas_by_hand(10)
+    assert (len(distances.value), cost.expr.parts[1].value) == (3, 2)
+    assert distances.meaning.endswith("reused at no cost for row 2")
+
+
 def test_by_hand_finds_both_neighbours_with_five_distances():
     run = finished(example_spec("hnsw/By hand"))
     steps = states(run)

@@ -85,6 +85,7 @@ ALGORITHM = Algorithm(
         "levels": "each point's level, the highest layer that it joins",
         "M": "the most links that a new point makes in a layer",
         "ef": "the size of the list W",
+        "efConstruction": "the size of the list W while a point is inserted",
         "i": "the point that is inserted, counted from 0",
         "to_new": "the distances to the new point that were computed",
         "top": "the highest layer in which the new point is linked",

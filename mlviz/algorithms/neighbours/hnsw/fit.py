@@ -14,12 +14,13 @@ from mlviz.data.sample import Sample
 
 ONE_BY_ONE = 60  # inserts; in a larger graph they are shown in growing batches
 BATCHES = 40
-BUILD_EF = 40  # candidates kept while inserting, if that is more than 2 M
+BUILD_EF = 40  # efConstruction, if that is more than 2 M
 
 
-def build(X: Floats, draws: Floats, M: int, ef: int) -> Steps:
-    # Draw each point's level. The first
-    # point is the entry point
+def build(X: Floats, draws: Floats, M: int, efConstruction: int) -> Steps:
+    # Draw each point's level, capped where
+    # a layer expects less than one point.
+    # The first point is the entry point
     capped = np.minimum(draws, np.log(len(X)))
     levels: Ints = (capped // np.log(M)).astype(int)
     index = Builder(X.tolist(), M)
@@ -34,7 +35,7 @@ def build(X: Floats, draws: Floats, M: int, ef: int) -> Steps:
         top = min(levels[i], index.top)
         W = descend_to(index, to_new, top)
         for n in range(top, -1, -1):
-            W = nearest(index, to_new, W, n, ef)
+            W = nearest(index, to_new, W, n, efConstruction)
             index.link(i, n, W)
         index.raise_to(i, levels[i])
         if is_shown(i, len(X)):

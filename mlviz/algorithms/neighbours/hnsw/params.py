@@ -24,7 +24,8 @@ class Params:
         int,
         Number(
             "Candidates  ef",
-            "The size of the list of nearest points that the search keeps; never less than k.",
+            "The size of the list of nearest points that a query's search keeps; never less than "
+            "k. Inserting uses efConstruction instead: 40, or 2 M if that is more.",
             slider=(1, 64),
             log=True,
             whole=True,

@@ -13,8 +13,21 @@ from mlviz.algorithms.neighbours.hnsw.progress import (
     wanted,
 )
 from mlviz.algorithms.neighbours.search import distance
+from mlviz.algorithms.neighbours.words import listed
 from mlviz.algorithms.phase import Account, phase
-from mlviz.maths import Formula, Index, Symbol, argmin, indicator, ln, maximum, norm, smaller, total
+from mlviz.maths import (
+    Expr,
+    Formula,
+    Index,
+    Symbol,
+    argmin,
+    indicator,
+    ln,
+    maximum,
+    norm,
+    smaller,
+    total,
+)
 from mlviz.maths.expressions import Operation
 from mlviz.maths.functions import called
 from mlviz.maths.notation import Fraction
@@ -44,9 +57,16 @@ def _level(now: Now, point: int) -> Formula:
     i, code = now.rows.only([point]), now.code
     meaning = "the row's random draw, −ln U for a uniform U"
     r, M = Symbol("r", meaning, code.draws[[point]], i), Symbol("M", "the links per point", code.M)
-    capped = smaller(r, ln(Symbol("n", "the number of rows", len(now.rows))))
-    level = Operation(np.floor_divide, _floor_of_quotient, capped, ln(M))
-    return Formula(r"\ell", "level: the highest layer that it joins", level, code.levels[[point]])
+    meaning, uncapped = "level: the highest layer that it joins", r.value[0] // np.log(M.value)
+    draw: Expr = r
+    if uncapped > now.state.levels[point]:
+        draw = smaller(r, ln(Symbol("n", "the number of rows", len(now.rows))))
+        meaning = (
+            f"level, where the paper's floor(r / ln M) gives {uncapped:.0f}: mlviz caps r at ln n, "
+            "as a higher layer expects less than one point"
+        )
+    level = Operation(np.floor_divide, _floor_of_quotient, draw, ln(M))
+    return Formula(r"\ell", meaning, level, code.levels[[point]])
 
 
 @phase("Insert the first point")
@@ -65,7 +85,8 @@ def _selection(now: Now) -> Iterator[Formula]:
     near = [point for _, point in state.W[:MOST_WORKED]]
     e, new = _points(now, near), Symbol("q", "the new point", now.code.X[state.i], labels=names)
     computed = [state.to_new[point] for point in near]
-    meaning = "distance to each near candidate"
+    which = "each candidate" if len(near) == len(state.W) else f"the nearest {len(near)} candidates"
+    meaning = f"distance to {which}, of at most efConstruction = {state.efConstruction}"
     yield Formula("d", meaning, norm(_x(now, near, e) - new), computed, each=e)
     kept, rivals = [links[0]], {}
     for point in near:
@@ -96,8 +117,8 @@ def insert(now: Now) -> Account:
     where = f"rises to layer {level}" if level else "stays in layer 0"
     entry = " As the highest, it is now the entry point." * (state.graph.entry == i)
     yield (
-        f"{who} {where}. It searches the graph for its neighbours, and makes "
-        f"{count(links, 'link')}.{entry}"
+        f"{who} {where}. Its search keeps up to efConstruction = {state.efConstruction} candidates "
+        f"(ef is for queries), and it makes {count(links, 'link')}.{entry}"
     )
     yield _level(now, i)
     yield from _selection(now)
@@ -111,6 +132,11 @@ def _query(now: Now) -> Symbol:
 def _distances(now: Now, rows: Sequence[int], meaning: str, under: str = "") -> Formula:
     e, computed = _points(now, rows, under), [now.state.distance[point] for point in rows]
     return Formula("d", meaning, norm(_x(now, rows, e) - _query(now)), computed, each=e)
+
+
+def _reuse(now: Now, rows: Sequence[int]) -> str:
+    known = [point for point in rows if point in now.state.before.distance]
+    return f", reused at no cost for {listed(_points(now, known))}" if known else ""
 
 
 def _cost(now: Now) -> Formula:
@@ -134,10 +160,11 @@ def enter(now: Now) -> Account:
 def _greedy(now: Now, start: int) -> Iterator[Formula]:
     state = now.state
     rows = sorted([start, *state.links])
-    yield (d := _distances(now, rows, "distance of the current point and of each of its links"))
+    meaning = f"distance of the current point and its links{_reuse(now, rows)}"
+    yield (d := _distances(now, rows, meaning))
     (e,) = d.over
     own = Symbol("d", d.meaning, [state.distance[point] for point in rows], e)
-    yield Formula("p", "the nearest of them", argmin(e, own), rows.index(state.p))
+    yield Formula("p", f"the nearest, among {listed(e)}", argmin(e, own), rows.index(state.p))
     yield _cost(now)
 
 
@@ -166,19 +193,23 @@ def descend(now: Now) -> Account:
 @phase("Expand a candidate")
 def expand(now: Now) -> Account:
     state, before = now.state, now.state.before
-    new = count(len(state.distance) - len(before.distance), "new distance")
+    visited = vars(before).get("visited", ())
+    fresh = [point for point in state.links if point not in visited]
+    new = len(state.distance) - len(before.distance)
+    reused = f", and {len(fresh) - new} reused from a higher layer" * (len(fresh) > new)
     earlier = before.W[0][0] if "visited" in before else before.distance[before.p]
     yield (
-        f"Expand row {state.p + 1:,}, the nearest candidate left: {new}. W keeps the nearest "
-        f"{state.ef}. The least distance {change(earlier, nearest_so_far(state)[0])}{_units(now)}."
+        f"Expand row {state.p + 1:,}, the nearest candidate left: {count(new, 'new distance')}"
+        f"{reused}. W keeps the nearest ef = {state.ef}. The least distance "
+        f"{change(earlier, nearest_so_far(state)[0])}{_units(now)}."
     )
-    visited = vars(before).get("visited", ())
-    if fresh := [point for point in state.links if point not in visited]:
-        yield _distances(now, fresh, "distance of each link that was not yet visited")
+    if fresh:
+        meaning = f"distance of each link not yet visited in this layer{_reuse(now, fresh)}"
+        yield _distances(now, fresh, meaning)
     kept = [point for _, point in state.W]
     e = _points(now, kept, r"e \in W")
     d = Symbol("d", "the distance to the query", [state.distance[point] for point in kept], e)
-    meaning = "the furthest in W, which a point must beat once W is full"
+    meaning = f"the furthest in W, {listed(e)}: a point must beat it once W is full"
     yield Formula(r"d^{\max}", meaning, maximum(e, d), now.code.W[-1][0])
     yield _cost(now)
 
