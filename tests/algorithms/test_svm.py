@@ -69,6 +69,25 @@ def test_by_hand_takes_three_steps_of_smo_and_clips_the_second():
     assert [second[name] for name in names] == [2.5, 0, 1, 1]
 
 
+def test_by_hand_names_the_rows_that_the_pair_is_chosen_from():
+    run = finished(example_spec("svm/By hand"))
+    up, low, i, j = (
+        run.spec.algorithm.phase("select").formulas(run.moment(3))[n] for n in (0, 2, 1, 3)
+    )
+    # Rows 2 and 4 have left zero, so each is now in both sets.
+    assert [up.value.tolist(), low.value.tolist()] == [[2, 4, 5, 6], [1, 2, 3, 4]]
+    assert i.meaning.endswith("rows 2, 4, 5, 6")
+    assert j.meaning.endswith("rows 1, 2, 3, 4")
+
+
+def test_by_hand_takes_its_errors_from_the_output_without_the_intercept():
+    run = finished(example_spec("svm/By hand"))
+    last, state = worked(run, END), states(run)[-1]
+    u = run.spec.data.X @ [-0.5, -0.5]
+    assert (u[1], state.E[1], last["decision function"][1]) == (-3.5, -2.5, -1)
+    assert last["output"].tolist() == u.tolist() == (state.E + state.y).tolist()
+
+
 def test_by_hand_ends_with_the_primal_equal_to_the_dual():
     last = worked(finished(example_spec("svm/By hand")), END)
     assert last["weights"].tolist() == [-0.5, -0.5]

@@ -13,7 +13,7 @@ from mlviz.data.sample import Sample
 
 
 def index_sets(y: Floats, alpha: Floats, C: float) -> tuple[Bools, Bools]:
-    """The points whose y * alpha can go up, and can go down."""
+    """I_up and I_low: the points where 0 <= alpha <= C lets y * alpha rise, and lets it fall."""
     below_C, above_0 = alpha < C, alpha > 0
     return np.where(y > 0, below_C, above_0), np.where(y > 0, above_0, below_C)
 
@@ -68,7 +68,7 @@ class Problem:
 class Machine:
     problem: Problem
     alpha: Floats
-    E: Floats  # f(x) - y, leaving out b
+    E: Floats  # u - y, where the output u is f(x) without b
     iteration: int
 
     @classmethod

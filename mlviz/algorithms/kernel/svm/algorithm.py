@@ -115,7 +115,8 @@ ALGORITHM = Algorithm(
     meanings={
         "y": "each point's class, as −1 or +1",
         "alpha": "each point's Lagrange multiplier, from 0 to C",
-        "E": "each point's error f(x) − y, without the intercept b",
+        "u": "each point's output Σ α y K, before the intercept b is added",
+        "E": "each point's error u − y, where u is its output without the intercept b",
         "K": "the kernel matrix",
         "C": "the regularisation parameter, and the upper bound on each multiplier",
         "i": "the first point of the pair, counted from 0",
@@ -131,7 +132,7 @@ ALGORITHM = Algorithm(
         "W": "the dual objective",
         "support": "whether each point is a support vector",
         "b": "the intercept",
-        "f": "the decision function at each point",
+        "f": "the decision function u + b at each point",
         "slack": "how far each point falls short of its side of the margin",
         "centre": "the mean point",
         "height": "each point's squared distance from the mean",

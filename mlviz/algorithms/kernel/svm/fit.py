@@ -1,7 +1,7 @@
 """A support vector machine, trained by sequential minimal optimization (SMO).
 
-The errors E leave out the intercept b, which cancels in every difference that SMO takes. The pair
-is selected as in libsvm.
+A point's output is u = Σ α y K, its error is E = u − y, and the decision function is f = u + b.
+The intercept b cancels in every difference that SMO takes. The pair is selected as in libsvm.
 """
 
 from itertools import combinations
@@ -31,9 +31,10 @@ EPSILON = float(np.finfo(float).eps)
 
 def initialise(y: Floats) -> Steps:
     # Start with every multiplier at zero.
-    # Then f(x) = 0, so each error is -y
+    # The output u, the sum of alpha y K, is 0
     alpha = np.zeros(len(y))
-    E = -y
+    u = np.zeros(len(y))
+    E = u - y
     yield "initialise"
 
 
@@ -51,8 +52,8 @@ def smo(
     while iteration < max_iter:
         # Select two points that violate the
         # KKT conditions
-        i = least_error(E, sets.up)
-        j, gap = best_partner(i, E, K, sets.low)
+        i = least_error(E, sets.I_up)
+        j, gap = best_partner(i, E, K, sets.I_low)
         if gap < tol:
             return "converged", iteration
         eta = K[i, i] + K[j, j] - 2 * K[i, j]
@@ -84,8 +85,9 @@ def solution(y: Floats, alpha: Floats, E: Floats, C: float) -> Steps:
     # Support vectors have alpha > 0. Those
     # below C lie on the margin, which fixes b
     support = alpha > 0
+    u = E + y
     b = intercept(y, alpha, E, C)
-    f = E + y + b
+    f = u + b
     slack = np.maximum(0, 1 - y * f)
     yield "finish"
 
@@ -99,18 +101,18 @@ def feature_map(X: Floats, centre: Floats) -> Steps:
 
 
 class IndexSets:
-    """The points whose y * alpha can go up, and can go down.
+    """I_up and I_low, kept up to date as the multipliers move.
 
     Each array holds 0 for a member and infinity for the rest: adding it is faster than indexing.
     """
 
     def __init__(self, y: Floats, alpha: Floats, C: float) -> None:
         self._y, self._alpha, self._C = y, alpha, C
-        self.up, self.low = (np.where(each, 0, np.inf) for each in index_sets(y, alpha, C))
+        self.I_up, self.I_low = (np.where(each, 0, np.inf) for each in index_sets(y, alpha, C))
 
     def update(self, i: int, j: int) -> None:
         for n in (i, j):
-            grow, shrink = (self.up, self.low) if self._y[n] > 0 else (self.low, self.up)
+            grow, shrink = (self.I_up, self.I_low) if self._y[n] > 0 else (self.I_low, self.I_up)
             grow[n] = 0 if self._alpha[n] < self._C else np.inf
             shrink[n] = 0 if self._alpha[n] > 0 else np.inf
 

@@ -23,11 +23,26 @@ from mlviz.maths import (
     sqrt,
     total,
 )
+from mlviz.maths.notation import Name
+from mlviz.maths.sums import MOST_TERMS
+from mlviz.maths.writing import Pen, Piece
 
 Now = Moment[Sample, Params]
 
 MOST_CELLS = 100_000  # of the kernel matrix in one formula
 DRIFT = 1e-4  # the code updates its errors thousands of times, where a formula starts afresh
+I_UP, I_LOW = r"I_{\text{up}}", r"I_{\text{low}}"
+OUTPUT = "output, before the intercept b is added"
+
+
+class RowSet(Symbol):
+    """Row numbers, written in braces."""
+
+    def in_numbers(self, pen: Pen, figures: int) -> Piece:
+        members = [f"{number:.0f}" for number in self.value[: MOST_TERMS + 1]]
+        if len(members) > MOST_TERMS:
+            members[4:] = [r"\ldots"]
+        return Piece(Name(r"\{" + ", ".join(members) + r"\}"), self.value)
 
 
 class Terms:
@@ -53,11 +68,12 @@ class Terms:
         meaning = "the class: −1 for the first and +1 for the second"
         return Symbol("y", meaning, self.code.y[places], index)
 
-    def alpha(self, index: Index, places: Ints) -> Symbol:
+    def alpha(self, index: Index, places: Ints | slice) -> Symbol:
         return Symbol(r"\alpha", "the Lagrange multiplier", self.code.alpha[places], index)
 
     def E(self, index: Index, places: Any = slice(None)) -> Symbol:
-        return Symbol("E", "the error f(x) − y, without b", self.code.E[places], index)
+        meaning = "the error u − y, where the output u = Σ α y K has no b"
+        return Symbol("E", meaning, self.code.E[places], index)
 
     def point(self, tex: str, places: Any, over: Index | tuple[()] = ()) -> Expr:
         """Less the centre, where the kernel measures from there and that shows."""
@@ -111,22 +127,28 @@ class Terms:
             width = 2 / (norm(w) if w.rank else sqrt(w))
             yield Formula(r"\text{margin}", meaning, width, computed, tolerance=DRIFT)
 
-    def intercept(self) -> Formula:
+    def intercept(self) -> list[Symbol]:
+        """Its formula, after any sets that it needs."""
         alpha, C = self.machine.alpha, self.problem.C
         computed = self.code.b if "b" in self.now.state else self.machine.b
         if (free := (alpha > 0) & (alpha < C)).any():
             n, places = self.among(free, "n", r"n \in M")
             size = Symbol("N_M", "the number of rows in M", len(n))
             meaning = "intercept, from the rows M that have 0 < α < C"
-            return Formula("b", meaning, -(1 / size) * total(n, self.E(n, places)), computed)
-        (up, ups), (low, lows) = self.index_sets()
+            return [Formula("b", meaning, -(1 / size) * total(n, self.E(n, places)), computed)]
+        in_up, in_low = self.machine.index_sets
+        up, ups = self.among(in_up, "n", rf"n \in {I_UP}")
+        low, lows = self.among(in_low, "n", rf"n \in {I_LOW}")
         ends = minimum(up, self.E(up, ups)) + maximum(low, self.E(low, lows))
         meaning = "intercept, midway in its range as every α is 0 or C"
-        return Formula("b", meaning, -(ends / 2), computed)
+        return [*self.index_sets(), Formula("b", meaning, -(ends / 2), computed)]
 
-    def index_sets(self) -> tuple[tuple[Index, Ints], tuple[Index, Ints]]:
-        up, low = self.machine.index_sets
-        return self.among(up, "n", r"n \in \text{up}"), self.among(low, "n", r"n \in \text{low}")
+    def index_sets(self) -> tuple[RowSet, RowSet]:
+        up, low = (self.n.numbers[members] for members in self.machine.index_sets)
+        return (
+            RowSet(I_UP, "rows with y = +1 and α < C, or y = −1 and α > 0", up),
+            RowSet(I_LOW, "rows with y = +1 and α > 0, or y = −1 and α < C", low),
+        )
 
     def dual(self, w: Formula) -> Iterator[Formula]:
         (n, places), now = self.support("n"), self.now

@@ -5,7 +5,16 @@ import numpy as np
 from mlviz.algorithms.kernel.kernels import kernel_matrix
 from mlviz.algorithms.kernel.machine import machines_of, support_of
 from mlviz.algorithms.kernel.svm.fit import TINY
-from mlviz.algorithms.kernel.svm.formulas import DRIFT, Now, Terms, half_squared
+from mlviz.algorithms.kernel.svm.formulas import (
+    DRIFT,
+    I_LOW,
+    I_UP,
+    OUTPUT,
+    Now,
+    Terms,
+    half_squared,
+)
+from mlviz.algorithms.neighbours.words import listed
 from mlviz.algorithms.phase import Account, phase
 from mlviz.maths import (
     Expr,
@@ -39,8 +48,12 @@ def initialise(now: Now) -> Account:
         f"All {len(now.data.X):,} points start with Lagrange multiplier α = 0, so there is no "
         f"boundary yet. Class {first} has y = −1 and {second} has y = +1. {plan}."
     )
-    f = Symbol("f(x_{<n>})", "the decision function, 0 so far", np.zeros(len(terms.n)), terms.n)
-    yield Formula("E", "error of a point", f - terms.y(terms.n), now.code.E)
+    row, m = [terms.n.chosen], terms.n.called("m")
+    n = terms.n.only(row)
+    K = Symbol("K", "the kernel of two rows", terms.kernel(terms.X[row], terms.X), (n, m))
+    signed = terms.alpha(m, slice(None)) * terms.y(m)
+    yield (u := Formula("u", OUTPUT, total(m, signed * K), now.code.u[row]))
+    yield Formula("E", "error of a point", u - terms.y(n, row), now.code.E[row])
 
 
 @phase("Lift into the feature space", slow=True)
@@ -76,22 +89,25 @@ def select(now: Now) -> Account:
         f"j's error exceeds i's by {number(state.E[j] - state.E[i])}, and their multipliers can "
         f"move to close that gap. SMO stops when no gap reaches {number(state.tol)}."
     )
-    (up, ups), _ = terms.index_sets()
+    I_up, I_low = terms.index_sets()
+    yield I_up
+    up, ups = terms.among(terms.machine.index_sets[0], "n", rf"n \in {I_UP}")
     up = up.at(int(np.searchsorted(ups, i)))
-    meaning = "first row of least error, of those whose yα can go up"
+    meaning = f"first row of least error, among {listed(up)}"
     yield Formula("i", meaning, argmin(up, terms.E(up, ups)), up.chosen)
 
     K = kernel_matrix(terms.kernel, terms.X)
     partners = terms.machine.index_sets[1] & (state.E[i] < state.E)
     partners[j] = True  # even where the gains have overflowed
-    n, places = terms.among(partners, "n", r"n \in \text{low}")
+    yield I_low
+    n, places = terms.among(partners, "n", rf"n \in {I_LOW}")
     n = n.at(int(np.searchsorted(places, j)))
     K_ii = Symbol("K_{ii}", "the kernel of i with itself", K[i, i])
     K_nn = Symbol("K_{<n>,<n>}", "the kernel of a row with itself", K.diagonal()[places], n)
     K_in = Symbol("K_{i,<n>}", "the kernel of i and a row", K[i][places], n)
     E_i = Symbol("E_i", "the error of i", code.E[i])
     gain = (terms.E(n, places) - E_i) ** 2 / _at_least_tiny(K_ii + K_nn - 2 * K_in)
-    meaning = "best gain, of rows with more error whose yα can go down"
+    meaning = f"best gain, among those with more error than i: {listed(n)}"
     yield Formula("j", meaning, argmax(n, gain), n.chosen)
 
     x_i, x_j = terms.point("x_i", i), terms.point("x_j", j)
@@ -141,10 +157,10 @@ def optimise(now: Now) -> Account:
     K_jn = Symbol("K_{j,<n>}", "the kernel of j and the row", K[j], n)
     old = Symbol(r"E_{<n>}^{\text{old}}", "the row's error before", code.before.E, n)
     new = old + y_j * (new_j - a_j) * (K_jn - K_in)
-    yield Formula("E", "new error f(x) − y, without b", new, code.E)
+    yield Formula("E", "new error u − y, where u is the output without b", new, code.E)
     yield (w := terms.weights())
     yield from terms.margin(w)
-    yield terms.intercept()
+    yield from terms.intercept()
     yield from terms.dual(w)
 
 
@@ -172,16 +188,21 @@ def _outcome(now: Now, terms: Terms) -> str:
 @phase("Keep the support vectors")
 def finish(now: Now) -> Account:
     terms, code = Terms(now), now.code
+    if now.row is None and not now.data.standardized:
+        # Only a support vector has a term in every formula. Standardizing works the first row.
+        terms.n = terms.n.at(int(terms.machine.support.argmax()))
     machine, n = terms.machine, terms.n
     yield _outcome(now, terms)
     yield (w := terms.weights())
     yield from terms.margin(w)
-    yield (b := terms.intercept())
     if w.rank:
         score = w @ terms.point("x", slice(None), n)
     else:
         score = terms.expansion(n, slice(None)) or terms.E(n) + terms.y(n)
-    yield (f := Formula("f(x_{<n>})", "decision function", score + b, code.f, tolerance=DRIFT))
+    yield (u := Formula("u", OUTPUT, score, code.u, tolerance=DRIFT))
+    *sets, b = terms.intercept()
+    yield from (*sets, b)
+    yield (f := Formula("f(x_{<n>})", "decision function", u + b, code.f, tolerance=DRIFT))
     slack = larger(0, 1 - terms.y(n) * f)
     yield (xi := Formula(r"\xi", "slack, or hinge loss", slack, code.slack, tolerance=DRIFT))
     primal = half_squared(w) + terms.C * total(n, xi)
