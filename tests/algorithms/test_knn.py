@@ -13,6 +13,8 @@ from mlviz.algorithms.neighbours.knn import map as knn_map
 from mlviz.algorithms.neighbours.knn.panels import errors_by_k
 from mlviz.algorithms.neighbours.search import distance, nearest
 from mlviz.data.shapes import Shape
+from mlviz.maths.notation import latex
+from mlviz.maths.working import work
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Request, Seek
 from mlviz.training.run import END
@@ -102,6 +104,31 @@ def test_by_hand_has_a_table_of_distances_and_outvotes_the_nearest_point():
         ("1", "A", "5", ""),
     ]
     assert worked(run, END)["share of the vote"] == pytest.approx([1 / 3, 2 / 3])
+
+
+def working(title, step):
+    run = finished(example_spec(f"knn/{title}"))
+    now = run.moment(step)
+    return work(run.spec.algorithm.phase(now.state.phase).formulas(now))
+
+
+def test_a_training_point_is_worked_as_its_own_neighbour():
+    last = worked(finished(example_spec("knn/By hand")), END)
+    # Row 1's squared distances are 0, 18, 50, 41, 52 and 65.
+    assert working("By hand", END).formulas[0].caption.endswith("itself: rows 1, 2, 4")
+    assert last["vote at the row"] == pytest.approx([2 / 3, 1 / 3])
+    assert last["training error rate"] == pytest.approx(1 / 6)
+    assert [number for _, number in working("By hand", END).rows] == [1]
+    last = worked(finished(example_spec("knn/By hand: weighted regression")), END)
+    assert [last["prediction at the row"], last["training mean squared error"]] == [1, 0]
+
+
+def test_a_worked_term_comes_before_the_results_and_no_symbol_is_a_bare_number():
+    vote = working("By hand", 5)
+    assert [latex(line).startswith("P") for line in vote.formulas[0].lines] == [False, True, True]
+    assert not [entry for entry in vote.key if latex(entry.symbol).isdigit()]
+    _, weights, _ = working("By hand: weighted regression", 5).formulas
+    assert len(weights.lines) == 3
 
 
 def test_by_hand_weights_a_regression_by_inverse_distance():

@@ -1,14 +1,19 @@
 """What k-nearest neighbours says and works out at each kind of step."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from mlviz.algorithms.moment import Moment
 from mlviz.algorithms.neighbours.knn.fit import query_place
 from mlviz.algorithms.neighbours.knn.params import Params
+from mlviz.algorithms.neighbours.memory import remember
+from mlviz.algorithms.neighbours.search import nearest
+from mlviz.algorithms.neighbours.words import listed
 from mlviz.algorithms.phase import Account, phase
-from mlviz.arrays import Ints
+from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.maths import (
     Expr,
@@ -24,12 +29,26 @@ from mlviz.maths import (
     sqrt,
     total,
 )
+from mlviz.maths.notation import Name
+from mlviz.maths.writing import Pen, Piece
 from mlviz.scene.words import count, number, percent, place
 
 Now = Moment[Sample, Params]
 
 FEW_FEATURES = 4  # are written as a sum, and more as a norm
 FEW_ROWS = 6  # each get a line
+
+
+class _Class(Expr):
+    """The subscript c itself as an operand, which needs no row of its own in the key."""
+
+    def __init__(self, counted: Index, among: Index) -> None:
+        self.over, self.value, self.among = (counted,), counted.numbers - 1.0, among
+
+    def write(self, pen: Pen) -> Piece:
+        if pen.form == "numbers":
+            return self.in_numbers(pen, pen.figures)
+        return Piece(Name(pen.subscript(*self.over)), np.zeros(()))
 
 
 def _query(now: Now) -> Iterator[Symbol]:
@@ -112,7 +131,7 @@ def neighbour(now: Now) -> Account:
         f"{number(state.radius)}{' standard deviations' * data.standardized} away, and {what}."
     )
     i = _neighbours(now).at(state.found - 1)
-    meaning = f"{_metric(now)} of a neighbour, one of the set N"
+    meaning = f"{_metric(now)} of a neighbour, one of N: {listed(i)}"
     yield (d := Formula("d", meaning, _distance(now, i, state.neighbours), now.code.d))
     yield Formula("r", now.loss_name, maximum(i, d), now.code.radius)
 
@@ -122,37 +141,74 @@ def _weighted(now: Now, i: Index, term: Expr) -> tuple[list[Formula], Expr]:
     if now.params.weights == "uniform":
         return [], 1 / Symbol("k", "the number of neighbours", now.code.k) * total(i, term)
     d = _distances(now, i)
+    each = i if len(i) <= FEW_ROWS else None
     if d.value.all():
         meaning, inverse = "weight, in proportion to 1 / distance", 1 / d
     else:
         meaning, inverse = "weight, all of which goes to those at distance 0", indicator(d, "=", 0)
-    each = i if len(i) <= FEW_ROWS else None
-    w = Formula("w", meaning, inverse / total(i, inverse), now.code.w, each=each)
-    return [w], total(i, w * term)
+    Z = Formula("Z", "normalising constant", total(i, inverse))
+    w = Formula("w", meaning, inverse / Z, now.code.w, each=each)
+    return [Z, w], total(i, w * term)
 
 
 def _classes(now: Now) -> Index:
-    names = [*map(now.data.class_name, range(now.state.classes))]
-    return Index.of("c", "class", names, now.state.prediction)
+    return Index.of("c", "class", [*map(now.data.class_name, range(now.state.classes))])
 
 
-def _vote(now: Now) -> Iterator[Formula]:
-    i, c, code = _neighbours(now), _classes(now), now.code
+def _vote(now: Now, i: Index) -> Iterator[Formula]:
+    c, code, tex = _classes(now), now.code, r"P(y{=}<c> \mid q)"
+    # Where the classes cannot each have a line, those with most votes do.
+    order = np.argsort(-now.state.votes, kind="stable")
+    counted = c if len(c) <= FEW_ROWS else c.only(order).at(0)
     y = Symbol("y", "the class of a neighbour, one of N", code.y[now.state.neighbours], i, among=c)
-    own = Symbol("<c>", "the class that is counted", np.arange(len(c)), c, among=c)
-    weights, share = _weighted(now, i, indicator(y, "=", own))
+    weights, share = _weighted(now, i, indicator(y, "=", _Class(counted, c)))
     yield from weights
-    yield (P := Formula(r"P(y{=}<c> \mid q)", "share of the vote", share, code.votes, each=c))
-    votes = Symbol(r"P(y{=}<c> \mid q)", P.meaning, code.votes, c)
+    meaning = f"share of the vote, from the query's neighbours N: {listed(i)}"
+    yield Formula(tex, meaning, share, code.votes[counted.numbers - 1], each=counted)
+    votes = Symbol(tex, "a class's share of the vote", code.votes, c)
     yield Formula(r"\hat{y}(q)", "predicted class", argmax(c, votes), code.prediction)
 
 
-def _average(now: Now) -> Iterator[Formula]:
-    i = _neighbours(now)
+def _average(now: Now, i: Index) -> Iterator[Formula]:
     y = Symbol("y", "the target of a neighbour, one of N", now.code.y[now.state.neighbours], i)
     weights, mean = _weighted(now, i, y)
     yield from weights
-    yield Formula(r"\hat{y}(q)", "prediction at the query", mean, now.code.prediction)
+    meaning = f"prediction at the query, from its neighbours N: {listed(i)}"
+    yield Formula(r"\hat{y}(q)", meaning, mean, now.code.prediction)
+
+
+@lru_cache(maxsize=1)
+def _nearest_to_row(data: Sample, row: int, k: int, metric: str) -> tuple[Ints, Floats]:
+    """Remembered, as dragging the query does not change them."""
+    return nearest(data.X, data.X[[row]], k, metric)
+
+
+def _training_point(now: Now) -> Iterator[Formula]:
+    """The picked row as the query."""
+    row, code, X = now.rows.chosen, now.code, now.data.X
+    (rows,), (d,) = _nearest_to_row(now.data, row, now.state.k, now.params.metric)
+    if now.params.weights == "uniform":
+        size = Symbol("k", "the number of neighbours", code.k)
+        source = "its neighbours, which include itself"
+    else:
+        rows, source = rows[d == 0], "itself, as distance 0 takes all the weight"
+        size = Symbol("k_0", "the number of its neighbours at distance 0", len(rows))
+    i, m = now.rows.only([row]), now.rows.only(rows, r"m \in N_i").called("m")
+    source = f"from {source}: {listed(m)}"
+    c = None if now.data.regression else _classes(now)
+    y = Symbol("y_{<m>}", "the row's target", code.y[rows[None]], (i, m), among=c)
+    computed = code.y_hat[[row]]
+    if c is None:
+        yield Formula(
+            r"\hat{y}", f"prediction at the row, {source}", 1 / size * total(m, y), computed
+        )
+        return
+    share = 1 / size * total(m, indicator(y, "=", _Class(c, c)))
+    tex, each = r"P(y{=}<c> \mid x_{<i>})", c if len(c) <= FEW_ROWS else None
+    memory = remember(now.data, now.state.k, now.params.weights, now.params.metric)
+    meaning, votes = f"vote at the row, {source}", memory.outputs(X[[row]])
+    yield (P := Formula(tex, meaning, share, votes, over=(c, i), each=each))
+    yield Formula(r"\hat{y}", "prediction at the row", argmax(c, P), computed)
 
 
 def _verdict(now: Now) -> str:
@@ -176,21 +232,24 @@ def _verdict(now: Now) -> str:
 @phase("Take the majority vote")
 def vote(now: Now) -> Account:
     yield _verdict(now)
-    yield from _vote(now)
+    yield from _vote(now, _neighbours(now))
 
 
 @phase("Average the neighbours")
 def average(now: Now) -> Account:
     yield _verdict(now)
-    yield from _average(now)
+    yield from _average(now, _neighbours(now))
 
 
 @phase("Predict everywhere")
 def everywhere(now: Now) -> Account:
     i, code, regression = now.rows, now.code, now.data.regression
     drawn = "regression curve" if regression else "decision boundary"
-    yield f"Making every point a query draws the {drawn}. {_verdict(now)}"
-    yield from _average(now) if regression else _vote(now)
+    yield (
+        f"Making every point a query draws the {drawn}. A training point counts as its own "
+        f"nearest neighbour. {_verdict(now)}"
+    )
+    yield from _training_point(now)
     among = None if regression else _classes(now)
     y = Symbol("y", "the row's target", code.y, i, among=among)
     meaning = "the prediction at the row, which is its own nearest neighbour"
@@ -202,3 +261,5 @@ def everywhere(now: Now) -> Account:
     else:
         wrong = total(i, indicator(y_hat, "≠", y))
         yield Formula(r"\text{Err}", "training error rate", mean * wrong, code.error)
+    # Without ids, none of the query's neighbours is marked as the row that is worked.
+    yield from (_average if regression else _vote)(now, replace(_neighbours(now), ids=None))
