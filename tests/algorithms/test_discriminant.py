@@ -54,6 +54,7 @@ def test_by_hand():
     assert pooled["between-class covariance"].tolist() == [[4, 0], [0, 0]]
     assert [pca["its largest eigenvalue"], pca["Fisher criterion"]] == pytest.approx([12, 0.2])
     assert fisher["Fisher's direction"] == pytest.approx([2, -1])
+    assert fisher["eigenvector equation"] == pytest.approx(2 * np.array([2, -1]) / 5**0.5)
     assert fisher["Fisher criterion"] == pytest.approx(2)
     assert last["discriminant function"] == pytest.approx(np.log(0.5) + np.array([3, -5]))
 

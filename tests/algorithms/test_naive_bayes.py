@@ -8,6 +8,7 @@ from worked import worked
 import mlviz
 from mlviz.data.datasets import Real
 from mlviz.data.points import Points
+from mlviz.maths.working import work
 from mlviz.scene.words import number, percent
 
 
@@ -67,3 +68,9 @@ def test_likelihoods_that_underflow_are_worked_in_logs():
     theirs = GaussianNB().fit(X, y)
     assert last["log of prior × likelihood"] == pytest.approx(theirs.predict_joint_log_proba(X)[0])
     assert last["posterior"] == pytest.approx(theirs.predict_proba(X)[0])
+
+
+def test_the_error_rate_is_worked_for_the_same_row_as_the_posterior():
+    run = finished(example_spec("naive-bayes"))
+    formulas = run.spec.algorithm.phase("posterior").formulas(run.moment(run.last))
+    assert len(work(formulas).rows) == 1

@@ -42,8 +42,8 @@ def members(now: Now, k: Index) -> tuple[Symbol, Symbol, Index]:
     return x, Symbol("n", "the number of rows in the class", [len(rows)], k), i
 
 
-def error_rate(now: Now, k: Index) -> Formula:
-    i = now.rows
+def error_rate(now: Now, k: Index, row: int) -> Formula:
+    i = now.rows.at(row)
     y = Symbol("y", "the row's class", now.code.y, i, among=k)
     y_hat = Symbol(r"\hat{y}", "the predicted class", now.code.y_hat, i, among=k)
     rate = 1 / _n(now) * total(i, indicator(y_hat, "≠", y))

@@ -40,6 +40,8 @@ def lda(X: Floats, y: Ints, shrinkage: float) -> Steps:
     yield "pca"
 
     # Fisher's direction solves S_B w = J S_W w.
+    # With two classes, that is the direction
+    # of inv(S_W) @ (means[1] - means[0]).
     # Whitening turns S_W into the identity
     A = whitening(S_W, spread(X))
     eigenvalues, V = np.linalg.eigh(A.T @ S_B @ A)

@@ -178,7 +178,9 @@ def fisher(now: Now) -> Account:
         "direction has a larger Fisher criterion."
     )
     w, invertible = _given(now, "w", "Fisher's direction", code.w), _is_invertible(now)
+    equation = "eigenvector equation, whose largest eigenvalue is J"
     if invertible and len(state.means) == 2 and state.J > 1e-12:
+        equation = "eigenvector equation, which the code solves: it gives this same direction"
         first = _given(now, r"\mu_1", "the first class's mean", code.means[0])
         second = _given(now, r"\mu_2", "the second class's mean", code.means[1])
         direction = inverse(_S_W(now)) @ (second - first)
@@ -189,10 +191,9 @@ def fisher(now: Now) -> Account:
         yield (v := Formula("v", meaning, direction, computed, labels=names, tolerance=INVERTED))
         meaning = "the same, of length 1"
         yield (w := Formula("w", meaning, v / norm(v), code.w, labels=names, tolerance=INVERTED))
-    elif invertible:
-        meaning = "eigenvector equation, whose largest eigenvalue is J"
+    if invertible:
         image, computed = inverse(_S_W(now)) @ (_S_B(now) @ w), state.eigenvalues[-1] * state.w
-        yield Formula(r"J\, w", meaning, image, computed, labels=names, tolerance=INVERTED)
+        yield Formula(r"J\, w", equation, image, computed, labels=names, tolerance=INVERTED)
     yield from _criterion(now, w, code.J, state.J)
 
 
@@ -223,4 +224,4 @@ def classify(now: Now) -> Account:
         tex, p = r"P(y{=}<k> \mid x_{<i>})", probabilities(now, now.data.X[[row]])
         share = exp(delta) / total(k, exp(delta))
         yield Formula(tex, "posterior", share, p, tolerance=INVERTED)
-    yield error_rate(now, k)
+    yield error_rate(now, k, row)

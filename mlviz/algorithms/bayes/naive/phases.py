@@ -39,7 +39,7 @@ def prior(now: Now) -> Account:
         f"common class gives a training error rate of {percent(now.loss)}."
     )
     yield priors(now, k)
-    yield error_rate(now, k)
+    yield error_rate(now, k, now.rows.chosen)
 
 
 @phase("Fit a Gaussian per feature")
@@ -115,7 +115,7 @@ def compare(now: Now) -> Account:
     yield from (densities, likelihoods)
     meaning = "class of maximum likelihood"
     yield Formula(r"\hat{y}", meaning, argmax(k, likelihoods), now.code.y_hat[[row]])
-    yield error_rate(now, k)
+    yield error_rate(now, k, row)
 
 
 @phase("Bayes' rule: the posterior")
@@ -146,4 +146,4 @@ def posterior(now: Now) -> Account:
     tex, computed = r"P(y{=}<k> \mid x_{<i>})", code.posterior[:, [row]]
     yield (P := Formula(tex, "posterior", share, computed, over=over, each=k))
     yield Formula(r"\hat{y}", "class of largest posterior", argmax(k, P), code.y_hat[[row]])
-    yield error_rate(now, k)
+    yield error_rate(now, k, row)
