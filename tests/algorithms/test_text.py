@@ -241,3 +241,25 @@ def test_the_formulas_agree_with_the_code_on_a_larger_corpus(name):
 def test_too_much_text_is_refused(name, monkeypatch):
     monkeypatch.setattr(bag, "MOST_CHARACTERS", 100)
     assert "Use a sample" in mlviz.train(name, *planted()).message
+
+
+def sentence(run, step):
+    now = run.moment(step)
+    phase = next(each for each in run.spec.algorithm.phases if each.name == now.state.phase)
+    return phase.sentence(now)
+
+
+def test_lda_counts_as_many_changed_words_as_it_boxes():
+    run = finished(example_spec("topic-lda/By hand"))
+    assert "5 words here changed topic" in sentence(run, 2)
+
+
+def test_smoothing_names_the_total_that_it_divides_by():
+    run = finished(example_spec("text-naive-bayes/By hand"))
+    assert "5 counts, so their total of 7 becomes 12" in sentence(run, 6)
+
+
+def test_one_concept_gives_every_name_a_line_of_its_own():
+    run = finished(example_spec("lsi/By hand"))
+    names = run.spec.algorithm.draw(run.moment(2)).stage[1][0].marks[-1]
+    assert len(set(names.xy[:, 1])) == len(names.texts) == 4 + 5

@@ -132,7 +132,8 @@ def condition(now: Now) -> Account:
 @phase("Update the responsibilities")
 def update(now: Now) -> Account:
     state, code = now.state, now.code
-    changed = int(np.sum(state.shown.argmax(axis=0) != state.before.shown.argmax(axis=0)))
+    switched = np.flatnonzero(state.shown.argmax(axis=0) != state.before.shown.argmax(axis=0))
+    changed = int(state.X.value[switched].sum())
     yield (
         f"Iteration {state.iteration}: every word's responsibilities move {STEP_SIZE:.0%} of the "
         f"way to its conditional probabilities, and {count(changed, 'word')} here changed topic. "

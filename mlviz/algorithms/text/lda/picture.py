@@ -131,7 +131,7 @@ def factors(now: Now, cell: int) -> Table:
     return Table(
         "factors",
         f"“{brief(X.words[X.word[cell]])}” in document {X.doc[cell] + 1}",
-        ("Topic", "Document a", "× Word b", "∝ p"),
+        ("Topic", "Count a", "P(word) b", "P(topic) p"),
         tuple((str(k + 1), number(a[k]), number(b[k]), percent(p[k])) for k in shown),
         tuple(shown),
         chosen=shown.index(int(p.argmax())),

@@ -25,6 +25,7 @@ from mlviz.scene.words import number
 MOST_COLUMNS = 10
 MOST_DOTS = 1500
 MOST_MAPPED_WORDS = 30
+SPREAD_OUT = "height only separates the names"
 WORD = 4  # the words' colour, dark enough to read
 
 
@@ -130,12 +131,16 @@ def concept_map(now: Now) -> Plot:
         found = best[state.cosines[best] > (CLOSE if "q_k" in state else 0)]
         rows = np.union1d(rows, found)
     named = rows if len(rows) <= MOST_SHOWN else found
-    bounds = map_bounds(places[rows], loadings[words])
     names = [str(row + 1) for row in named] + [brief(state.X.words[w]) for w in words]
+    if k == 1:  # each gets a line of its own, so that the names do not collide
+        height = np.abs(loadings[words, 0]).max() / 2
+        places[rows, 1] = height * np.linspace(-0.15, -1, len(rows))
+        loadings[words, 1] = height * np.linspace(1, 0.15, len(words))
+    bounds = map_bounds(places[rows], loadings[words])
     size = 10 if len(rows) < 100 else 4
     few = places[named]
     marks: list[Mark] = [
-        Lines("rays", segments(0 * few, few), 0, 1, opacity=0.3, glide=True),
+        Lines("rays", segments(few * [0, k == 1], few), 0, 1, opacity=0.3, glide=True),
         Dots("documents", places[rows], 0, "point", size, glide=True, ids=rows, legend="document"),
         Dots(
             "words",
@@ -159,11 +164,11 @@ def concept_map(now: Now) -> Plot:
     ]
     if "q_k" in state and (tip := flat(state.q_k[None])[0]).any():
         # Only its direction matters, so it is drawn as far out as the documents.
-        tip = tip / np.hypot(*tip) * np.hypot(*places[rows].T).max()
+        tip = tip / np.hypot(*tip) * np.hypot(*flat(state.D[rows]).T).max()
         marks.insert(0, Arrow("query", np.zeros(2), tip, "accent", legend="query"))
         bounds = map_bounds(places[rows], loadings[words], tip[None])
     title = "Words and documents" + part(min(k, 2), k, "concepts")
-    y_label = "concept 2" if k > 1 else ""
+    y_label = "concept 2" if k > 1 else SPREAD_OUT
     return Plot("map", title, tuple(marks), bounds, "concept 1", y_label, True, ticks=False)
 
 

@@ -70,23 +70,30 @@ def count_words(now: Now) -> Account:
     words = np.arange(len(X.words)) if is_tiny(X) else X.word[X.cells_of(row)][:MOST_ENTRIES]
     words = words if len(words) else X.commonest[:1]
     members, labels = np.flatnonzero(state.batch & state.Y[label]), names_of(X, words)
-    i, k = now.rows.at(row).only(members, r"i \in C_k"), _classes(now).only([label])
+    i, k = now.rows.at(row).only(members, r"i \in B"), _classes(now).only([label])
     counted = X.corner(members[-1] + 1, words).T[members]
     x = Symbol("x", "the document's word counts", counted, i, labels=labels)
     cells = np.ix_(np.array([label]), words)
-    N = Symbol("N", "the class's counts so far", code.before.counts[cells], k, labels=labels)
+    old, new = (rf"N^{{\text{{{age}}}}}_{{<k>,:}}" for age in ("old", "new"))
+    meaning = "the class's row of word counts before this step"
+    N = Symbol(old, meaning, code.before.counts[cells], k, labels=labels)
     meaning = "the class's new counts" + ("" if is_tiny(X) else " of the document's words")
-    yield Formula(r"N^{\text{new}}", meaning, N + total(i, x), code.counts[cells], labels=labels)
+    if len(i) == 1:
+        yield Formula(new, meaning, N + x, code.counts[cells][None], over=(i, k), labels=labels)
+    else:
+        meaning += ", from its batch B"
+        yield Formula(new, meaning, N + total(i, x), code.counts[cells], labels=labels)
 
 
 @phase("Apply Laplace smoothing")
 def smooth(now: Now) -> Account:
     state, code, X, (label, word) = now.state, now.code, now.state.X, smoothed_cell(now)
-    seen = int(state.counts[label, word])
+    seen, size = int(state.counts[label, word]), int(state.counts[label].sum())
     yield (
-        f"Laplace smoothing adds α = {number(now.params.alpha)} to every count before dividing by "
-        f"the class's total. “{brief(X.words[word])}” occurs {count(seen, 'time')} in "
-        f"{name(now, label)}, and gets a likelihood of {number(state.likelihood[label, word])}"
+        f"Laplace smoothing adds α = {number(now.params.alpha)} to each of {name(now, label)}'s "
+        f"{count(len(X.words), 'count')}, so their total of {size:,} becomes "
+        f"{number(state.totals[label])}. “{brief(X.words[word])}” occurs {count(seen, 'time')}, "
+        f"and gets a likelihood of {number(state.likelihood[label, word])}"
         + ("." if seen else ", not 0.")
     )
     k, j, meaning = _classes(now, label), _words(X, np.array([word])), "the word's count in a class"
