@@ -169,3 +169,24 @@ def test_poor_ratings_are_shown_for_any_user(name, case):
         assert frame.ending == "converged"
     for now, _ in pencil.moments(spec):
         assert not list(pencil.faults(spec.algorithm, now))
+
+
+def test_content_shows_its_rmse_only_where_it_is_worked():
+    run = finished(example_spec(f"{NAMES[0]}/By hand"))
+    tiles = [run.spec.algorithm.draw(run.moment(step)).figures for step in range(7)]
+    assert tiles == [()] * 6 + [(("Training RMSE", "0.36"),)]
+    formulas = formulas_of(run.spec.algorithm, run.moment(6))
+    (predicted,) = (each for each in formulas if each.meaning.startswith("predicted rating"))
+    assert predicted.value.item() == pytest.approx(3 + 1 / 3 * (5 - 3))
+
+
+def test_content_mentions_a_tie():
+    run = finished(example_spec(f"{NAMES[0]}/By hand", user=1))
+    rank = next(each for each in run.spec.algorithm.phases if each.name == "rank")
+    assert "ties with Pie Fight" in rank.sentence(run.moment(run.last))
+
+
+def test_the_factor_map_names_users_and_an_item_step_works_no_user():
+    spec = example_spec(f"{NAMES[1]}/By hand")
+    assert {"Ann", "Dev", "Kiss"} <= set(last_stage(spec)["map"].marks[-1].texts)
+    assert not work(formulas_of(spec.algorithm, finished(spec).moment(3))).rows

@@ -1,5 +1,7 @@
 """What the content-based recommender says and works out at each kind of step."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mlviz.algorithms.phase import Account, phase
@@ -8,6 +10,7 @@ from mlviz.algorithms.recommenders.common import errors_of
 from mlviz.algorithms.recommenders.content.reading import Now, contributions, current_items, reasons
 from mlviz.algorithms.recommenders.formulas import UserRatings, item_index
 from mlviz.algorithms.staged import brief, fixed
+from mlviz.arrays import Floats
 from mlviz.maths import Formula, Index, Symbol, argmax, norm, total
 from mlviz.scene.words import count, number
 
@@ -56,8 +59,12 @@ def add(now: Now) -> Account:
     data, state, code = now.data, now.state, now.code
     item, weight, others = state.items[-1], state.w[-1], len(state.items) - 1
     how = f"{number(abs(weight), 2)} {'above' if weight >= 0 else 'below'} the mean of all ratings"
-    effect = f"{brief(', '.join(data.tags[item]), 36)} {'rise' if weight >= 0 else 'fall'}"
-    effect = f"so in the profile {effect}{'s' * (len(data.tags[item]) == 1)}"
+    tags, moves = brief(", ".join(data.tags[item]), 30), "rise" if weight > 0 else "fall"
+    effect = f"so the profile's entries for “{tags}” {moves}"
+    if len(data.tags[item]) == 1:
+        effect = f"so the profile's entry for “{tags}” {moves}s"
+    if not weight:
+        effect = "so the profile stays as it is"
     yield (
         f"{user_name(data, state.user)} gave {item_name(data, item)} "
         f"{number(state.r[state.batch[-1]])}, "
@@ -65,39 +72,64 @@ def add(now: Now) -> Account:
         f"{effect if data.tags[item] else 'but it has no features to learn from'}."
         + (f" The same is done for {count(others, 'more rating')}." if others else "")
     )
-    i, labels = item_index(data, state.items), _labels(now)
+    i, labels = item_index(data, state.items).only(slice(None), r"i \in B"), _labels(now)
     w = Symbol("w", "the item's weight", code.w, i)
     if not state.implicit:
         r = Symbol("r", "the user's rating of the item", code.r[state.batch], i)
         yield (w := Formula("w", "weight: the mean-centred rating", r - _mean(now), code.w, each=i))
     old = Symbol(r"p^{\text{old}}", "the profile before", code.before.profile, labels=labels)
-    new = old + total(i, w * _item(now, i))
-    yield (p := Formula("p", "the user's profile", new, code.profile, labels=labels))
-    yield Formula(r"\ell", now.loss_name, norm(p), now.loss)
+    if others:
+        meaning, new = "the user's profile, after the batch B", old + total(i, w * _item(now, i))
+        yield Formula("p", meaning, new, code.profile, labels=labels)
+    else:
+        # The profile has no subscript i, so the one item's terms do not run over it.
+        w = Symbol("w_{i}", w.meaning, w.value[0])
+        x = Symbol("x_{i}", "the item's feature vector", code.X[item], labels=labels)
+        yield Formula("p", "the user's profile", old + w * x, code.profile, labels=labels)
+    yield Formula(r"\ell", now.loss_name, norm(_profile(now)), now.loss)
 
 
 def _account_of(now: Now, item: int) -> str:
     parts, names = contributions(now, item), now.state.model.names
-    why = (f"{fixed(parts[n], '+')} for {brief(names[n], 14)}" for n in reasons(now, item)[:3])
+    why = (f"{fixed(parts[n], '+')} for “{brief(names[n], 12)}”" for n in reasons(now, item)[:3])
     return f"a cosine similarity of {fixed(parts.sum())}: {', '.join(why) or 'it has no features'}"
 
 
-def _cosine(now: Now, i: Index, computed: object) -> Formula:
-    p, x = _profile(now), _item(now, i)
+def _cosine(p: Symbol, x: Symbol, computed: object, tex: str = COSINE, of: str = "") -> Formula:
     if not (x.value.any() and p.value.any()):
-        return Formula(COSINE, "cosine similarity, which is 0 for a zero vector", p @ x, computed)
-    return Formula(COSINE, "cosine similarity", p @ x / (norm(p) * norm(x)), computed)
+        return Formula(tex, f"cosine similarity{of}, which is 0 for a zero vector", p @ x, computed)
+    return Formula(tex, f"cosine similarity{of}", p @ x / (norm(p) * norm(x)), computed)
 
 
-def _prediction(now: Now, i: Index, cosine: Formula) -> Formula:
+def _prediction(now: Now, cosine: Formula, predicted: Floats) -> Formula:
     state, mu = now.state, _mean(now)
     low, _, high = state.model.scale
     if cosine.value.item() >= 0:
         span = Symbol(r"r_{\max}", "the highest rating", high) - mu
     else:
         span = mu - Symbol(r"r_{\min}", "the lowest rating", low)
-    predicted = state.model.predict(np.array([state.user]), i.numbers - 1)
-    return Formula(r"\hat{r}", "predicted rating", mu + cosine * span, predicted)
+    meaning = "predicted rating: mlviz's own mapping of a cosine onto the rating scale"
+    return Formula(r"\hat{r}", meaning, mu + cosine * span, predicted)
+
+
+def _training_error(now: Now) -> Iterator[Formula]:
+    """With the first of the user's predictions worked out."""
+    model, own = now.state.model, UserRatings(now, now.state.user)
+    users, i = np.array([own.user]), own.i.only([0])
+    p = Symbol("p", "the user's profile", model.profiles[users], own.u, labels=_labels(now))
+    tex = r"\cos(p_{<u>}, x_{<i>})"
+    yield (cosine := _cosine(p, _item(now, i), None, tex, " of a rated item, for the RMSE"))
+    yield _prediction(now, cosine, model.predict(users, own.items[:1])[None])
+    yield from own.rmse(model.fitted, errors_of(now.data, model.fitted)["rmse"])
+
+
+def _tie(now: Now) -> str:
+    best, *rest = now.state.ranking
+    tied = [item for item in rest if np.isclose(now.state.cosines[item], now.state.cosines[best])]
+    if not tied:
+        return ""
+    others = item_name(now.data, tied[0]) if len(tied) == 1 else f"{len(tied):,} others"
+    return f" It ties with {others}{', and is listed first' * bool(best < min(tied))}."
 
 
 @phase("Compute a cosine similarity")
@@ -108,8 +140,10 @@ def compare(now: Now) -> Account:
         f"{_account_of(now, item)}."
     )
     i = item_index(now.data, [item])
-    yield (cosine := _cosine(now, i, now.code.cosine[None]))
-    yield _prediction(now, i, cosine)
+    yield (cosine := _cosine(_profile(now), _item(now, i), now.code.cosine[None]))
+    yield _prediction(
+        now, cosine, now.state.model.predict(np.array([now.state.user]), i.numbers - 1)
+    )
 
 
 @phase("Rank the unrated items")
@@ -125,12 +159,13 @@ def rank(now: Now) -> Account:
     else:
         best = state.ranking[0]
         lead = "The top recommendation" if state.cosines[best] > 0 else "The least dissimilar item"
-        yield f"{lead} for {who} is {item_name(data, best)}, with {_account_of(now, best)}."
+        yield f"{lead} for {who} is {item_name(data, best)}, with {_account_of(now, best)}." + _tie(
+            now
+        )
     for item in current_items(now):
-        yield _cosine(now, item_index(data, [item]), now.code.cosines[[item]])
+        yield _cosine(_profile(now), _item(now, item_index(data, [item])), now.code.cosines[[item]])
         i = item_index(data, state.unrated)
         best = argmax(i, Symbol(COSINE, "cosine similarity", now.code.cosines[state.unrated], i))
         yield Formula("i^*", "the item to recommend", best, np.searchsorted(state.unrated, item))
     yield Formula(r"\ell", now.loss_name, norm(_profile(now)), now.loss)
-    fitted = state.model.fitted
-    yield from UserRatings(now, state.user).rmse(fitted, errors_of(data, fitted)["rmse"])
+    yield from _training_error(now)

@@ -24,7 +24,7 @@ def draw(now: Now) -> Scene:
     ratings = board.ratings_grid(data, state.user, current_items(now))
     return Scene(
         panels=partial(inside, now),
-        figures=board.figures(data, state.model.fitted),
+        figures=board.figures(data, state.model.fitted) if state.phase == "rank" else (),
         stage=((ratings,), (features(now), *ranking)),
         describe=board.describer(data),
     )

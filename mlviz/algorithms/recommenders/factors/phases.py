@@ -43,12 +43,31 @@ def _z_hat(now: Now, u: Index, i: Index) -> Expr:
     return b + c + p @ q
 
 
-def _loss(now: Now) -> Iterator[Formula]:
+def _user_residuals(now: Now) -> tuple[Formula, Expr]:
     state, code, own = now.state, now.code, UserRatings(now, user_of(now))
     z = own.each("z", Z, code.z[None, own.rows])
     z_hat = state.z_hat if "z_hat" in state else state.c[state.i]
     term = (z - _z_hat(now, own.u, own.i)) ** 2
-    residuals, summed = own.summed("E", "squared residuals", term, (state.z - z_hat) ** 2)
+    return own.summed("E", "squared residuals", term, (state.z - z_hat) ** 2)
+
+
+def _item_residuals(now: Now) -> tuple[Formula, Expr]:
+    """The worked item's sum of squares, and the sum over all items."""
+    state, item, meaning = now.state, worked_item(now), "sum of the item's squared residuals"
+    rows = np.flatnonzero(state.i == item)
+    if not len(rows):
+        return _user_residuals(now)
+    u, i = Index("u", "user", state.u[rows] + 1), item_index(now.data, [item])
+    term = (Symbol("z", Z, now.code.z[rows, None], (u, i)) - _z_hat(now, u, i)) ** 2
+    totals = np.bincount(state.i, (state.z - state.z_hat) ** 2, len(state.Q))
+    every = Index.of("i", "item", len(totals), item)
+    own = Formula("E", meaning, total(u, term), totals[[item]])
+    return own, total(every, Symbol("E", meaning, totals, every))
+
+
+def _loss(now: Now) -> Iterator[Formula]:
+    code = now.code
+    residuals, summed = (_item_residuals if now.state.phase == "items" else _user_residuals)(now)
     yield residuals
     b, c, P, Q = (
         norm(Symbol(tex, meaning, getattr(code, tex))) ** 2
@@ -128,7 +147,7 @@ def _ridge_regression(now: Now, of_user: bool) -> Iterator[Formula]:
         bias = Symbol(rf"\tilde{{{tex}}}", f"those {other}s' biases", biases[others], labels=names)
         matrix = X.T @ X + matrix
     A = state.XtX[one] + state.ridge
-    meaning = f"ridge regression for the {noun}: the matrix"
+    meaning = f"ridge regression for {noun} {one + 1}: the matrix"
     yield (A := Formula("A", meaning, matrix, A[None] if len(rows) else A, labels=labels))
     if len(rows):
         meaning = "and the right-hand side of its normal equations"

@@ -99,6 +99,9 @@ def factor_map(now: Now) -> Plot:
     users = busiest(data.user, len(P), MOST_DOTS, np.array([user]))
     items = busiest(data.item, len(Q), MOST_DOTS, best)
     named = busiest(data.item, len(Q), MOST_NAMED, best)
+    people = users if board.is_tiny(data) else np.array([user])
+    names = (*(item_name(data, i) for i in named), *(user_name(data, u) for u in people))
+    colours = np.repeat([ITEMS, USERS], [len(named), len(people)])
     size, who = 11 if len(users) + len(items) < 80 else 5, user_name(data, user)
     marks: list[Mark] = [
         Arrow("chosen", P[user] * [0, k == 1], P[user], "accent", legend=who),
@@ -113,15 +116,14 @@ def factor_map(now: Now) -> Plot:
             ids=item_id(data, 0) + items,
             legend="item",
         ),
-        Labels("names", Q[named], tuple(item_name(data, i) for i in named), ITEMS, glide=True),
+        Labels("names", np.vstack([Q[named], P[people]]), names, colours, glide=True),
     ]
     # At least this large, so that the first small factors are seen to grow.
     least = 0.7 * np.array([[-1, -1], [1, 1]])
     bounds = map_bounds(P[users], Q[items], least)
     title = "Latent factors" + part(min(k, 2), k, "factors")
-    return Plot(
-        "map", title, tuple(marks), bounds, "factor 1", "factor 2" * (k > 1), True, ticks=False
-    )
+    y_label = "factor 2" if k > 1 else "height only separates the names"
+    return Plot("map", title, tuple(marks), bounds, "factor 1", y_label, True, ticks=False)
 
 
 def most_similar(factors: Floats, one: int) -> list[tuple[int, float]]:
