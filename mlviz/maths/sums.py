@@ -49,7 +49,7 @@ class Reduction(Expr):
             pieces = [term.write(pen.moved(index, n)) for n in range(len(index))]
         else:
             pieces = self._values(pen, terms)
-        if len(pieces) == len(index) and not self._expands:
+        if len(pieces) == len(index) and (kind.position or not self._expands):
             pieces = self._in_order(pieces)
         with np.errstate(all="ignore"):
             value = kind.compute(np.array([piece.value for piece in pieces]))

@@ -61,6 +61,15 @@ def test_by_hand_has_whole_eigenvalues():
     assert run.moment(run.last).loss == pytest.approx(6 / 7)
 
 
+def test_by_hand_shows_the_variance_itself_and_an_arrow_that_ends_among_the_points():
+    run = finished(example_spec("pca/By hand"))
+    now, draw = run.moment(2), run.spec.algorithm.draw
+    assert dict(draw(now).figures)["Variance along v"] == "1.51"
+    marks = {mark.key: mark for mark in draw(run.moment(run.last)).marks}
+    assert marks["PC 1"].tip == pytest.approx([8, 4.5])
+    assert [*marks].index("PC 1") < [*marks].index("copies")
+
+
 def test_under_standardize_the_mean_and_the_variance_are_in_the_same_units():
     run = finished(example_spec("pca", Real("iris"), standardize=True))
     now = run.moment(0)

@@ -74,12 +74,19 @@ def test_too_much_work_is_refused():
     assert "Lower n_components" in mlviz.train("svd", np.eye(600)).message
 
 
+def test_by_hand_shows_the_matrix_whose_dominant_eigenvector_the_code_takes():
+    run = finished(example_spec("svd/By hand"))
+    _, deflated, eigenvalue, *_ = formulas_of(run.spec.algorithm, run.moment(2))
+    assert deflated.value.ravel() == pytest.approx([2, -2, -2, 2])
+    assert eigenvalue.value == pytest.approx(4)
+
+
 def test_by_hand_gives_the_best_rank_one_matrix_and_names_the_frobenius_norm():
     run = finished(example_spec("svd/By hand"))
     formulas = formulas_of(run.spec.algorithm, run.moment(1))
     values = {formula.meaning: formula.value for formula in formulas}
     assert states(run)[-1].S.tolist() == pytest.approx([6, 2])
-    assert values["Gram matrix of the columns"].tolist() == [[20, 16], [16, 20]]
+    assert formulas[0].value.tolist() == [[20, 16], [16, 20]]
     assert values["approximation of rank 1"].ravel() == pytest.approx([2, 2, 3, 3, 2, 2, 1, 1])
     assert values["relative error"] == pytest.approx(2 / 40**0.5)
     assert r"\|_{F}" in latex(work(formulas).formulas[-1].symbols)

@@ -6,7 +6,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import entropy
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, trustworthiness
-from support import example_spec, finished, numerical_gradient, states
+from support import example_spec, finished, numerical_gradient, states, worked
 
 import mlviz
 from mlviz.algorithms.dimensions.tsne import affinities
@@ -46,6 +46,38 @@ def test_by_hand_starts_from_gaussians_of_two_neighbours():
     kernel = np.exp(-np.array([1, 13, 26]) / (2 * 2.152**2))
     assert state.p[0, 1:] == pytest.approx(kernel / kernel.sum(), rel=2e-3)
     assert state.Q[0, 1:] == pytest.approx(1 / 12)
+
+
+def by_hand(step, start, row=None):
+    values = worked("t-sne/By hand", step, row)
+    (value,) = (value for meaning, value in values.items() if meaning.startswith(start))
+    return value
+
+
+def test_the_loss_is_the_joint_divergence_during_the_search_too():
+    run = finished(example_spec("t-sne/By hand"))
+    for step in range(9):
+        now = run.moment(step)
+        P = (now.state.p + now.state.p.T) / 8
+        assert now.loss == pytest.approx(divergence(P, now.state.Y), rel=1e-5)
+    assert run.moment(7).loss == pytest.approx(0.378, abs=5e-4)
+
+
+def test_a_near_miss_is_neither_written_nor_counted_as_the_target():
+    run = finished(example_spec("t-sne/By hand"))
+    sentences = [run.phase(step).sentence(run.moment(step)) for step in range(8)]
+    assert "perplexity of 1.99" in sentences[1]
+    assert "0 of the 4 points" in sentences[1]
+    assert "4 of the 4 points" in sentences[7]
+
+
+def test_by_hand_works_out_each_precision_and_gain():
+    first = 1 / ((13 + 26) / 2 - 1)
+    assert by_hand(0, "first precision") == pytest.approx(first)
+    assert by_hand(1, "precision, doubled") == pytest.approx(2 * first)
+    assert by_hand(2, "precision, by bisection") == pytest.approx(1.5 * first)
+    gains = [by_hand(step, "gain")[0] for step in range(9, 13)]
+    assert gains == pytest.approx([0.8, 1, 1.2, 1.4])
 
 
 def test_an_earlier_iteration_is_worked_without_waiting_for_its_large_arrays():

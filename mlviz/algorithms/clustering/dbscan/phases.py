@@ -38,7 +38,10 @@ def _neighbourhood(now: Now, row: int, size: object, is_core: bool) -> Account:
         j = Index.of("j", "feature", now.data.feature_names)
         x = Symbol("x", "a feature of another point", code.X[others], (i, j))
         centre = Symbol(f"x_{{{p.numbers[0]},<j>}}", "that of the point p", code.X[row], j)
-        about = f"squared distance from p, which is row {p.numbers[0]}, nearest first"
+        about = (
+            f"squared distance from the tested row, p = {p.numbers[0]}, to the worked row "
+            "and the others, nearest first"
+        )
         yield (d2 := Formula("d^2", about, total(j, (x - centre) ** 2), squares[others], each=i))
         eps = Symbol(r"\varepsilon", "the radius of a neighbourhood", code.eps)
         neighbours = Formula(tex, meaning, 1 + total(i, indicator(d2, "≤", eps**2)), size)

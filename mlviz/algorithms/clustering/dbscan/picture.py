@@ -19,6 +19,7 @@ from mlviz.scene.scene import Grouping, Scene, Sizing
 from mlviz.scene.words import count, number
 
 MOST_SPOKES = 100
+MOST_HALOS = 500  # points, past which size alone marks the core points
 MOST_RANKED = 400
 QUICK_CELLS = 10_000  # rows x features for which the k-distances need not wait
 
@@ -43,6 +44,13 @@ def draw(now: Now) -> Scene:
         Dots("noise", data.xy[kinds.noise], "ink", "cross", 9 * size, legend="noise"),
         Dots("queued", data.xy[kinds.queued], "accent", "ring", 15 * size, legend="in the queue"),
     ]
+    if haloed := len(data.X) <= MOST_HALOS:
+        cores, labels = data.xy[kinds.core], state.labels[kinds.core]
+        marks.append(
+            Dots(
+                "core", cores, labels, "halo", 22 if len(data.X) <= FEW_ROWS else 15, legend="core"
+            )
+        )
     if state.phase != "finish":
         marks += _circle(now)
     clusters = int(state.labels.max()) + 1
@@ -54,7 +62,11 @@ def draw(now: Now) -> Scene:
         partial(_probe, now),
         Grouping(data.ids, state.labels, cluster_names(clusters), "in no cluster"),
         sizing=Sizing(
-            data.ids, areas, "large: core" * bool(clusters), kinds.border, "hollow: border"
+            data.ids,
+            areas,
+            "large: core" * (clusters > 0 and not haloed),
+            kinds.border,
+            "hollow: border",
         ),
     )
 

@@ -1,5 +1,7 @@
 """What PCA says and works out at each kind of step."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from mlviz.algorithms.dimensions.operations import SEPARATE, characteristic_root, trace
@@ -44,8 +46,11 @@ def _total(now: Now) -> Symbol:
 
 def _ratio(now: Now, latest: Expr | None, earlier: int) -> Formula:
     """Of the first few eigenvalues, and of the latest variance."""
-    j = Index.of("j", "component", earlier)
-    eigenvalues = Symbol(r"\lambda", "an eigenvalue", now.code.lambdas[:earlier], j)
+    last, meaning = str(earlier), "an eigenvalue found earlier"
+    if latest is None:
+        last, meaning = "k", f"an eigenvalue that is kept, with k = {earlier}"
+    j = replace(Index.of("j", "component", earlier), under=rf"j \le {last}")
+    eigenvalues = Symbol(r"\lambda", meaning, now.code.lambdas[:earlier], j)
     parts = [total(j, eigenvalues)] * bool(earlier) + ([] if latest is None else [latest])
     explained = sum(parts[1:], parts[0]) / _total(now)
     return Formula(r"\text{PVE}", now.loss_name, explained, now.loss, tolerance=ITERATED)

@@ -24,6 +24,7 @@ from mlviz.scene.words import count, number, percent, place
 MOST_STICKS = 200
 FEW_STICKS = 40  # in a flat view of more features, where they cross
 MOST_DOTS = 1500
+FEW_DOTS = 20  # whose projections are drawn large
 MOST_BARS = 8
 MOST_ARROWS = 2
 MOST_FEATURES = 13  # named in a grid
@@ -34,7 +35,7 @@ def draw(now: Now) -> Scene:
     state, dial = now.state, None if now.data.points.image_shape else Dial.of(now)
     figures = [("Components found", str(len(state.V)))]
     if is_iterating(state):
-        figures = [("Variance along v", percent(current_variance(state) / state.total))]
+        figures = [("Variance along v", number(current_variance(state)))]
     if dial:
         figures.append(("Your axis", percent(float(dial.share(now.params.angle)))))
     return Scene(
@@ -142,7 +143,7 @@ def marks(now: Now) -> list[Mark]:
     centre = shown(0 * X[:1])
     gone = state.V[:-1] if phase == "eigenvector" else state.V
     rest = X - X @ gone.T @ gone
-    found: list[Mark] = []
+    found, size = _arrows(now), 10 if len(X) <= FEW_DOTS else 6
     if phase == "centre":
         found.append(_sticks(shown(X), shown(0 * X), "offset from the mean"))
     elif phase == "covariance":
@@ -156,10 +157,10 @@ def marks(now: Now) -> list[Mark]:
             found.append(
                 Lines("errors", errors, "accent", 1.6, opacity=0.8, legend="reconstruction error")
             )
-            found.append(Dots("copies", copies, "ink", size=6, legend="reconstruction"))
+            found.append(Dots("copies", copies, "accent", size=size, legend="reconstruction"))
         else:
             found.append(_sticks(shown(X), copies))
-            found.append(Dots("copies", copies, "accent", size=6, legend="projected"))
+            found.append(Dots("copies", copies, "accent", size=size, legend="projected"))
     elif len(gone) or phase == "eigenvector":
         role: Role = "accent" if phase == "deflate" else "ink"
         found.append(Dots("rest", shown(rest), role, size=5, glide=True, legend="residual"))
@@ -173,16 +174,28 @@ def marks(now: Now) -> list[Mark]:
         axis = (shown(extent * state.v),)
         found.append(Lines("axis", axis, "accent", 3, glide=True, legend="v"))
         found.append(
-            Dots("projections", projections, "accent", size=6, glide=True, legend="projection")
+            Dots("projections", projections, "accent", size=size, glide=True, legend="projection")
         )
-    drawn = state.V if "W" not in state else components(now.state)
-    for n, direction in enumerate(drawn[:MOST_ARROWS]):
-        (tip,) = shown((1 if data.is_slice else 2) * np.sqrt(state.lambdas[n]) * direction[None])
-        new = phase == "eigenvector" and n == len(gone)
-        name = f"PC {n + 1}"
-        found.append(Arrow(name, centre[0], tip, "accent" if new else "ink", name, width=3.4))
     found.append(Dots("mean", centre, "ink", "cross", 14, legend="mean"))
     return found
+
+
+def _arrows(now: Now) -> list[Mark]:
+    """In proportion to their standard deviations, and short enough to end among the points."""
+    state, data = now.state, now.data
+    drawn = (state.V if "W" not in state else components(state))[:MOST_ARROWS]
+    if not len(drawn):
+        return []
+    (centre,) = data.to_canvas(state.mu[None])
+    offsets = data.to_canvas(state.mu + np.sqrt(state.lambdas[: len(drawn), None]) * drawn) - centre
+    room = np.where(offsets[0] > 0, data.xy.max(axis=0), data.xy.min(axis=0)) - centre
+    fits = [space / way for space, way in zip(room, offsets[0], strict=True) if way]
+    scale = max(min([1 if data.is_slice else 2, *fits]), 0.5)
+    new = len(state.V) if state.phase == "eigenvector" else 0
+    return [
+        Arrow(f"PC {n}", centre, tip, "accent" if n == new else "ink", f"PC {n}", width=3.4)
+        for n, tip in enumerate(centre + scale * offsets, 1)
+    ]
 
 
 def _sticks(starts: Floats, ends: Floats, legend: str = "") -> Lines:

@@ -25,8 +25,8 @@ def svd(A: Floats, count: int, rng: np.random.Generator) -> Steps:
     yield "start"
 
     for k in range(1, count + 1):
-        # v is the dominant eigenvector of RᵀR, and
-        # R v = σ u. Subtract that rank-one term
+        # v is the dominant eigenvector of RᵀR, so
+        # the k-th of AᵀA. Subtract σ u vᵀ from R
         v = right_singular_vector(R, Ut, Vt, rng)
         sigma = length(R @ v)
         u = unit(R @ v, Ut)

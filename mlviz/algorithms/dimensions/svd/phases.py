@@ -1,6 +1,7 @@
 """What the SVD says and works out at each kind of step."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from mlviz.algorithms.dimensions.svd.fit import is_planar
 from mlviz.algorithms.dimensions.svd.model import Now, approximation, relative_error
 from mlviz.algorithms.phase import Account, phase
 from mlviz.arrays import Floats
-from mlviz.maths import Expr, Formula, Symbol, det, function, norm, outer, sqrt, total
+from mlviz.maths import Expr, Formula, Index, Symbol, det, function, norm, outer, sqrt, total
 from mlviz.maths.expressions import Operation
 from mlviz.maths.notation import Cells, Name, Script, row
 from mlviz.maths.writing import MOST_COLUMNS, Level, Piece
@@ -85,7 +86,7 @@ def _found_words(now: Now) -> str:
 def singular_value(now: Now) -> Account:
     yield _found_words(now)
     state, code, k, A = now.state, now.code, now.state.k, _matrix(now)
-    v = Symbol(f"v_{{{k}}}", "the right singular vector, an eigenvector of AᵀA", code.v)
+    v = Symbol(f"v_{{{k}}}", "the right singular vector, an eigenvector of AᵀA and RᵀR", code.v)
     tex = rf"\sigma_{{{k}}}"
     if not _is_workable(now):
         yield from (v, Symbol(tex, "the singular value", code.sigma))
@@ -93,20 +94,36 @@ def singular_value(now: Now) -> Account:
     image = A.T @ (A @ v)
     stretch, meaning = norm(A @ v), "singular value"
     if state.n <= MOST_COLUMNS:
-        yield (B := Formula("B", "Gram matrix of the columns", A.T @ A))
+        about = "Gram matrix of the columns" + ": the code's RᵀR, as R is still A" * (k == 1)
+        yield (B := Formula("B", about, A.T @ A))
+        if k > 1:
+            yield _deflated(now, B)
         image = B @ v
         if state.n == 2 and state.sigma**2 > SEPARATE * state.S[0] ** 2:
-            root, about = characteristic_root(B, larger=k == 1), "eigenvalue: det(B − λI) = 0"
+            root = characteristic_root(B, larger=k == 1)
+            about = "eigenvalue of B, from det(B − λI) = 0: the largest of RᵀR"
             yield (eigenvalue := Formula(rf"\lambda_{{{k}}}", about, root))
             stretch = sqrt(eigenvalue)
     yield (sigma := Formula(tex, meaning, stretch, code.sigma, tolerance=ITERATED))
-    meaning, scaled = "eigenvector equation: AᵀA v is σ² times v", state.sigma**2 * state.v
+    meaning = "eigenvector equation: AᵀA v, like the code's RᵀR v, is σ² v"
+    scaled = state.sigma**2 * state.v
     yield Formula(f"{tex}^2 v_{{{k}}}", meaning, image, scaled, tolerance=ITERATED)
     u = Symbol(f"u_{{{k}}}", "any unit vector orthogonal to the earlier ones", code.u)
     if state.sigma > SEPARATE**2 * state.S[0]:
         meaning = "left singular vector"
         yield (u := Formula(f"u_{{{k}}}", meaning, A @ v / sigma, code.u, tolerance=ITERATED))
     yield from _approximation(now, sigma * outer(u, v))
+
+
+def _deflated(now: Now, B: Symbol) -> Formula:
+    """Why the code's dominant eigenvector of RᵀR is the next one of AᵀA."""
+    code, k, R = now.code, now.state.k, now.state.before.R
+    j = replace(Index.of("j", "term", k - 1), under=f"j < {k}")
+    sigma = Symbol(r"\sigma", "an earlier singular value", code.S[: k - 1], j)
+    v = Symbol("v", "its right singular vector", code.Vt[: k - 1], j)
+    meaning = "the code's RᵀR, for the residual R: B less the eigenvalues found"
+    rest = B - total(j, sigma**2 * outer(v, v))
+    return Formula(r"R^\top R", meaning, rest, R.T @ R, tolerance=ITERATED)
 
 
 def _approximation(now: Now, term: Expr) -> Account:

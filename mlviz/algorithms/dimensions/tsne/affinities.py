@@ -31,8 +31,14 @@ def initial_precision(D: Floats) -> Floats:
 
 def gaussian(D: Floats, beta: Floats) -> Floats:
     """exp(-beta D), but never quite 0, so that it has a logarithm."""
-    kernel: Floats = np.exp(-np.minimum(beta[:, None] * D, 100))
-    return kernel
+    kernel: Floats = -beta[:, None] * D
+    np.maximum(kernel, -100, out=kernel)
+    return np.exp(kernel, out=kernel)
+
+
+def entropy(p: Floats) -> Floats:
+    """Of each row, in bits."""
+    return -np.concatenate([np.vecdot(p[rows], np.log2(p[rows])) for rows in blocks(len(p))])
 
 
 def single_precision(P: Floats) -> Floats:
@@ -70,6 +76,15 @@ def offset_sum(A: Floats, W: Floats, Y: Floats) -> Floats:
         sums[rows] = (A[rows] * W[rows]) @ places
     offsets: Floats = sums[:, 2:] * Y - sums[:, :2]
     return offsets
+
+
+def initial_kl_terms(p: Floats) -> Floats:
+    """Of the P that p gives. The first map is so tiny that every q is 1 / (n (n - 1))."""
+    n, terms = len(p), np.empty(len(p))
+    for rows in blocks(n):
+        P = ((p[rows] + p[:, rows].T) / (2 * n) + 1e-30).astype(np.float32)
+        terms[rows] = np.vecdot(P, np.log(P * (n * (n - 1))))
+    return terms
 
 
 def kl_terms(P: Floats, Q: Floats) -> Floats:

@@ -6,7 +6,7 @@ from mlviz.algorithms.base import Algorithm, Estimator, Loss
 from mlviz.algorithms.dimensions.tsne import phases
 from mlviz.algorithms.dimensions.tsne.fit import fit
 from mlviz.algorithms.dimensions.tsne.params import Params
-from mlviz.algorithms.dimensions.tsne.phases import Now, kl_divergence, on_target
+from mlviz.algorithms.dimensions.tsne.phases import Now, on_target
 from mlviz.algorithms.dimensions.tsne.picture import draw
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
@@ -63,7 +63,7 @@ ALGORITHM = Algorithm(
     track=lambda state: {"iteration": state.t, "mapped": "P" in state},
     loss=Loss(
         "KL divergence",
-        kl_divergence,
+        lambda state: float(state.kl),
         "Minimise the KL divergence of Q, the pairs' probabilities on the map, from P, those in "
         "the data.",
     ),
@@ -82,6 +82,7 @@ ALGORITHM = Algorithm(
         "p": "the conditional probabilities: row i holds p(j | i)",
         "H": "the entropy of each row of p, in bits",
         "perp": "each point's perplexity",
+        "miss": "each perplexity's relative error",
         "close": "whether each point's perplexity is on target",
         "done": "whether the search is over",
         "P": "the joint probabilities in the data",
@@ -106,6 +107,7 @@ ALGORITHM = Algorithm(
         "noise": "a little random noise, which parts points that coincide",
         "Y_old": "Y before this iteration",
         "Z_old": "Z before this iteration",
+        "gain_old": "the gain of the iteration before",
         "step_old": "the step of the iteration before",
     },
     marks={"beta": "sigma", "P": "ties", "attraction": "ties", "Y": "points"},
@@ -115,7 +117,7 @@ ALGORITHM = Algorithm(
     example=Example(Shape("blobs"), {"perplexity": 15}, 4, inside_first=True),
     presets={
         BY_HAND: by_hand(
-            typed_points([(1, 1), (2, 1), (4, 3), (6, 2)]),
+            typed_points([(1, 1), (1, 2), (3, 4), (2, 6)]),
             perplexity=2,
             early_exaggeration=1,
             learning_rate=10,

@@ -4,7 +4,9 @@ import numpy as np
 
 from mlviz.algorithms.base import Steps, Streams
 from mlviz.algorithms.dimensions.tsne.affinities import (
+    entropy,
     gaussian,
+    initial_kl_terms,
     initial_precision,
     kl_terms,
     offset_sum,
@@ -20,6 +22,7 @@ from mlviz.data.sample import Sample
 INITIAL_SD = 1e-4  # of the first map
 LONGEST_STEP = 25  # iterations
 TOLERANCE = 0.002  # of the divergence, in such a step
+NEAR = 1e-4  # of the target perplexity, within which a point has reached it
 SEARCHES_SHOWN = 7
 MOST_SEARCHES = 60
 
@@ -33,11 +36,14 @@ def affinities(X: Floats, Y: Floats, perplexity: float) -> Steps:
         # until p(j | i) has the perplexity wanted
         p = gaussian(D, beta)
         p /= p.sum(axis=1, keepdims=True)
-        H = -np.sum(p * np.log2(p), axis=1)
+        H = entropy(p)
         perp, sigma = 2**H, np.sqrt(0.5 / beta)
-        close = abs(perp / perplexity - 1) < 1e-4
+        miss = abs(perp / perplexity - 1)
+        close = miss < NEAR
         done = close.all() or search == MOST_SEARCHES
         if done or search <= SEARCHES_SHOWN:
+            costs = initial_kl_terms(p)
+            kl = max(costs.sum(), 0)
             yield "calibrate"
 
         if done:
@@ -74,7 +80,8 @@ def gradient_descent(
             alpha = exaggeration if t == 1 else 1
             momentum = 0.5 if t == 1 else 0.8
             eta = step_size(learning_rate, len(Y), alpha)
-        Y_old, Z_old, step_old = Y, Z, step
+        Y_old, Z_old = Y, Z
+        step_old, gain_old = step, gain
 
         # Step down the gradient of KL(P ‖ Q):
         # 4 Σⱼ (α pᵢⱼ − qᵢⱼ) wᵢⱼ (yᵢ − yⱼ)

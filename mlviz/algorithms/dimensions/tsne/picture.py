@@ -7,7 +7,7 @@ import numpy as np
 
 from mlviz.algorithms.dimensions.drawing import CIRCLE, placed, some_rows
 from mlviz.algorithms.dimensions.tsne.params import EARLY
-from mlviz.algorithms.dimensions.tsne.phases import Now, conditional
+from mlviz.algorithms.dimensions.tsne.phases import Now, conditional, perplexity_of
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Dots, Labels, Lines, Mark, curve, halos, segments
@@ -58,7 +58,10 @@ def draw(now: Now) -> Scene:
     state, point = now.state, Followed.of(now)
     figures: tuple[tuple[str, str], ...] = (("Iteration", f"{state.t:,}"),)
     if state.phase == "calibrate":
-        figures = ("Its perplexity", number(state.perp[point.row])), ("Try", str(state.search))
+        figures = (
+            ("Its perplexity", perplexity_of(state.perp[point.row])),
+            ("Try", str(state.search)),
+        )
     return Scene(
         tuple(marks(now, point)),
         partial(panels, now, point),
@@ -144,7 +147,9 @@ def _table(now: Now) -> Table:
         "points",
         "The points",
         ("row", "σ", "perplexity", "on the map"),
-        tuple((str(n), number(sigma), number(perp), place(y)) for n, sigma, perp, y in columns),
+        tuple(
+            (str(n), number(sigma), perplexity_of(perp), place(y)) for n, sigma, perp, y in columns
+        ),
         ids=tuple(now.data.ids.tolist()),
         chosen=i.chosen,
     )
