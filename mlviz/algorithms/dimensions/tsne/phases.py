@@ -27,7 +27,6 @@ from mlviz.maths import (
     absolute,
     exp,
     grouped,
-    indicator,
     larger,
     ln,
     log2,
@@ -256,13 +255,9 @@ def _iteration(now: Now, what: str) -> Account:
     momentum = Symbol(r"\mu", "the momentum", code.momentum)
     eta = Symbol(r"\eta", "the learning rate", code.eta)
     last = Symbol(r"\Delta^{\text{old}}", "the step before", code.step_old[rows], i, labels=AXES)
-    meaning = "whether to speed up: 1 where the last step still points downhill"
-    steady: Symbol = Formula("u", meaning, indicator(g * last, "<", 0), labels=AXES)
-    taken = state.g[rows] * state.step_old[rows] < 0
-    if (taken != steady.value).any():  # single precision gave a gradient near 0 the other sign
-        meaning = "whether to speed up, which rounding decides where the gradient is this near 0"
-        steady = Symbol("u", meaning, 1.0 * taken, i, labels=AXES)
-    yield steady
+    # Given, since single precision decides the sign of a gradient that is near 0.
+    meaning = "1 where g and the step before have opposite signs, so that it still points downhill"
+    steady = Symbol("u", meaning, 1.0 * (state.g * state.step_old < 0)[rows], i, labels=AXES)
     old = Symbol(
         r"\gamma^{\text{old}}", "the gain before, at first 1", code.gain_old[rows], i, labels=AXES
     )
