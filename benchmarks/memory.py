@@ -71,7 +71,7 @@ def memory() -> None:
 def at_its_largest(name: str) -> None:
     """Either it refuses, or it makes headway in bounded memory."""
     algorithm = find(name)
-    rows = len(enlarged(algorithm.example.data, 1)) if algorithm.needs != "objective" else 1
+    rows = len(enlarged(algorithm.example.data, 1)) if algorithm.kind != "objective" else 1
     spec = example(algorithm, LARGEST_ROWS // rows)
     resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
     start = perf_counter()

@@ -11,10 +11,11 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.registry import FIRST_SHOWN, find
 from mlviz.algorithms.settings import public_params
 from mlviz.data.inputs import as_corpus, as_matrix, as_points, as_ratings
+from mlviz.data.kinds import Data
 from mlviz.data.matrix import Matrix
 from mlviz.data.objective import objective
 from mlviz.training.result import Result
-from mlviz.training.spec import Data, checked_spec
+from mlviz.training.spec import checked_spec
 
 
 def train(
@@ -68,23 +69,23 @@ def launch(algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None)
 def _read(
     algorithm: AnyAlgorithm, X: Any, y: Any, task: str | None = None
 ) -> tuple[Data, NDArray[Any] | None]:
-    if algorithm.needs == "objective":
+    if algorithm.kind == "objective":
         if not isinstance(X, str):
             raise ValueError(f"For {algorithm.id}, X is a surface's name or a formula in x and y.")
         return objective(X), None
-    needs = algorithm.needs_with(task)
-    if needs == "matrix":
+    kind = algorithm.kind_with(task)
+    if kind == "matrix":
         return Matrix("Your matrix", as_matrix(X)), None
-    if needs == "ratings":
+    if kind == "ratings":
         return as_ratings(X), None
-    if needs in ("texts", "labelled texts"):
+    if kind in ("texts", "labelled texts"):
         corpus, labels = as_corpus(X, y)
-        if needs == "labelled texts" and labels is None and len(corpus):
+        if kind == "labelled texts" and labels is None and len(corpus):
             raise ValueError(f"{algorithm.id} needs y: a class for each text.")
         return corpus, labels
-    if needs == "values" and y is None and len(as_matrix(X)):
+    if kind == "values" and y is None and len(as_matrix(X)):
         raise ValueError(f"{algorithm.id} needs y: a number for each row of X.")
-    points, labels = as_points(X, y, regression=needs == "values")
-    if needs == "classes" and labels is None and len(points):
+    points, labels = as_points(X, y, regression=kind == "values")
+    if kind == "classes" and labels is None and len(points):
         raise ValueError(f"{algorithm.id} needs y: a class for each row of X.")
     return points, labels

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QApplication
 from mlviz.lessons.decode import read_lesson
 from mlviz.training.run import END
 from mlviz.views import theme
-from mlviz.views.errands import run_at_once
-from mlviz.views.files.easel import Easel, picture_job
+from mlviz.views.files.offscreen import OffscreenStage, picture_job
+from mlviz.views.tasks import run_at_once
 
 FOLDER = Path(__file__).parent.parent / "resources" / "lessons"
 SIZE = 352, 220
 
 
 def draw(lesson):
-    easel, picture = Easel(read_lesson(lesson).slides[0]), lesson.with_suffix(".png")
-    yield from easel.show_step(END)
-    yield picture_job((easel.stage,), picture)
+    offscreen, picture = OffscreenStage(read_lesson(lesson).slides[0]), lesson.with_suffix(".png")
+    yield from offscreen.show_step(END)
+    yield picture_job((offscreen.stage,), picture)
     with Image.open(picture) as whole:
         above_status = whole.crop((0, 0, whole.width, whole.height - 70))
     ImageOps.fit(above_status.convert("RGB"), SIZE).quantize().save(picture, optimize=True)

@@ -47,7 +47,7 @@ class Driver:
     def settle(self):
         self.wait(lambda: self.frame and self.player.answered)
 
-    def finish_errands(self):
+    def finish_tasks(self):
         self.wait(lambda: not (self.window.disk.busy or self.window.exports.busy))
         self.settle()
 
@@ -62,7 +62,7 @@ class Driver:
         self.wait(lambda: QApplication.activeModalWidget() is None)
         self.window.activateWindow()
         self.wait(self.window.isActiveWindow)
-        self.finish_errands()
+        self.finish_tasks()
 
     def write(self, text):
         QTest.keyClicks(QApplication.focusWidget(), text)

@@ -7,11 +7,12 @@ import numpy as np
 from mlviz.algorithms.registry import find
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds
+from mlviz.data.kinds import kind_of
 from mlviz.data.shapes import Shape
 from mlviz.training.examples import data_of
 from mlviz.training.run import END, Run
 from mlviz.training.sampling import Viewport
-from mlviz.training.spec import checked_spec, kind_of
+from mlviz.training.spec import checked_spec
 from mlviz.training.workings import formulas_of
 
 VIEW = Viewport(Bounds(-4, 4, -3, 3), 160, 120)

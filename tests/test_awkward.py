@@ -32,7 +32,7 @@ from mlviz.lessons.decode import decode
 from mlviz.lessons.encode import encode
 from mlviz.lessons.lesson import Lesson, Script, View
 from mlviz.training.engine import Engine
-from mlviz.training.messages import Lens, Pin
+from mlviz.training.messages import Pin, Scoring
 from mlviz.training.reference import fit_reference
 from mlviz.training.run import END, Edit
 from mlviz.training.spec import checked_spec
@@ -86,22 +86,22 @@ def awkward_rows(random, rows, columns):
     return random.choice([X, X, X * 1e9, X * 1e-9, X + 1e9, X * random.choice(ABSURD_SIZES)])
 
 
-def awkward_input(random, needs):
+def awkward_input(random, kind):
     rows = random.choice([1, 2, 3, 4, 7, 20, 20])
     labels = [random.randrange(2) if n > 2 else n % random.choice([2, 3]) for n in range(rows)]
     X = awkward_rows(random, rows, random.choice([1, 2, 2, 2, 5]))
-    if needs == "objective":
+    if kind == "objective":
         return random.choice(FORMULAS), None
-    if needs in ("texts", "labelled texts"):
+    if kind in ("texts", "labelled texts"):
         return random.choices(random.sample(TEXTS, random.randint(1, 6)), k=rows), labels
-    if needs == "ratings":
+    if kind == "ratings":
         users, items = random.choice([1, 2, 5]), random.choice([1, 2, 5])
         tags = random.sample(["", "a", "a, b", "c"], 2)
         return [
             (random.randrange(users), f"item {random.randrange(items)}", value, random.choice(tags))
             for value in X[:, 0]
         ], None
-    return X, awkward_rows(random, rows, 1)[:, 0] if needs == "values" else labels
+    return X, awkward_rows(random, rows, 1)[:, 0] if kind == "values" else labels
 
 
 def awkward_settings(random, algorithm):
@@ -189,7 +189,7 @@ CONVERGENCE_CHECKS = {
 def awkward_case(name, seed):
     random, algorithm = Random(f"{name} {seed}"), ALGORITHMS[name]
     values, standardize = awkward_settings(random, algorithm), random.random() < 0.3
-    X, y = awkward_input(random, algorithm.needs_with(values.get("task")))
+    X, y = awkward_input(random, algorithm.kind_with(values.get("task")))
     run = mlviz.train(name, X, y, standardize=standardize, **values)
     assert run.message.endswith(".")
     json.dumps(
@@ -206,8 +206,8 @@ def awkward_case(name, seed):
             assert_fit_to_show(frame)
     assert frame.message.endswith(".")
     if frame.picture:
-        lens = Lens("threshold", None, random.choice([None, 0.9]))
-        for request in (frame.request, replace(frame.request, lens=lens)):
+        scoring = Scoring("threshold", None, random.choice([None, 0.9]))
+        for request in (frame.request, replace(frame.request, scoring=scoring)):
             polished = engine.polish(request)
             assert polished.picture, polished.message
             assert_fit_to_show(polished)
@@ -271,7 +271,7 @@ def valid_files():
         slide_of(edited, step=END, focus=1, pin=Pin(other, 2)),
         data=iris,
         journals=(edited, other),
-        view=View(VIEW, "scores", 4, True, Lens("threshold", 1, 0.4)),
+        view=View(VIEW, "scores", 4, True, Scoring("threshold", 1, 0.4)),
         script=Script("Title", "$x$", "", ("C",)),
     )
     return [encode(Lesson((slide,))) for slide in (*slides, *[rich] * 12)]

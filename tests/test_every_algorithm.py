@@ -67,7 +67,7 @@ def assert_fit_to_show(frame):
     assert len(picture.sentence) < 260
     with np.errstate(all="ignore"):
         probed = picture.scene.probe(np.array([0.3, 0.2]))
-    shown = picture.marks, picture.stage, picture.panels, picture.score_panels, picture.figures
+    shown = picture.marks, picture.columns, picture.panels, picture.score_panels, picture.figures
     for leaf in leaves((*shown, picture.sentence, probed, picture.workings.working)):
         if isinstance(leaf, str):
             assert not re.search(r"\b(nan|inf|undefined)\b", leaf), leaf
@@ -105,7 +105,7 @@ def test_steps_are_explained_and_drawn(name):
         frame = frame_at(engine, spec, step)
         assert_fit_to_show(frame)
         picture = frame.picture
-        assert picture.marks or picture.stage or picture.scene.grouping or picture.scene.sizing
+        assert picture.marks or picture.columns or picture.scene.grouping or picture.scene.sizing
         assert len({(type(mark), mark.key) for mark in picture.marks}) == len(picture.marks)
     assert frame.at_end
     assert frame.message.endswith(".")

@@ -10,7 +10,7 @@ from support import VIEW, example_spec, finished
 from mlviz.data.shapes import Shape
 from mlviz.training import sweep
 from mlviz.training.engine import Engine
-from mlviz.training.messages import Lens, Request, Seek
+from mlviz.training.messages import Request, Scoring, Seek
 from mlviz.training.reference import fit_reference
 from mlviz.training.run import END
 from mlviz.training.thresholds import Detector, Roc, rates_at
@@ -54,7 +54,7 @@ def test_a_threshold_draws_what_it_predicts(name, shape):
 
 def test_confusion_cells_hold_their_points():
     spec = example_spec("logistic-regression", test_share=0.3)
-    picture = last_picture(spec, lens=Lens(threshold=0.8))
+    picture = last_picture(spec, scoring=Scoring(threshold=0.8))
     training, held_out = picture.score_panels[1:]
     cells = [[grid.members(t, p) for t in (0, 1) for p in (0, 1)] for grid in (training, held_out)]
     assert sorted(np.concatenate(cells[0] + cells[1])) == spec.data.ids.tolist()

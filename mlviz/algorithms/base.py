@@ -3,7 +3,7 @@
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeAlias
+from typing import Any, Generic, TypeAlias
 
 import numpy as np
 
@@ -14,13 +14,10 @@ from mlviz.algorithms.moment import D, Moment, P
 from mlviz.algorithms.phase import Phase
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Floats, Ints
+from mlviz.data.kinds import Kind
 from mlviz.data.shapes import Shape
 from mlviz.scene.scene import Scene
 
-# "classes" and "values" are points with a class or a number to predict.
-Needs: TypeAlias = Literal[
-    "classes", "values", "points", "objective", "texts", "labelled texts", "ratings", "matrix"
-]
 # Yields the name of each phase. A `fit` returns an Ending's value; None stands for "converged".
 Steps: TypeAlias = Generator[str, None, Any]
 
@@ -77,7 +74,7 @@ class Algorithm(Generic[D, P]):
     fit: Callable[[D, P, Streams, Variables | None], Steps]
 
     # What it takes
-    needs: Needs = "points"  # unless its `task` setting asks for regression
+    kind: Kind = "points"  # unless its `task` setting asks for regression
     params: Callable[..., P] = NoParams  # type: ignore[assignment]
     objection: Callable[[D, P], str] = lambda data, params: ""  # why this data will not do
     most_points: int | None = None  # past this it refuses, and the window offers a sample
@@ -128,8 +125,8 @@ class Algorithm(Generic[D, P]):
         """Those that it may open on, best first. The By hand one is too small for that."""
         return self.example, *(e for title, e in self.presets.items() if BY_HAND not in title)
 
-    def needs_with(self, task: str | None) -> Needs:
-        return "values" if task == "regression" else self.needs
+    def kind_with(self, task: str | None) -> Kind:
+        return "values" if task == "regression" else self.kind
 
     def loss_with(self, params: P) -> Loss:
         return self.loss if isinstance(self.loss, Loss) else self.loss(params)

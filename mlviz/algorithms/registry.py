@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 
-from mlviz.algorithms.base import AnyAlgorithm, Needs
+from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.catalogue import CATALOGUE
 from mlviz.algorithms.settings import settings_of, unknown
+from mlviz.data.kinds import Kind
 
 
 class Registry(Mapping[str, AnyAlgorithm]):
@@ -30,11 +31,11 @@ def find(name: str) -> AnyAlgorithm:
     return ALGORITHMS[name]
 
 
-def suited_to(needs: Needs, current: AnyAlgorithm) -> AnyAlgorithm:
+def suited_to(kind: Kind, current: AnyAlgorithm) -> AnyAlgorithm:
     """The current algorithm if it can use such data, and otherwise the first that can."""
-    also = {"classes": "points", "labelled texts": "texts"}.get(needs)
-    regresses = needs == "values" and "task" in settings_of(current.params)
-    if regresses or current.needs in (needs, also):
+    also = {"classes": "points", "labelled texts": "texts"}.get(kind)
+    regresses = kind == "values" and "task" in settings_of(current.params)
+    if regresses or current.kind in (kind, also):
         return current
     usual = {"points": "k-means", "ratings": "matrix-factorization"}
-    return find(usual.get(needs) or next(id for id, a in ALGORITHMS.items() if a.needs == needs))
+    return find(usual.get(kind) or next(id for id, a in ALGORITHMS.items() if a.kind == kind))

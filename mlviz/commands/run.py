@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import Needs
 from mlviz.algorithms.registry import find
 from mlviz.algorithms.settings import public_params, read_value, unknown
 from mlviz.data.datasets import DATASETS, Real
+from mlviz.data.kinds import Data, Kind
 from mlviz.data.loading import extract_of, whole_dataset
 from mlviz.data.objective import objective
 from mlviz.data.points import Points
@@ -25,7 +25,7 @@ from mlviz.tables.columns import as_table
 from mlviz.tables.table import Table
 from mlviz.tables.writing import as_text, sheet_rows
 from mlviz.training.result import Result
-from mlviz.training.spec import Data, RunSpec, checked_spec
+from mlviz.training.spec import RunSpec, checked_spec
 
 
 def main(options: argparse.Namespace) -> None:
@@ -40,16 +40,16 @@ def settings_of_options(options: argparse.Namespace) -> dict[str, Any]:
 def spec_of(options: argparse.Namespace) -> tuple[RunSpec, Taken | None]:
     algorithm = find(options.algorithm)
     values = settings_of_options(options)
-    needs = algorithm.needs_with(getattr(public_params(algorithm.params, values), "task", None))
+    kind = algorithm.kind_with(getattr(public_params(algorithm.params, values), "task", None))
     data: Data
-    if needs == "objective":
+    if kind == "objective":
         if options.features or options.target or options.keep:
             raise ValueError(
                 "A surface has no columns, so --features, --target and --keep do not apply."
             )
         data, taken = objective(options.data), None
     else:
-        taken = _take(options, needs)
+        taken = _take(options, kind)
         data = taken.data
         for note in taken.notes:
             print(f"mlviz: {note}", file=sys.stderr)
@@ -83,11 +83,11 @@ def _table(name: str) -> Table:
     return as_table(read_cells(Path(name)))
 
 
-def _take(options: argparse.Namespace, needs: Needs) -> Taken:
+def _take(options: argparse.Namespace, kind: Kind) -> Taken:
     table = _table(options.data)
     features = tuple(map(table.find, options.features.split(","))) if options.features else ()
     target = table.find(options.target) if options.target else None
-    choice = usual_choice(table, needs, target, features)
+    choice = usual_choice(table, kind, target, features)
     conditions = (_assignment("--keep", condition) for condition in options.keep)
     keep = tuple((table.find(column), tuple(values.split(","))) for column, values in conditions)
     taken = take(table, replace(choice, keep=keep), Path(options.data).name)

@@ -14,6 +14,7 @@ from mlviz.data.corpus import Corpus
 from mlviz.data.datasets import DATASETS, Real
 from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.formula import parse
+from mlviz.data.kinds import Data, SourcedData, kind_of, unlabelled
 from mlviz.data.loading import extract_of, sample_photo
 from mlviz.data.matrix import Matrix
 from mlviz.data.objective import SURFACES, Objective
@@ -23,11 +24,11 @@ from mlviz.data.ratings import Ratings
 from mlviz.data.samples import samples
 from mlviz.data.shapes import SHAPES, Shape
 from mlviz.lessons import schema
-from mlviz.lessons.lesson import VERSION, Lesson, Material, Script, Slide, View
-from mlviz.training.messages import MOST_PANES, Lens, Pin
+from mlviz.lessons.lesson import VERSION, Lesson, Script, Slide, View
+from mlviz.training.messages import MOST_PANES, Pin, Scoring
 from mlviz.training.run import END, Edit, Journal
 from mlviz.training.sampling import Viewport
-from mlviz.training.spec import Data, RunSpec, checked_spec, kind_needed, kind_of
+from mlviz.training.spec import RunSpec, checked_spec
 
 FARTHEST = 1e300
 
@@ -74,7 +75,7 @@ def _require(sound: object, fault: str) -> None:
         raise ValueError(fault)
 
 
-def _plain(data: Material) -> Data:
+def _plain(data: SourcedData) -> Data:
     return data.points if isinstance(data, Drawing) else data
 
 
@@ -107,7 +108,7 @@ def _slide(slide: schema.Slide) -> Slide:
             view.tab,
             view.speed,
             view.mistakes,
-            Lens(view.scores, view.positive, view.threshold),
+            Scoring(view.scores, view.positive, view.threshold),
             view.row,
         ),
         Script(slide.title, slide.notes, slide.question, tuple(slide.controls)),
@@ -149,7 +150,7 @@ def _spec(algorithm: AnyAlgorithm, data: Data, setup: schema.Setup, run: schema.
     standardize = run.standardize and isinstance(data, Points)
     spec = checked_spec(algorithm, data, setup.settings, run.seed, standardize, setup.held_out)
     _require(
-        kind_needed(spec.needs) == kind_of(data), f"{algorithm.name} needs another kind of data."
+        unlabelled(spec.kind) == kind_of(data), f"{algorithm.name} needs another kind of data."
     )
     return spec
 
@@ -242,8 +243,8 @@ def _dataset(data: schema.Dataset) -> Drawing:
     return Drawing.of(extract)
 
 
-def _sample(name: str) -> Material:
-    ready: dict[str, Material] = {**samples(), **SURFACES}
+def _sample(name: str) -> SourcedData:
+    ready: dict[str, SourcedData] = {**samples(), **SURFACES}
     _require(name in (*ready, "photo"), unknown("sample", name, [*ready, "photo"]))
     return ready[name] if name in ready else sample_photo()
 
@@ -265,7 +266,7 @@ def _ratings(data: schema.Ratings) -> Ratings:
     return Ratings(data.title, tuple(data.users), items, tags, *columns)
 
 
-def _data(data: schema.Data) -> Material:
+def _data(data: schema.Data) -> SourcedData:
     match data:
         case schema.Points():
             return _drawing(data)

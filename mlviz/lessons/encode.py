@@ -9,12 +9,13 @@ import numpy as np
 
 from mlviz.data.corpus import Corpus
 from mlviz.data.drawing import Drawing, Extract
+from mlviz.data.kinds import Data, SourcedData
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
-from mlviz.lessons.lesson import FORMAT, VERSION, Lesson, Material, Slide
+from mlviz.lessons.lesson import FORMAT, VERSION, Lesson, Slide
 from mlviz.training.run import END, Journal
-from mlviz.training.spec import Data, RunSpec
+from mlviz.training.spec import RunSpec
 
 Json = dict[str, Any]
 FLAT_OUT = 1e9  # JSON has no infinity
@@ -65,9 +66,9 @@ def _slide(slide: Slide) -> Json:
             "tab": view.tab,
             "speed": view.speed and min(view.speed, FLAT_OUT),
             "mistakes": view.mistakes,
-            "scores": view.lens.page,
-            "positive": view.lens.positive,
-            "threshold": view.lens.threshold,
+            "scores": view.scoring.page,
+            "positive": view.scoring.positive,
+            "threshold": view.scoring.threshold,
             "row": view.row,
         },
         "data": _data(slide.data),
@@ -153,7 +154,7 @@ def _source(drawing: Drawing) -> Json:
     }
 
 
-def _data(data: Material) -> Json:
+def _data(data: SourcedData) -> Json:
     if isinstance(data, Drawing):
         return {"kind": "points", "source": _source(data), "points": _rows(data.points)}
     if isinstance(data, Objective):

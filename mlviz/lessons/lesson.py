@@ -1,22 +1,15 @@
 """A lesson as the window holds it."""
 
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
-from mlviz.data.corpus import Corpus
-from mlviz.data.drawing import Drawing
-from mlviz.data.matrix import Matrix
-from mlviz.data.objective import Objective
-from mlviz.data.ratings import Ratings
-from mlviz.training.messages import Lens, Pin
+from mlviz.data.kinds import SourcedData
+from mlviz.training.messages import Pin, Scoring
 from mlviz.training.run import Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
 
 FORMAT = "mlviz-lesson"
 VERSION = 2
-
-Material: TypeAlias = Drawing | Objective | Corpus | Ratings | Matrix
 
 
 @dataclass(frozen=True)
@@ -25,7 +18,7 @@ class View:
     tab: str = "inside"
     speed: float | None = None  # steps a second; None is the algorithm's usual speed
     mistakes: bool = False
-    lens: Lens = field(default_factory=Lens)
+    scoring: Scoring = field(default_factory=Scoring)
     row: int | None = None  # the id of the row that formulas are worked for
 
 
@@ -41,7 +34,7 @@ class Script:
 
 @dataclass(frozen=True, eq=False)
 class Slide:
-    data: Material
+    data: SourcedData
     journals: tuple[Journal, ...]  # one for each pane or racer
     focus: int = 0
     step: int = 0  # END for a finished run
@@ -61,4 +54,4 @@ class Lesson:
     title: str = ""
     summary: str = ""
     current: int = 0
-    other_data: tuple[Material, ...] = ()  # the user's data of kinds that no slide shows
+    other_data: tuple[SourcedData, ...] = ()  # the user's data of kinds that no slide shows

@@ -58,5 +58,5 @@ class Scene:
     handles: Handles | None = None
     sizing: Sizing | None = None
     # Columns of large panels: beside the canvas, or in its place if the data is not points.
-    stage: tuple[tuple[Panel, ...], ...] = ()
+    columns: tuple[tuple[Panel, ...], ...] = ()
     describe: Callable[[int], Tip | None] | None = None  # the hovered id, which may be stale

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlviz.algorithms.base import Needs
 from mlviz.arrays import Bools, Floats, Ints
 from mlviz.data.corpus import Corpus
 from mlviz.data.inputs import as_ratings
+from mlviz.data.kinds import Kind
 from mlviz.data.matrix import Matrix
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
@@ -26,7 +26,7 @@ TEXTS = ("texts", "labelled texts")
 
 @dataclass(frozen=True)
 class Choice:
-    needs: Needs
+    kind: Kind
     features: tuple[int, ...]
     target: int | None
     keep: tuple[tuple[int, tuple[str, ...]], ...] = ()  # a column, and the values wanted in it
@@ -42,7 +42,7 @@ class Taken:
     notes: tuple[str, ...]
 
 
-def likely_needs(table: Table, wanted: Needs) -> Needs:
+def likely_kind(table: Table, wanted: Kind) -> Kind:
     """What the table seems to be for. Where it could be several things, what is wanted."""
     names, numeric = [name.casefold() for name in table.names], table.numeric_features(None)
     rated = "user" in names[0] and any("rating" in name for name in names)
@@ -59,37 +59,37 @@ def likely_needs(table: Table, wanted: Needs) -> Needs:
 
 
 def usual_choice(
-    table: Table, needs: Needs, target: int | None = None, given: tuple[int, ...] = ()
+    table: Table, kind: Kind, target: int | None = None, given: tuple[int, ...] = ()
 ) -> Choice:
     """Guesses the target and the features, where they are not given."""
-    if target is None and needs in ("classes", "labelled texts"):
+    if target is None and kind in ("classes", "labelled texts"):
         target = table.likely_classes(given)
-    elif target is None and needs == "ratings":
+    elif target is None and kind == "ratings":
         named = (n for n, name in enumerate(table.names) if "rating" in name.casefold())
         target = next(named, 2 if len(table.columns) > 2 else None)
     elif target is None:
-        target = table.likely_values(given) if needs == "values" else table.target
-    if target in given and needs in ("points", "matrix"):
+        target = table.likely_values(given) if kind == "values" else table.target
+    if target in given and kind in ("points", "matrix"):
         target = None
     others = [n for n in range(len(table.columns)) if n != target]
-    if needs in TEXTS:
+    if kind in TEXTS:
         features = sorted(others, key=lambda n: -sum(map(len, table.columns[n].texts[:200])))[:1]
-    elif needs == "ratings":
+    elif kind == "ratings":
         features = others[:2] + [n for n in others[2:3] if table.columns[n].numbers is None]
     else:
         features = table.numeric_features(target)
-    return Choice(needs, given or tuple(features), target)
+    return Choice(kind, given or tuple(features), target)
 
 
 def take(table: Table, choice: Choice, title: str) -> Taken:
     """Raises ValueError, naming the cause and the row, if the choice cannot be read."""
     _check_roles(table, choice)
-    needs, notes = choice.needs, list(table.notes)
+    kind, notes = choice.kind, list(table.notes)
     features = [table.columns[n] for n in choice.features]
     target = None if choice.target is None else table.columns[choice.target]
-    chosen = [*features[: 2 if needs == "ratings" else None], *filter(None, [target])]
-    measured = [] if needs in (*TEXTS, "ratings") else features
-    measured = measured + [c for c in [target] if c and needs in ("values", "ratings")]
+    chosen = [*features[: 2 if kind == "ratings" else None], *filter(None, [target])]
+    measured = [] if kind in (*TEXTS, "ratings") else features
+    measured = measured + [c for c in [target] if c and kind in ("values", "ratings")]
     wanted = np.ones(len(table.lines), dtype=bool)
     for position, values in choice.keep:
         wanted &= _matching(table.columns[position], values)
@@ -97,24 +97,24 @@ def take(table: Table, choice: Choice, title: str) -> Taken:
     kept, names = np.flatnonzero(rows), tuple(column.name for column in features)
     notes += [note for column in measured for note in column.notes]
     labels, y = None, np.zeros(len(kept), dtype=int)
-    if target and needs not in ("values", "ratings", "matrix"):
+    if target and kind not in ("values", "ratings", "matrix"):
         labels, y = _categories(target, kept, table, notes)
     class_names = () if labels is None else tuple(map(str, labels.tolist()))
 
     data: Points | Corpus | Ratings | Matrix
-    if needs in TEXTS:
+    if kind in TEXTS:
         texts = tuple(features[0].texts[n] for n in kept.tolist())
         data = Corpus(title, texts, y - (labels is None), class_names)
-    elif needs == "ratings":
+    elif kind == "ratings":
         assert target is not None
         user, item, *tags = ([column.texts[n] for n in kept.tolist()] for column in features)
         given = zip(user, item, _numbers(target)[kept].tolist(), *tags, strict=True)
         data = replace(as_ratings(list(given)), title=title)
     else:
         X, names = _feature_matrix(features, kept, table, notes)
-        if needs == "matrix":
+        if kind == "matrix":
             data = Matrix(title, X)
-        elif needs == "values" and target:
+        elif kind == "values" and target:
             data = Points.with_targets(X, _numbers(target)[kept], names, target.name)
         else:
             data = Points.of(X, y, names, class_names)
@@ -123,13 +123,13 @@ def take(table: Table, choice: Choice, title: str) -> Taken:
 
 def _check_roles(table: Table, choice: Choice) -> None:
     columns = f"The columns: {listed(table.names, 60)}."
-    if choice.target is None and choice.needs in ("classes", "values", "labelled texts", "ratings"):
+    if choice.target is None and choice.kind in ("classes", "values", "labelled texts", "ratings"):
         raise ValueError(f"Choose the target, the column to predict. {columns}")
     if choice.target in choice.features:
         raise ValueError(f"{table.names[choice.target]!r} cannot be both a feature and the target.")
-    if choice.needs in TEXTS and len(choice.features) != 1:
+    if choice.kind in TEXTS and len(choice.features) != 1:
         raise ValueError(f"Choose one feature: the column that holds the text. {columns}")
-    if choice.needs == "ratings" and len(choice.features) not in (2, 3):
+    if choice.kind == "ratings" and len(choice.features) not in (2, 3):
         raise ValueError(f"Choose two features: the user and then the item. {columns}")
     if not choice.features:
         raise ValueError(f"No column of numbers is left to be a feature, so choose one. {columns}")

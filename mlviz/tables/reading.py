@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from mlviz.algorithms.base import Needs
 from mlviz.data.drawing import Drawing
+from mlviz.data.kinds import Kind, SourcedData
 from mlviz.data.points import Points
-from mlviz.lessons.lesson import Material
 from mlviz.tables.cells import Cells, read_cells
-from mlviz.tables.choice import Choice, Taken, likely_needs, take, usual_choice
+from mlviz.tables.choice import Choice, Taken, likely_kind, take, usual_choice
 from mlviz.tables.columns import as_table
 from mlviz.tables.table import Table
 from mlviz.training.spec import MOST_CLASSES
@@ -21,7 +20,7 @@ class Reading:
     """A part that is None has yet to be worked out, or could not be: see `complaint`."""
 
     source: Path | str
-    wanted: Needs
+    wanted: Kind
     separator: str | None = None
     sheet: str | None = None
     header: int | None = None
@@ -29,7 +28,7 @@ class Reading:
     table: Table | None = None
     choice: Choice | None = None
     taken: Taken | None = None
-    material: Material | None = None
+    sourced: SourcedData | None = None
     complaint: str = ""
     filters: tuple[tuple[int, tuple[str, ...]], ...] = ()  # columns with few values, and those
 
@@ -38,23 +37,23 @@ class Reading:
         return self.source.name if isinstance(self.source, Path) else "Pasted table"
 
     def completed(self) -> "Reading":
-        done = replace(self, taken=None, material=None, complaint="")
+        done = replace(self, taken=None, sourced=None, complaint="")
         try:
             cells = self.cells or read_cells(self.source, self.separator, self.sheet)
             done = replace(done, cells=cells)
             table = self.table or as_table(cells, self.header)
-            choice = self.choice or usual_choice(table, likely_needs(table, self.wanted))
+            choice = self.choice or usual_choice(table, likely_kind(table, self.wanted))
             done = replace(done, table=table, choice=choice, filters=_filters(table))
             taken = take(table, choice, self.title)
-            return replace(done, taken=taken, material=self._material(taken))
+            return replace(done, taken=taken, sourced=self._sourced(taken))
         except ValueError as error:
             return replace(done, complaint=str(error))
 
-    def used_for(self, needs: Needs) -> "Reading":
+    def used_for(self, kind: Kind) -> "Reading":
         assert self.table is not None
-        return replace(self, choice=usual_choice(self.table, needs)).completed()
+        return replace(self, choice=usual_choice(self.table, kind)).completed()
 
-    def _material(self, taken: Taken) -> Material:
+    def _sourced(self, taken: Taken) -> SourcedData:
         if taken.labels is not None and len(taken.labels) > MOST_CLASSES:
             raise ValueError(
                 f"The target has {len(taken.labels):,} different values, and the limit is "

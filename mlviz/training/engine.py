@@ -15,13 +15,11 @@ from mlviz.algorithms.phase import Phase
 from mlviz.data.points import Points
 from mlviz.data.remarks import remark
 from mlviz.training.finer import Finer, locate
-from mlviz.training.ghost import Ghost
 from mlviz.training.lane import Lane
 from mlviz.training.messages import (
     Command,
     Frame,
     Into,
-    Lens,
     Move,
     Out,
     Pane,
@@ -29,9 +27,11 @@ from mlviz.training.messages import (
     Progress,
     Request,
     Restart,
+    Scoring,
     Seek,
 )
 from mlviz.training.picture import make_picture
+from mlviz.training.pinned import PinnedRun
 from mlviz.training.run import END, Run
 from mlviz.training.sampling import Interrupted, Sampler
 
@@ -70,7 +70,7 @@ def next_path(
 class Engine:
     def __init__(self) -> None:
         self._lanes: list[Lane] = []
-        self._ghost: Ghost | None = None
+        self._pinned: PinnedRun | None = None
         self._step = 0
         # Outlives edits: END keeps a finished run finished, and a step keeps a paused one there.
         self._goal = 0
@@ -160,7 +160,7 @@ class Engine:
             if spec == run.spec or run.adjust(spec):
                 continue
             under_way = 0 < position <= lane.last - bool(run.ending)
-            if request.playing and under_way and spec.can_follow(run.leg(step).spec):
+            if request.playing and under_way and spec.can_follow(run.segment(step).spec):
                 self._goal = lane.position(run.carry_on(spec, step))
             else:
                 lane.run = Run(spec)
@@ -168,11 +168,11 @@ class Engine:
     def _pin(self, request: Request) -> None:
         pin = request.pin
         if pin is None:
-            self._ghost = None
-        elif self._ghost is None or self._ghost.pin != pin:
+            self._pinned = None
+        elif self._pinned is None or self._pinned.pin != pin:
             runs = (lane.run for lane in self._lanes if lane.run.journal == pin.journal)
-            self._ghost = Ghost(pin, next(runs, None) or Run.replaying(pin.journal))
-            self._ghost.catch_up(lambda: True)
+            self._pinned = PinnedRun(pin, next(runs, None) or Run.replaying(pin.journal))
+            self._pinned.catch_up(lambda: True)
 
     def _leave_step(self) -> None:
         self._path, self._finer, self._waiting = (), None, []
@@ -244,7 +244,7 @@ class Engine:
         self._step = step
         # One step more says what comes next, or that nothing does.
         self._reach(step + 1, never)
-        pinned = self._ghost is None or self._ghost.catch_up(stop)
+        pinned = self._pinned is None or self._pinned.catch_up(stop)
         return pinned and (known >= self._goal or (self._complete and step == self._last))
 
     def _has_room(self) -> bool:
@@ -259,7 +259,7 @@ class Engine:
             self._complete,
             any(not lane.run.ending and lane.last < horizon for lane in lanes) and self._has_room(),
             tuple(lane.run.spec.loss.name for lane in lanes),
-            self._ghost.curve(lanes[0]) if self._ghost else None,
+            self._pinned.curve(lanes[0]) if self._pinned else None,
         )
 
     def _pane(self, n: int, request: Request, fine: bool, stop: Stop) -> Pane:
@@ -273,12 +273,16 @@ class Engine:
                 rivals = (other.run.moment(position) for other in self._lanes if other.last >= 0)
                 now = replace(now, rivals=tuple(rivals))
             if n != request.focus:
-                request = replace(request, panels=False, workings=False, hovered="", lens=Lens())
-            picture = make_picture(run, now, request, finer, self._ghost, self._sampler, fine, stop)
-            if run.leg(step).spec != run.spec and len(run.journal) > 1:
+                request = replace(
+                    request, panels=False, workings=False, hovered="", scoring=Scoring()
+                )
+            picture = make_picture(
+                run, now, request, finer, self._pinned, self._sampler, fine, stop
+            )
+            if run.segment(step).spec != run.spec and len(run.journal) > 1:
                 note = "This step came before your edit, so it shows the earlier model."
             elif isinstance(run.spec.data, Points):
-                note = remark(run.spec.data, run.spec.needs == "classes")
+                note = remark(run.spec.data, run.spec.kind == "classes")
         ending, message = (run.ending, run.message) if position >= lane.last else (None, "")
         return Pane(picture, ending, message, note, step, run.journal)
 
@@ -301,7 +305,7 @@ class Engine:
 
     def _failure(self, request: Request, error: Exception) -> Frame:
         log.exception("Training %s failed", request.specs[0].algorithm.id)
-        self._lanes, self._ghost, self._step, self._goal = [], None, 0, 0
+        self._lanes, self._pinned, self._step, self._goal = [], None, 0, 0
         self._leave_step()
         progress = Progress((np.zeros(0),) * len(request.specs), (), True, False)
         panes = (Pane(message=apology(error)),) * (len(request.specs) if request.comparing else 1)

@@ -4,15 +4,15 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.example import Example
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
+from mlviz.data.kinds import Data, kind_of, unlabelled
 from mlviz.data.loading import load
 from mlviz.data.matrix import SamplePhoto
 from mlviz.data.shapes import Shape
-from mlviz.training.spec import Data, kind_needed, kind_of
 
 
 def example_for(algorithm: AnyAlgorithm, task: str | None) -> Example:
     """The opening example, or the first preset with the kind of data that the task needs."""
-    kind = kind_needed(algorithm.needs_with(task))
+    kind = unlabelled(algorithm.kind_with(task))
     return next(
         (e for e in algorithm.examples if kind_of(e.data) == kind), Example(Shape("sine", 60))
     )

@@ -34,15 +34,15 @@ class Finer:
 
 
 def inside_of(run: Run, step: int, stop: Stop = lambda: False) -> Inside | None:
-    leg = run.leg(step)
-    return leg.replay.inside(step - leg.first, stop)
+    segment = run.segment(step)
+    return segment.replay.inside(step - segment.first, stop)
 
 
 def finer_moment(run: Run, now: AnyMoment, inside: Inside, n: int) -> AnyMoment:
     """Its loss, and the loss before it, are its own and not those of the numbered steps."""
     if n >= len(inside.finer):
         return replace(now, state=inside.record.state)
-    losses, loss = now.trail("loss").copy(), run.leg(now.step).spec.loss.value
+    losses, loss = now.trail("loss").copy(), run.segment(now.step).spec.loss.value
     with np.errstate(all="ignore"):
         losses[-1] = loss(inside.finer[n].state)
         if n and now.step:
@@ -55,7 +55,7 @@ def locate(run: Run, now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer
     """None if `stop` came first. A count of 0 stands for a level with nothing in it."""
     if (inside := inside_of(run, now.step, stop)) is None:
         return None
-    parts, n, leg = (*inside.finer, inside.record), 0, run.leg(now.step)
+    parts, n, segment = (*inside.finer, inside.record), 0, run.segment(now.step)
     if inside.finer:
         n, path = path[0], path[1:]
     found = Finer(
@@ -71,7 +71,7 @@ def locate(run: Run, now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer
     if not path:
         return found
     yields = n + inside.left_out * (n == len(inside.finer))
-    if (lines := leg.replay.lines(now.step - leg.first, yields, stop)) is None:
+    if (lines := segment.replay.lines(now.step - segment.first, yields, stop)) is None:
         return None
     for position in path:
         if not lines.ran:

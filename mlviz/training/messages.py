@@ -68,14 +68,14 @@ class Pointed:
 
 @dataclass(frozen=True)
 class Pin:
-    """A step of a run that stays on as a ghost."""
+    """A step of a run whose boundary and curve stay in view."""
 
     journal: Journal
     step: int
 
 
 @dataclass(frozen=True)
-class Lens:
+class Scoring:
     """How the model is scored. None of it changes the training."""
 
     page: str = "errors"  # or "threshold", or "sweep"
@@ -99,7 +99,7 @@ class Request:
     watched: str = ""  # the variable that is shown large
     hurried: bool = False  # the canvas alone; the side follows in a later frame
     hovered: str = ""  # the key of the tile or unit under the cursor
-    lens: Lens = field(default_factory=Lens)
+    scoring: Scoring = field(default_factory=Scoring)
     reference: Reference | None = None  # overlaid while it matches the run
     pin: Pin | None = None
 
@@ -131,7 +131,7 @@ class Picture:
     sentence: str
     scene: Scene
     marks: tuple[Mark, ...]
-    stage: tuple[tuple[Panel, ...], ...]
+    columns: tuple[tuple[Panel, ...], ...]
     panels: tuple[Panel, ...]
     score_panels: tuple[Panel, ...]
     figures: tuple[tuple[str, str], ...]

@@ -14,9 +14,9 @@ from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Deferred, Panel, Plot
 from mlviz.scene.words import capitalised, number, percent
 from mlviz.training.finer import Finer
-from mlviz.training.ghost import Ghost
 from mlviz.training.lights import lights, lit_panel, row_marks
-from mlviz.training.messages import Lens, Picture, Request
+from mlviz.training.messages import Picture, Request, Scoring
+from mlviz.training.pinned import PinnedRun
 from mlviz.training.run import Run
 from mlviz.training.sampling import Interrupted, Sampler, Viewport
 from mlviz.training.score_panels import classifier_panels, metrics_table, regressor_panels
@@ -46,22 +46,22 @@ def make_picture(
     now: AnyMoment,
     request: Request,
     finer: Finer | None,
-    ghost: Ghost | None,
+    pinned: PinnedRun | None,
     sampler: Sampler,
     fine: bool,
     stop: Callable[[], bool],
 ) -> Picture:
     algorithm, step = run.spec.algorithm, now.step
     now = replace(now, view=request.view.bounds, hovered=request.hovered, row=request.row)
-    scene, lens, phase = algorithm.draw(now), request.lens, algorithm.phase(now.state.phase)
+    scene, scoring, phase = algorithm.draw(now), request.scoring, algorithm.phase(now.state.phase)
     marks, scores, detector = scene.marks, Scores({}, np.zeros(0)), None
     if is_supervised(algorithm):
         scores = score(now.data, predict_every_row(algorithm, now))
-    overlay, agreement = _compare(request, run.leg(step).spec, now, scores, fine, stop)
-    overlay += ghost.marks(now, request.view, fine, stop) if ghost else ()
+    overlay, agreement = _compare(request, run.segment(step).spec, now, scores, fine, stop)
+    overlay += pinned.marks(now, request.view, fine, stop) if pinned else ()
     if classifies(algorithm, now.data):
-        detector = Detector(algorithm, now, lens.positive, lens.threshold)
-        if lens.threshold is not None:
+        detector = Detector(algorithm, now, scoring.positive, scoring.threshold)
+        if scoring.threshold is not None:
             scores, marks = score(now.data, detector.predictions()), _thresholded(marks, detector)
 
     title, sentence, workings = phase.title, phase.sentence(now), None
@@ -100,7 +100,7 @@ def make_picture(
         for name, label, write in HEADLINES
         if name in scores.metrics
     ]
-    if detector and request.scores and lens.page == "threshold":
+    if detector and request.scores and scoring.page == "threshold":
         rows = now.data.is_test if now.data.is_test.any() else ~now.data.is_test
         flags = (
             labels[rows] == detector.positive for labels in (now.data.points.y, scores.predictions)
@@ -113,7 +113,7 @@ def make_picture(
     mistakes = np.zeros((0, 2))
     if classifies(algorithm, now.data):
         mistakes = now.data.points.xy.compress(scores.predictions != now.data.points.y, axis=0)
-    wants_scores = request.scores and not request.hurried and lens.page != "sweep"
+    wants_scores = request.scores and not request.hurried and scoring.page != "sweep"
     if wants_scores:
         scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
     return Picture(
@@ -121,9 +121,9 @@ def make_picture(
         sentence,
         scene,
         (*(sampler.sample(mark, request.view, fine, stop) for mark in marks), *overlay),
-        tuple(tuple(map(on_stage, column)) for column in scene.stage if not request.comparing),
+        tuple(tuple(map(on_stage, column)) for column in scene.columns if not request.comparing),
         tuple(map(finished, scene.panels())) if request.panels and not request.hurried else (),
-        _score_panels(algorithm, now, scores, detector, lens) if wants_scores else (),
+        _score_panels(algorithm, now, scores, detector, scoring) if wants_scores else (),
         (*headlines, (capitalised(now.loss_name), number(now.loss)), *scene.figures)[:3],
         mistakes,
         workings,
@@ -171,10 +171,14 @@ def _compare(
 
 
 def _score_panels(
-    algorithm: AnyAlgorithm, now: AnyMoment, scores: Scores, detector: Detector | None, lens: Lens
+    algorithm: AnyAlgorithm,
+    now: AnyMoment,
+    scores: Scores,
+    detector: Detector | None,
+    scoring: Scoring,
 ) -> tuple[Panel, ...]:
     if detector is not None:
-        return classifier_panels(detector, scores, lens)
+        return classifier_panels(detector, scores, scoring)
     if is_supervised(algorithm):
         return regressor_panels(now, scores)
     return (metrics_table(now, scores.metrics),)

@@ -89,10 +89,10 @@ class Reference:
     sampled: dict[tuple[Viewport, bool], tuple[Mark, ...]] = field(default_factory=dict)
 
     def mark(self, now: AnyMoment) -> Mark | None:
-        if self.spec.needs == "values":
+        if self.spec.kind == "values":
             path = curve_in_view(now, self.model.predict)
             return Lines("reference", path, "negative", 2.6, dashed=True, legend="scikit-learn")
-        if self.spec.needs != "classes":
+        if self.spec.kind != "classes":
             return None
         leads = pointwise(lambda xy: leads_of(self._scores(self.data.from_canvas(xy))))
         groups = tuple(self.data.classes.tolist())
@@ -114,14 +114,14 @@ class Reference:
 
     def agreement(self, ours: Floats) -> str:
         theirs, who = self.predictions, f"scikit-learn's {self.name}"
-        if self.spec.needs == "values":
+        if self.spec.kind == "values":
             gap = float(np.abs(ours - theirs).max())
             span = float(np.ptp(self.data.points.truth)) or 1
             return (
                 f"This step's predictions differ from those of {who} by at most {number(gap, 2)}, "
                 f"where the target spans {number(span, 2)}."
             )
-        if self.spec.needs == "classes":
+        if self.spec.kind == "classes":
             same = int((ours == theirs).sum())
             return (
                 f"This step agrees with {who} on {same:,} of {count(len(ours), 'point')} "
@@ -169,5 +169,5 @@ def fit_reference(spec: RunSpec, stop: Callable[[], bool] = lambda: False) -> Re
     if is_supervised(spec.algorithm) and any(w.category is ConvergenceWarning for w in warned):
         name += " (not converged)"
     return Reference(
-        spec, data, name, model, data.classes[found] if spec.needs == "classes" else found
+        spec, data, name, model, data.classes[found] if spec.kind == "classes" else found
     )

@@ -28,7 +28,7 @@ def _is_finite(value: Any) -> bool:
 
 
 def _classifies(spec: RunSpec) -> bool:
-    return spec.needs in ("classes", "labelled texts")
+    return spec.kind in ("classes", "labelled texts")
 
 
 def model_of(spec: RunSpec, now: AnyMoment, labels: NDArray[Any] | None) -> dict[str, Any]:

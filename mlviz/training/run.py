@@ -26,7 +26,7 @@ END = sys.maxsize  # the step that every run ends at or before
 
 
 @dataclass(frozen=True)
-class Leg:
+class Segment:
     """The steps from `first` on, until the next edit."""
 
     first: int
@@ -57,7 +57,7 @@ Journal: TypeAlias = tuple[Edit, ...]
 class Run:
     def __init__(self, spec: RunSpec, budget: int = BUDGET_BYTES) -> None:
         self.timeline = Timeline(budget)
-        self.legs: list[Leg] = []
+        self.segments: list[Segment] = []
         self.journal: Journal = (Edit(-1, spec),)
         self.whole_steps: list[int] = []  # those that are not details, and the first
         self.ending: Ending | None = None
@@ -112,7 +112,7 @@ class Run:
             self._carry_on(edits.popleft().spec, self.last)
 
     def carry_on(self, spec: RunSpec, step: int) -> int:
-        """Continues from that step under a new spec. Returns the first step of the new leg."""
+        """Continues from that step under a new spec. Returns the first step of the new segment."""
         step = self.timeline.at_or_before(step).step
         self.journal = (*(edit for edit in self.journal if edit.step <= step), Edit(step, spec))
         self._replaying.clear()
@@ -143,7 +143,7 @@ class Run:
         def looking(old: RunSpec) -> RunSpec:
             return replace(old, params=replace(old.params, **looks))
 
-        self.legs = [replace(leg, spec=looking(leg.spec)) for leg in self.legs]
+        self.segments = [replace(segment, spec=looking(segment.spec)) for segment in self.segments]
         self.journal = tuple(Edit(step, looking(old)) for step, old in self.journal)
         self._replaying = deque(Edit(step, looking(old)) for step, old in self._replaying)
         return True
@@ -151,32 +151,32 @@ class Run:
     def _continue_from(self, first: int, spec: RunSpec, start: Variables, ticked: bool) -> None:
         self.timeline.forget_from(first)
         del self.whole_steps[bisect_left(self.whole_steps, first) :]
-        self.legs = [leg for leg in self.legs if leg.first < first]
+        self.segments = [segment for segment in self.segments if segment.first < first]
         self.ending = None
         self._begin(spec, start, ticked)
 
     @property
     def edits(self) -> list[int]:
-        return [leg.first for leg in self.legs[1:] if leg.ticked]
+        return [segment.first for segment in self.segments[1:] if segment.ticked]
 
     def phase(self, step: int) -> Phase:
         return self.spec.algorithm.phase(self.timeline.at_or_before(step).state.phase)
 
-    def leg(self, step: int) -> Leg:
-        return next(leg for leg in reversed(self.legs) if leg.first <= step)
+    def segment(self, step: int) -> Segment:
+        return next(segment for segment in reversed(self.segments) if segment.first <= step)
 
     def moment(self, step: int) -> AnyMoment:
         entry = self.timeline.at_or_before(step)
-        leg, ending = self.leg(entry.step), self.ending if entry.step == self.last else None
-        params, columns = leg.spec.params, self.timeline.columns()
+        segment, ending = self.segment(entry.step), self.ending if entry.step == self.last else None
+        params, columns = segment.spec.params, self.timeline.columns()
         return Moment(
-            leg.data, params, entry.state, entry.step, columns, leg.spec.loss.name, ending
+            segment.data, params, entry.state, entry.step, columns, segment.spec.loss.name, ending
         )
 
     def _begin(self, spec: RunSpec, start: Variables | None, ticked: bool = False) -> None:
-        self.legs.append(Leg(self.last + 1, spec, spec.prepared(), start, ticked))
+        self.segments.append(Segment(self.last + 1, spec, spec.prepared(), start, ticked))
         if not self._objection:
-            self._recorder = Recorder(spec.algorithm, self.legs[-1].steps(), start)
+            self._recorder = Recorder(spec.algorithm, self.segments[-1].steps(), start)
             self._loss = spec.loss.value
 
     def _take_step(self) -> None:

@@ -11,7 +11,7 @@ from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, Role, curve
 from mlviz.scene.panels import Changes, Grid, Panel, Plot, Table
 from mlviz.scene.words import number, percent
-from mlviz.training.messages import Lens
+from mlviz.training.messages import Scoring
 from mlviz.training.scores import Scores, parts
 from mlviz.training.thresholds import Detector, Roc, rates_at, rates_of
 
@@ -34,11 +34,11 @@ def metrics_table(now: AnyMoment, metrics: dict[str, float], more: tuple[Row, ..
     return Table("metrics", "At this step", ("", *columns.values()), (*rows[:1], *more, *rows[1:]))
 
 
-def classifier_panels(detector: Detector, scores: Scores, lens: Lens) -> tuple[Panel, ...]:
+def classifier_panels(detector: Detector, scores: Scores, scoring: Scoring) -> tuple[Panel, ...]:
     data, rows = detector.now.data, _detection_rows(detector, scores.predictions)
-    if lens.page == "threshold":
+    if scoring.page == "threshold":
         table = Table("rates", f"Detecting {detector.name}", _header(data), rows)
-        return _f1_plot(detector, lens), _roc_plot(detector, lens), table
+        return _f1_plot(detector, scoring), _roc_plot(detector, scoring), table
     table = metrics_table(detector.now, scores.metrics, rows)
     return (
         replace(table, title=f"At this step, with {detector.name} as the positive class"),
@@ -92,12 +92,12 @@ def _confusion(prefix: str, data: Sample, rows: Bools, predictions: Ints) -> Gri
 
 
 def _moves_threshold(
-    lens: Lens, threshold: Callable[[Floats], float]
+    scoring: Scoring, threshold: Callable[[Floats], float]
 ) -> Callable[[Floats], Changes]:
-    return lambda xy: {"lens": replace(lens, threshold=float(threshold(xy)))}
+    return lambda xy: {"scoring": replace(scoring, threshold=float(threshold(xy)))}
 
 
-def _f1_plot(detector: Detector, lens: Lens) -> Plot:
+def _f1_plot(detector: Detector, scoring: Scoring) -> Plot:
     data, scores = detector.now.data, detector.row_scores[detector.position]
     low, high = (
         (0, 1) if detector.gives_probabilities else (min(scores.min(), -1), max(scores.max(), 1))
@@ -124,11 +124,11 @@ def _f1_plot(detector: Detector, lens: Lens) -> Plot:
         detector.quantity,
         "F1",
         height=155,
-        drag=_moves_threshold(lens, lambda xy: round(float(np.clip(xy[0], low, high)), 3)),
+        drag=_moves_threshold(scoring, lambda xy: round(float(np.clip(xy[0], low, high)), 3)),
     )
 
 
-def _roc_plot(detector: Detector, lens: Lens) -> Plot:
+def _roc_plot(detector: Detector, scoring: Scoring) -> Plot:
     data, rocs = detector.now.data, _rocs(detector)
     actual, scores = data.points.y == detector.positive, detector.row_scores[detector.position]
     marks: list[Mark] = [
@@ -150,7 +150,7 @@ def _roc_plot(detector: Detector, lens: Lens) -> Plot:
         "false positive rate",
         "true positive rate (recall)",
         height=170,
-        drag=_moves_threshold(lens, list(rocs.values())[-1].threshold_near),
+        drag=_moves_threshold(scoring, list(rocs.values())[-1].threshold_near),
     )
 
 

@@ -19,11 +19,11 @@ class Scores:
 
 
 def is_supervised(algorithm: AnyAlgorithm) -> bool:
-    return algorithm.needs in ("classes", "values")
+    return algorithm.kind in ("classes", "values")
 
 
 def classifies(algorithm: AnyAlgorithm, data: Any) -> bool:
-    return algorithm.needs == "classes" and not data.regression
+    return algorithm.kind == "classes" and not data.regression
 
 
 def predict(algorithm: AnyAlgorithm, now: AnyMoment, X: Floats) -> Floats:

@@ -23,7 +23,7 @@ def as_python(spec: RunSpec) -> str:
         raise ValueError(
             "scikit-learn has no call that matches this algorithm with these settings."
         )
-    last, supervised = build(steps[-1], 0), spec.needs in ("classes", "values", "labelled texts")
+    last, supervised = build(steps[-1], 0), spec.kind in ("classes", "values", "labelled texts")
     if spec.standardize:
         steps = (Estimator("preprocessing.StandardScaler"), *steps)
     imports = {"from sklearn.pipeline import make_pipeline"}

@@ -2,25 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.base import AnyAlgorithm, Loss, Needs
+from mlviz.algorithms.base import AnyAlgorithm, Loss
 from mlviz.algorithms.settings import Number, Setting, make_params, settings_of
 from mlviz.arrays import LARGEST
 from mlviz.data.corpus import Corpus
-from mlviz.data.datasets import Real
-from mlviz.data.drawing import Drawing
+from mlviz.data.kinds import Data, Kind
 from mlviz.data.matrix import Matrix
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample, prepare
-from mlviz.data.shapes import Shape
 from mlviz.scene.words import number
-
-Data: TypeAlias = Points | Objective | Corpus | Ratings | Matrix
 
 MOST_CLASSES = 50
 SEED = Number(
@@ -34,19 +30,6 @@ SEED = Number(
 TEST_SHARE = Number("Test set", "", slider=(0, 0.5), least=0, most=0.95)
 
 
-def kind_of(data: Any) -> str:
-    """Algorithms that need the same kind of data share it."""
-    if isinstance(data, Drawing):
-        data = data.points
-    if isinstance(data, Points | Shape | Real):
-        return "values" if data.regression else "points"
-    return str(data.kind)
-
-
-def kind_needed(needs: Needs) -> str:
-    return {"classes": "points", "labelled texts": "texts"}.get(needs, needs)
-
-
 @dataclass(frozen=True)
 class RunSpec:
     algorithm: AnyAlgorithm
@@ -57,8 +40,8 @@ class RunSpec:
     test_share: float = 0.0
 
     @property
-    def needs(self) -> Needs:
-        return self.algorithm.needs_with(getattr(self.params, "task", None))
+    def kind(self) -> Kind:
+        return self.algorithm.kind_with(getattr(self.params, "task", None))
 
     @property
     def loss(self) -> Loss:
@@ -88,7 +71,7 @@ class RunSpec:
                     f"{self.algorithm.name} takes up to {most:,} points, and there are "
                     f"{len(data.X):,}. Use a sample of them."
                 )
-            if self.needs == "classes" and (objection := _class_objection(data)):
+            if self.kind == "classes" and (objection := _class_objection(data)):
                 return objection
         elif not isinstance(data, Objective) and not len(data):
             return "There are no rows to learn from yet."
@@ -119,7 +102,7 @@ class RunSpec:
         before, after = earlier.prepared(), self.prepared()
         if not isinstance(before, Sample) or not isinstance(after, Sample):
             return earlier.data is self.data and earlier.test_share == self.test_share
-        same_classes = self.needs != "classes" or np.array_equal(before.classes, after.classes)
+        same_classes = self.kind != "classes" or np.array_equal(before.classes, after.classes)
         same_axes = before.points.column_names == after.points.column_names
         return same_classes and same_axes and not self.objection()
 

@@ -144,7 +144,7 @@ class Sweep:
             tuple(marks),
             Bounds.around(np.column_stack([across([values[0], values[-1]]), [low, 1]]), 0.06),
             self.name,
-            "R²" if self.spec.needs == "values" else "accuracy",
+            "R²" if self.spec.kind == "values" else "accuracy",
             height=270,
             log_x=setting.log,
             drag=lambda xy: {self.name: values[np.abs(across(values) - xy[0]).argmin()]},

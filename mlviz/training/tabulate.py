@@ -19,7 +19,7 @@ def predictions_at(journal: Journal, step: int, report: Report) -> dict[str, lis
     if run.last < 0:
         raise ValueError(f"There are no predictions. {run.message}")
     now, spec = run.moment(step), run.spec
-    if run.leg(now.step).spec.data is not spec.data:
+    if run.segment(now.step).spec.data is not spec.data:
         raise ValueError(
             "This step came before your edit, so it has no predictions for these rows."
         )
@@ -28,8 +28,8 @@ def predictions_at(journal: Journal, step: int, report: Report) -> dict[str, lis
     columns: dict[str, list[Cell]] = {}
     if not len(made):
         raise ValueError(f"{spec.algorithm.name} makes no predictions for the rows.")
-    if spec.needs in ("classes", "labelled texts"):
-        names = now.data.points.class_names if spec.needs == "classes" else now.data.class_names
+    if spec.kind in ("classes", "labelled texts"):
+        names = now.data.points.class_names if spec.kind == "classes" else now.data.class_names
         columns["prediction"] = [names[k] for k in made.tolist()]
     elif made.ndim == 1:
         columns["prediction"] = made.tolist()

@@ -91,7 +91,7 @@ def _listing(
 def workings_of(
     run: Run, now: AnyMoment, finer: Finer | None, watched: str, stop: Callable[[], bool]
 ) -> Workings:
-    spec, line = run.leg(now.step).spec, finer.line if finer else None
+    spec, line = run.segment(now.step).spec, finer.line if finer else None
     whole = now if finer else with_scratch(run, now, stop)
     site = finer.record.site if finer else run.timeline.at_or_before(now.step).site
     state, site = (line.state, line.site) if line else ((whole or now).state, site)

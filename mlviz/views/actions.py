@@ -116,7 +116,7 @@ class Actions:
         self.reseed = add(run, "New random seed", "R", "dice-5-outline")
         run.addSeparator()
         self.pin = add(
-            run, "Pin this run", "G", "pin-outline", "Its boundary and curve stay as a ghost"
+            run, "Pin this run", "G", "pin-outline", "Its boundary and curve stay in view"
         )
         self.pin.setCheckable(True)
         self.add_pane = add(run, "Compare in a new pane", "Ctrl+T", "view-grid-plus-outline")

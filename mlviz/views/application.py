@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.data.kinds import Data
 from mlviz.training.engine import apology
-from mlviz.training.spec import Data
 from mlviz.views import theme
 from mlviz.views.appearance import preferred_look
 from mlviz.views.collector import collecting

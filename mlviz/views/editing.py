@@ -85,7 +85,7 @@ class Editing(QObject):
         for action in (*drawing[1:], commands.select_all, commands.delete, commands.clear):
             action.setEnabled(workspace.uses_points)
         for action in commands.classes:
-            action.setEnabled(workspace.kind == "points")
+            action.setEnabled(workspace.data_kind == "points")
         commands.undo.setEnabled(bool(self._undoable()))
         commands.redo.setEnabled(workspace.history.canRedo())
 

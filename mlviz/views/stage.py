@@ -104,7 +104,7 @@ class Stage(QWidget):
     def __init__(self, workspace: Workspace, links: Links) -> None:
         super().__init__()
         self._workspace, self._links = workspace, links
-        self.veiled = False
+        self.concealed = False
         self.canvases: list[Canvas] = []
         self.titles: list[PaneTitle] = []
         self._holders: list[QWidget] = []
@@ -170,10 +170,10 @@ class Stage(QWidget):
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
         for canvas, pane in zip(self.canvases, frame.panes, strict=False):
-            canvas.show_pane(Pane() if self.veiled else pane, glide_ms)
+            canvas.show_pane(Pane() if self.concealed else pane, glide_ms)
         focused, legend = frame.focused, tuple[Entry, ...]()
         self.status.show_words(
-            "" if self.veiled else focused.message,
+            "" if self.concealed else focused.message,
             focused.remark,
             focused.ending is not Ending.CONVERGED,
         )
@@ -188,7 +188,7 @@ class Stage(QWidget):
             self._show_columns(focused, glide_ms)
 
     def _show_columns(self, pane: Pane, glide_ms: int | None) -> None:
-        columns = pane.picture.stage if pane.picture else ()
+        columns = pane.picture.columns if pane.picture else ()
         for n, (stack, card) in enumerate(zip(self.columns, self._cards, strict=True)):
             stack.show_panels(columns[n] if n < len(columns) else (), glide_ms)
             card.setVisible(n < len(columns))
@@ -196,7 +196,7 @@ class Stage(QWidget):
     def _show_titles(self, frame: Frame) -> None:
         names = pane_names(frame.request.specs)
         for n, (title, name, pane) in enumerate(zip(self.titles, names, frame.panes, strict=False)):
-            figures = pane.picture.figures if pane.picture and not self.veiled else ()
+            figures = pane.picture.figures if pane.picture and not self.concealed else ()
             tested = [figure for figure in figures if figure[0].startswith("Test")]
             label, value = next(iter([*tested, *figures]), ("", ""))
             title.name, title.focused = name, n == frame.request.focus

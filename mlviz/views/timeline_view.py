@@ -46,7 +46,7 @@ class TimelineView(Painted):
         self.setCursor(Qt.CursorShape.SplitHCursor)
         self.setAccessibleName("Timeline")
         self.setToolTip("Drag to scrub; the arrow keys step")
-        self.logarithmic = self.veiled = False
+        self.logarithmic = self.concealed = False
         self.unit = "step"
         self.step = self.focus = 0
         self.progress: Progress | None = None
@@ -133,7 +133,7 @@ class TimelineView(Painted):
     def paint(self, painter: QPainter) -> None:
         floor, x = self.height() - CAPTION, float(self.x_of(self.step))
         painter.fillRect(QRectF(SIDE, floor, self.width() - 2 * SIDE, 1), LINE)
-        if self.progress is None or self.veiled:
+        if self.progress is None or self.concealed:
             return
         painter.drawPixmap(0, 0, self._curves(self.progress, ratio_of(painter)))
         # What has not happened yet is veiled.

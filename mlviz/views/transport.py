@@ -23,13 +23,15 @@ class Narration(QFrame):
         self.title, self.sentence = Readout(font(15, bold=True), ACCENT), Readout(font(15), lines=2)
         self.setLayout(column(self.title, self.sentence, gap=1, margins=(12, 6, 10, 4)))
 
-    def show_frame(self, frame: Frame, veiled: bool = False) -> None:
+    def show_frame(self, frame: Frame, concealed: bool = False) -> None:
         picture = frame.picture
         title, sentence = (
             (picture.title, picture.sentence) if picture else ("Nothing to train", frame.message)
         )
-        self.title.set_text("What do you expect?" if veiled else title)
-        self.sentence.set_text("The result is hidden until you reveal it." if veiled else sentence)
+        self.title.set_text("What do you expect?" if concealed else title)
+        self.sentence.set_text(
+            "The result is hidden until you reveal it." if concealed else sentence
+        )
 
 
 class Transport(QWidget):
@@ -88,7 +90,7 @@ class Transport(QWidget):
 
     def show_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         picture = frame.picture
-        self.narration.show_frame(frame, self.timeline.veiled)
+        self.narration.show_frame(frame, self.timeline.concealed)
         self.upcoming.setText(frame.next_title or ("The end" if picture else "Step"))
         self._finer = frame.finer
         self.timeline.step, self.timeline.focus = frame.step, frame.request.focus
@@ -99,7 +101,7 @@ class Transport(QWidget):
         self.timeline.show_progress(progress)
         total = (
             f" of {progress.last:,}"
-            if progress.complete and progress.last and not self.timeline.veiled
+            if progress.complete and progress.last and not self.timeline.concealed
             else ""
         )
         total = f", {self._finer}" if self._finer else total

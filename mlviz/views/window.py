@@ -15,17 +15,15 @@ from PySide6.QtWidgets import (
 )
 
 from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.data.kinds import Data
 from mlviz.lessons.lesson import Script
-from mlviz.training.spec import Data
 from mlviz.views.actions import Actions
 from mlviz.views.appearance import Appearance
-from mlviz.views.controls.material_panel import MaterialPanel
 from mlviz.views.controls.points_panel import PointsPanel
+from mlviz.views.controls.rows_panel import RowsPanel
 from mlviz.views.controls.settings_form import SettingsForm
 from mlviz.views.controls.surface_panel import SurfacePanel
-from mlviz.views.director import Director
 from mlviz.views.editing import Editing
-from mlviz.views.errands import Errands
 from mlviz.views.files.document import Document
 from mlviz.views.files.exporting import Exporting
 from mlviz.views.files.opening import Opening, source_in
@@ -37,6 +35,7 @@ from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.notices import Notices
 from mlviz.views.player import Player
+from mlviz.views.run_controller import RunController
 from mlviz.views.scaling import sized
 from mlviz.views.shortcuts import Shortcuts
 from mlviz.views.slides.clicker import Clicker
@@ -46,6 +45,7 @@ from mlviz.views.slides.editor import ScriptEditor
 from mlviz.views.slides.header import SlideHeader
 from mlviz.views.slides.strip import Strip
 from mlviz.views.stage import Stage
+from mlviz.views.tasks import BackgroundTasks
 from mlviz.views.theme import px
 from mlviz.views.transport import Transport
 from mlviz.views.widgets import button, column, frame, named, row, scrolling
@@ -62,29 +62,32 @@ class Window(QMainWindow):
         self.workspace = workspace = Workspace(self, algorithm, data)
         self.player, self.links, self.commands = Player(self), Links(self), Actions(self)
         # Each kind of slow work has a thread, so that none queues behind another.
-        self.chores = Worker(self)  # typesetting and loading
-        self.studies = Worker(self)  # sweeps and scikit-learn's fits
+        self.background = Worker(self)  # typesetting and loading
+        self.scorer = Worker(self)  # sweeps and scikit-learn's fits
         self.stage = Stage(workspace, self.links)
         self.canvas, self.notices = self.stage.canvas, Notices(self.stage)
-        self.disk, self.exports = Errands(self, self.notices), Errands(self, self.notices)
-        self.form = SettingsForm(workspace, self.chores)
-        self.points_panel = PointsPanel(workspace, self.chores, self.commands.mark_mistakes)
-        self.surface_panel, self.material_panel = SurfacePanel(workspace), MaterialPanel(workspace)
+        self.disk, self.exports = (
+            BackgroundTasks(self, self.notices),
+            BackgroundTasks(self, self.notices),
+        )
+        self.form = SettingsForm(workspace, self.background)
+        self.points_panel = PointsPanel(workspace, self.background, self.commands.mark_mistakes)
+        self.surface_panel, self.rows_panel = SurfacePanel(workspace), RowsPanel(workspace)
         self.transport = Transport(self.player, self.commands)
         self.data_page = DataPage(workspace, self.links)
-        self.scores = ScoresPage(workspace, self.studies, self.links)
+        self.scores = ScoresPage(workspace, self.scorer, self.links)
         self.inspector = Inspector(
-            self.chores,
+            self.background,
             self.links,
-            MathsPage(self.chores, self.links, self.commands),
+            MathsPage(self.background, self.links, self.commands),
             self.scores,
             self.data_page,
         )
-        self.director = Director(self)
-        self.deck = Deck(workspace, self.director)
-        self.clicker = Clicker(self.deck, self.director, self.player)
+        self.runs = RunController(self)
+        self.deck = Deck(workspace, self.runs)
+        self.clicker = Clicker(self.deck, self.runs, self.player)
         self.strip = Strip(self.deck, self.commands)
-        self.header = SlideHeader(self.deck, self.director, workspace, self.chores)
+        self.header = SlideHeader(self.deck, self.runs, workspace, self.background)
         self.slide_controls = SlideControls(self.deck, workspace)
         self.editing, self.appearance = Editing(self), Appearance(self)
         self.document, self.opening, self.exporting = Document(self), Opening(self), Exporting(self)
@@ -97,7 +100,7 @@ class Window(QMainWindow):
     def _lay_out(self) -> None:
         commands, rule, inset = self.commands, sized(QFrame(), height=1), (14, 0, 10, 0)
         rule.setObjectName("rule")
-        data = column(self.points_panel, self.surface_panel, self.material_panel, margins=inset)
+        data = column(self.points_panel, self.surface_panel, self.rows_panel, margins=inset)
         controls = column(
             column(self.form, margins=inset), rule, data, None, gap=7, margins=(0, 8, 0, 4)
         )
@@ -157,7 +160,7 @@ class Window(QMainWindow):
         inspector.note.term_clicked.connect(self._open_glossary)
         self.header.reset.clicked.connect(commands.reset_slide.trigger)
         self.header.reveal.clicked.connect(self.clicker.advance)
-        self.material_panel.edit_asked.connect(partial(inspector.show_tab, "data"))
+        self.rows_panel.edit_asked.connect(partial(inspector.show_tab, "data"))
         self.workspace.algorithm_changed.connect(self._show_parts)
         self.appearance.changed.connect(self._show_layout)
         deck.changed.connect(self._follow_deck)
@@ -165,8 +168,8 @@ class Window(QMainWindow):
     def _show_parts(self) -> None:
         workspace = self.workspace
         self.points_panel.setVisible(workspace.uses_points)
-        self.surface_panel.setVisible(workspace.kind == "objective")
-        self.material_panel.setVisible(not workspace.uses_canvas)
+        self.surface_panel.setVisible(workspace.data_kind == "objective")
+        self.rows_panel.setVisible(not workspace.uses_canvas)
         self._tools.setVisible(workspace.uses_canvas and not self.appearance.presenting)
 
     def _show_layout(self) -> None:
@@ -210,7 +213,7 @@ class Window(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._begun:
             self._begun = True
-            self.director.begin()
+            self.runs.begin()
             self.document.offer_recovery()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -254,7 +257,7 @@ class Window(QMainWindow):
         self.workspace.history.blockSignals(True)  # it announces its own destruction
         self.scores.cancel()
         self.player.close()
-        for worker in (self.chores, self.studies, self.disk, self.exports):
+        for worker in (self.background, self.scorer, self.disk, self.exports):
             worker.stop()
         self.document.close(discarding=self._leaving)
         self.close()

@@ -8,20 +8,21 @@ import numpy as np
 from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
-from mlviz.algorithms.base import AnyAlgorithm, Needs
+from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.example import Example
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Place, Starts, make_params, settings_of
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
+from mlviz.data.kinds import Kind, SourcedData, kind_of, unlabelled
 from mlviz.data.matrix import SamplePhoto
 from mlviz.data.objective import SURFACES, Objective
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
-from mlviz.lessons.lesson import Material, Slide
+from mlviz.lessons.lesson import Slide
 from mlviz.training.messages import MOST_PANES
-from mlviz.training.spec import RunSpec, kind_needed, kind_of
+from mlviz.training.spec import RunSpec
 
 UNDO_LIMIT = 500
 
@@ -85,35 +86,35 @@ class Workspace(QObject):
 
     @property
     def uses_canvas(self) -> bool:
-        return self.uses_points or self.kind == "objective"
+        return self.uses_points or self.data_kind == "objective"
 
     @property
-    def material(self) -> Material:
+    def material(self) -> SourcedData:
         """The data in use, with where it came from."""
-        material: Material = self._data[self.kind]
+        material: SourcedData = self._data[self.data_kind]
         return material
 
     @property
-    def own_materials(self) -> tuple[Material, ...]:
+    def own_materials(self) -> tuple[SourcedData, ...]:
         """Of every kind that the user has chosen or touched."""
         return tuple(self._data[kind] for kind in sorted(self._chosen))
 
     @property
-    def needs(self) -> Needs:
-        return self.algorithm.needs_with(self.values.get("task"))
+    def kind(self) -> Kind:
+        return self.algorithm.kind_with(self.values.get("task"))
 
     @property
-    def kind(self) -> str:
-        return kind_needed(self.needs)
+    def data_kind(self) -> str:
+        return unlabelled(self.kind)
 
     @property
     def data(self) -> Any:
         """What the algorithm learns from."""
-        return self.points if self.uses_points else self._data[self.kind]
+        return self.points if self.uses_points else self._data[self.data_kind]
 
     @property
     def drawing(self) -> Drawing:
-        drawing: Drawing = self._data["values" if self.kind == "values" else "points"]
+        drawing: Drawing = self._data["values" if self.data_kind == "values" else "points"]
         return drawing
 
     @property
@@ -127,11 +128,11 @@ class Workspace(QObject):
 
     @property
     def uses_points(self) -> bool:
-        return self.kind in ("points", "values")
+        return self.data_kind in ("points", "values")
 
     @property
     def test_share(self) -> float:
-        return self._shares.get(self.kind, self.example.test_share)
+        return self._shares.get(self.data_kind, self.example.test_share)
 
     @property
     def share_for_testing(self) -> float:
@@ -173,10 +174,10 @@ class Workspace(QObject):
         )
 
     def choose(
-        self, algorithm: AnyAlgorithm, data: Material | None = None, **settings: Any
+        self, algorithm: AnyAlgorithm, data: SourcedData | None = None, **settings: Any
     ) -> None:
         """With data, the algorithm opens on that, and what it replaces is one undo away."""
-        pane, kind = self.panes[self.pane], self.kind if self.comparing else None
+        pane, kind = self.panes[self.pane], self.data_kind if self.comparing else None
         pane.algorithm, pane.example = algorithm, algorithm.example
         usual = asdict(make_params(algorithm.params, algorithm.example.settings))
         values = pane.values.setdefault(algorithm.id, usual)
@@ -185,7 +186,7 @@ class Workspace(QObject):
         values.update(settings)
         self._open_data(kind)
         if data is not None:
-            self._shares[self.kind] = 0
+            self._shares[self.data_kind] = 0
             with QSignalBlocker(self):
                 self._push("Open data", data, True)
             self._forget_starts(Place | Starts)
@@ -194,7 +195,7 @@ class Workspace(QObject):
     def add_pane(self) -> None:
         """A copy of the pane in focus, to be changed."""
         if self.uses_points and len(self.panes) < MOST_PANES:
-            self._shares[self.kind] = self.test_share
+            self._shares[self.data_kind] = self.test_share
             pane = self.panes[self.pane]
             self.panes.append(replace(pane, values={k: dict(v) for k, v in pane.values.items()}))
             self.focus_pane(len(self.panes) - 1)
@@ -210,7 +211,7 @@ class Workspace(QObject):
             self.pane = pane
             self._announce_algorithm(afresh=False)
 
-    def set_up(self, slide: Slide, others: tuple[Material, ...] = ()) -> None:
+    def set_up(self, slide: Slide, others: tuple[SourcedData, ...] = ()) -> None:
         """Takes on a slide's data and runs. Edits to the data before it can no longer be undone."""
         specs, remembered = slide.specs, self.panes[0].values
         race = specs[0].algorithm.race
@@ -230,7 +231,7 @@ class Workspace(QObject):
             self._chosen.add(kind)
             if kind in self._stacks:
                 self._stacks[kind].clear()
-        self._shares[self.kind] = max(spec.test_share for spec in specs)
+        self._shares[self.data_kind] = max(spec.test_share for spec in specs)
         self._rates.clear()
         if race:
             rates = {getattr(s.params, race.setting): getattr(s.params, race.rate) for s in specs}
@@ -256,25 +257,25 @@ class Workspace(QObject):
 
     def load_preset(self, preset: Example, data: Any) -> None:
         """The user's own data, which it replaces, is one undo away."""
-        pane, kind = self.panes[self.pane], self.kind
+        pane, kind = self.panes[self.pane], self.data_kind
         pane.example = preset
         if preset.standardize is not None:
             data = replace(data, standardize=preset.standardize)
         pane.values[self.algorithm.id] = asdict(make_params(self.algorithm.params, preset.settings))
         self._open_data(kind)
         self._rates.clear()
-        self._shares.pop(self.kind, None)
-        if self.kind in self._chosen:
+        self._shares.pop(self.data_kind, None)
+        if self.data_kind in self._chosen:
             with QSignalBlocker(self):  # the settings and the data must change as one
                 self._push("Load example", data, True)
         else:
-            self._data[self.kind] = data
+            self._data[self.data_kind] = data
         self._announce_algorithm(afresh=True)
 
     def _open_data(self, kind_before: str | None = None) -> None:
-        if kind_before not in (None, self.kind):  # panes share their data
+        if kind_before not in (None, self.data_kind):  # panes share their data
             self.panes, self.pane = [self.panes[self.pane]], 0
-        kind, examples = self.kind, self.algorithm.examples
+        kind, examples = self.data_kind, self.algorithm.examples
         at_hand = (e.data for e in examples if not isinstance(e.data, Real | SamplePhoto))
         fitting: Any = next((data for data in at_hand if kind_of(data) == kind), None)
         if fitting is not None and kind not in self._chosen and not self.comparing:
@@ -287,17 +288,17 @@ class Workspace(QObject):
 
     @property
     def data_history(self) -> QUndoStack:
-        return self._stacks[self.kind]
+        return self._stacks[self.data_kind]
 
     def use_data_history(self) -> None:
-        self.history.setActiveStack(self._stacks[self.kind])
+        self.history.setActiveStack(self._stacks[self.data_kind])
 
     def set_value(self, name: str, value: Any) -> None:
         self.set_values({name: value})
 
     def set_values(self, changes: Mapping[str, Any]) -> None:
         """Raises ValueError, and changes nothing, if a value is not accepted."""
-        settings, kind = settings_of(self.algorithm.params), self.kind
+        settings, kind = settings_of(self.algorithm.params), self.data_kind
         values = self.values | {name: settings[name].check(name, v) for name, v in changes.items()}
         self._drop_misfit_starts(self.algorithm, values)
         for other, setting in settings.items():
@@ -307,7 +308,7 @@ class Workspace(QObject):
         if values == self.values:
             return
         self.values.update(values)
-        if self.kind == kind:
+        if self.data_kind == kind:
             self._announce_settings()
         else:
             self._forget_starts(Place)
@@ -330,7 +331,7 @@ class Workspace(QObject):
         self._announce_settings()
 
     def set_test_share(self, share: float) -> None:
-        self._shares[self.kind] = share
+        self._shares[self.data_kind] = share
         self._announce_points()
 
     def set_standardize(self, standardize: bool) -> None:
@@ -349,7 +350,7 @@ class Workspace(QObject):
 
     def restore(self, data: Any, fit: bool | None) -> None:
         """For the undo stack. `fit` is None for an edit by hand."""
-        before, self._data[self.kind] = self._data[self.kind], data
+        before, self._data[self.data_kind] = self._data[self.data_kind], data
         if isinstance(data, Objective):
             self._rates.clear()
             self._forget_starts(Place)
@@ -364,16 +365,18 @@ class Workspace(QObject):
         self._announce_points()
 
     def _push(self, text: str, data: Any, fit: bool | None, stroke: object = None) -> None:
-        self._chosen.add(self.kind)
-        self._shares[self.kind] = self.test_share
+        self._chosen.add(self.data_kind)
+        self._shares[self.data_kind] = self.test_share
         self.use_data_history()
-        self._stacks[self.kind].push(Change(self, text, self._data[self.kind], data, fit, stroke))
+        self._stacks[self.data_kind].push(
+            Change(self, text, self._data[self.data_kind], data, fit, stroke)
+        )
 
     def _forget_starts(self, kind: Any) -> None:
         """Positions placed on other axes would mean nothing on these."""
         for id, values in (item for pane in self.panes for item in pane.values.items()):
             algorithm = ALGORITHMS[id]
-            if (algorithm.needs == "objective") == self.uses_points:
+            if (algorithm.kind == "objective") == self.uses_points:
                 continue
             for name, setting in settings_of(algorithm.params).items():
                 if isinstance(setting, kind) and not isinstance(values[name], str):

@@ -43,7 +43,7 @@ def test_the_map_of_digits_decodes_under_the_cursor():
     spec = example_spec("autoencoder/A map of the digits", max_iter=15)
     run = finished(spec)
     now = run.moment(run.last)
-    plot = spec.algorithm.draw(now).stage[0][0]
+    plot = spec.algorithm.draw(now).columns[0][0]
     code = spec.algorithm.learned(now)["embedding"][0]
     copy = spec.algorithm.predict(now, now.data.X[:1])[0]
     assert plot.probe(code).image.values == pytest.approx(spec.data.image(copy))

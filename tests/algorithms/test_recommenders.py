@@ -30,7 +30,7 @@ def planted(users=60, items=40, filled=0.4):
 def last_stage(spec):
     run = finished(spec)
     scene = spec.algorithm.draw(run.moment(run.last))
-    return {panel.key: panel for column in scene.stage for panel in column}
+    return {panel.key: panel for column in scene.columns for panel in column}
 
 
 def test_factorization_fills_the_gaps_of_a_planted_matrix():
@@ -69,7 +69,7 @@ def test_the_ridge_regression_is_worked_for_the_picked_user_or_item():
     run = finished(spec)
     now = replace(run.moment(2), row=2)
     assert work(formulas_of(spec.algorithm, now)).rows == ((2, 3),)
-    assert np.argwhere(spec.algorithm.draw(now).stage[0][0].touched).tolist() == [
+    assert np.argwhere(spec.algorithm.draw(now).columns[0][0].touched).tolist() == [
         [2, 0],
         [2, 2],
         [2, 3],
@@ -82,7 +82,9 @@ def test_the_ridge_regression_is_worked_for_the_picked_user_or_item():
 def test_hovering_a_variable_lights_it_on_the_stage():
     def stage(name):
         request = Request((example_spec(NAMES[1]),), VIEW, commands=(Seek(4),))
-        return Engine().serve(replace(request, workings=True, pointed=Pointed(name))).picture.stage
+        return (
+            Engine().serve(replace(request, workings=True, pointed=Pointed(name))).picture.columns
+        )
 
     (ratings,), (plot, _) = stage("Q")
     assert (plot.marks[-1].key, ratings.touched.all()) == ("lit items", False)

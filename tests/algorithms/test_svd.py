@@ -37,7 +37,7 @@ def test_it_agrees_with_lapack_and_is_drawn(name):
     assert s == pytest.approx(expected, rel=1e-9, abs=1e-14 * expected[0])
     assert np.abs(U.T * s @ Vt - A).max() <= 1e-8 * expected[0]
     assert np.allclose([U @ U.T, Vt @ Vt.T], np.eye(len(s)), atol=1e-12)
-    assert len(run.spec.algorithm.draw(now).stage) == 2
+    assert len(run.spec.algorithm.draw(now).columns) == 2
     for step in range(run.last + 1):
         formulas = formulas_of(run.spec.algorithm, run.moment(step))
         assert all(np.isfinite(formula.value).all() for formula in formulas)

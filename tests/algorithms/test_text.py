@@ -107,7 +107,7 @@ def test_the_formulas_and_the_stage_follow_the_picked_document(name):
     for row in range(len(spec.data)):
         now = replace(run.moment(step), row=row)
         assert work(formulas_of(spec.algorithm, now)).rows == ((row, row + 1),)
-        passages = spec.algorithm.draw(now).stage[0][0].passages
+        passages = spec.algorithm.draw(now).columns[0][0].passages
         assert [each.id for each in passages if "▶" in each.words[0].text] == [row]
 
 
@@ -261,5 +261,5 @@ def test_smoothing_names_the_total_that_it_divides_by():
 
 def test_one_concept_gives_every_name_a_line_of_its_own():
     run = finished(example_spec("lsi/By hand"))
-    names = run.spec.algorithm.draw(run.moment(2)).stage[1][0].marks[-1]
+    names = run.spec.algorithm.draw(run.moment(2)).columns[1][0].marks[-1]
     assert len(set(names.xy[:, 1])) == len(names.texts) == 4 + 5

@@ -54,7 +54,7 @@ def test_a_lower_threshold_trades_misses_for_false_positives(slide, says):
     (run,) = slide(LESSON, title)
     (ready,) = (each for each in ready_lessons() if each.file.name.endswith("-logistic.mlviz"))
     (view,) = (each.view for each in read_lesson(ready.file).slides if each.script.title == title)
-    thresholds = view.lens.threshold, 0.5
+    thresholds = view.scoring.threshold, 0.5
     says("$p > {}$", thresholds[0])
     says("from {}% to {}%", *(100 * recall(run, each) for each in thresholds[::-1]))
     false_positives = (true_and_false_positives(run, each)[1] for each in thresholds)

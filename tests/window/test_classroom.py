@@ -128,12 +128,12 @@ def test_panes_share_the_data_the_view_and_the_transport(app):
     assert (app.workspace.algorithm.id, app.frame.at_end) == ("decision-tree", True)
 
 
-def test_a_pinned_run_stays_as_a_ghost(app):
+def test_a_pinned_run_stays_in_view(app):
     app.press("End", "G")
     curve, boundary = app.frame.progress.curves[0].copy(), app.frame.picture.marks[0].boundary
     app.set("gamma", 30)
-    ghost = app.frame.picture.marks[-1]
-    assert np.nanmean(ghost.boundary, axis=0) == pytest.approx(
+    pinned = app.frame.picture.marks[-1]
+    assert np.nanmean(pinned.boundary, axis=0) == pytest.approx(
         np.nanmean(boundary, axis=0), abs=0.1
     )
     assert np.array_equal(app.frame.progress.pinned, curve)
@@ -183,9 +183,9 @@ def test_a_capture_outlives_what_is_done_on_it_and_after_it(app, tmp_path):
     app.click((0, 2))
     document.path = tmp_path / "a.mlviz"
     app.press("Ctrl+S")
-    app.finish_errands()
+    app.finish_tasks()
     document.open(document.path)
-    app.finish_errands()
+    app.finish_tasks()
     assert (len(app.points), deck.departed) == (151, True)
     app.press("Ctrl+R")
     assert (len(app.points), app.workspace.algorithm.id) == (150, "k-means")

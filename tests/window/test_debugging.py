@@ -91,7 +91,7 @@ def test_step_into_and_out_by_keys_while_a_list_has_the_focus(app, maths):
 def test_the_worked_solution_is_copied(app, maths, choice, heading, steps):
     app.press("]")
     app.window.commands.copy_solution[choice].trigger()
-    app.finish_errands()
+    app.finish_tasks()
     text = QApplication.clipboard().text()
     assert text.count(heading) == steps
     assert first_line(maths) in text

@@ -114,7 +114,7 @@ def test_a_bad_file_or_a_failed_save_leaves_the_work_alone(app, tmp_path):
     app.click((0, 0))
     (tmp_path / "bad.mlviz").write_text('{"format": "mlviz-lesson", "version": 9}')
     app.window.opening.open(tmp_path / "bad.mlviz")
-    app.finish_errands()
+    app.finish_tasks()
     assert "newer" in app.complaint()
     app.window.document.path = tmp_path / "gone" / "a.mlviz"
     app.press("Ctrl+Q")
@@ -163,7 +163,7 @@ def test_a_killed_windows_work_is_offered_back_and_a_live_ones_is_not(app, qtbot
         second = Driver(qtbot, window)
         assert abandoned() is None  # while one window offers it, no other does
         window.notices.shown["recovery"].buttons["Restore it"].click()
-        second.finish_errands()
+        second.finish_tasks()
         assert (len(second.points), window.isWindowModified()) == (157, True)
         assert not window.notices.shown
     assert len(read_lesson(app.window.document.autosave.path).slides[0].data.points) == 151
@@ -194,7 +194,7 @@ def test_rows_and_scores_are_exported(app, tmp_path):
         0
     ].tolist()
     app.press("Ctrl+C")
-    app.finish_errands()
+    app.finish_tasks()
     assert QApplication.clipboard().text().count("\t") == 2 * 151
 
 
@@ -226,7 +226,7 @@ def test_a_cancelled_film_leaves_no_file(app, tmp_path, name):
 def test_the_command_line_exports_a_lesson_and_a_run(app, tmp_path):
     app.window.document.path = tmp_path / "a.mlviz"
     app.press("Ctrl+S")
-    app.finish_errands()
+    app.finish_tasks()
     assert (
         main(["export", str(tmp_path / "a.mlviz"), "--step", "3", "-o", str(tmp_path / "a.gif")])
         == 0

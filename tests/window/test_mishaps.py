@@ -52,7 +52,7 @@ def test_a_slow_preset_does_not_replace_a_later_one(app):
     presets, loaded = app.window.form.presets, []
     for title in ("A map of the digits", "Low perplexity: false clusters"):
         presets.activated.emit(presets.findData(title))
-    app.window.chores.submit(lambda: True, loaded.append)
+    app.window.background.submit(lambda: True, loaded.append)
     app.wait(lambda: loaded)
     assert app.workspace.values["perplexity"] == 2
 
@@ -67,7 +67,7 @@ def test_the_last_algorithms_picture_sets_nothing_on_the_next(app):
 
 def test_the_sample_on_offer_suits_the_algorithm_in_use(app):
     limited = sorted(
-        (a for a in ALGORITHMS.values() if a.most_points and a.needs == "points"),
+        (a for a in ALGORITHMS.values() if a.most_points and a.kind == "points"),
         key=lambda algorithm: algorithm.most_points,
     )
     strict = limited[0]

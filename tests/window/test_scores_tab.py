@@ -38,7 +38,7 @@ def test_dragging_the_threshold_moves_the_boundary(app, scores):
     app.push(scores.pages.buttons["threshold"])
     app.rest()
     click_plot(app, scores.panels.views["f1"], (0.9, 0.5))
-    assert scores.lens.threshold == pytest.approx(0.9, abs=0.01)
+    assert scores.scoring.threshold == pytest.approx(0.9, abs=0.01)
     assert middle() > before + 0.3
     app.push(scores.reset)
     assert middle() == pytest.approx(before, abs=0.05)

@@ -110,7 +110,7 @@ class Lecture(RuleBasedStateMachine):
         self.window = window = self.closing.enter_context(running(first))
         self.workspace, self.commands = window.workspace, window.commands
         self.app = QuickDriver(self.qtbot, window)
-        self.starting_data = {self.workspace.kind: self.workspace.material}
+        self.starting_data = {self.workspace.data_kind: self.workspace.material}
         self.checked_frame = None
         window.deck.changed.connect(self.starting_data.clear)  # a slide brings its own data
 
@@ -160,7 +160,7 @@ class Lecture(RuleBasedStateMachine):
     def work(self, *parts, kinds=(QAbstractButton, QComboBox, QLineEdit, Slider)):
         """Any one of the controls that are showing there."""
         window = self.window
-        others = window.points_panel.open, window.material_panel.open, window.form.chooser
+        others = window.points_panel.open, window.rows_panel.open, window.form.chooser
         found = [c for part in parts for kind in kinds for c in part.findChildren(kind)]
         usable = [c for c in found if c.isVisible() and c.isEnabled() and c not in others]
         if usable:
@@ -227,7 +227,7 @@ class Lecture(RuleBasedStateMachine):
     @user_action
     def undo_everything(self):
         workspace = self.workspace
-        start, latest = self.starting_data.get(workspace.kind), workspace.material
+        start, latest = self.starting_data.get(workspace.data_kind), workspace.material
         edits = workspace.data_history.index()
         self.say("undo and redo", edits)
         workspace.use_data_history()
@@ -269,7 +269,7 @@ class Lecture(RuleBasedStateMachine):
     @user_action
     def change_the_data(self):
         self.show_controls()
-        self.work(self.window.points_panel, self.window.surface_panel, self.window.material_panel)
+        self.work(self.window.points_panel, self.window.surface_panel, self.window.rows_panel)
 
     @user_action
     def use_real_data(self):
@@ -431,7 +431,7 @@ class Lecture(RuleBasedStateMachine):
         self.assert_no_complaints()
         workspace, frame = self.workspace, self.app.frame
         if not workspace.data_history.count():
-            self.starting_data[workspace.kind] = workspace.material
+            self.starting_data[workspace.data_kind] = workspace.material
         if frame is not None and frame is not self.checked_frame:
             self.checked_frame = frame
             for pane in frame.panes:
@@ -448,7 +448,7 @@ def assert_no_nan(pane):
             picture.figures,
             picture.agreement,
         )
-        shown += picture.marks, picture.stage, picture.panels, picture.score_panels
+        shown += picture.marks, picture.columns, picture.panels, picture.score_panels
     for leaf in leaves(shown):
         if isinstance(leaf, str):
             assert not re.search(r"\b(nan|inf)\b|went wrong", leaf), leaf

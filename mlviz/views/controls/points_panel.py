@@ -54,19 +54,19 @@ def test_share_field(workspace: Workspace) -> NumberField:
 class PointsPanel(QWidget):
     open_asked = Signal()
 
-    def __init__(self, workspace: Workspace, chores: Worker, mark_mistakes: QAction) -> None:
+    def __init__(self, workspace: Workspace, background: Worker, mark_mistakes: QAction) -> None:
         super().__init__()
-        self._workspace, self._chores = workspace, chores
+        self._workspace, self._background = workspace, background
         self._awaited: str | None = None  # the dataset being loaded
         self._count = label(style="small")
         self.galleries = {
-            needs: Thumbnails(
+            kind: Thumbnails(
                 {name: SHAPES[name].title for name in names},
                 shape_picture,
                 5,
                 self._choose_shape,
             )
-            for needs, names in GALLERIES.items()
+            for kind, names in GALLERIES.items()
         }
         self.real = Combo("Real data", {}, self._choose_dataset)
         self.real.setPlaceholderText("Real data…")
@@ -119,7 +119,7 @@ class PointsPanel(QWidget):
     def _choose_dataset(self, name: str) -> None:
         self._awaited = name
         self._count.setText("loading…")
-        self._chores.submit(partial(load, Real(name)), self._dataset_loaded)
+        self._background.submit(partial(load, Real(name)), self._dataset_loaded)
 
     def _dataset_loaded(self, drawing: Drawing) -> None:
         if drawing.source.name == self._awaited:
@@ -127,17 +127,17 @@ class PointsPanel(QWidget):
 
     @property
     def thumbnails(self) -> Thumbnails:
-        return self.galleries.get(self._workspace.needs, self.galleries["points"])
+        return self.galleries.get(self._workspace.kind, self.galleries["points"])
 
     def _show_algorithm(self) -> None:
         workspace, self._awaited = self._workspace, None
         for gallery in self.galleries.values():
             gallery.setVisible(gallery is self.thumbnails)
-        regression = workspace.needs == "values"
+        regression = workspace.kind == "values"
         self.real.set_options(
             {n: d.title for n, d in DATASETS.items() if d.regression == regression}
         )
-        self.mistakes.setVisible(workspace.needs == "classes")
+        self.mistakes.setVisible(workspace.kind == "classes")
         self.test_share.setVisible(workspace.algorithm.has_test_set)
         self._refresh()
 

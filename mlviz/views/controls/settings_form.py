@@ -103,9 +103,9 @@ def show_settings(workspace: Workspace, fields: dict[str, Field], unfolded: bool
 
 
 class SettingsForm(QWidget):
-    def __init__(self, workspace: Workspace, chores: Worker) -> None:
+    def __init__(self, workspace: Workspace, background: Worker) -> None:
         super().__init__()
-        self._workspace, self._chores = workspace, chores
+        self._workspace, self._background = workspace, background
         # The preset being loaded. Another one, a slide or another pane takes its place.
         self._awaited: Example | None = None
         self.chooser = Combo("Algorithm", {}, self._choose)
@@ -132,7 +132,7 @@ class SettingsForm(QWidget):
         self.fold.toggled.connect(self._refresh)
         # Once the window is up, the other algorithms are imported ahead of their first use.
         QTimer.singleShot(
-            PRELOAD_MS, self, lambda: chores.submit(lambda: [*ALGORITHMS.values()], len)
+            PRELOAD_MS, self, lambda: background.submit(lambda: [*ALGORITHMS.values()], len)
         )
         workspace.algorithm_changed.connect(self._rebuild)
         workspace.settings_changed.connect(self._refresh)
@@ -150,7 +150,7 @@ class SettingsForm(QWidget):
                 self._workspace.load_preset(preset, data)
 
         if isinstance(preset.data, Real | SamplePhoto):
-            self._chores.submit(partial(load, preset.data), show)
+            self._background.submit(partial(load, preset.data), show)
         else:
             show(Drawing.of(preset.data) if isinstance(preset.data, Shape) else preset.data)
 

@@ -14,9 +14,9 @@ from mlviz.algorithms.registry import FIRST_SHOWN
 from mlviz.atomic import write_text
 from mlviz.lessons.encode import encode
 from mlviz.lessons.lesson import Lesson
-from mlviz.views.errands import Errand
 from mlviz.views.files.autosave import Autosave, abandoned
 from mlviz.views.files.dialogs import ask_for_path, remember
+from mlviz.views.tasks import BackgroundTask
 
 if TYPE_CHECKING:
     from mlviz.views.window import Window
@@ -61,7 +61,7 @@ class Document(QObject):
 
     def _touch_if_it_counts(self) -> None:
         """Trying settings out is not work to be saved, until there is a file or other work."""
-        if (self.path or self.modified) and not self._window.director.showing:
+        if (self.path or self.modified) and not self._window.runs.showing:
             self.touch()
 
     def after_asking(self, then: Then) -> None:
@@ -82,11 +82,11 @@ class Document(QObject):
     def open(self, file: Traversable, own: bool = True) -> None:
         """A lesson that is not the user's own is saved under another name."""
 
-        def errand() -> Errand:
+        def task() -> BackgroundTask:
             lesson = yield partial(_read, file)
             self.after_asking(partial(self._adopt, lesson, Path(str(file)) if own else None))
 
-        self._window.disk.start(errand(), f"Opening {file.name}…")
+        self._window.disk.start(task(), f"Opening {file.name}…")
 
     def save(self, then: Then | None = None) -> None:
         if self.path is None:
@@ -127,7 +127,7 @@ class Document(QObject):
         autosave.discard()
         self.offer_recovery()
 
-    def _recover(self, autosave: Autosave) -> Errand:
+    def _recover(self, autosave: Autosave) -> BackgroundTask:
         lesson = yield partial(_read, autosave.path)
 
         def adopt() -> None:
@@ -148,7 +148,7 @@ class Document(QObject):
         self._window.notices.withdraw("complaint")
         self._settle(path, self._changes)
 
-    def _write(self, path: Path, then: Then | None) -> Errand:
+    def _write(self, path: Path, then: Then | None) -> BackgroundTask:
         lesson, changes = self._window.deck.lesson(), self._changes
         yield lambda: write_text(path, encode(lesson))
         self._window.notices.withdraw("complaint")
@@ -156,7 +156,7 @@ class Document(QObject):
         if then:
             self.after_asking(then)
 
-    def _write_autosave(self) -> Errand:
+    def _write_autosave(self) -> BackgroundTask:
         autosave = self.autosave
         if self.modified:
             yield partial(autosave.write, self._window.deck.lesson())

@@ -18,9 +18,9 @@ from mlviz.training.script import as_python
 from mlviz.training.solution import solve
 from mlviz.training.solution_text import Latex, Markdown, Markup, paragraphs
 from mlviz.training.tabulate import metrics_by_step, predictions_at
-from mlviz.views.errands import Errand, Tally
 from mlviz.views.files.dialogs import ask_for_path
-from mlviz.views.files.easel import as_image, picture_job
+from mlviz.views.files.offscreen import as_image, picture_job
+from mlviz.views.tasks import BackgroundTask, TaskProgress
 
 if TYPE_CHECKING:
     from mlviz.views.window import Window
@@ -35,15 +35,17 @@ class Exporting(QObject):
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, commands = window, window.commands
-        files: dict[QAction, tuple[dict[str, str], Callable[[Path, Tally], Errand]]] = {
+        files: dict[
+            QAction, tuple[dict[str, str], Callable[[Path, TaskProgress], BackgroundTask]]
+        ] = {
             commands.export_picture: ({"png": "Picture", "svg": "Vector picture"}, self._picture),
             commands.export_film: ({"gif": "Animation", "mp4": "Video"}, self._film),
             commands.export_rows: (CSV, partial(self._rows, False)),
             commands.export_predictions: (CSV, partial(self._rows, True)),
             commands.export_metrics: (CSV, self._metrics),
         }
-        for action, (formats, errand) in files.items():
-            action.triggered.connect(partial(self._ask, formats, errand))
+        for action, (formats, task) in files.items():
+            action.triggered.connect(partial(self._ask, formats, task))
         commands.copy_picture.triggered.connect(self._copy_picture)
         commands.copy_rows.triggered.connect(lambda: self._start(partial(self._rows, False), None))
         commands.copy_predictions.triggered.connect(
@@ -58,15 +60,18 @@ class Exporting(QObject):
         return self._window.stage, self._window.transport.narration
 
     def _ask(
-        self, formats: dict[str, str], errand: Callable[[Path, Tally], Errand], _: bool = False
+        self,
+        formats: dict[str, str],
+        task: Callable[[Path, TaskProgress], BackgroundTask],
+        _: bool = False,
     ) -> None:
         name = self._window.workspace.algorithm.id
-        ask_for_path(self._window, "Export", formats, partial(self._start, errand), name)
+        ask_for_path(self._window, "Export", formats, partial(self._start, task), name)
 
-    def _start(self, errand: Callable[..., Errand], path: Path | None) -> None:
-        tally = Tally()
+    def _start(self, task: Callable[..., BackgroundTask], path: Path | None) -> None:
+        progress = TaskProgress()
         self._window.exports.start(
-            errand(path, tally), f"Writing {path.name}…" if path else "Copying…", tally
+            task(path, progress), f"Writing {path.name}…" if path else "Copying…", progress
         )
 
     def _done(self, text: str) -> None:
@@ -78,27 +83,27 @@ class Exporting(QObject):
             raise ValueError("There is no run to export yet.")
         return frame.focused
 
-    def _picture(self, path: Path, _: Tally) -> Errand:
+    def _picture(self, path: Path, _: TaskProgress) -> BackgroundTask:
         yield picture_job(self._parts, path)
         self._done(f"Wrote {path.name}.")
 
     def _copy_picture(self) -> None:
         QApplication.clipboard().setImage(as_image(self._parts, 2))
 
-    def _film(self, path: Path, tally: Tally) -> Errand:
+    def _film(self, path: Path, progress: TaskProgress) -> BackgroundTask:
         from mlviz.views.files.film import record
 
-        yield from record(self._window.director.capture(), path, END, tally)
+        yield from record(self._window.runs.capture(), path, END, progress)
         self._done(f"Wrote {path.name}.")
 
-    def _rows(self, predicted: bool, path: Path | None, tally: Tally) -> Errand:
+    def _rows(self, predicted: bool, path: Path | None, progress: TaskProgress) -> BackgroundTask:
         data, more = self._window.workspace.data, {}
         if type(data) not in SHEETS:
             raise ValueError("A surface has no rows to export.")
         if predicted:
             pane = self._pane()
             data = pane.journal[-1].spec.data
-            more = yield partial(predictions_at, pane.journal, pane.step, tally.report)
+            more = yield partial(predictions_at, pane.journal, pane.step, progress.report)
         text = yield partial(
             as_text, sheet_rows(SHEETS[type(data)](data), more), "," if path else "\t"
         )
@@ -108,26 +113,26 @@ class Exporting(QObject):
             yield partial(write_text, path, text, CSV_ENCODING)
         self._done(f"Wrote {path.name}." if path else f"Copied {len(data):,} rows.")
 
-    def _metrics(self, path: Path, tally: Tally) -> Errand:
-        rows = yield partial(metrics_by_step, self._pane().journal, tally.report)
+    def _metrics(self, path: Path, progress: TaskProgress) -> BackgroundTask:
+        rows = yield partial(metrics_by_step, self._pane().journal, progress.report)
         yield lambda: write_text(path, as_text(rows), CSV_ENCODING)
         self._done(f"Wrote {path.name}.")
 
     def _start_solution(self, so_far: bool, markup: str, _: bool = False) -> None:
-        self._start(lambda _, tally: self._solution(so_far, markup, tally), None)
+        self._start(lambda _, progress: self._solution(so_far, markup, progress), None)
 
-    def _solution(self, so_far: bool, markup: str, tally: Tally) -> Errand:
+    def _solution(self, so_far: bool, markup: str, progress: TaskProgress) -> BackgroundTask:
         pane, frame, row = self._pane(), self._window.player.frame, self._window.links.row
         assert frame is not None
         first, focus = max(pane.step - MOST_STEPS, 0) if so_far else pane.step, frame.request.focus
         steps = solve(
-            frame.journals, focus, first, pane.step, row, stop=lambda: bool(tally.report(0))
+            frame.journals, focus, first, pane.step, row, stop=lambda: bool(progress.report(0))
         )
         written = paragraphs(pane.journal[-1].spec, steps, MARKUPS[markup])
         QApplication.clipboard().setText((yield lambda: "\n\n".join(written) + "\n"))
         which = f"steps {first:,} to {pane.step:,}" if first < pane.step else f"step {first:,}"
         self._done(f"Copied {which} as {markup}.")
 
-    def _copy_python(self) -> Errand:
+    def _copy_python(self) -> BackgroundTask:
         QApplication.clipboard().setText((yield partial(as_python, self._window.workspace.spec)))
         self._done("Copied a script with the data and the scikit-learn call.")

@@ -11,8 +11,8 @@ from PySide6.QtGui import QImage
 
 from mlviz.atomic import replacing
 from mlviz.lessons.lesson import Slide
-from mlviz.views.errands import Errand, Tally
-from mlviz.views.files.easel import SIZE, Easel, as_image
+from mlviz.views.files.offscreen import SIZE, OffscreenStage, as_image
+from mlviz.views.tasks import BackgroundTask, TaskProgress
 
 READ_STEPS = 12  # the first steps stay long enough to be read
 MOST_FRAMES = 90
@@ -69,21 +69,21 @@ def _picture(image: QImage) -> Image.Image:
     return Image.frombytes("RGB", size, bits, "raw", "RGB", rgb.bytesPerLine()).resize(SIZE)
 
 
-def record(slide: Slide, path: Path, last: int, tally: Tally) -> Errand:
+def record(slide: Slide, path: Path, last: int, progress: TaskProgress) -> BackgroundTask:
     """From the start to step `last`, or to the end if that comes first."""
     writer = {".gif": _gif, ".mp4": _mp4}.get(path.suffix.lower())
     if writer is None:
         raise ValueError(f"A film's name ends in .gif or .mp4, and {path.name} does not.")
     with ExitStack() as stack:
-        easel = Easel(slide)
-        stack.callback(easel.deleteLater)
+        offscreen = OffscreenStage(slide)
+        stack.callback(offscreen.deleteLater)
         draft = stack.enter_context(replacing(path))
-        steps = chosen_steps((yield from easel.show_step(last)).step)
+        steps = chosen_steps((yield from offscreen.show_step(last)).step)
         add = yield partial(stack.enter_context, writer(draft))
         for n, step in enumerate(steps):
-            tally.report(n / len(steps))
-            yield from easel.show_step(step)
+            progress.report(n / len(steps))
+            yield from offscreen.show_step(step)
             stay = 12 if step == steps[-1] else 7 if n < READ_STEPS else 1 + (len(steps) < 40)
-            image = as_image(easel.parts, 1)
+            image = as_image(offscreen.parts, 1)
             yield partial(lambda image, stay: add(_picture(image), stay), image, stay)
         yield stack.close

@@ -9,12 +9,12 @@ from threadpoolctl import threadpool_limits
 from mlviz.lessons.lesson import Slide
 from mlviz.training.run import END
 from mlviz.views import theme
-from mlviz.views.errands import Errand, Tally, run_at_once
-from mlviz.views.files.easel import Easel, picture_job
 from mlviz.views.files.film import record
+from mlviz.views.files.offscreen import OffscreenStage, picture_job
+from mlviz.views.tasks import BackgroundTask, TaskProgress, run_at_once
 
 
-class Printed(Tally):
+class Printed(TaskProgress):
     def report(self, share: float) -> bool:
         if int(share * 5) != int(self.share * 5):
             print(f"mlviz: {share:.0%} done", file=sys.stderr)
@@ -32,12 +32,12 @@ def export(slide: Slide, path: Path, step: int | None) -> None:
             run_at_once(_picture(slide, path, step))
 
 
-def _picture(slide: Slide, path: Path, step: int | None) -> Errand:
-    easel = Easel(slide)
-    frame = yield from easel.show_step(slide.step if step is None else step)
+def _picture(slide: Slide, path: Path, step: int | None) -> BackgroundTask:
+    offscreen = OffscreenStage(slide)
+    frame = yield from offscreen.show_step(slide.step if step is None else step)
     if step is not None and frame.step < step:
         print(
             f"mlviz: The picture is of step {frame.step:,}, the nearest there is.", file=sys.stderr
         )
-    yield picture_job(easel.parts, path)
-    easel.deleteLater()
+    yield picture_job(offscreen.parts, path)
+    offscreen.deleteLater()

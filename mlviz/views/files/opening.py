@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from mlviz.algorithms.base import Needs
 from mlviz.algorithms.registry import suited_to
 from mlviz.algorithms.settings import settings_of
+from mlviz.data.kinds import Kind, SourcedData
 from mlviz.data.matrix import read_photo
-from mlviz.lessons.lesson import Material
-from mlviz.views.errands import Errand
 from mlviz.views.files.dialogs import ask_to_open, recent_files, remember
 from mlviz.views.slides.gallery import LessonGallery
+from mlviz.views.tasks import BackgroundTask
 
 if TYPE_CHECKING:
     from mlviz.views.window import Window
@@ -37,7 +36,7 @@ class Opening(QObject):
         self._window, commands = window, window.commands
         for asked in (
             commands.open.triggered,
-            window.material_panel.open_asked,
+            window.rows_panel.open_asked,
             window.points_panel.open_asked,
         ):
             asked.connect(lambda: ask_to_open(window, self.open))
@@ -46,7 +45,7 @@ class Opening(QObject):
         commands.recent.aboutToShow.connect(self._list_recent)
         # The table reader is slow to import, so it is neither in the launch nor in the first drop.
         reader = partial(import_module, "mlviz.tables.reading")
-        QTimer.singleShot(PRELOAD_MS, self, lambda: window.chores.submit(reader, id))
+        QTimer.singleShot(PRELOAD_MS, self, lambda: window.background.submit(reader, id))
 
     def open(self, source: Path | str) -> None:
         window, suffix = self._window, source.suffix.lower() if isinstance(source, Path) else ""
@@ -57,17 +56,17 @@ class Opening(QObject):
         else:
             from mlviz.views.files.preview import Preview
 
-            preview = Preview(window, source, window.workspace.needs, window.disk)
+            preview = Preview(window, source, window.workspace.kind, window.disk)
             preview.taken.connect(partial(self._adopt, source))
             preview.open()
 
-    def _open_picture(self, path: Path) -> Errand:
+    def _open_picture(self, path: Path) -> BackgroundTask:
         self._adopt(path, (yield partial(read_photo, path)), "matrix")
 
-    def _adopt(self, source: Path | str, data: Material, needs: Needs) -> None:
+    def _adopt(self, source: Path | str, data: SourcedData, kind: Kind) -> None:
         workspace = self._window.workspace
-        algorithm = suited_to(needs, workspace.algorithm)
-        task = {"task": "regression" if needs == "values" else "classification"}
+        algorithm = suited_to(kind, workspace.algorithm)
+        task = {"task": "regression" if kind == "values" else "classification"}
         workspace.choose(algorithm, data, **task if "task" in settings_of(algorithm.params) else {})
         workspace.authored.emit()
         if isinstance(source, Path):

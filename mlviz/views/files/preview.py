@@ -18,20 +18,20 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from mlviz.algorithms.base import Needs
 from mlviz.arrays import Bounds
 from mlviz.data.drawing import Drawing
+from mlviz.data.kinds import Kind
 from mlviz.scene.marks import Dots
 from mlviz.scene.panels import Plot
 from mlviz.scene.words import count
 from mlviz.tables.cells import SEPARATORS
 from mlviz.tables.reading import Reading
 from mlviz.views.controls.fields import Combo
-from mlviz.views.errands import Errand, Errands
 from mlviz.views.files.preview_rows import PreviewRows
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.scaling import sized
+from mlviz.views.tasks import BackgroundTask, BackgroundTasks
 from mlviz.views.theme import px
 from mlviz.views.widgets import column, dialog_buttons, frame, label, named, row
 
@@ -79,10 +79,10 @@ class Preview(QDialog):
     taken = Signal(object, str)  # the data, and what it is for
 
     def __init__(
-        self, parent: QWidget, source: Path | str, wanted: Needs, errands: Errands
+        self, parent: QWidget, source: Path | str, wanted: Kind, tasks: BackgroundTasks
     ) -> None:
         super().__init__(parent)
-        self.reading, self._errands, self.pending = Reading(source, wanted), errands, 0
+        self.reading, self._tasks, self.pending = Reading(source, wanted), tasks, 0
         self.setWindowTitle(self.reading.title)
         self.sheet = Combo("Sheet", {}, lambda name: self._split(sheet=name))
         self.separator = Combo("Separator", SEPARATORS, lambda mark: self._split(separator=mark))
@@ -91,7 +91,7 @@ class Preview(QDialog):
         self.header.setKeyboardTracking(False)
         self.header.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.use = Combo(
-            "Use for", USES, lambda needs: self._work(partial(self.reading.used_for, needs))
+            "Use for", USES, lambda kind: self._work(partial(self.reading.used_for, kind))
         )
         self.target = Combo("Target", {}, self._choose_target)
         self.features = Ticks("Features", lambda: self._choose(features=self.features.ticked))
@@ -161,7 +161,7 @@ class Preview(QDialog):
         self._choose(keep=((position, tuple(values[n] for n in self.values.ticked)),))
 
     def _work(self, job: Callable[[], Reading]) -> None:
-        def errand() -> Errand:
+        def task() -> BackgroundTask:
             self.pending += 1
             self.go.setEnabled(False)
             reading, scatter = yield lambda: _with_scatter(job())
@@ -170,11 +170,11 @@ class Preview(QDialog):
                 self.scatter.show_panels(scatter, 0)
                 self._show(reading)
 
-        self._errands.start(errand())
+        self._tasks.start(task())
 
     def _show(self, reading: Reading) -> None:
         before, self.reading = self.reading, reading
-        cells, taken, material = reading.cells, reading.taken, reading.material
+        cells, taken, sourced = reading.cells, reading.taken, reading.sourced
         self.sheet.set_options({name: name for name in (cells.sheets if cells else ())})
         self.sheet.show_value(cells and cells.sheet)
         self.separator.show_value(cells.separator if cells else reading.separator)
@@ -191,11 +191,11 @@ class Preview(QDialog):
         self.skip_words.setVisible(
             self.skip_words.isChecked() or "holds numbers." in reading.complaint
         )
-        self.standardize.setVisible(isinstance(material, Drawing))
-        if isinstance(material, Drawing) and not (
+        self.standardize.setVisible(isinstance(sourced, Drawing))
+        if isinstance(sourced, Drawing) and not (
             before.taken and taken and before.taken.features == taken.features
         ):
-            self.standardize.setChecked(material.standardize)
+            self.standardize.setChecked(sourced.standardize)
         skipped = f", skipping {taken.skipped:,}" if taken and taken.skipped else ""
         self.go.setText(
             f"Use {count(len(taken.data), 'row')}{skipped}" if taken else "Use the rows"
@@ -221,20 +221,20 @@ class Preview(QDialog):
         self.values.show_ticks(values, (n for n, value in enumerate(values) if value in kept))
         self._form.setRowVisible(self.values, bool(values))
         if choice is not None:
-            self.use.show_value(choice.needs)
+            self.use.show_value(choice.kind)
             self.target.show_value(NONE if choice.target is None else choice.target)
 
     def _hand_over(self) -> None:
-        material, choice = self.reading.material, self.reading.choice
-        if isinstance(material, Drawing):
-            material = replace(material, standardize=self.standardize.isChecked())
-        if material is not None and choice is not None:
-            self.taken.emit(material, choice.needs)
+        sourced, choice = self.reading.sourced, self.reading.choice
+        if isinstance(sourced, Drawing):
+            sourced = replace(sourced, standardize=self.standardize.isChecked())
+        if sourced is not None and choice is not None:
+            self.taken.emit(sourced, choice.kind)
 
 
 def _with_scatter(reading: Reading) -> tuple[Reading, tuple[Plot, ...]]:
-    material = reading.material
-    return reading, (_scatter(material),) if isinstance(material, Drawing) else ()
+    sourced = reading.sourced
+    return reading, (_scatter(sourced),) if isinstance(sourced, Drawing) else ()
 
 
 def _scatter(drawing: Drawing) -> Plot:

@@ -62,7 +62,7 @@ def coloured(source: tuple[str, ...]) -> list[Line]:
 class CodeView(QAbstractScrollArea):
     """Indents are drawn at half width and long lines wrap, so that code fits a narrow panel."""
 
-    def __init__(self, chores: Worker, links: Links) -> None:
+    def __init__(self, background: Worker, links: Links) -> None:
         super().__init__()
         self.setObjectName("code")
         self.setAccessibleName("The code that ran")
@@ -73,7 +73,7 @@ class CodeView(QAbstractScrollArea):
         self.listing: Listing | None = None
         self.hovered: Variable | None = None
         self._workings: Workings | None = None
-        self._chores, self._links = chores, links
+        self._background, self._links = background, links
         self._coloured: dict[tuple[str, ...], list[Line]] = {}
         self._wrapped: dict[tuple[str, ...], list[Row]] = {}
         self._advance = QFontMetricsF(font(TEXT_SIZE, mono=True)).horizontalAdvance("m")
@@ -90,7 +90,7 @@ class CodeView(QAbstractScrollArea):
             self.listing = listing
             if listing is not None and (source := listing.lines) not in self._coloured:
                 self._coloured[source] = [[(each, INK) for each in line] for line in source]
-                self._chores.submit(partial(coloured, source), partial(self._receive, source))
+                self._background.submit(partial(coloured, source), partial(self._receive, source))
             self._reveal()
         if self._pointer is not None:
             self._hover(self._pointer)

@@ -49,13 +49,13 @@ def _words(text: str, typeface: QFont, ink: QColor, width: float) -> Box:
 
 
 class FormulaView(Painted):
-    def __init__(self, chores: Worker, links: Links) -> None:
+    def __init__(self, background: Worker, links: Links) -> None:
         super().__init__()
         self.setAccessibleName("Formulas")
         self.setMouseTracking(True)
         self.objective = ""
         self.working: Working | None = Working()  # None while it is being worked out
-        self._chores, self._links, self._busy = chores, links, False
+        self._background, self._links, self._busy = background, links, False
         self._names: dict[str, QSvgRenderer] = {}
         self._key: tuple[Entry, ...] = ()
         self._placed: list[Placed] = []
@@ -88,7 +88,7 @@ class FormulaView(Painted):
             self._lay_out(working)
         elif not self._busy:
             self._busy = True
-            self._chores.submit(partial(_typeset_all, missing), self._receive)
+            self._background.submit(partial(_typeset_all, missing), self._receive)
             self.update()
 
     def _receive(self, drawings: dict[str, bytes]) -> None:

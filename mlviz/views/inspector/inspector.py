@@ -25,7 +25,7 @@ PAGE_MARGINS = (14, 10, 12, 4)
 
 class Inspector(QFrame):
     def __init__(
-        self, chores: Worker, links: Links, maths: MathsPage, scores: ScoresPage, data: DataPage
+        self, background: Worker, links: Links, maths: MathsPage, scores: ScoresPage, data: DataPage
     ) -> None:
         super().__init__()
         self.setObjectName("side")
@@ -33,7 +33,7 @@ class Inspector(QFrame):
         self.inside, self.scores = PanelStack(links), scores
         self.inside_page = scrolling(column(self.inside, margins=PAGE_MARGINS))
         self.scores_page = scrolling(column(self.scores, margins=PAGE_MARGINS))
-        self.maths, self.note = maths, NoteView(chores)
+        self.maths, self.note = maths, NoteView(background)
         self.tabs = QTabWidget(usesScrollButtons=False)
         pages = {
             "Inside": self.inside_page,
@@ -52,7 +52,7 @@ class Inspector(QFrame):
         self.column = column(self.tabs, row(*self._cards, margins=(8, 8, 8, 10)), gap=0)
         self.setLayout(self.column)
         # Until the user picks a tab, each algorithm opens on the one that shows it best.
-        self._tab_chosen = self._presenting = self.veiled = False
+        self._tab_chosen = self._presenting = self.concealed = False
         self.pages = dict(zip(TABS, pages.values(), strict=True))
         self.tabs.tabBarClicked.connect(self._remember_choice)
 
@@ -64,7 +64,7 @@ class Inspector(QFrame):
             "scores": page is self.scores_page,
             "workings": page is self.maths,
             **self.maths.wanted,
-            "lens": self.scores.lens,
+            "scoring": self.scores.scoring,
             "reference": self.scores.reference,
         }
 
@@ -107,7 +107,7 @@ class Inspector(QFrame):
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
         if not frame.request.hurried or frame.picture is None:
-            self._show(None if self.veiled else frame, glide_ms)
+            self._show(None if self.concealed else frame, glide_ms)
 
     def _show(self, frame: Frame | None, glide_ms: int | None) -> None:
         picture = frame.picture if frame else None

@@ -23,12 +23,12 @@ VIEWS = {"formulas": "Formulas", "variables": "Variables"}
 class MathsPage(QFrame):
     changed = Signal()  # what it wants of the next frame
 
-    def __init__(self, chores: Worker, links: Links, commands: Actions) -> None:
+    def __init__(self, background: Worker, links: Links, commands: Actions) -> None:
         super().__init__()
         self.setObjectName("page")
         self._links, self._commands = links, commands
         self.workings: Workings | None = None
-        self.formulas, self.code = FormulaView(chores, links), CodeView(chores, links)
+        self.formulas, self.code = FormulaView(background, links), CodeView(background, links)
         self.variables = VariablesView(links)
         self.switch = sized(ChoiceField("", VIEWS, self.show_view), 168)
         self.switch.setToolTip("Formulas or variables (V)")

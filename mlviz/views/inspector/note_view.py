@@ -11,8 +11,8 @@ from mlviz.views.workers import Worker
 class NoteView(MarkdownView):
     term_clicked = Signal(str)
 
-    def __init__(self, chores: Worker) -> None:
-        super().__init__(chores, "Note")
+    def __init__(self, background: Worker) -> None:
+        super().__init__(background, "Note")
         self.setToolTip("")
         self.document().setDocumentMargin(14)
         self.viewport().setMouseTracking(True)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mlviz.algorithms.settings import Number
 from mlviz.scene.words import number
-from mlviz.training.messages import Frame, Lens
+from mlviz.training.messages import Frame, Scoring
 from mlviz.training.naming import pane_names
 from mlviz.training.reference import Reference, fit_reference
 from mlviz.training.score_panels import comparison_table
@@ -32,12 +32,12 @@ PAGES = {"errors": "Errors", "threshold": "Threshold", "sweep": "Sweep"}
 
 
 class ScoresPage(QWidget):
-    changed = Signal()  # the lens or the reference
+    changed = Signal()  # the scoring or the reference
 
-    def __init__(self, workspace: Workspace, studies: Worker, links: Links) -> None:
+    def __init__(self, workspace: Workspace, scorer: Worker, links: Links) -> None:
         super().__init__()
-        self._workspace, self._studies = workspace, studies
-        self.lens = Lens()
+        self._workspace, self._scorer = workspace, scorer
+        self.scoring = Scoring()
         self.reference: Reference | None = None
         self._fitting: RunSpec | None = None
         self._unwanted = Event()  # the fit under way
@@ -55,7 +55,7 @@ class ScoresPage(QWidget):
         self.check = QCheckBox("Check against scikit-learn")
         self.check.setToolTip("Fit scikit-learn's version, and draw it over this one.")
         self.verdict = Readout(font(13), lines=3)
-        self.panels, self.sweep = PanelStack(links), SweepView(workspace, studies, links)
+        self.panels, self.sweep = PanelStack(links), SweepView(workspace, scorer, links)
         parts = (
             self.pages,
             self._detection,
@@ -77,15 +77,15 @@ class ScoresPage(QWidget):
         self.sweep.cancel()
         self._unwanted.set()
 
-    def look_through(self, lens: Lens) -> None:
-        self.lens = lens
+    def show_scoring(self, scoring: Scoring) -> None:
+        self.scoring = scoring
         self._lay_out()
         self.changed.emit()
 
     def show_frame(self, frame: Frame | None, glide_ms: int | None) -> None:
         picture = frame.picture if frame else None
         panels = picture.score_panels if picture else ()
-        if frame and frame.request.comparing and panels and self.lens.page == "errors":
+        if frame and frame.request.comparing and panels and self.scoring.page == "errors":
             metrics = [pane.picture.metrics if pane.picture else {} for pane in frame.panes]
             names, focus = pane_names(frame.request.specs), frame.request.focus
             panels = comparison_table(names, metrics, focus), *panels
@@ -96,15 +96,15 @@ class ScoresPage(QWidget):
             self._lay_out()
 
     def _change(self, **changes: Any) -> None:
-        self.look_through(replace(self.lens, **changes))
+        self.show_scoring(replace(self.scoring, **changes))
 
     def _show_algorithm(self) -> None:
-        needs = self._workspace.needs
-        self._checkable = needs in ("classes", "values")
+        kind = self._workspace.kind
+        self._checkable = kind in ("classes", "values")
         self.pages.setVisible(self._checkable)
-        self.pages.buttons["threshold"].setVisible(needs == "classes")
+        self.pages.buttons["threshold"].setVisible(kind == "classes")
         self.check.setChecked(self.check.isChecked() and self._checkable)
-        self.lens = Lens(self.lens.page if needs == "classes" else "errors")
+        self.scoring = Scoring(self.scoring.page if kind == "classes" else "errors")
         self._follow_edit()
 
     def _follow_edit(self) -> None:
@@ -112,14 +112,14 @@ class ScoresPage(QWidget):
         present = np.flatnonzero(np.bincount(points.y)).tolist()
         self.positive.set_options({k: points.class_names[k] for k in present})
         self.positive.show_value(
-            self.lens.positive if self.lens.positive in present else max(present, default=0)
+            self.scoring.positive if self.scoring.positive in present else max(present, default=0)
         )
         self._check()
 
     def _lay_out(self) -> None:
-        page, threshold = self.lens.page, self.lens.threshold
+        page, threshold = self.scoring.page, self.scoring.threshold
         self.pages.show_value(page)
-        self._detection.setVisible(self._workspace.needs == "classes" and page != "sweep")
+        self._detection.setVisible(self._workspace.kind == "classes" and page != "sweep")
         self.threshold.setVisible(page == "threshold")
         self.threshold.show_value("usual" if threshold is None else float(f"{threshold:.4g}"))
         self.reset.setVisible(threshold is not None)
@@ -141,7 +141,7 @@ class ScoresPage(QWidget):
             self._fitting, self._refusal = self._workspace.spec, ""
             self._unwanted.clear()
             fit = partial(fit_reference, self._fitting, self._unwanted.is_set)
-            self._studies.submit(fit, self._receive)
+            self._scorer.submit(fit, self._receive)
 
     def _receive(self, answer: Reference | str) -> None:
         self._fitting = None

@@ -20,9 +20,9 @@ INVITATION = (
 
 
 class SweepView(QWidget):
-    def __init__(self, workspace: Workspace, studies: Worker, links: Links) -> None:
+    def __init__(self, workspace: Workspace, scorer: Worker, links: Links) -> None:
         super().__init__()
-        self._workspace, self._studies = workspace, studies
+        self._workspace, self._scorer = workspace, scorer
         self.sweep: Sweep | None = None
         self._cancelled = Event()
         self._cancelled.set()
@@ -73,7 +73,7 @@ class SweepView(QWidget):
             cancelled.set()
         else:
             job = partial(sweep.advanced, cancelled.is_set)
-            self._studies.submit(job, partial(self._receive, cancelled))
+            self._scorer.submit(job, partial(self._receive, cancelled))
         self._show()
 
     def _forget(self) -> None:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from mlviz.data.kinds import kind_of
 from mlviz.lessons.lesson import Lesson, Script, Slide
-from mlviz.training.spec import kind_of
-from mlviz.views.director import Director
+from mlviz.views.run_controller import RunController
 from mlviz.views.workspace import Workspace
 
 
@@ -26,9 +26,9 @@ class Deck(QObject):
     changed = Signal()
     edited = Signal()
 
-    def __init__(self, workspace: Workspace, director: Director) -> None:
+    def __init__(self, workspace: Workspace, runs: RunController) -> None:
         super().__init__(workspace)
-        self._workspace, self._director = workspace, director
+        self._workspace, self._runs = workspace, runs
         self.history = QUndoStack(workspace.history)
         self.order, self.title, self.summary = Order(), "", ""
         self._drafts: dict[Slide, Slide] = {}
@@ -45,7 +45,7 @@ class Deck(QObject):
     def lesson(self) -> Lesson:
         self._keep_draft()
         slides = tuple(replace(slide, draft=self._drafts.get(slide)) for slide in self.order.slides)
-        slides = slides or (self._director.capture(),)
+        slides = slides or (self._runs.capture(),)
         shown = {kind_of(slide.data) for slide in slides}
         others = tuple(m for m in self._workspace.own_materials if kind_of(m) not in shown)
         return Lesson(slides, self.title, self.summary, self.order.current, others)
@@ -62,9 +62,7 @@ class Deck(QObject):
             self._drafts = {each: each.draft for each in lesson.slides if each.draft}
             if len(lesson.slides) > 1 or slide.script != Script() or slide.draft:
                 self.order = Order(lesson.slides, lesson.current)
-            self._director.show(
-                slide.draft or slide, bool(slide.script.question), lesson.other_data
-            )
+            self._runs.show(slide.draft or slide, bool(slide.script.question), lesson.other_data)
         self.changed.emit()
 
     def go_to(self, current: int) -> None:
@@ -80,16 +78,16 @@ class Deck(QObject):
         """What has been changed on screen belongs to the new slide, and not to the one before."""
         self._drop_draft()
         slides, after = self.order.slides, self.order.current + bool(self.order.slides)
-        self._push((*slides[:after], self._director.capture(), *slides[after:]), after)
+        self._push((*slides[:after], self._runs.capture(), *slides[after:]), after)
 
     def update(self) -> None:
         if self.slide is not None:
             self._drop_draft()
-            self._replace(replace(self._director.capture(), script=self.slide.script))
+            self._replace(replace(self._runs.capture(), script=self.slide.script))
 
     def write(self, script: Script) -> None:
         if self.slide is None:
-            self._push((replace(self._director.capture(), script=script),), 0)
+            self._push((replace(self._runs.capture(), script=script),), 0)
         elif script != self.slide.script:
             self._replace(replace(self.slide, script=script))
 
@@ -114,7 +112,7 @@ class Deck(QObject):
         self.order = order
         if show and self.slide is not None:
             draft = self._drafts.get(self.slide)
-            self._director.show(draft or self.slide, bool(self.slide.script.question) and not draft)
+            self._runs.show(draft or self.slide, bool(self.slide.script.question) and not draft)
         self.changed.emit()
 
     def revert_to(self, order: Order) -> None:
@@ -133,7 +131,7 @@ class Deck(QObject):
     def _keep_draft(self) -> None:
         self._drop_draft()
         if self.slide is not None and self.departed:
-            self._drafts[self.slide] = self._director.capture()
+            self._drafts[self.slide] = self._runs.capture()
 
     def _replace(self, new: Slide) -> None:
         self._push(

@@ -54,13 +54,13 @@ def _typeset_or_not(latex: str) -> bytes | None:
 
 
 class MarkdownView(QTextEdit):
-    def __init__(self, chores: Worker, name: str) -> None:
+    def __init__(self, background: Worker, name: str) -> None:
         super().__init__(readOnly=True)
         named(self, name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._sealed, self._chores, self.text = SealedDocument(self), chores, ""
+        self._sealed, self._background, self.text = SealedDocument(self), background, ""
         self._sealed.setDocumentMargin(0)
         self.setDocument(self._sealed)
 
@@ -69,7 +69,7 @@ class MarkdownView(QTextEdit):
         formulas = FORMULA.findall(text)
         self._lay_out(text, [None] * len(formulas))
         if formulas:
-            self._chores.submit(partial(_typeset_all, formulas), partial(self._lay_out, text))
+            self._background.submit(partial(_typeset_all, formulas), partial(self._lay_out, text))
 
     def restyle(self) -> None:
         self.show_notes(self.text)
@@ -119,8 +119,8 @@ class MarkdownView(QTextEdit):
 class NotesView(MarkdownView):
     """A slide's, as tall as they need."""
 
-    def __init__(self, chores: Worker) -> None:
-        super().__init__(chores, "Notes")
+    def __init__(self, background: Worker) -> None:
+        super().__init__(background, "Notes")
         self.setObjectName("notes")
 
     def resizeEvent(self, event: QResizeEvent) -> None:

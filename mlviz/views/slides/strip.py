@@ -7,8 +7,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QWidget
 
 from mlviz.data.drawing import Drawing
+from mlviz.data.kinds import SourcedData
 from mlviz.data.objective import Objective
-from mlviz.lessons.lesson import Material
 from mlviz.views.actions import Actions
 from mlviz.views.controls.thumbnails import points_picture, surface_picture
 from mlviz.views.icons import icon
@@ -22,7 +22,7 @@ EMPTY = "No slides yet. Set the screen up as you want it, and capture it with Ct
 
 
 @lru_cache(maxsize=64)
-def _picture(data: Material) -> QIcon:
+def _picture(data: SourcedData) -> QIcon:
     if isinstance(data, Drawing):
         return QIcon(points_picture(data.points))
     return (

@@ -59,7 +59,7 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 ALGORITHM = Algorithm(
     id="discriminant-analysis",
     fit=fit,
-    needs="classes",
+    kind="classes",
     params=Params,
     objection=objection,
     uses_distance=True,

@@ -53,7 +53,7 @@ def learned(now: Now) -> dict[str, Any]:
 ALGORITHM = Algorithm(
     id="naive-bayes",
     fit=fit,
-    needs="classes",
+    kind="classes",
     params=Params,
     objection=objection,
     scratch=("log_p", "log_likelihood", "log_joint", "posterior", "epsilon"),

@@ -85,7 +85,7 @@ def suggest_rates(surface: Objective) -> dict[str, float]:
 ALGORITHM = Algorithm(
     id="optimizers",
     fit=fit,
-    needs="objective",
+    kind="objective",
     params=Params,
     uses_distance=True,
     carries_on=True,

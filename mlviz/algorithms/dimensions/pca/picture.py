@@ -44,7 +44,7 @@ def draw(now: Now) -> Scene:
         tuple(figures),
         partial(_probe, now),
         handles=dial.handles() if dial else None,
-        stage=((projection(now),),) if now.data.is_slice else (),
+        columns=((projection(now),),) if now.data.is_slice else (),
     )
 
 

@@ -62,7 +62,7 @@ def reference(data: Matrix, params: Params) -> tuple[Estimator, ...]:
 ALGORITHM = Algorithm(
     id="svd",
     tagline="Factors any matrix into a rotation, a scaling and another rotation.",
-    needs="matrix",
+    kind="matrix",
     params=Params,
     fit=fit,
     scratch=("R",),

@@ -16,7 +16,7 @@ from mlviz.scene.panels import Bar, Bars, Bitmap, Gallery, Grid, Panel, Plot, Ti
 from mlviz.scene.scene import Scene
 from mlviz.scene.words import number, percent
 
-Stage: TypeAlias = tuple[tuple[Panel, ...], ...]
+Columns: TypeAlias = tuple[tuple[Panel, ...], ...]
 
 MOST_SHOWN = 200  # rows or columns of a grid
 MOST_BARS = 10
@@ -33,9 +33,9 @@ LETTER = (
 
 
 def draw(now: Now) -> Scene:
-    stage = _planar_stage(now) if is_planar(now.data) else _sum_stage(now)
+    columns = _planar_columns(now) if is_planar(now.data) else _sum_columns(now)
     figures = (("Rank", str(min(len(now.state.S), now.state.rank))),)
-    return Scene(panels=partial(panels, now), figures=figures, stage=stage)
+    return Scene(panels=partial(panels, now), figures=figures, columns=columns)
 
 
 def _own_matrix(data: Matrix) -> Grid:
@@ -62,7 +62,7 @@ def _grid(key: str, title: str, values: Floats, scale: float, touched: bool = Fa
     )
 
 
-def _planar_stage(now: Now) -> Stage:
+def _planar_columns(now: Now) -> Columns:
     state, (U, s, Vt) = now.state, factors(now.state)
     grids = [_own_matrix(now.data)]
     s[state.rank :] = 0
@@ -118,7 +118,7 @@ def _plane(now: Now) -> Plot:
     )
 
 
-def _sum_stage(now: Now) -> Stage:
+def _sum_columns(now: Now) -> Columns:
     data, (U, s, Vt) = now.data, factors(now.state)
     shown = slice(None if data.photo else MOST_SHOWN)
     A, U, Vt = data.values[shown, shown], U[shown], Vt[:, shown]

@@ -69,7 +69,7 @@ def draw(now: Now) -> Scene:
         partial(_probe, now),
         sides(now.data),
         Handles("follow", now.data.xy[[point.row]], is_start=False, value=lambda xy: tuple(xy[0])),
-        stage=((map_plot(now, point),),),
+        columns=((map_plot(now, point),),),
     )
 
 

@@ -98,7 +98,7 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 ALGORITHM = Algorithm(
     id="svm",
     fit=fit,
-    needs="classes",
+    kind="classes",
     params=Params,
     objection=objection,
     uses_distance=True,

@@ -37,9 +37,9 @@ def draw(now: Now) -> Scene:
         marks.append(
             Dots("pair", pair, "accent", "ring", 27, ("i", "j"), legend="this step's pair")
         )
-    stage = ((lifted_view(now, machine, support),),) if now.params.lift else ()
+    columns = ((lifted_view(now, machine, support),),) if now.params.lift else ()
     panels, probe = partial(_panels, now, shown), partial(_probe, now, shown)
-    return Scene(tuple(marks), panels, tuple(figures), probe, stage=stage)
+    return Scene(tuple(marks), panels, tuple(figures), probe, columns=columns)
 
 
 def is_linear(now: Now) -> bool:

@@ -47,7 +47,7 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 ALGORITHM = Algorithm(
     id="knn",
     fit=fit,
-    needs="classes",
+    kind="classes",
     params=Params,
     objection=objection,
     uses_distance=True,

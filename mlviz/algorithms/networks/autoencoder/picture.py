@@ -57,7 +57,7 @@ def draw(now: Now) -> Scene:
         ),
         partial(_probe, now),
         _by_code(now),
-        stage=((_code_plot(now),),) if data.points.image_shape else (),
+        columns=((_code_plot(now),),) if data.points.image_shape else (),
     )
 
 

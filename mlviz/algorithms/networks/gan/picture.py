@@ -49,7 +49,7 @@ def draw(now: Now) -> Scene:
         ),
         lambda xy: f"looks {percent(realness(state, data.from_canvas(xy[None]))[0])} real",
         Grouping(data.points.ids, np.zeros(len(data.points), dtype=int), ("real",)),
-        stage=((_pictures(now),),) if data.points.image_shape else (),
+        columns=((_pictures(now),),) if data.points.image_shape else (),
     )
 
 
@@ -111,7 +111,7 @@ def _sheet(now: Now) -> Plot:
     lines = np.stack(np.meshgrid(along, across))
     noise = np.concatenate([lines, lines[::-1]], axis=1).reshape(NOISE, -1)
     paths = _on_canvas(now, now.state.G(noise)).reshape(-1, len(along), 2)
-    real = _on_canvas(now, compared(now.state))
+    real = _on_canvas(now, now.state.X[:, compared(now.state)])
     marks = (
         Dots("real", real, 0, "dot", 3),
         Dots("crossings", paths[:11, ::5].reshape(-1, 2), 1, "dot", 4, glide=True),

@@ -47,7 +47,7 @@ def draw(now: Now) -> Scene:
         partial(panels, now, wiring),
         (("Epoch", f"{now.state.epoch:,}"),),
         probe,
-        stage=(galleries(now),) if shows_pictures(now) else (),
+        columns=(galleries(now),) if shows_pictures(now) else (),
     )
 
 

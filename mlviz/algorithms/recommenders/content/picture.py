@@ -25,7 +25,7 @@ def draw(now: Now) -> Scene:
     return Scene(
         panels=partial(inside, now),
         figures=board.figures(data, state.model.fitted) if state.phase == "rank" else (),
-        stage=((ratings,), (features(now), *ranking)),
+        columns=((ratings,), (features(now), *ranking)),
         describe=board.describer(data),
     )
 

@@ -43,7 +43,7 @@ def draw(now: Now) -> Scene:
     return Scene(
         panels=lambda: (similar_users(now), similar_items(now), predictions_plot(now)),
         figures=board.figures(data, fitted(now)),
-        stage=(
+        columns=(
             (ratings, parameters(now, *worked)) if tabulated else (ratings,),
             (factor_map(now), recommendations(now)),
         ),

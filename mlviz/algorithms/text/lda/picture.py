@@ -23,7 +23,7 @@ def draw(now: Now) -> Scene:
     return Scene(
         panels=partial(topic_bars, now),
         figures=(("Iteration", str(iterations(now))),),
-        stage=(
+        columns=(
             (documents(now, cell), responsibilities(now, cell))
             if tiny
             else (documents(now, cell),),

@@ -31,17 +31,17 @@ WORD = 4  # the words' colour, dark enough to read
 
 def draw(now: Now) -> Scene:
     state = now.state
-    stage: tuple[tuple[Panel, ...], ...]
+    columns: tuple[tuple[Panel, ...], ...]
     if "U_k" in state:
         inputs = (matrix(now),) if is_tiny(state.X) else ()
         main = documents(now) if "cosines" in state else low_rank(now)
-        stage = (*inputs, main), (concept_map(now),)
+        columns = (*inputs, main), (concept_map(now),)
     else:
-        stage = (documents(now),), (matrix(now),)
+        columns = (documents(now),), (matrix(now),)
     return Scene(
         panels=partial(_panels, now),
         figures=(("Vocabulary", f"{len(state.X.words):,}"),),
-        stage=stage,
+        columns=columns,
         describe=describer(now.data),
     )
 

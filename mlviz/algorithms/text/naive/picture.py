@@ -29,19 +29,19 @@ COUNTING = "prior", "count_words"
 
 def draw(now: Now) -> Scene:
     state, classifying = now.state, "scores" in now.state
-    stage: tuple[tuple[Panel, ...], ...]
+    columns: tuple[tuple[Panel, ...], ...]
     if classifying:
         inputs = (documents(now),) if is_tiny(state.X) else ()
-        stage = (message(now), waterfall(now)), (*inputs, table(now, False), posteriors(now))
+        columns = (message(now), waterfall(now)), (*inputs, table(now, False), posteriors(now))
     elif state.phase == "smooth" and is_tiny(state.X):
-        stage = (documents(now),), (table(now, True), table(now, False))
+        columns = (documents(now),), (table(now, True), table(now, False))
     else:
-        stage = (documents(now),), (table(now, state.phase in COUNTING),)
+        columns = (documents(now),), (table(now, state.phase in COUNTING),)
     tested = [("Test accuracy", number(each)) for each in scores_on_test_set(now).values()]
     return Scene(
         panels=lambda: (documents(now), ratios(now)) if classifying else (ratios(now),),
         figures=(*tested, ("Vocabulary", f"{len(state.X.words):,}")),
-        stage=stage,
+        columns=columns,
         describe=describer(now.data),
     )
 

@@ -55,7 +55,7 @@ def probabilities(now: Now, X: Floats) -> Floats:
 ALGORITHM = Algorithm(
     id="adaboost",
     fit=fit,
-    needs="classes",
+    kind="classes",
     params=Params,
     objection=lambda data, params: too_much(data, params.n_estimators, 1),
     scratch=("votes",),

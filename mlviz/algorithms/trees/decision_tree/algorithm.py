@@ -89,7 +89,7 @@ def learned(now: Now) -> dict[str, Any]:
 ALGORITHM = Algorithm(
     id="decision-tree",
     fit=fit,
-    needs="classes",
+    kind="classes",
     params=Params,
     objection=objection,
     scratch=("parent", "left", "right", "p_left", "gains", "children", "goes_left", "alphas"),

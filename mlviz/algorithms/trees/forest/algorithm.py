@@ -64,7 +64,7 @@ def objection(data: Sample, params: Params) -> str:
 ALGORITHM = Algorithm(
     id="random-forest",
     fit=fit,
-    needs="classes",
+    kind="classes",
     params=Params,
     objection=objection,
     scratch=("votes", "oob_votes", "oob_trees", "h", "f_oob"),

@@ -82,7 +82,7 @@ def picture_job(parts: tuple[QWidget, ...], path: Path) -> Callable[[], None]:
     return write
 
 
-class Easel(QWidget):
+class OffscreenStage(QWidget):
     """A stage that is never on screen, with an engine of its own."""
 
     def __init__(self, slide: Slide) -> None:
@@ -105,13 +105,13 @@ class Easel(QWidget):
         self.stage.show_home(slide.view.viewport)
 
     def show_step(self, step: int) -> Generator[Callable[[], Any], Any, Frame]:
-        """Part of an errand."""
+        """Part of a task."""
         slide = self._slide
         while True:
             view, commands = self.stage.canvas.viewport_spec, (*self._commands, Seek(step))
             request = Request(
                 slide.specs, view, slide.focus, commands, False, SLICE_SECONDS, False, False,
-                lens=slide.view.lens, pin=slide.pin,
+                scoring=slide.view.scoring, pin=slide.pin,
             )  # fmt: skip
             self._commands = ()
             frame: Frame = yield partial(self._engine.serve, request)

@@ -18,7 +18,7 @@ from mlviz.training.scores import classifies
 LEGEND = "pinned run"
 
 
-class Ghost:
+class PinnedRun:
     def __init__(self, pin: Pin, run: Run) -> None:
         self.pin, self._algorithm, self._loss = pin, run.spec.algorithm, run.spec.loss
         self._run: Run | None = run

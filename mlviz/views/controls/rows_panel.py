@@ -10,7 +10,7 @@ from mlviz.views.widgets import column, label, row, text_button
 from mlviz.views.workspace import Workspace
 
 
-class MaterialPanel(QWidget):
+class RowsPanel(QWidget):
     edit_asked = Signal()
     open_asked = Signal()
 
@@ -36,7 +36,7 @@ class MaterialPanel(QWidget):
         workspace, data = self._workspace, self._workspace.data
         if workspace.uses_canvas:
             return
-        offered = {name: s.title for name, s in samples().items() if s.kind == workspace.kind}
+        offered = {name: s.title for name, s in samples().items() if s.kind == workspace.data_kind}
         chosen = next((name for name, title in offered.items() if title == data.title), None)
         self.samples.set_options(offered)
         self.samples.show_value(chosen)
@@ -44,6 +44,8 @@ class MaterialPanel(QWidget):
         self._count.setText(data.extent)
         self._title.setText(data.title)
         self._title.setVisible(chosen is None)
-        self.open.setText("Open a picture…" if workspace.kind == "matrix" else "Open your own…")
+        self.open.setText(
+            "Open a picture…" if workspace.data_kind == "matrix" else "Open your own…"
+        )
         self.test_share.setVisible(workspace.algorithm.has_test_set)
         self.test_share.show_value(round(100 * workspace.test_share))

@@ -8,7 +8,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from mlviz.algorithms.moment import Ending
-from mlviz.lessons.lesson import Material, Slide, View
+from mlviz.data.kinds import SourcedData
+from mlviz.lessons.lesson import Slide, View
 from mlviz.scene.panels import Bitmap, Changes, Tip
 from mlviz.training.messages import MOST_PANES, Frame, Pin
 from mlviz.training.run import END, Edit, Journal
@@ -19,14 +20,14 @@ if TYPE_CHECKING:
 LARGE_FEATURE = 10
 
 
-class Director(QObject):
-    veil_changed = Signal()
+class RunController(QObject):
+    concealed_changed = Signal()
 
     def __init__(self, window: "Window") -> None:
         super().__init__(window)
         self._window, self._workspace, self._player = window, window.workspace, window.player
         self.pin: Pin | None = None
-        self.veiled = False  # a slide's question is open, so its result is hidden
+        self.concealed = False  # a slide's question is open, so its result is hidden
         self._arriving: Slide | None = None  # shown, but not yet computed as far as its step
         self._arranged: object = None
         self._fitted: object = None
@@ -50,9 +51,9 @@ class Director(QObject):
             commands.finish: partial(player.seek, END),
         }
         for action, move in moves.items():
-            action.triggered.connect(lambda: self.unveil())
+            action.triggered.connect(lambda: self.reveal())
             action.triggered.connect(lambda _=False, move=move: move())
-        self._window.transport.timeline.scrubbed.connect(lambda _: self.unveil())
+        self._window.transport.timeline.scrubbed.connect(lambda _: self.reveal())
         commands.step_into.triggered.connect(lambda: self._window.inspector.show_tab("maths"))
         commands.reseed.triggered.connect(lambda: workspace.set_seed(workspace.seed + 1))
         commands.pin.triggered.connect(self._toggle_pin)
@@ -107,46 +108,50 @@ class Director(QObject):
             window.inspector.tab,
             self._player.speed,
             marked,
-            window.scores.lens,
+            window.scores.scoring,
             window.links.row,
         )
         return Slide(
             self._workspace.material, journals, self._workspace.focus, step, self.pin, view
         )
 
-    def show(self, slide: Slide, veiled: bool = False, others: tuple[Material, ...] = ()) -> None:
+    def show(
+        self, slide: Slide, concealed: bool = False, others: tuple[SourcedData, ...] = ()
+    ) -> None:
         window, player, view = self._window, self._player, slide.view
         with player.batched():
             self.showing = True
             self._workspace.set_up(slide, others)
             self.showing = False
-            self._set_veil(veiled)
-            self._arriving = None if veiled else slide
+            self._conceal(concealed)
+            self._arriving = None if concealed else slide
             window.stage.show_home(view.viewport)
             window.inspector.show_tab(view.tab)
             window.commands.mark_mistakes.setChecked(view.mistakes)
             window.transport.set_speed(view.speed or self._workspace.example.speed)
-            window.scores.look_through(view.lens)
+            window.scores.show_scoring(view.scoring)
             window.links.pick(view.row)
-            if view.lens.page == "sweep":
+            if view.scoring.page == "sweep":
                 window.scores.sweep.begin(slide.script.controls)
             self._set_pin(slide.pin)
             seen = window.canvas.viewport_spec
             player.start_afresh(
                 self._workspace.specs(), self._workspace.focus, seen, slide.journals
             )
-            player.seek(0 if veiled else slide.step)
+            player.seek(0 if concealed else slide.step)
 
-    def unveil(self, step: int | None = None) -> None:
+    def reveal(self, step: int | None = None) -> None:
         self._arriving = None
-        if self.veiled:
-            self._set_veil(False)
+        if self.concealed:
+            self._conceal(False)
             self._player.update() if step is None else self._player.seek(step)
 
-    def _set_veil(self, veiled: bool) -> None:
-        window, self.veiled = self._window, veiled
-        window.inspector.veiled = window.transport.timeline.veiled = window.stage.veiled = veiled
-        self.veil_changed.emit()
+    def _conceal(self, concealed: bool) -> None:
+        window, self.concealed = self._window, concealed
+        window.inspector.concealed = window.transport.timeline.concealed = (
+            window.stage.concealed
+        ) = concealed
+        self.concealed_changed.emit()
 
     def _show_algorithm(self) -> None:
         window, workspace = self._window, self._workspace
@@ -157,7 +162,7 @@ class Director(QObject):
             action.setEnabled(panes > 1)
         window.inspector.show_algorithm(workspace.algorithm)
         self._offer_sample(0)
-        arranged = workspace.kind, [pane.algorithm for pane in workspace.panes]
+        arranged = workspace.data_kind, [pane.algorithm for pane in workspace.panes]
         if arranged != self._arranged:
             self._arranged = arranged
             window.stage.arrange()
@@ -166,7 +171,7 @@ class Director(QObject):
         window, workspace, player = self._window, self._workspace, self._player
         with player.batched():
             self._arriving = None
-            self._set_veil(False)
+            self._conceal(False)
             window.links.clear()
             window.stage.arrange()
             window.transport.set_speed(workspace.example.speed)
@@ -253,8 +258,8 @@ class Director(QObject):
         self._workspace.load(replace(self._workspace.drawing, points=points.without(spare)), False)
 
     def _change_settings(self, changes: Changes) -> None:
-        if "lens" in changes:
-            self._window.scores.look_through(changes["lens"])
+        if "scoring" in changes:
+            self._window.scores.show_scoring(changes["scoring"])
             return
         if not changes.keys() <= self._workspace.values.keys():
             return  # the panel is still that of the pane or algorithm before
