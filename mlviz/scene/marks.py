@@ -37,6 +37,7 @@ class Mark:
     key: str
     _: KW_ONLY
     legend: str = ""
+    hint: str = ""  # invites an action: after the legend on screen, and left out of exports
 
 
 @dataclass(frozen=True, eq=False)

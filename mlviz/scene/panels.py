@@ -1,7 +1,7 @@
 """The closed set of panels that show an algorithm's insides."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NamedTuple
 
 from mlviz.arrays import Bools, Bounds, Floats, Ints
@@ -33,8 +33,10 @@ class Tip:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    key: str
+    key: str  # short and stable, since users type it to export the panel
     title: str
+    _: KW_ONLY
+    hint: str = ""  # invites an action, so it is shown on screen and left out of exports
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,9 @@ class Plot(Panel):
     height: int = 180
     ticks: bool = True  # False where the coordinates mean nothing
     x_ticks: bool = True  # False where only the heights mean something
+    y_ticks: bool = True
     log_x: bool = False  # the x coordinates are logarithms, and their ticks show 10 to that power
+    log_y: bool = False
     # Both are given a place, and run on the GUI thread, so they must be quick.
     drag: Callable[[Floats], Changes] | None = None
     probe: Callable[[Floats], Tip] | None = None

@@ -27,7 +27,6 @@ from mlviz.training.messages import (
     Progress,
     Request,
     Restart,
-    Scoring,
     Seek,
 )
 from mlviz.training.picture import make_picture
@@ -273,9 +272,8 @@ class Engine:
                 rivals = (other.run.moment(position) for other in self._lanes if other.last >= 0)
                 now = replace(now, rivals=tuple(rivals))
             if n != request.focus:
-                request = replace(
-                    request, panels=False, workings=False, hovered="", scoring=Scoring()
-                )
+                usual = replace(request.scoring, threshold=None)
+                request = replace(request, panels=False, workings=False, hovered="", scoring=usual)
             picture = make_picture(
                 run, now, request, finer, self._pinned, self._sampler, fine, stop
             )

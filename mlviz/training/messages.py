@@ -78,7 +78,7 @@ class Pin:
 class Scoring:
     """How the model is scored. None of it changes the training."""
 
-    page: str = "errors"  # or "threshold", or "sweep"
+    page: str = "errors"  # or "threshold", "sweep", or "all" for the panels of the first two
     positive: int | None = None  # the class to detect
     threshold: float | None = None
 

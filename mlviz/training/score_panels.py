@@ -19,6 +19,9 @@ PART_NAMES = {"": "Training", "test_": "Test set"}
 PART_ROLES: dict[str, Role] = {"": "muted", "test_": "ink"}
 METRIC_NAMES = {"r2": "R²", "mse": "Mean squared error", "rmse": "RMSE", "bic": "BIC", "aic": "AIC"}
 MOST_DOTS = 2000
+# The page of the Scores tab that holds each panel.
+PAGE_OF = dict.fromkeys(("panes", "metrics", "confusion", "test-confusion", "truth"), "errors")
+PAGE_OF |= dict.fromkeys(("f1", "roc", "rates"), "threshold")
 Row = tuple[str, ...]
 
 
@@ -36,17 +39,18 @@ def metrics_table(now: AnyMoment, metrics: dict[str, float], more: tuple[Row, ..
 
 def classifier_panels(detector: Detector, scores: Scores, scoring: Scoring) -> tuple[Panel, ...]:
     data, rows = detector.now.data, _detection_rows(detector, scores.predictions)
-    if scoring.page == "threshold":
+    panels: list[Panel] = []
+    if scoring.page != "threshold":
+        table = metrics_table(detector.now, scores.metrics, rows)
+        title = f"At this step, with {detector.name} as the positive class"
+        panels += [
+            replace(table, title=title),
+            *(_confusion(*part, data, scores.predictions) for part in parts(data).items()),
+        ]
+    if scoring.page != "errors":
         table = Table("rates", f"Detecting {detector.name}", _header(data), rows)
-        return _f1_plot(detector, scoring), _roc_plot(detector, scoring), table
-    table = metrics_table(detector.now, scores.metrics, rows)
-    return (
-        replace(table, title=f"At this step, with {detector.name} as the positive class"),
-        *(
-            _confusion(prefix, data, rows, scores.predictions)
-            for prefix, rows in parts(data).items()
-        ),
-    )
+        panels += [_f1_plot(detector, scoring), _roc_plot(detector, scoring), table]
+    return tuple(panels)
 
 
 def _header(data: Sample) -> Row:
@@ -73,7 +77,7 @@ def _detection_rows(detector: Detector, predictions: Ints) -> tuple[Row, ...]:
     return *rows, ("Area under ROC", *areas)
 
 
-def _confusion(prefix: str, data: Sample, rows: Bools, predictions: Ints) -> Grid:
+def _confusion(prefix: str, rows: Bools, data: Sample, predictions: Ints) -> Grid:
     points, classes = data.points, np.unique(data.points.y)
     true, predicted = np.searchsorted(classes, [points.y[rows], predictions[rows]])
     counts = np.zeros((len(classes), len(classes)), dtype=int)
@@ -81,13 +85,14 @@ def _confusion(prefix: str, data: Sample, rows: Bools, predictions: Ints) -> Gri
     shares = np.sqrt(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
     names = tuple(points.class_names[k] for k in classes)
     return Grid(
-        f"{prefix}confusion",
-        f"{PART_NAMES[prefix]}: true class down, predicted across. Click a cell.",
+        "test-confusion" if prefix else "confusion",
+        f"{PART_NAMES[prefix]}: true class down, predicted across",
         0.8 * shares * (2 * np.eye(len(classes)) - 1),
         lambda row, column: f"{counts[row, column]:,}",
         names,
         names,
         members=lambda row, column: points.ids[rows][(true == row) & (predicted == column)],
+        hint="click a cell",
     )
 
 
@@ -118,12 +123,13 @@ def _f1_plot(detector: Detector, scoring: Scoring) -> Plot:
         marks.append(Lines("threshold", upright, "accent", 3, legend=f"threshold {number(level)}"))
     return Plot(
         "f1",
-        "F1 against the threshold. Drag it.",
+        "F1 against the threshold",
         tuple(marks),
         Bounds.around(np.array([[low, 0], [high, 1]]), 0.03),
         detector.quantity,
         "F1",
         height=155,
+        hint="drag the threshold",
         drag=_moves_threshold(scoring, lambda xy: round(float(np.clip(xy[0], low, high)), 3)),
     )
 

@@ -36,6 +36,10 @@ def rates_at(scores: Floats, actual: Bools, thresholds: Floats) -> dict[str, Flo
     return rates(tp, fp, int(actual.sum()), int((~actual).sum()))
 
 
+def area_under(path: Floats) -> float:
+    return float(np.trapezoid(path[:, 1], path[:, 0]))
+
+
 @dataclass(frozen=True, eq=False)
 class Roc:
     thresholds: Floats  # falling
@@ -50,7 +54,7 @@ class Roc:
 
     @property
     def area(self) -> float:
-        return float(np.trapezoid(self.path[:, 1], self.path[:, 0]))
+        return area_under(self.path)
 
     def threshold_near(self, xy: Floats) -> float:
         """Midway between two scores, so that the boundary runs between the points."""

@@ -22,8 +22,8 @@ class PanelPlot(PlotView):
         self.text_size = 13 if large else 11
 
     def show_panel(self, panel: Plot, glide_ms: int | None) -> None:
-        self.panel, self.log_x = panel, panel.log_x
-        self.has_ticks = panel.ticks and panel.x_ticks, panel.ticks
+        self.panel, self.is_log = panel, (panel.log_x, panel.log_y)
+        self.has_ticks = panel.ticks and panel.x_ticks, panel.ticks and panel.y_ticks
         self.legend, self.axis_labels = entries(panel.marks), (panel.x_label, panel.y_label)
         if not self._large and px(panel.height) != self.height():
             sized(self, height=panel.height)
@@ -36,7 +36,7 @@ class PanelPlot(PlotView):
         panel, bounds, top = self.panel, self.panel.bounds, 5.0
         if self.legend:
             top = Legend(self.legend, self.extent.width(), self.text_size).size.height() + 2
-        left = 41 * panel.ticks + (10 if panel.ticks else 16) * bool(panel.y_label) + 1
+        left = 41 * self.has_ticks[1] + (10 if self.has_ticks[1] else 16) * bool(panel.y_label) + 1
         margins = QMarginsF(left, top, 1, 15 * self.has_ticks[0] + 15 * bool(panel.x_label) + 1)
         if margins != self.margins:
             self.margins = margins

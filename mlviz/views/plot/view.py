@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import Dots
 from mlviz.scene.panels import Tip
+from mlviz.scene.words import number
 from mlviz.views.links import Links
 from mlviz.views.plot.axes import log_ticks, ticks
 from mlviz.views.plot.bubbles import draw_tip
@@ -40,7 +41,7 @@ class PlotView(pg.GraphicsView):
         self.legend: tuple[Entry, ...] = ()
         self.axis_labels: tuple[str, ...] = "", ""
         self._axes: tuple[object, QPixmap] | None = None
-        self.links, self.has_ticks, self.log_x = links, (True, True), False
+        self.links, self.has_ticks, self.is_log = links, (True, True), (False, False)
         self.pointer: QPointF | None = None
         links.lights_changed.connect(self._show_lights)
 
@@ -146,7 +147,7 @@ class PlotView(pg.GraphicsView):
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         painter.resetTransform()
         ratio, scale = self.devicePixelRatioF(), look().scale
-        key = self.bounds, self.area, self.axis_labels, self.has_ticks, self.log_x, ratio, look()
+        key = self.bounds, self.area, self.axis_labels, self.has_ticks, self.is_log, ratio, look()
         if self._axes is None or self._axes[0] != key:
             self._axes = key, QPixmap(self.size() * ratio)
             self._axes[1].setDevicePixelRatio(ratio)
@@ -186,8 +187,12 @@ class PlotView(pg.GraphicsView):
         x_room = 0 if framed else metrics.horizontalAdvance(x_label) + 24
         across = ticks(bounds.left, bounds.right, area.width() / (55 if framed else 80))
         up = ticks(bounds.bottom, bounds.top, area.height() / (26 if size < 12 else 70))
-        if self.log_x:
+        if self.is_log[0]:
             across = log_ticks(bounds.left, bounds.right, area.width() / 55)
+        if self.is_log[1]:
+            up = log_ticks(bounds.bottom, bounds.top, area.height() / 26) or [
+                (value, number(10**value)) for value, _ in up
+            ]
         for value, text in across if self.has_ticks[0] else ():
             width = metrics.horizontalAdvance(text)
             x = area.left() + (value - bounds.left) / bounds.size[0] * area.width() - width / 2
