@@ -9,7 +9,7 @@ from words import HOME_MADE, IN_CODE
 
 from mlviz.algorithms.catalogue import CATALOGUE
 from mlviz.lessons.glossary import glossary, look_up
-from mlviz.views.slides.notes import FORMULA
+from mlviz.lessons.markup import formulas_in
 from mlviz.views.typesetting import typeset
 
 ROOT = Path(__file__).parent.parent
@@ -23,9 +23,9 @@ def test_a_note_has_its_objective_its_update_rule_and_links_to_the_glossary(name
     note = (ROOT / "resources" / "notes" / f"{name}.md").read_text(encoding="utf-8")
     parts = dict(re.findall(r"### (.*)\n((?s:.*?))(?=\n### |\Z)", note))
     assert tuple(parts) == HEADINGS
-    assert FORMULA.search(parts["Objective"])
-    assert FORMULA.search(parts["Update rule"])
-    for formula in FORMULA.findall(note):
+    assert formulas_in(parts["Objective"])
+    assert formulas_in(parts["Update rule"])
+    for formula in formulas_in(note):
         assert b"<path" in typeset(formula)
         # Brackets that stretch round a sum come out a hundred lines tall.
         assert float(re.search(rb' height="([\d.]+)', typeset(formula))[1]) < 100, formula

@@ -9,10 +9,10 @@ from support import VIEW
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import settings_of
 from mlviz.lessons.decode import decode, read_lesson
+from mlviz.lessons.markup import formulas_in
 from mlviz.lessons.ready import ready_lessons
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Request, Restart, Seek
-from mlviz.views.slides.notes import FORMULA
 from mlviz.views.typesetting import typeset
 
 READY = ready_lessons()
@@ -41,7 +41,7 @@ def test_every_slide_shows_something_and_has_its_claim_checked(ready):
         assert script.notes
         assert f'"{script.title}"' in claims
         assert set(script.controls) <= set(settings)
-        assert all(map(typeset, FORMULA.findall(f"{script.question} {script.notes}")))
+        assert all(map(typeset, formulas_in(f"{script.question} {script.notes}")))
 
 
 def test_the_example_in_the_docs_opens():

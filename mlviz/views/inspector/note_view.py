@@ -12,7 +12,7 @@ class NoteView(MarkdownView):
     term_clicked = Signal(str)
 
     def __init__(self, background: Worker) -> None:
-        super().__init__(background, "Note")
+        super().__init__(background, "Note", shipped=True)
         self.setToolTip("")
         self.document().setDocumentMargin(14)
         self.viewport().setMouseTracking(True)

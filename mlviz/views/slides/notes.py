@@ -1,8 +1,8 @@
 """Markdown with formulas. It shows nothing but its own text: no HTML, files, links or pictures."""
 
 import math
-import re
 from functools import partial
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl
@@ -10,21 +10,24 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QResizeEvent,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
     QTextImageFormat,
 )
 from PySide6.QtWidgets import QTextEdit, QWidget
 
+from mlviz.lessons.markup import Math, split
 from mlviz.views.theme import look, px
-from mlviz.views.typesetting import drawing_of, typeset
+from mlviz.views.typesetting import drawing_of, typeset, typeset_within_limits
 from mlviz.views.widgets import named
 from mlviz.views.workers import Worker
 
-# As in Pandoc, "$5 and $6" is money: a formula has no space inside its dollar signs.
-FORMULA = re.compile(r"(?<!\\)\$\$?([^\s$](?:[^$\n]{0,300}[^\s$\\])?)\$\$?(?!\d)")
-PLACEHOLDER = "\ue000"
+LONGEST_MARKDOWN = 10_000  # characters; what follows is plain text
+LONGEST_SHOWN = 20_000
+PLACEHOLDER = "\ue000"  # on both sides of a formula's number
 TALLEST = 150
 MIDDLE_LINE = -4.5  # above a typeset formula's baseline
 SHRINK = 0.88  # from the size of a step's formula to that of the text
@@ -42,20 +45,37 @@ class SealedDocument(QTextDocument):
         return self.formulas.get(QUrl(name).toString(), blank)
 
 
-def _typeset_all(formulas: list[str]) -> list[bytes | None]:
-    return [_typeset_or_not(latex) for latex in formulas]
+def _overflow(text: str) -> str:
+    hidden = len(text) - LONGEST_SHOWN
+    rest = text[LONGEST_MARKDOWN:LONGEST_SHOWN]
+    return f"{rest}\n… and {hidden:,} more characters." if hidden > 0 else rest
 
 
-def _typeset_or_not(latex: str) -> bytes | None:
-    try:
-        return typeset(latex)
-    except Exception:  # the typesetter raises all sorts on LaTeX that it cannot read
-        return None
+def _in_code(place: QTextCursor) -> bool:
+    return place.blockFormat().hasProperty(QTextFormat.Property.BlockCodeLanguage)
+
+
+def _set_apart(place: QTextCursor) -> None:
+    """Gives the cursor an empty, centred paragraph."""
+    around = QTextBlockFormat()
+    around.setIndent(listed.format().indent() if (listed := place.currentList()) else 0)
+    if place.block().text()[: place.positionInBlock()].strip():
+        place.insertBlock(around)
+    if not place.atBlockEnd():
+        place.insertBlock(around)
+        if place.block().text().startswith(" "):
+            place.deleteChar()
+        place.movePosition(QTextCursor.MoveOperation.PreviousCharacter)
+    centred = QTextBlockFormat()
+    centred.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+    place.mergeBlockFormat(centred)
 
 
 class MarkdownView(QTextEdit):
-    def __init__(self, background: Worker, name: str) -> None:
+    def __init__(self, background: Worker, name: str, shipped: bool = False) -> None:
+        """Text that is `shipped` with mlviz is typeset without limits, which is quicker."""
         super().__init__(readOnly=True)
+        self._shipped = shipped
         named(self, name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
@@ -65,28 +85,52 @@ class MarkdownView(QTextEdit):
         self.setDocument(self._sealed)
 
     def show_notes(self, text: str) -> None:
-        self.text = text = text.replace(PLACEHOLDER, "")
-        formulas = FORMULA.findall(text)
-        self._lay_out(text, [None] * len(formulas))
+        self.text = text
+        parts = split(text[:LONGEST_MARKDOWN].replace(PLACEHOLDER, ""))
+        formulas = [part for part in parts if isinstance(part, Math)]
+        markdown = "".join(
+            part if isinstance(part, str) else f"{PLACEHOLDER}{n // 2}{PLACEHOLDER}"
+            for n, part in enumerate(parts)
+        )
+        lay_out = partial(self._lay_out, text, markdown, formulas)
+        lay_out([])
         if formulas:
-            self._background.submit(partial(_typeset_all, formulas), partial(self._lay_out, text))
+            typeset_all = partial(map, typeset) if self._shipped else typeset_within_limits
+            drawings = typeset_all(formula.latex for formula in formulas)
+            wanted = takewhile(lambda _: self.text == text, drawings)
+            self._background.submit(partial(list, wanted), lay_out)
 
     def restyle(self) -> None:
         self.show_notes(self.text)
 
-    def _lay_out(self, text: str, drawings: list[bytes | None]) -> None:
+    def _lay_out(
+        self, text: str, markdown: str, formulas: list[Math], drawings: list[bytes | None]
+    ) -> None:
         if text != self.text:
             return
         features, document = QTextDocument.MarkdownFeature, self._sealed
         document.formulas = {}
+        document.setLayoutEnabled(False)
         document.clear()
         document.setIndentWidth(px(18))
-        document.setMarkdown(
-            FORMULA.sub(PLACEHOLDER, text), features.MarkdownDialectGitHub | features.MarkdownNoHTML
-        )
-        for n, (latex, svg) in enumerate(zip(FORMULA.findall(text), drawings, strict=True)):
-            if not (place := document.find(PLACEHOLDER)).isNull():
-                place.insertText(latex) if svg is None else self._insert(place, f"formula:{n}", svg)
+        document.setMarkdown(markdown, features.MarkdownDialectGitHub | features.MarkdownNoHTML)
+        place = QTextCursor(document)
+        for n, (formula, svg) in enumerate(zip_longest(formulas, drawings)):
+            # One in a link's address is not in the text.
+            if (found := document.find(f"{PLACEHOLDER}{n}{PLACEHOLDER}", place)).isNull():
+                continue
+            place = found
+            if svg is None or _in_code(place):  # only Qt knows which indented lines are code
+                place.insertText(formula.source)
+                continue
+            place.removeSelectedText()
+            if formula.display:
+                _set_apart(place)
+            self._insert(place, f"formula:{n}", svg)
+        if rest := _overflow(text):
+            place.movePosition(QTextCursor.MoveOperation.End)
+            place.insertText(rest, QTextCharFormat())
+        document.setLayoutEnabled(True)
         self._laid_out()
 
     def _laid_out(self) -> None:
