@@ -77,6 +77,7 @@ class Algorithm(Generic[D, P]):
     kind: Kind = "points"  # unless its `task` setting asks for regression
     params: Callable[..., P] = NoParams  # type: ignore[assignment]
     objection: Callable[[D, P], str] = lambda data, params: ""  # why this data will not do
+    working_bytes: Callable[[D], int] = lambda data: 0  # held beside the recorded steps
     most_points: int | None = None  # past this it refuses, and the window offers a sample
     has_test_set: bool = True
     uses_distance: bool = False

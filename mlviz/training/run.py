@@ -2,6 +2,7 @@
 
 import math
 import sys
+from array import array
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
@@ -56,10 +57,10 @@ Journal: TypeAlias = tuple[Edit, ...]
 
 class Run:
     def __init__(self, spec: RunSpec, budget: int = BUDGET_BYTES) -> None:
-        self.timeline = Timeline(budget)
+        self.timeline, self._budget = Timeline(budget), budget
         self.segments: list[Segment] = []
         self.journal: Journal = (Edit(-1, spec),)
-        self.whole_steps: list[int] = []  # those that are not details, and the first
+        self.whole_steps = array("q")  # those that are not details, and the first
         self.ending: Ending | None = None
         self._replaying: deque[Edit] = deque()
         with np.errstate(all="ignore"):
@@ -176,6 +177,8 @@ class Run:
     def _begin(self, spec: RunSpec, start: Variables | None, ticked: bool = False) -> None:
         self.segments.append(Segment(self.last + 1, spec, spec.prepared(), start, ticked))
         if not self._objection:
+            spare = self._budget - spec.algorithm.working_bytes(self.segments[-1].data)
+            self.timeline.budget = max(spare, self._budget // 4)
             self._recorder = Recorder(spec.algorithm, self.segments[-1].steps(), start)
             self._loss = spec.loss.value
 

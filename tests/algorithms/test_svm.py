@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +10,12 @@ from worked import worked
 import mlviz
 from mlviz.algorithms.kernel.kernels import KernelRows
 from mlviz.algorithms.kernel.machine import machines_of
+from mlviz.algorithms.registry import find
+from mlviz.data.inputs import as_points
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
 from mlviz.training.run import END, Run
+from mlviz.training.spec import checked_spec
 
 
 @pytest.mark.parametrize("data", ["moons", "blobs"])
@@ -143,3 +147,18 @@ def test_finished_machines_let_go_of_their_kernel_caches():
     caches = {state.K for state in states(run)[1:]}
     assert len(caches) == 3
     assert all(isinstance(K, KernelRows) and not vars(K) for K in caches)
+
+
+def test_fifty_classes_keep_their_machines_and_their_steps_within_the_budget():
+    y = np.arange(10_000) % 50
+    X = np.random.default_rng(0).normal(size=(len(y), 2)) + y[:, None]
+    spec = checked_spec(
+        find("svm"), as_points(X, y, regression=False)[0], {"max_iter": 5}, 0, False
+    )
+    tracemalloc.start()
+    run = Run(spec, budget=60 * 2**20)
+    run.reach(END)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(run.moment(run.last).state.ensemble.trained) == 1225
+    assert peak < 60 * 2**20

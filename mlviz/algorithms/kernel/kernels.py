@@ -55,11 +55,11 @@ class Kernel:
         squares = ((X - self.origin) ** 2).sum(axis=1)
         return self._from_dots(squares, squares, squares)
 
-    def rows(self, X: Floats) -> Callable[[int], Floats]:
+    def rows(self, X: Floats, cache_bytes: int) -> Callable[[int], Floats]:
         """K(i) is row i of the kernel matrix. Rows are made when asked for, and remembered."""
         X = np.asfortranarray(X - self.origin)
         squares = (X**2).sum(axis=1)
-        remembered = lru_cache(maxsize=max(2, ROW_CACHE_BYTES // squares.nbytes))
+        remembered = lru_cache(maxsize=max(2, cache_bytes // squares.nbytes))
         if self.name != "rbf":
             return remembered(lambda i: self._from_dots(X @ X[i], squares, squares[i]))
         # RBF is the usual case. Its exponent 2x·z − |x|² − |z|² is one product of longer rows, and
@@ -113,8 +113,8 @@ class Kernel:
 class KernelRows:
     """Indexed like the kernel matrix, which is too large to hold: `K[i]` and `K[i, j]`."""
 
-    def __init__(self, kernel: Kernel, X: Floats) -> None:
-        self._row, self._diagonal = kernel.rows(X), kernel.diagonal(X)
+    def __init__(self, kernel: Kernel, X: Floats, cache_bytes: int) -> None:
+        self._row, self._diagonal = kernel.rows(X, cache_bytes), kernel.diagonal(X)
 
     def __getitem__(self, place: int | tuple[int, int]) -> Any:
         if not isinstance(place, tuple):
@@ -133,8 +133,8 @@ class KernelRows:
 KernelMatrix = Floats | KernelRows
 
 
-def kernel_matrix(kernel: Kernel, X: Floats) -> KernelMatrix:
-    rows = KernelRows(kernel, X)
+def kernel_matrix(kernel: Kernel, X: Floats, cache_bytes: int = ROW_CACHE_BYTES) -> KernelMatrix:
+    rows = KernelRows(kernel, X, cache_bytes)
     if len(X) > MOST_TABULATED:
         return rows
     K = np.array([rows[i] for i in range(len(X))])

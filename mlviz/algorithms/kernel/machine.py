@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlviz.algorithms.kernel.kernels import Kernel
 from mlviz.algorithms.variables import Variables
@@ -38,16 +40,21 @@ class Problem:
 
     data: Sample
     classes: tuple[int, int]
-    rows: Ints
-    y: Floats
+    # Each point is in up to 49 problems, so these two are of narrow types.
+    rows: NDArray[np.int32]
+    signs: NDArray[np.int8]
     kernel: Kernel
     C: float
 
     @classmethod
     def of(cls, data: Sample, classes: tuple[int, int], kernel: Kernel, C: float) -> "Problem":
         rows = np.flatnonzero((data.y == classes[0]) | (data.y == classes[1]))
-        y = np.where(data.y[rows] == classes[1], 1.0, -1.0)
-        return cls(data, classes, rows, read_only(y), kernel, C)
+        signs = np.where(data.y[rows] == classes[1], 1, -1).astype(np.int8)
+        return cls(data, classes, rows.astype(np.int32), signs, kernel, C)
+
+    @property
+    def y(self) -> Floats:
+        return read_only(self.signs.astype(float))
 
     @property
     def X(self) -> Floats:
@@ -73,7 +80,10 @@ class Machine:
 
     @classmethod
     def blank(cls, problem: Problem) -> "Machine":
-        return cls(problem, np.zeros(len(problem.y)), -problem.y, 0)
+        """It takes a byte for each point, since over a thousand may be waiting their turn."""
+        return cls(
+            problem, np.broadcast_to(0.0, len(problem.rows)), cast(Floats, -problem.signs), 0
+        )
 
     @cached_property
     def support(self) -> Bools:
@@ -90,7 +100,7 @@ class Machine:
     @property
     def dual_coef(self) -> Floats:
         """y * alpha, for the support vectors."""
-        return self.alpha[self.support] * self.problem.y[self.support]
+        return self.alpha[self.support] * self.problem.signs[self.support]
 
     @cached_property
     def b(self) -> float:

@@ -17,6 +17,7 @@ from mlviz.algorithms.kernel.machine import (
 from mlviz.algorithms.kernel.svm import phases
 from mlviz.algorithms.kernel.svm.fit import fit
 from mlviz.algorithms.kernel.svm.formulas import Now
+from mlviz.algorithms.kernel.svm.memory import working_bytes
 from mlviz.algorithms.kernel.svm.params import Params
 from mlviz.algorithms.kernel.svm.picture import draw, is_linear
 from mlviz.algorithms.moment import Ending
@@ -101,6 +102,7 @@ ALGORITHM = Algorithm(
     kind="classes",
     params=Params,
     objection=objection,
+    working_bytes=working_bytes,
     uses_distance=True,
     carries_on=True,
     tagline="Finds the boundary with the widest margin between the classes.",

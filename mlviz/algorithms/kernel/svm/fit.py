@@ -20,6 +20,7 @@ from mlviz.algorithms.kernel.machine import (
     machines_of,
     resumed,
 )
+from mlviz.algorithms.kernel.svm.memory import cache_bytes
 from mlviz.algorithms.kernel.svm.params import Params
 from mlviz.algorithms.variables import Variables, hidden
 from mlviz.arrays import Floats
@@ -166,14 +167,15 @@ def fit(data: Sample, params: Params, random: Streams, start: Variables | None) 
     others = sum(machine.dual_objective for machine in ensemble.untrained)
     for active, machine in enumerate(ensemble.untrained):
         problem, iteration = machine.problem, machine.iteration
-        y, alpha, E = problem.y, machine.alpha, machine.E
+        y, alpha, E = problem.y, machine.alpha, machine.E.astype(float)
         W = machine.dual_objective
         others -= W
         if start is None and not active:
             yield from initialise(y)
             if params.lift:
                 yield from feature_map(problem.X, problem.kernel.origin)
-        K, alpha, E = kernel_matrix(problem.kernel, problem.X), alpha.copy(), E.copy()
+        K = kernel_matrix(problem.kernel, problem.X, cache_bytes(data))
+        alpha, E = alpha.copy(), E.copy()
         try:
             result, iteration = yield from smo(
                 K, y, alpha, E, params.C, params.tol, params.max_iter, iteration
