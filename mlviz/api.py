@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -40,17 +41,21 @@ def train(
 def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
     """Opens the window, on these points if there are any, and returns when it is closed.
 
-    Raises RuntimeError where there is no display.
+    Raises RuntimeError where there is no display, and on any thread but the main one.
     """
+    if threading.current_thread() is not threading.main_thread():
+        raise RuntimeError("mlviz.show must be called on the main thread, as Qt requires.")
     if algorithm is None and X is not None and y is None:
         algorithm = "optimizers" if isinstance(X, str) else "k-means"
     chosen = FIRST_SHOWN if algorithm is None else find(algorithm)
     data = None if X is None else _read(chosen, X, y)[0]
 
-    launch(chosen, data)
+    launch(chosen, data, embedded=True)
 
 
-def launch(algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None) -> None:
+def launch(
+    algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None, embedded: bool = False
+) -> None:
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):
         raise RuntimeError(
@@ -63,7 +68,7 @@ def launch(algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None)
     with plain_imports():
         from mlviz.views.application import open_window
 
-    open_window(algorithm, data, file)
+    open_window(algorithm, data, file, embedded)
 
 
 def _read(

@@ -9,9 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from mlviz.algorithms.registry import FIRST_SHOWN
-from mlviz.algorithms.settings import unknown
-from mlviz.api import launch
+from mlviz.signals import end_by, handling_stop
 
 
 class Parser(argparse.ArgumentParser):
@@ -70,20 +68,29 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter")
 
 
+def _open_window(name: str | None = None) -> None:
+    from mlviz.algorithms.registry import FIRST_SHOWN
+    from mlviz.algorithms.settings import unknown
+    from mlviz.api import launch
+
+    if name is not None and not Path(name).is_file():
+        raise ValueError(unknown("file or command", name, list(COMMANDS)))
+    launch(FIRST_SHOWN, None, Path(name) if name else None)
+
+
+@handling_stop(end_by)
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         if len(arguments) == 1 and arguments[0] not in COMMANDS and arguments[0][:1] != "-":
-            if not Path(arguments[0]).is_file():
-                raise ValueError(unknown("file or command", arguments[0], list(COMMANDS)))
-            launch(FIRST_SHOWN, None, Path(arguments[0]))
+            _open_window(arguments[0])
             return 0
         options = make_parser().parse_args(arguments)
         if options.command:
             import_module(f"mlviz.commands.{options.command}").main(options)
             sys.stdout.flush()
         else:
-            launch(FIRST_SHOWN, None)
+            _open_window()
     except (ValueError, RuntimeError) as error:
         print(f"mlviz: {error}", file=sys.stderr)
         return 2

@@ -5,17 +5,19 @@ import logging
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.data.kinds import Data
+from mlviz.signals import handling_stop
 from mlviz.training.engine import apology
 from mlviz.views import theme
 from mlviz.views.appearance import preferred_look
@@ -27,17 +29,40 @@ from mlviz.views.window import Window
 log = logging.getLogger("mlviz")
 
 
-def open_window(algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None) -> None:
-    with running(algorithm, data) as window:
+def open_window(
+    algorithm: AnyAlgorithm, data: Data | None, file: Path | None = None, embedded: bool = False
+) -> None:
+    """Returns when it has closed. An `embedded` one is a part of someone else's program."""
+    with theme.confined() if embedded else nullcontext(), running(algorithm, data) as window:
+        window.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        if QApplication.activeModalWidget():  # which would block it
+            window.setWindowModality(Qt.WindowModality.ApplicationModal)
+        loop = _LoopUntilClosed(window)
         window.show()
         if file is not None:
             window.opening.open(file)
-        QApplication.exec()
+        loop.exec()
+    if embedded:
+        QApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)
+
+
+class _LoopUntilClosed(QEventLoop):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        window.installEventFilter(self)
+
+    def eventFilter(self, _: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide and not event.spontaneous():  # not just minimised
+            self.quit()
+        return False
 
 
 def start_qt() -> QApplication:
-    app = QApplication.instance() or QApplication(["mlviz"])
-    assert isinstance(app, QApplication)
+    app = QApplication.instance()
+    if app is None:
+        app = QApplication(["mlviz", "-style", "Fusion"])
+    if not isinstance(app, QApplication):
+        raise RuntimeError(f"The window needs a QApplication, not a {type(app).__name__}.")
     return app
 
 
@@ -51,19 +76,37 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         undo.enter_context(threadpool_limits(1))
         undo.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(0.0002)
-        undo.callback(gc.enable)
+        undo.callback(gc.enable if gc.isenabled() else gc.disable)
         gc.disable()  # see collector.py
         undo.enter_context(_logging_to_file())
         with theme.applying(app, preferred_look()):
             window = Window(algorithm, data)
+        theme.adopt(window)
         undo.callback(window.deleteLater)
-        undo.callback(window.shut_down)
+        undo.enter_context(_shutting_down(window))
         undo.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = partial(_report, window)
-        undo.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
-        signal.signal(signal.SIGINT, lambda *_: window.shut_down())
         undo.enter_context(collecting(lambda: window.player.settled and not window.player.playing))
         yield window
+
+
+@contextmanager
+def _shutting_down(window: Window) -> Iterator[None]:
+    """At the end, or on a signal, which takes its usual course once the work is in the autosave."""
+    caught: list[int] = []
+
+    def stop(number: int) -> None:
+        caught.append(number)
+        QTimer.singleShot(0, window, window.shut_down)  # not in the middle of an edit
+        QTimer.singleShot(0, window, window.hide)  # even if the autosave cannot be written
+
+    with handling_stop(stop):
+        try:
+            yield
+        finally:
+            window.shut_down()
+    if caught:
+        signal.raise_signal(caught[0])
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Mix, Role
@@ -28,6 +28,8 @@ class Look(NamedTuple):
 
 
 _look: Look | None = None
+_application_look: Look | None = None
+_confined = False
 _shades: list[tuple[QColor, str, str]] = []
 _caches: list[Any] = []
 
@@ -132,13 +134,9 @@ def applying(app: QApplication, wanted: Look) -> Iterator[None]:
 
     Widgets that keep anything drawn or measured in the old look have a `restyle` method.
     """
-    global _look
-    if _look is None:
-        for name in ("Inter-Regular.otf", "Inter-SemiBold.otf", "JetBrainsMono-Regular.ttf"):
-            QFontDatabase.addApplicationFont(str(RESOURCES / "fonts" / name))
-        app.setStyle("Fusion")
-        app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-    elif wanted == _look:
+    global _look, _application_look
+    _load_fonts()
+    if wanted == _look and (_confined or wanted == _application_look):
         yield
         return
     _look = wanted
@@ -146,24 +144,70 @@ def applying(app: QApplication, wanted: Look) -> Iterator[None]:
         held.setRgba(QColor(dark if wanted.dark else light).rgba())
     for cached in _caches:
         cached.cache_clear()
+    if _confined:
+        windows = [w for w in app.topLevelWidgets() if w.property("mlviz")]
+        earlier = [part for w in windows for part in (w, *w.findChildren(QWidget))]
+        yield
+        for window in windows:
+            adopt(window)
+    else:
+        if _application_look is None:
+            app.setStyle("Fusion")
+            app.setWindowIcon(_icon())
+        _application_look = wanted
+        app.setPalette(_palette())
+        app.setFont(font(px(13)))
+        earlier = app.allWidgets()
+        yield
+        app.setStyleSheet(_style_sheet())
+    for widget in earlier:
+        if restyle := getattr(widget, "restyle", None):
+            restyle()
+
+
+@contextmanager
+def confined() -> Iterator[None]:
+    """For another program's QApplication: the look goes only to the windows that are adopted."""
+    global _confined
+    earlier, _confined = _confined, True
+    try:
+        yield
+    finally:
+        _confined = earlier
+
+
+def adopt(window: QWidget) -> None:
+    """Every widget that has no parent needs this, in case the look is confined."""
+    if _confined:
+        window.setProperty("mlviz", True)
+        window.setWindowIcon(_icon())
+        window.setPalette(_palette())
+        window.setFont(font(px(13)))
+        window.setStyleSheet(_style_sheet("confined.qss") + _style_sheet())
+
+
+@cache
+def _load_fonts() -> None:
+    for name in ("Inter-Regular.otf", "Inter-SemiBold.otf", "JetBrainsMono-Regular.ttf"):
+        QFontDatabase.addApplicationFont(str(RESOURCES / "fonts" / name))
+
+
+def _icon() -> QIcon:
+    return QIcon(str(RESOURCES / "icon.svg"))
+
+
+def _palette() -> QPalette:
     palette, role = QPalette(DESK, PAPER), QPalette.ColorRole
     for part, fill in ((role.Highlight, ACCENT), (role.Accent, ACCENT), (role.Base, PAPER)):
         palette.setColor(part, fill)
     palette.setColor(role.HighlightedText, PAPER)
     palette.setColor(role.PlaceholderText, MUTED)
     palette.setColor(role.Link, ACCENT)
-    app.setPalette(palette)
-    app.setFont(font(px(13)))
-    earlier = app.allWidgets()
-    yield
-    app.setStyleSheet(_style_sheet())
-    for widget in earlier:
-        if restyle := getattr(widget, "restyle", None):
-            restyle()
+    return palette
 
 
-def _style_sheet() -> str:
+def _style_sheet(file: str = "style.qss") -> str:
     names = {name: value.name() for name, value in globals().items() if isinstance(value, QColor)}
-    style = (RESOURCES / "style.qss").read_text(encoding="utf-8")
+    style = (RESOURCES / file).read_text(encoding="utf-8")
     style = re.sub(r"(\d+)px", lambda size: f"{px(int(size[1]))}px", style)
     return Template(style).substitute(names, RESOURCES=str(RESOURCES).replace("\\", "/"))

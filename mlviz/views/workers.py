@@ -1,56 +1,68 @@
 """A background thread that runs one job at a time and hands results back to the GUI thread."""
 
 import sys
+import threading
+from collections import deque
 from collections.abc import Callable
 from functools import partial
+from queue import SimpleQueue
 from typing import Any
 
-from PySide6.QtCore import QObject, QThread, Signal, Slot
+from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-STACK_BYTES = 8 * 2**20  # NumPy overflows macOS's default
+from mlviz.atomic import abandon_writes
 
-
-class _Runner(QObject):
-    done = Signal(object)
-    failed = Signal(object)
-
-    @Slot(object, object)
-    def run(self, job: Callable[[], Any], then: Callable[[Any], None]) -> None:
-        try:
-            self.done.emit(partial(then, job()))
-        except Exception as error:
-            self.failed.emit(error)
+PATIENCE_SECONDS = 0.2  # with a job that is under way when the worker is stopped
 
 
 class Worker(QObject):
-    _submitted = Signal(object, object)
+    """Its thread is a daemon, since a QThread must be waited for however long its job takes."""
+
+    _finished = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._stopped = False
-        self._thread = QThread(self)
-        self._thread.setStackSize(STACK_BYTES)
-        self._runner = _Runner()
-        self._runner.moveToThread(self._thread)
-        self._submitted.connect(self._runner.run)
-        self._runner.done.connect(self._deliver)
-        self._runner.failed.connect(self._report)
+        self._stopped, self._stopping = False, threading.Lock()
+        self._jobs: SimpleQueue[Callable[[], Any]] = SimpleQueue()
+        self._receivers: deque[Callable[[Any], object]] = deque()
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._thread = threading.Thread(target=self._work, name="mlviz worker", daemon=True)
         self._thread.start()
 
     def submit(self, job: Callable[[], Any], then: Callable[[Any], object]) -> None:
         """`job` runs in the background and must not touch Qt. `then` gets its result here."""
-        self._submitted.emit(job, then)
+        self._receivers.append(then)
+        self._jobs.put(job)
 
     def stop(self) -> None:
-        self._stopped = True
-        self._thread.quit()
-        self._thread.wait()
+        """Drops the waiting jobs. A slow one is left to end unheard, and replaces no file."""
+        with self._stopping:
+            self._stopped = True
+        self._jobs.put(lambda: None)
+        self._thread.join(PATIENCE_SECONDS)
+        if self._thread.is_alive():
+            abandon_writes(self._thread)
+
+    def _work(self) -> None:
+        while not self._stopped:
+            self._run(self._jobs.get())
+
+    def _run(self, job: Callable[[], Any]) -> None:
+        try:
+            outcome: tuple[Any, Exception | None] = job(), None
+        except Exception as error:
+            outcome = None, error
+        with self._stopping:  # once stopped, this object may be deleted
+            if not self._stopped:
+                self._finished.emit(partial(self._hand_over, *outcome))
 
     @Slot(object)
     def _deliver(self, hand_over: Callable[[], None]) -> None:
-        if not self._stopped:
-            hand_over()
+        hand_over()  # a result on its own might be converted by Qt
 
-    @Slot(object)
-    def _report(self, error: Exception) -> None:
-        sys.excepthook(type(error), error, error.__traceback__)
+    def _hand_over(self, result: Any, error: Exception | None) -> None:
+        then = self._receivers.popleft()
+        if error is not None:
+            sys.excepthook(type(error), error, error.__traceback__)
+        elif not self._stopped:
+            then(result)

@@ -1,9 +1,11 @@
 """Records a run as a GIF or an MP4, with each step's sentence as its caption."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from subprocess import PIPE, Popen
+from typing import IO, cast
 
 import numpy as np
 from PIL import Image
@@ -41,26 +43,27 @@ def _gif(path: Path) -> Iterator[Add]:
 
 @contextmanager
 def _mp4(path: Path) -> Iterator[Add]:
-    import imageio_ffmpeg
+    from imageio_ffmpeg import get_ffmpeg_exe  # its own writer ignores how ffmpeg ends
 
+    frames = f"-f rawvideo -pix_fmt rgb24 -s {SIZE[0]}x{SIZE[1]} -r {1 / FRAME_SECONDS} -i -"
     # The output rate is a usual one, which slide software plays.
-    writer = imageio_ffmpeg.write_frames(
-        str(path),
-        SIZE,
-        fps=1 / FRAME_SECONDS,
-        quality=7,
-        output_params=["-r", "24", "-preset", "veryfast"],
-    )
+    film = "-an -vcodec libx264 -pix_fmt yuv420p -crf 15 -r 24 -preset veryfast"
+    command = [get_ffmpeg_exe(), "-v", "error", *frames.split(), *film.split(), str(path)]
+    with Popen(command, stdin=PIPE, stderr=PIPE) as ffmpeg:
 
-    def add(picture: Image.Image, stay: int) -> None:
-        for _ in range(stay):
-            writer.send(picture.tobytes())
+        def add(picture: Image.Image, stay: int) -> None:
+            cast(IO[bytes], ffmpeg.stdin).writelines([picture.tobytes()] * stay)
 
-    writer.send(None)
-    try:
-        yield add
-    finally:
-        writer.close()
+        try:
+            with suppress(BrokenPipeError):  # it has given up, and says why below
+                yield add
+        except BaseException:
+            ffmpeg.kill()
+            raise
+        complaints = ffmpeg.communicate()[1].decode(errors="replace").strip()
+    # Some versions exit with 0 after failing to write the end of the file.
+    if ffmpeg.returncode or complaints:
+        raise OSError(complaints.rpartition(": ")[2].rstrip(".") or "the disk may be full")
 
 
 def _picture(image: QImage) -> Image.Image:

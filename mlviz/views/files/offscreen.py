@@ -1,12 +1,13 @@
 """Paints the stage and its sentence into images and SVG, from the window or with none."""
 
+import re
 from collections.abc import Callable, Generator
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -17,12 +18,13 @@ from mlviz.training.messages import Command, Frame, Request, Restart, Seek
 from mlviz.views.links import Links
 from mlviz.views.scaling import saved
 from mlviz.views.stage import Stage
-from mlviz.views.theme import PAPER, look, px
+from mlviz.views.theme import PAPER, adopt, look, px
 from mlviz.views.transport import Narration
 from mlviz.views.widgets import column
 from mlviz.views.workspace import Workspace
 
 SIZE = 960, 640
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # not even when escaped
 SLICE_SECONDS = 0.2  # of training between chances to cancel
 
 
@@ -61,9 +63,16 @@ def as_svg(parts: tuple[QWidget, ...]) -> bytes:
     with QPainter(generator) as painter:
         _paint(painter, parts)
     # The stand-ins are narrower than Inter, so that captions still fit where it is not installed.
-    return bytes(buffer.data().data()).replace(
-        b'font-family="Inter"', b'font-family="Inter, Arial, Helvetica, sans-serif"'
-    )
+    svg = bytes(buffer.data().data()).decode(errors="replace")
+    svg = svg.replace('font-family="Inter"', 'font-family="Inter, Arial, Helvetica, sans-serif"')
+    return NOT_XML.sub("\ufffd", svg).encode()
+
+
+def _png(image: QImage) -> bytes:
+    """Qt's own saving to a file reports success when only the last bytes do not fit."""
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())
 
 
 def picture_job(parts: tuple[QWidget, ...], path: Path) -> Callable[[], None]:
@@ -74,10 +83,7 @@ def picture_job(parts: tuple[QWidget, ...], path: Path) -> Callable[[], None]:
 
     def write() -> None:
         with replacing(path) as draft:
-            if isinstance(picture, bytes):
-                draft.write_bytes(picture)
-            elif not picture.save(str(draft)):
-                raise OSError("the disk may be full")
+            draft.write_bytes(picture if isinstance(picture, bytes) else _png(picture))
 
     return write
 
@@ -89,6 +95,7 @@ class OffscreenStage(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        adopt(self)
         self._slide, self._engine = slide, Engine()
         self._commands: tuple[Command, ...] = (Restart(slide.journals),)
         workspace = Workspace(self, slide.specs[0].algorithm, None)
