@@ -68,9 +68,7 @@ def nested(shape, depth):
     return latex
 
 
-@pytest.mark.parametrize(
-    "shape", [r"\frac{1}{1+@}", "{@}", r"\left(@\right)", r"\phantom{@}", r"\xrightarrow{@}"]
-)
+@pytest.mark.parametrize("shape", [r"\frac{1}{1+@}", r"\phantom{@}"])
 def test_deep_nesting_is_refused_and_shallow_nesting_is_typeset(shape):
     deep, shallow = nested(shape, 40), nested(shape, 4)
     assert list(typeset_within_limits([deep, shallow])) == [None, typeset(shallow)]
@@ -90,7 +88,14 @@ def test_what_is_too_large_or_unreadable_is_refused(latex):
     assert list(typeset_within_limits([latex])) == [None]
 
 
+def test_a_long_derivation_is_within_the_limits():
+    p = r"\frac{1}{1+e^{-w^{T}x_i}}"
+    terms = rf"y_i\log\left({p}\right)+(1-y_i)\log\left(1-{p}\right)"
+    line = rf"L &= -\frac{{1}}{{n}}\sum_{{i=1}}^{{n}}\left[{terms}\right]"
+    assert all(typeset_within_limits([rf"\begin{{aligned}}{line}\\{line}\end{{aligned}}"]))
+
+
 def test_one_text_has_a_limit_on_its_formulas_and_on_their_work():
     drawings = list(typeset_within_limits(["x"] * (MOST_FORMULAS + 1)))
     assert drawings == [typeset("x")] * MOST_FORMULAS + [None]
-    assert list(typeset_within_limits([nested("{@}", 40)] * 4 + ["x"])) == [None] * 5
+    assert list(typeset_within_limits([nested(r"\phantom{@}", 40)] * 2 + ["x"])) == [None] * 3

@@ -20,7 +20,7 @@ STAND_IN = "#010203"  # for the ink, which changes with the theme
 # count of braces would bound it.
 MOST_FORMULAS = 100
 LONGEST_FORMULA = 1000
-WORK_FOR_ONE, WORK_FOR_ALL = 5_000_000, 20_000_000
+WORK_FOR_ONE, WORK_FOR_ALL = 12_000_000, 24_000_000
 LARGEST_DRAWING = {b"width": 2000, b"height": 400}
 DEFINITION = re.compile(r"\\(def|newcommand|newenvironment)(?![a-zA-Z])")  # can fill the memory
 

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 from itertools import takewhile, zip_longest
+from string import punctuation
 from typing import Any
 
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl
@@ -21,13 +22,14 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 
 from mlviz.lessons.markup import Math, split
 from mlviz.views.theme import look, px
-from mlviz.views.typesetting import drawing_of, typeset, typeset_within_limits
+from mlviz.views.typesetting import MOST_FORMULAS, drawing_of, typeset, typeset_within_limits
 from mlviz.views.widgets import named
 from mlviz.views.workers import Worker
 
 LONGEST_MARKDOWN = 10_000  # characters; what follows is plain text
 LONGEST_SHOWN = 20_000
 PLACEHOLDER = "\ue000"  # on both sides of a formula's number
+AS_TYPED = {ord(sign): f"\\{sign}" for sign in punctuation}
 TALLEST = 150
 MIDDLE_LINE = -4.5  # above a typeset formula's baseline
 SHRINK = 0.88  # from the size of a step's formula to that of the text
@@ -43,6 +45,20 @@ class SealedDocument(QTextDocument):
         blank = QImage(1, 1, QImage.Format.Format_ARGB32)
         blank.fill(0)
         return self.formulas.get(QUrl(name).toString(), blank)
+
+
+def _with_placeholders(text: str) -> tuple[str, list[Math]]:
+    pieces: list[str] = []
+    formulas: list[Math] = []
+    for part in split(text.replace(PLACEHOLDER, "")):
+        if isinstance(part, str):
+            pieces.append(part)
+        elif len(formulas) < MOST_FORMULAS:
+            pieces.append(f"{PLACEHOLDER}{len(formulas)}{PLACEHOLDER}")
+            formulas.append(part)
+        else:
+            pieces.append(part.source.translate(AS_TYPED))
+    return "".join(pieces), formulas
 
 
 def _overflow(text: str) -> str:
@@ -86,12 +102,7 @@ class MarkdownView(QTextEdit):
 
     def show_notes(self, text: str) -> None:
         self.text = text
-        parts = split(text[:LONGEST_MARKDOWN].replace(PLACEHOLDER, ""))
-        formulas = [part for part in parts if isinstance(part, Math)]
-        markdown = "".join(
-            part if isinstance(part, str) else f"{PLACEHOLDER}{n // 2}{PLACEHOLDER}"
-            for n, part in enumerate(parts)
-        )
+        markdown, formulas = _with_placeholders(text[:LONGEST_MARKDOWN])
         lay_out = partial(self._lay_out, text, markdown, formulas)
         lay_out([])
         if formulas:
