@@ -1,6 +1,7 @@
 """The `mlviz` command."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -69,13 +70,17 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
 
 
 def _open_window(name: str | None = None) -> None:
-    from mlviz.algorithms.registry import FIRST_SHOWN
-    from mlviz.algorithms.settings import unknown
-    from mlviz.api import launch
+    gc.disable()  # collecting during the imports takes a tenth of the launch
+    try:
+        from mlviz.algorithms.registry import FIRST_SHOWN
+        from mlviz.algorithms.settings import unknown
+        from mlviz.api import launch
 
-    if name is not None and not Path(name).is_file():
-        raise ValueError(unknown("file or command", name, list(COMMANDS)))
-    launch(FIRST_SHOWN, None, Path(name) if name else None)
+        if name is not None and not Path(name).is_file():
+            raise ValueError(unknown("file or command", name, list(COMMANDS)))
+        launch(FIRST_SHOWN, None, Path(name) if name else None)
+    finally:
+        gc.enable()
 
 
 @handling_stop(end_by)

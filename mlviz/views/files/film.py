@@ -59,6 +59,7 @@ def _mp4(path: Path) -> Iterator[Add]:
                 yield add
         except BaseException:
             ffmpeg.kill()
+            ffmpeg.communicate()  # closes its input, which may still hold a part of a frame
             raise
         complaints = ffmpeg.communicate()[1].decode(errors="replace").strip()
     # Some versions exit with 0 after failing to write the end of the file.
