@@ -63,8 +63,10 @@ def test_like_losses_share_an_axis_and_the_current_step_is_marked():
     marks, scale = by_key(plot.marks), np.log10 if plot.log_y else np.asarray
     assert plot.y_ticks
     for n, losses in enumerate(frame.progress.curves):
-        assert marks[f"so far {n}"].paths[0][:, 1] == pytest.approx(scale(losses[:4]))
-        assert marks[f"now {n}"].xy[0] == pytest.approx([3, scale(losses[3])])
+        steps, heights = marks[f"so far {n}"].paths[0].T
+        assert (steps[0], steps[-1]) == (0, 3)
+        assert heights == pytest.approx(scale(losses[steps.astype(int)]))
+        assert marks[f"now {n}"].xy[0] == pytest.approx([3, scale(losses)[3]])
         assert marks[f"to come {n}"].paths[0][-1, 0] == len(losses) - 1
 
 

@@ -8,6 +8,7 @@ from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Lines, Regions, curve, leads_of, pointwise, segments
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, percent
 
 Model = Callable[[Floats], Floats]
@@ -39,10 +40,19 @@ def fitted_curve(now: AnyMoment, predict: Model, legend: str = "prediction") -> 
 
 
 def residual_sticks(data: Sample, fitted: Floats, legend: str = "residual") -> Lines:
-    every = 1 + len(fitted) // MOST_STICKS
-    xy = data.xy[::every]
-    sticks = segments(xy, np.column_stack([xy[:, 0], fitted[::every]]))
-    return Lines("residuals", sticks, "muted", 1.4, opacity=0.7, glide=True, legend=legend)
+    rows = some_rows(len(fitted), MOST_STICKS)
+    xy = data.xy[rows]
+    sticks = segments(xy, np.column_stack([xy[:, 0], fitted[rows]]))
+    return Lines(
+        "residuals",
+        sticks,
+        "muted",
+        1.4,
+        opacity=0.7,
+        glide=True,
+        legend=legend,
+        out_of=len(fitted),
+    )
 
 
 def probe_probabilities(data: Sample, probabilities: Model, xy: Floats) -> str:

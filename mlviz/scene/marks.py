@@ -6,12 +6,13 @@ step touched. "positive" and "negative" are the signs of a number.
 """
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from mlviz.arrays import Floats, Ints
+from mlviz.scene.subsets import some_rows
 
 
 class Mix(NamedTuple):
@@ -24,7 +25,17 @@ class Mix(NamedTuple):
 
 Role: TypeAlias = int | Mix | Literal["ink", "muted", "accent", "positive", "negative"]
 Glyph: TypeAlias = Literal[
-    "point", "hollow", "dot", "ring", "halo", "cross", "centre", "ball", "spotlight", "frame"
+    "point",
+    "hollow",
+    "dot",
+    "ring",
+    "halo",
+    "cross",
+    "centre",
+    "ball",
+    "spotlight",
+    "frame",
+    "faint ring",
 ]
 # From a grid's x and y values to an array that ends in (len(ys), len(xs)).
 GridFunction: TypeAlias = Callable[[Floats, Floats], Floats]
@@ -38,6 +49,7 @@ class Mark:
     _: KW_ONLY
     legend: str = ""
     hint: str = ""  # invites an action: after the legend on screen, and left out of exports
+    out_of: int = 0  # how many there are, if only some may be drawn; the legend then says so
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +74,14 @@ class Labels(Mark):
     size: int = 13
     centred: bool = False  # on the place itself
     glide: bool = False
+    is_hint: bool = False  # they invite an action, so exports leave them out
+
+
+@dataclass(frozen=True, eq=False)
+class Caption(Mark):
+    """Words about the whole canvas, which go in a corner that the points and lines leave free."""
+
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +134,9 @@ class Landscape(Mark):
 
     heights: GridFunction
     smooth: bool = False  # a coarse grid is enough
+    # Stands in for slow heights until things rest, under a legend that says what it is.
+    estimate: GridFunction | None = None
+    estimate_legend: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,4 +194,16 @@ def halos(key: str, xy: Floats, amounts: Floats, role: Role, legend: str) -> Dot
     largest = np.argpartition(amounts, first)[first:] if first else np.arange(len(amounts))
     largest = largest[amounts[largest] > 0.02]
     sizes = np.sqrt(9**2 + (32**2 - 9**2) * np.minimum(amounts[largest], 1))
+    if first and len(largest) == MOST_HALOS:
+        legend = f"{legend} (largest {MOST_HALOS})"
     return Dots(key, xy[largest], role, "halo", sizes, legend=legend)
+
+
+def some_dots(mark: Dots, most: int) -> Dots:
+    """For dots of one role, with no labels."""
+    if len(mark.xy) <= most:
+        return mark
+    rows = some_rows(len(mark.xy), most)
+    size = mark.size[rows] if isinstance(mark.size, np.ndarray) else mark.size
+    ids = None if mark.ids is None else mark.ids[rows]
+    return replace(mark, xy=mark.xy[rows], size=size, ids=ids, out_of=len(mark.xy))

@@ -144,7 +144,8 @@ class Passages(Panel):
 class Node:
     x: float  # from 0 to 1, left to right
     level: int
-    # Most important first. Each line comes in full, then in shorter forms for when it does not fit.
+    # Most important first. Each line comes in full, then in narrower forms.
+    # The first is the node's name, which may be broken into several lines but is never cut short.
     lines: tuple[tuple[str, ...], ...]
     shares: tuple[tuple[int, float], ...]  # a strip of (group, share)
     detail: str

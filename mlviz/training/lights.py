@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Arrow, Boxes, Dots, Labels, Lines, Mark, Regions, halos
+from mlviz.scene.marks import Arrow, Boxes, Dots, Labels, Lines, Mark, Regions, halos, some_dots
 from mlviz.scene.panels import Grid, Panel, Plot
 from mlviz.scene.words import place
 from mlviz.training.messages import Pointed
@@ -62,7 +62,7 @@ def lights(
         sizes = np.abs(np.where(np.isfinite(value), value, 0))
         return [halos("lit", data.xy, sizes / (sizes.max() or 1), "accent", f"size of {name}")]
     xy = data.xy[value] if value.ndim == 1 and value.dtype == bool else data.xy
-    return [Dots("lit", xy[:: 1 + len(xy) // MOST_RINGS], "accent", "ring", 17, legend=name)]
+    return [some_dots(Dots("lit", xy, "accent", "ring", 17, legend=name), MOST_RINGS)]
 
 
 def lit_panel(algorithm: AnyAlgorithm, panel: Panel, pointed: Pointed) -> Panel:
@@ -88,7 +88,7 @@ def _lit(mark: Mark, pointed: Pointed) -> Mark | None:
             if pointed.part is not None and pointed.part[1] == len(xy):
                 xy = xy[[pointed.part[0]]]
             size = float(np.max(mark.size, initial=0)) + 14
-            return Dots(key, xy[:MOST_RINGS], "accent", "spotlight", size, legend=name)
+            return some_dots(Dots(key, xy, "accent", "spotlight", size, legend=name), MOST_RINGS)
         case Lines():
             width = mark.width + 2
             return Lines(key, mark.paths, "accent", width, opacity=0.8, legend=name)

@@ -10,7 +10,7 @@ import numpy as np
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import DECISION
-from mlviz.scene.marks import Mark
+from mlviz.scene.marks import Landscape, Mark
 from mlviz.scene.panels import Deferred, Panel, Plot
 from mlviz.scene.words import capitalised, number, percent
 from mlviz.training.finer import Finer
@@ -84,9 +84,8 @@ def make_picture(
             panel = panel.make()
         if isinstance(panel, Plot):
             view = Viewport(panel.bounds, 2 * panel.height, 2 * panel.height)
-            return replace(
-                panel, marks=tuple(sampler.sample(m, view, False, stop) for m in panel.marks)
-            )
+            exact = ((m, fine and isinstance(m, Landscape)) for m in panel.marks)
+            return replace(panel, marks=tuple(sampler.sample(m, view, e, stop) for m, e in exact))
         return panel
 
     def on_stage(panel: Panel) -> Panel:

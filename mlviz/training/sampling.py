@@ -1,7 +1,8 @@
 """Turns marks that hold a function into images and contour lines."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from contourpy import LineType, contour_generator
@@ -77,6 +78,11 @@ class Sampler:
             shades = ((np.clip(values, -1, 1) + 1) * (SHADES - 0.5)).astype(int)
             return Wash(mark.key, mark, view.bounds, shades, line, legend=mark.legend)
         if isinstance(mark, Landscape):
+            if mark.estimate and fine:
+                exact = replace(mark, heights=partial(_row_by_row, mark.heights, stop))
+                return _relief(exact, view.bounds, SMOOTH_GRID, SMOOTH_GRID)
+            if mark.estimate:
+                mark = replace(mark, heights=mark.estimate, legend=mark.estimate_legend)
             if mark.smooth:
                 return _relief(mark, view.bounds, SMOOTH_GRID, SMOOTH_GRID)
             # A map is the same at every step, so it is sampled once for a view.
@@ -84,6 +90,15 @@ class Sampler:
                 self._relief = mark.heights, view, _relief(mark, view.bounds, *cells * 3)
             return self._relief[2]
         return mark
+
+
+def _row_by_row(function: GridFunction, stop: Callable[[], bool], xs: Floats, ys: Floats) -> Floats:
+    rows = []
+    for y in ys[:, None]:
+        if stop():
+            raise Interrupted
+        rows.append(function(xs, y))
+    return np.concatenate(rows)
 
 
 def _on_grid(

@@ -8,8 +8,9 @@ import numpy as np
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Dots, Lines, Mark, Role, curve
+from mlviz.scene.marks import Dots, Glyph, Lines, Mark, Role, curve
 from mlviz.scene.panels import Changes, Grid, Panel, Plot, Table
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, percent
 from mlviz.training.messages import Scoring
 from mlviz.training.scores import Scores, parts
@@ -18,7 +19,8 @@ from mlviz.training.thresholds import Detector, Roc, rates_at, rates_of
 PART_NAMES = {"": "Training", "test_": "Test set"}
 PART_ROLES: dict[str, Role] = {"": "muted", "test_": "ink"}
 METRIC_NAMES = {"r2": "R²", "mse": "Mean squared error", "rmse": "RMSE", "bic": "BIC", "aic": "AIC"}
-MOST_DOTS = 2000
+MOST_DOTS, WORST_KEPT = 2000, 100
+WIDEST_ERROR = 2  # times the range of the true values
 # The page of the Scores tab that holds each panel.
 PAGE_OF = dict.fromkeys(("panes", "metrics", "confusion", "test-confusion", "truth"), "errors")
 PAGE_OF |= dict.fromkeys(("f1", "roc", "rates"), "threshold")
@@ -156,20 +158,35 @@ def _roc_plot(detector: Detector, scoring: Scoring) -> Plot:
         "false positive rate",
         "true positive rate (recall)",
         height=170,
+        hint="drag along it",
         drag=_moves_threshold(scoring, list(rocs.values())[-1].threshold_near),
     )
 
 
 def regressor_panels(now: AnyMoment, scores: Scores) -> tuple[Panel, ...]:
-    points, every = now.data.points, 1 + len(now.data.points) // MOST_DOTS
-    xy, ids = np.column_stack([points.truth, scores.predictions])[::every], points.ids[::every]
-    is_test, ends = now.data.is_test[::every], np.array([points.truth.min(), points.truth.max()])
+    points, is_test = now.data.points, now.data.is_test
+    xy = np.column_stack([points.truth, scores.predictions])
+    ends = np.array([points.truth.min(), points.truth.max()])
+
+    def dots(name: str, part: Bools, glyph: Glyph) -> Dots:
+        rows = np.flatnonzero(part)
+        if len(rows) > MOST_DOTS:  # the worst are the ones to see
+            errors = np.abs(xy[rows, 1] - xy[rows, 0])
+            worst = np.argpartition(errors, -WORST_KEPT)[-WORST_KEPT:]
+            rows = rows[np.union1d(some_rows(len(rows), MOST_DOTS), worst)]
+            name += f" ({MOST_DOTS:,} of {part.sum():,}, and the worst)"
+        return Dots(glyph, xy[rows], 0, glyph, 7, ids=points.ids[rows], legend=name)
+
     marks = (
         Lines("perfect", curve(ends, ends), "muted", 1.4, True, legend="perfect"),
-        Dots("training", xy[~is_test], 0, "point", 7, ids=ids[~is_test], legend="training"),
-        Dots("test set", xy[is_test], 0, "hollow", 7, ids=ids[is_test], legend="test set"),
+        dots("training", ~is_test, "point"),
+        dots("test set", is_test, "hollow"),
     )
-    bounds = Bounds.around(np.column_stack([ends, ends]), 0.15)
+    # A wild prediction must not flatten the rest. The plot shows it at its edge, and counts it.
+    reach = ends + WIDEST_ERROR * np.ptp(ends) * np.array([-1, 1])
+    near = xy[(reach[0] <= xy[:, 1]) & (xy[:, 1] <= reach[1]), 1]
+    heights = near.min(initial=ends[0]), near.max(initial=ends[1])
+    bounds = Bounds.around(np.column_stack([ends, heights]), 0.08)
     plot = Plot("truth", "Predicted against true", marks, bounds, "true", "predicted", height=270)
     return metrics_table(now, scores.metrics), plot
 

@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPen, QPixmap
 
 from mlviz.arrays import Floats
+from mlviz.scene.series import outline_steps, shared_range
 from mlviz.scene.words import number
 from mlviz.training.messages import Progress
 from mlviz.views.plot.glyphs import pen
@@ -118,14 +119,8 @@ class TimelineView(Painted):
                 continue
             # Curves of the same quantity share a scale.
             alike = [other for other, name, _ in curves if name == quantity and len(other)]
-            low, start, high = (
-                min(c.min() for c in alike),
-                max(c[0] for c in alike),
-                max(c.max() for c in alike),
-            )
-            if start > low:  # one run that shoots up must not flatten the others
-                high = min(high, start + 3 * (start - low))
-            steps = np.linspace(0, len(curve) - 1, min(len(curve), 300)).round().astype(int)
+            low, high = shared_range(alike)
+            steps = outline_steps(curve, 300)
             level = levels(curve[steps], low, high, self.logarithmic)
             y = 4 + (1 - level) * (self.height() - CAPTION - 7)
             draw_zigzag(painter, np.column_stack([self.x_of(steps), y]), stroke)
@@ -152,7 +147,10 @@ class TimelineView(Painted):
         painter.setPen(MUTED)
         line = QRectF(2 * SIDE, floor + 1, self.width() - 4 * SIDE, CAPTION)
         painter.drawText(line, Qt.AlignmentFlag.AlignRight, self.caption())
-        if self.progress.edits:
+        if len(set(self.progress.quantities)) > 1:
+            note = "Different losses, each on its own scale."
+            painter.drawText(line, Qt.AlignmentFlag.AlignLeft, note)
+        elif self.progress.edits:
             painter.drawText(line, Qt.AlignmentFlag.AlignLeft, "Ticks mark your edits.")
         elif self.progress.pinned is not None:
             painter.drawText(line, Qt.AlignmentFlag.AlignLeft, "The grey curve is the pinned run.")

@@ -15,15 +15,15 @@ def indexed(symbol: str, index: int) -> str:
     return symbol + str(index).translate(SUBSCRIPTS)
 
 
-def some_rows(data: Sample, most: int) -> Ints:
-    return np.linspace(0, len(data.X) - 1, min(most, len(data.X))).astype(int)
-
-
 def placed(data: Sample, rows: Ints, xy: Floats, named: bool = True) -> list[Mark]:
     """Those rows at new places, in their classes' colours. Pictures' classes get names too."""
     groups = data.classes[data.y[rows]]
     size = 8 if len(rows) <= 200 else 6
-    marks: list[Mark] = [Dots("points", xy, groups, "point", size, glide=True, ids=data.ids[rows])]
+    marks: list[Mark] = [
+        Dots(
+            "points", xy, groups, "point", size, glide=True, ids=data.ids[rows], out_of=len(data.X)
+        )
+    ]
     if named and data.points.image_shape:
         present = np.unique(groups)
         middles = np.array([np.median(xy[groups == k], axis=0) for k in present])

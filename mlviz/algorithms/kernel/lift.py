@@ -9,6 +9,7 @@ from mlviz.algorithms.kernel.svm.formulas import Now
 from mlviz.arrays import Bools, Bounds, Floats
 from mlviz.scene.marks import Dots, Lines, Mark, ellipse, segments
 from mlviz.scene.panels import Plot
+from mlviz.scene.subsets import some_rows
 
 TILT = 0.17  # how far the eye is above the floor, as a slope
 TALL = 1.9  # the highest point, where the furthest from the middle is at 1
@@ -47,13 +48,20 @@ def lifted_view(now: Now, machine: Machine, support: Bools) -> Plot:
         depth = (p[..., 0] * np.sin(angle) + p[..., 1] * np.cos(angle)) / radius
         return np.stack([across, height + TILT * depth], axis=-1)
 
-    shown = slice(None, None, 1 + len(lifted) // MOST_POINTS)
+    shown = some_rows(len(lifted), MOST_POINTS)
     xy, floor = seen(lifted[shown]), seen(lifted[shown] * (*[1] * data.X.shape[1], 0))
     marks: list[Mark] = [
         Lines("surface", seen(_surface(radius, flat)), "muted", 1, opacity=0.45, glide=True),
         Lines("risen", segments(floor, xy), "muted", 1, opacity=0.13, glide=True),
         Dots(
-            "points", xy, data.classes[data.y[shown]], "point", 9, glide=True, ids=data.ids[shown]
+            "points",
+            xy,
+            data.classes[data.y[shown]],
+            "point",
+            9,
+            glide=True,
+            ids=data.ids[shown],
+            out_of=len(lifted),
         ),
         Dots("support", seen(lifted[support]), "ink", "ring", 16, legend="support vector"),
     ]

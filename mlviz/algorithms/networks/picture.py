@@ -8,9 +8,10 @@ from mlviz.algorithms.networks.layers import Dropout, Net
 from mlviz.algorithms.networks.phases import Now, batch_of, steepest
 from mlviz.algorithms.networks.wiring import Wiring, with_edges
 from mlviz.arrays import Bounds, Floats
-from mlviz.scene.marks import Dots, Lines, Mark, curve
+from mlviz.scene.marks import Dots, Lines, Mark, curve, some_dots
 from mlviz.scene.network import Layer, Network
 from mlviz.scene.panels import Plot
+from mlviz.scene.series import outline_steps
 from mlviz.scene.words import capitalised, number
 
 MOST_RINGS = 256
@@ -32,7 +33,9 @@ def batch_marks(now: Now) -> list[Mark]:
     if not in_update(now):
         return []
     xy, i = now.data.xy[now.state.batch], batch_of(now)
-    marks: list[Mark] = [Dots("batch", xy[:MOST_RINGS], "accent", "ring", 17, legend="this batch")]
+    marks: list[Mark] = [
+        some_dots(Dots("batch", xy, "accent", "ring", 17, legend="this batch"), MOST_RINGS)
+    ]
     if now.state.phase != "update":
         legend = f"row {i.numbers[i.chosen]}, worked"
         marks.append(Dots("worked row", xy[[i.chosen]], "accent", "frame", 25, legend=legend))
@@ -89,8 +92,9 @@ def diagram(now: Now, wiring: Wiring, layers: list[Layer]) -> Network:
     state, layers = now.state, _annotated(now, layers)
     if not in_update(now):
         dropped = any(unit.off for layer in layers for unit in layer.units)
-        title = "What each unit responds to (hover to enlarge)"
-        return wiring.panel("Crossed out: dropped in the last batch" if dropped else title, layers)
+        title = "What each unit responds to"
+        title = "Crossed out: dropped in the last batch" if dropped else title
+        return replace(wiring.panel(title, layers), hint="hover to enlarge")
     i, none = batch_of(now), {k: 0 * W for k, W in state.W.items()}
     row = f"row {i.numbers[i.chosen]}"
     if state.phase in FORWARD:
@@ -110,7 +114,7 @@ def diagram(now: Now, wiring: Wiring, layers: list[Layer]) -> Network:
 
 
 def loss_curves(now: Now, height: int = 165) -> Plot:
-    steps = np.unique(np.linspace(0, now.step, CURVE_POINTS).astype(int))
+    steps = outline_steps(now.columns["loss"][: now.step + 1], CURVE_POINTS)
     per_epoch = np.ceil(len(now.data.X) / now.params.batch_size)
     whole = now.columns["epoch"][steps]
     epochs = np.clip(now.columns["updates"][steps] / per_epoch, whole, whole + 1)

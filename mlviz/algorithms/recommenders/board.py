@@ -130,7 +130,7 @@ def ratings_grid(
         value = typed_number(typed) if typed.strip() else None
         return data.rated(int(users[row]), int(items[column]), value)
 
-    title = "Ratings: click a name, or type in a cell"
+    title = "Ratings"
     if len(users) < len(data.users) or len(items) < len(data.items):
         title = f"The most active of {len(data.users):,} users × {len(data.items):,} items"
     elif data.is_test.any():
@@ -148,4 +148,5 @@ def ratings_grid(
         column_ids=tuple(item_id(data, item) for item in items),
         click_row=lambda row: {"user": int(users[row])},
         edit=edit,
+        hint="click a name, or type in a cell",
     )

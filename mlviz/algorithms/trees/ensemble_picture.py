@@ -178,5 +178,5 @@ def gallery(
         image, line = look(n)
         role: Role | None = "accent" if n >= trees - touched else None
         tiles.append(Tile(image, caption(n), role, line, key=f"tree {n}"))
-    which = "hover one" if trees <= TILES else f"last {TILES}; hover one"
-    return (Gallery("trees", f"{title} ({which})", tuple(tiles), TILE_COLUMNS),) if tiles else ()
+    title += f" (last {TILES} of {trees:,})" * (trees > TILES)
+    return (Gallery("trees", title, tuple(tiles), TILE_COLUMNS, hint="hover one"),) if tiles else ()

@@ -11,7 +11,7 @@ from mlviz.algorithms.trees.slices import Slice, directions, has_axes, in_user_u
 from mlviz.algorithms.trees.tree import NONE, Questions, Tree
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Boxes, Dots, Lines, Mark, Role
+from mlviz.scene.marks import Boxes, Dots, Lines, Mark, Role, some_dots
 from mlviz.scene.panels import Bar, Bars, Diagram, Node
 from mlviz.scene.words import count, number, percent
 
@@ -33,8 +33,7 @@ def impurity_name(data: Sample, criterion: str) -> str:
 def rings(
     key: str, xy: Floats, legend: str, role: Role = "accent", size: float | Floats = 16
 ) -> Dots:
-    some, sizes = slice(None, None, 1 + len(xy) // MOST_RINGS), np.broadcast_to(size, len(xy))
-    return Dots(key, xy[some], role, "ring", sizes[some], legend=legend)
+    return some_dots(Dots(key, xy, role, "ring", size, legend=legend), MOST_RINGS)
 
 
 def importance_bars(data: Sample, importances: Floats) -> tuple[Bars, ...]:
@@ -148,7 +147,7 @@ class TreePicture:
             (slot[tree.parent[node]], slot[node], "yes" if node % 2 else "no") for node in shown[1:]
         )
         title = title if levels == len(per_level) else f"{title}'s first {levels} levels"
-        return Diagram("tree", f"{title} (hover a node)", nodes, links)
+        return Diagram("tree", title, nodes, links, hint="hover a node")
 
     def _layout(self, shown: list[int], levels: int) -> dict[int, float]:
         """Tips side by side in order, and each parent midway between its children."""
@@ -169,7 +168,7 @@ class TreePicture:
         tree, data, value = self.tree, self.data, self.tree.value[node]
         if tree.left[node] != NONE:
             heading = self.question_at(node)
-            brief = f"≤ {self.value(tree.feature[node], tree.threshold[node])}"
+            brief = "\n≤ ".join(heading.rsplit(" ≤ ", 1))
         elif data.regression:
             heading, brief = number(value[0]), number(value[0], 2)
         else:

@@ -10,8 +10,9 @@ from mlviz.debugger.values import Variable, one_by_one
 from mlviz.scene.panels import Panel, Tip
 from mlviz.training.messages import Pointed
 from mlviz.views.links import Links
-from mlviz.views.panels.painted import LEFT, LIT, RIGHT, PaintedPanel, draw_text, text_width
+from mlviz.views.panels.painted import LEFT, LIT, RIGHT, PaintedPanel, draw_text
 from mlviz.views.panels.stack import PanelStack
+from mlviz.views.plot.text import text_width
 from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font, look, px
 
 LONGEST_PREVIEW = 240

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from mlviz.scene.panels import Gallery, Tile
-from mlviz.views.panels.painted import MIDDLE, PaintedPanel, draw_text
+from mlviz.views.panels.painted import MIDDLE, USUAL_WIDTH, PaintedPanel, draw_text
 from mlviz.views.plot.bitmap import draw_bitmap
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.paths import draw_zigzag
@@ -31,6 +31,9 @@ class GalleryView(PaintedPanel[Gallery]):
         return math.ceil(
             rows * ((self.width() / self.panel.columns - GAP) * aspect + caption + GAP)
         )
+
+    def usual_size(self) -> tuple[float, float]:
+        return max(USUAL_WIDTH, 70 * self.panel.columns), max(240, 80 * self._shape()[0])
 
     def boxes(self) -> list[QRectF]:
         (rows, aspect, caption), columns = self._shape(), self.panel.columns

@@ -10,9 +10,18 @@ from PySide6.QtWidgets import QLineEdit
 
 from mlviz.scene.panels import Grid, Tip
 from mlviz.views.links import Links
-from mlviz.views.panels.painted import LEFT, LIT, MIDDLE, RIGHT, PaintedPanel, draw_text, text_width
+from mlviz.views.panels.painted import (
+    LEFT,
+    LIT,
+    MIDDLE,
+    RIGHT,
+    USUAL_WIDTH,
+    PaintedPanel,
+    draw_text,
+)
 from mlviz.views.plot.bitmap import draw_cells
 from mlviz.views.plot.glyphs import pen
+from mlviz.views.plot.text import text_width
 from mlviz.views.theme import (
     ACCENT,
     GROUPS,
@@ -73,11 +82,15 @@ class GridView(PaintedPanel[Grid]):
     def needed_height(self) -> int:
         return int(self._margins()[1] + min(len(self.panel.tints) * (self.row + 3), TALLEST)) + 1
 
+    def usual_size(self) -> tuple[float, float]:
+        rows, columns = self.panel.tints.shape
+        return max(USUAL_WIDTH, 100 + 50 * columns), max(240, 70 + 24 * rows)
+
     def layout_now(self) -> Layout:
         (left, top, upright), (rows, columns) = self._margins(), self.panel.tints.shape
         width, height = (
             (self.width() - left - 1) / columns,
-            min((self.height() - top - 1) / rows, 56),
+            min((self.height() - top - 1) / rows, 56 if self.magnification == 1 else 140),
         )
         return Layout(QRectF(left, top, width * columns, height * rows), width, height, upright)
 
@@ -116,7 +129,7 @@ class GridView(PaintedPanel[Grid]):
             box, self._editing = self.layout_now().cell(row, column), (row, column)
             width, height = max(box.width(), 44), max(box.height(), 24)
             corner = min(box.left(), self.width() - width), box.top()
-            self.editor.setGeometry(*map(px, (*corner, width, height)))
+            self.editor.setGeometry(*(px(self.magnification * n) for n in (*corner, width, height)))
             guess = grid.faint is not None and grid.faint[row, column]
             self.editor.setText("" if guess else grid.text(row, column))
             self.editor.selectAll()

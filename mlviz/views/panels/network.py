@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPolygonF
 from mlviz.arrays import Floats
 from mlviz.scene.network import Network, Unit
 from mlviz.scene.panels import Changes, Tip
-from mlviz.views.panels.painted import LEFT, MIDDLE, RIGHT, PaintedPanel, draw_text
+from mlviz.views.panels.painted import LEFT, MIDDLE, RIGHT, USUAL_WIDTH, PaintedPanel, draw_text
 from mlviz.views.plot.bitmap import draw_bitmap
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.paths import draw_segments, draw_zigzag
@@ -23,6 +23,11 @@ MOST_ARROWHEADS = 14  # in a gap
 
 
 class NetworkView(PaintedPanel[Network]):
+    stretches = True
+
+    def usual_size(self) -> tuple[float, float]:
+        return max(USUAL_WIDTH, 100 * len(self.panel.layers)), self.needed_height()
+
     def _top(self) -> int:
         buttons = any(layer.more or layer.fewer for layer in self.panel.layers)
         return LINE_HEIGHT + 4 + (BUTTON + 2) * buttons
@@ -112,7 +117,7 @@ class NetworkView(PaintedPanel[Network]):
                 below = QRectF(left, self.height() - self._foot(), width, LINE_HEIGHT)
                 draw_text(painter, below, MIDDLE, f"+{layer.left_out}", MUTED)
         painter.setFont(font(13))
-        for box, sign, _ in self.buttons():
+        for box, sign, _ in self.buttons() if self.on_screen else ():
             painter.setPen(pen(ACCENT if self.pointer and box.contains(self.pointer) else LINE))
             painter.setBrush(QColor(DESK))
             painter.drawRoundedRect(box, 4, 4)

@@ -4,8 +4,18 @@ import math
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QStaticText
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QSinglePointEvent,
+    QStaticText,
+)
+from PySide6.QtWidgets import QWidget
 
 from mlviz.scene.panels import Tip
 from mlviz.views.links import Links
@@ -17,7 +27,8 @@ P = TypeVar("P")
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MIDDLE = Qt.AlignmentFlag.AlignCenter
-ANY_HEIGHT = 2**24 - 1  # Qt's QWIDGETSIZE_MAX
+MOST_MAGNIFICATION = 3
+USUAL_WIDTH = 480  # of a column of the stage
 SHARES = {LEFT: 0, MIDDLE: 0.5, RIGHT: 1}  # of the spare room, that go before the text
 LIT = shade("#1e1c2130", "#30e8eaf2")  # behind a row whose id is lit
 
@@ -32,9 +43,10 @@ def draw_text(
     painter.drawStaticText(QPointF(x, y), line)
 
 
-@lru_cache(maxsize=8192)
-def text_width(text: str, size: int) -> float:
-    return QFontMetricsF(font(size)).horizontalAdvance(text)
+def magnification_for(room: QSize, width: float, height: float) -> float:
+    """How much larger something of this size can be drawn. In steps, as each has its own caches."""
+    fitting = min(room.width() / width, room.height() / max(height, 1))
+    return min(max(math.floor(8 * fitting) / 8, 1), MOST_MAGNIFICATION)
 
 
 @lru_cache(maxsize=4096)
@@ -50,6 +62,9 @@ def _laid_out(text: str, typeface: QFont, room: int) -> tuple[QStaticText, float
 class PaintedPanel(Painted, Generic[P]):
     panel: P
     stretches = False  # on the stage, it takes the height that is left
+    magnification = 1.0  # of everything in it, beyond the interface's scale
+    on_screen = False  # while it is painted there and not for export, so that hints are drawn
+    _wanted_height = 0
 
     def __init__(self, links: Links, large: bool) -> None:
         super().__init__()
@@ -67,11 +82,36 @@ class PaintedPanel(Painted, Generic[P]):
         self.update()
 
     def _take_height(self) -> None:
-        if self.large and self.stretches:  # the last panel that it showed may not have
-            self.setMinimumHeight(0)
-            self.setMaximumHeight(ANY_HEIGHT)
-        else:
+        if not self.large:
             self.setFixedHeight(math.ceil(self.needed_height() * look().scale))
+            return
+        room, usual = QWidget.size(self) / look().scale, self.usual_size()
+        self.magnification = magnification_for(room, *usual) if usual else 1
+        # The last panel that it showed may have stretched, or not.
+        least = wanted = 0.0
+        if not self.stretches:
+            least = usual[1] if usual else self.needed_height()
+            wanted = least * (magnification_for(room, usual[0], 0) if usual else 1)
+        self.setMinimumHeight(math.ceil(least * look().scale))
+        if (height := math.ceil(wanted * look().scale)) != self._wanted_height:
+            self._wanted_height = height
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._wanted_height)
+
+    def usual_size(self) -> tuple[float, float] | None:
+        """On the stage, everything in it grows with any room beyond this."""
+        return None
+
+    def width(self) -> int:
+        return int(super().width() / self.magnification)
+
+    def height(self) -> int:
+        return int(super().height() / self.magnification)
+
+    def place_of(self, event: QSinglePointEvent) -> QPointF:  # type: ignore[override]
+        return super().place_of(event) / self.magnification
 
     def needed_height(self) -> int:
         raise NotImplementedError
@@ -113,8 +153,16 @@ class PaintedPanel(Painted, Generic[P]):
             self._take_height()
 
     def paint(self, painter: QPainter) -> None:
+        painter.scale(self.magnification, self.magnification)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font(self.text_size))
         self.draw(painter)
-        if self.pointer is not None and (tip := self.tip(self.pointer)):
+        if self.on_screen and self.pointer is not None and (tip := self.tip(self.pointer)):
             draw_tip(painter, self.size(), tip, self.pointer)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.on_screen = True
+        try:
+            super().paintEvent(event)
+        finally:
+            self.on_screen = False

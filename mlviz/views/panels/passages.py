@@ -6,11 +6,20 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
 from mlviz.scene.panels import Passage, Passages
-from mlviz.views.panels.painted import LIT, MIDDLE, PaintedPanel, draw_text, text_width
+from mlviz.views.panels.painted import (
+    LIT,
+    MIDDLE,
+    USUAL_WIDTH,
+    PaintedPanel,
+    draw_text,
+    magnification_for,
+)
 from mlviz.views.plot.glyphs import draw_glyph, pen
-from mlviz.views.theme import ACCENT, INK, MUTED, colour, font
+from mlviz.views.plot.text import text_width
+from mlviz.views.theme import ACCENT, INK, MUTED, colour, font, look
 
 INDENT = 16
 FULL_TINT = 0.5
@@ -64,6 +73,15 @@ class PassagesView(PaintedPanel[Passages]):
 
     def needed_height(self) -> int:
         return int(max((box.bottom() for _, box, _ in self._flow(self._largest())), default=0)) + 1
+
+    def usual_size(self) -> tuple[float, float] | None:
+        if self.stretches:
+            return 1.4 * USUAL_WIDTH, 30 * len(self.panel.passages)
+        # A message's height follows from its width, so that alone sets how large it is.
+        room = QWidget.size(self) / look().scale
+        width = int(room.width() / magnification_for(room, 1.4 * USUAL_WIDTH, 0))
+        placed = _flow(self._wordings, self.text_size + 4, width)
+        return 1.4 * USUAL_WIDTH, max((box.bottom() for box, _ in placed), default=0) + 1
 
     def _largest(self) -> int:
         """Large text gives way a little, if that puts each passage on a line of its own."""

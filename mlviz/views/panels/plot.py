@@ -5,12 +5,31 @@ from PySide6.QtCore import QMarginsF, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 
 from mlviz.arrays import Bounds
+from mlviz.scene.marks import Dots
 from mlviz.scene.panels import Plot, Tip
 from mlviz.views.links import Links
+from mlviz.views.panels.painted import magnification_for
 from mlviz.views.plot.legend import Legend, entries
+from mlviz.views.plot.piles import Piles, piled
 from mlviz.views.plot.view import PlotView
 from mlviz.views.scaling import sized
-from mlviz.views.theme import px
+from mlviz.views.theme import look, px
+
+USUAL_SIZE = 560, 380  # past which a large plot's text and marks grow
+
+
+def off_the_scale(plot: Plot) -> tuple[Dots, ...]:
+    """The points that lie outside the plot, counted and brought to its edge."""
+    dots = [(m.xy, m.ids) for m in plot.marks if isinstance(m, Dots) and m.ids is not None]
+    if not dots:
+        return ()
+    xy, ids = map(np.concatenate, zip(*dots, strict=True))
+    if not (outside := ~plot.bounds.contains(xy)).any():
+        return ()
+    reach = 0.485 * plot.bounds.size
+    at = np.clip(xy[outside], plot.bounds.centre - reach, plot.bounds.centre + reach)
+    legend = f"{outside.sum():,} off the scale"
+    return (Dots("off the scale", at, "negative", "cross", 8, ids=ids[outside], legend=legend),)
 
 
 class PanelPlot(PlotView):
@@ -24,21 +43,29 @@ class PanelPlot(PlotView):
     def show_panel(self, panel: Plot, glide_ms: int | None) -> None:
         self.panel, self.is_log = panel, (panel.log_x, panel.log_y)
         self.has_ticks = panel.ticks and panel.x_ticks, panel.ticks and panel.y_ticks
-        self.legend, self.axis_labels = entries(panel.marks), (panel.x_label, panel.y_label)
+        marks = (*panel.marks, *off_the_scale(panel))
+        shown = piled(marks)
+        self.legend = entries((*marks, *(mark for mark in shown if isinstance(mark, Piles))))
+        self.axis_labels = panel.x_label, panel.y_label
         if not self._large and px(panel.height) != self.height():
             sized(self, height=panel.height)
         hand, arrow = Qt.CursorShape.PointingHandCursor, Qt.CursorShape.ArrowCursor
         self.viewport().setCursor(hand if panel.drag else arrow)
         self._fit()
-        self.layer.show(panel.marks, glide_ms)
+        self.layer.show(shown, glide_ms)
 
     def _fit(self) -> None:
         panel, bounds, top = self.panel, self.panel.bounds, 5.0
+        before = self.margins, self.magnification
+        if self._large:
+            size = self.size() / look().scale
+            self.magnification = magnification_for(size, *USUAL_SIZE)
+            self.layer.magnify(self.magnification)
         if self.legend:
-            top = Legend(self.legend, self.extent.width(), self.text_size).size.height() + 2
+            top = Legend(self.legend, self.extent.width(), self.text_size, True).size.height() + 2
         left = 41 * self.has_ticks[1] + (10 if self.has_ticks[1] else 16) * bool(panel.y_label) + 1
         margins = QMarginsF(left, top, 1, 15 * self.has_ticks[0] + 15 * bool(panel.x_label) + 1)
-        if margins != self.margins:
+        if (margins, self.magnification) != before:
             self.margins = margins
             self.box.setGeometry(self.area)
         if panel.equal_axes:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from mlviz.scene.panels import Bars, Table
-from mlviz.views.panels.painted import LEFT, LIT, RIGHT, PaintedPanel, draw_text
+from mlviz.views.panels.painted import LEFT, LIT, RIGHT, USUAL_WIDTH, PaintedPanel, draw_text
 from mlviz.views.plot.glyphs import draw_glyph
 from mlviz.views.theme import ACCENT_TINT, INK, LINE, MUTED, colour
 
@@ -12,6 +12,9 @@ from mlviz.views.theme import ACCENT_TINT, INK, LINE, MUTED, colour
 class BarsView(PaintedPanel[Bars]):
     def needed_height(self) -> int:
         return self.row * len(self.panel.bars)
+
+    def usual_size(self) -> tuple[float, float]:
+        return USUAL_WIDTH, self.needed_height()
 
     def hover(self, pointer: QPointF | None) -> None:
         n, bars = -1 if pointer is None else int(pointer.y() // self.row), self.panel.bars
@@ -34,12 +37,18 @@ class BarsView(PaintedPanel[Bars]):
             length = QRectF(zero, n * row + 4, bar.value * scale, row - 8)
             painter.fillRect(length.normalized(), colour(bar.role))
             draw_text(painter, QRectF(width - texts, n * row, texts, row), RIGHT, bar.text)
-        painter.fillRect(QRectF(zero - 0.5, 0, 1, self.height()), QColor(MUTED))
+        painter.fillRect(QRectF(zero - 0.5, 0, 1, self.needed_height()), QColor(MUTED))
 
 
 class TableView(PaintedPanel[Table]):
     def needed_height(self) -> int:
         return self.row * (len(self.panel.rows) + 1) + 2
+
+    def usual_size(self) -> tuple[float, float]:
+        columns = zip(self.panel.header, *self.panel.rows, strict=True)
+        # By the longest texts' lengths, so that it stays put as the numbers change.
+        width = sum(0.62 * self.text_size * max(map(len, column)) + 22 for column in columns)
+        return max(USUAL_WIDTH, width), self.needed_height()
 
     def _row_at(self, pointer: QPointF | None) -> int | None:
         n = -1 if pointer is None else int((pointer.y() - 2) // self.row) - 1

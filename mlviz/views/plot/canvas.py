@@ -1,13 +1,13 @@
 """The main picture: the user's points, the step's marks, and messages about them."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.plane import spread
 from mlviz.data.sample import rows_for_testing
-from mlviz.scene.marks import Dots, Mark
+from mlviz.scene.marks import Caption, Dots, Lines, Mark
 from mlviz.scene.panels import Tip
 from mlviz.scene.scene import Grouping, Sizing
 from mlviz.training.lights import MOST_LABELLED
@@ -15,12 +15,17 @@ from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_bubble
+from mlviz.views.plot.corners import corner_boxes, freest
+from mlviz.views.plot.dots import draw_word
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import ABOVE_POINTS, POINTS
 from mlviz.views.plot.layer import Layer
-from mlviz.views.plot.legend import Entry, entries
+from mlviz.views.plot.legend import Entry, Legend, entries
+from mlviz.views.plot.piles import Piles, piled
 from mlviz.views.plot.point_marks import group_legend, point_marks, point_size
+from mlviz.views.plot.text import text_width
 from mlviz.views.plot.view import PlotView
+from mlviz.views.scaling import saved
 from mlviz.views.theme import (
     ACCENT,
     INK,
@@ -35,6 +40,8 @@ from mlviz.views.workspace import Workspace
 EMPTY_HINT = "Click to place a point, or pick a shape on the left. Keys 1 to 8 choose the class."
 EMPTY_VIEW = Bounds(-3, 3, -2, 2)
 ROOM = (34, 22, 28)  # pixels kept free when fitting: left, right, bottom
+TICKS = 24  # pixels at the bottom
+SMALL_LEGEND, CAPTION = 11, 17  # sizes of text
 
 
 Styles = tuple[Grouping | None, Sizing | None]
@@ -77,6 +84,8 @@ class Canvas(PlotView):
         self._points, self._notes = Layer(self.box, POINTS), Layer(self.box, ABOVE_POINTS + 1)
         self._lights: tuple[Mark, ...] = ()
         self._group_legend: tuple[Entry, ...] = ()
+        self._pixels: tuple[object, object, Floats] | None = None
+        self._placed: tuple[object, tuple[Legend, QRectF, int]] | None = None
         self.entries: tuple[Entry, ...] = ()
         self.home: Viewport | None = None  # what stays in view when the size changes
         self.box.sigRangeChanged.connect(lambda: self.view_changed.emit())
@@ -139,11 +148,11 @@ class Canvas(PlotView):
         workspace, points, (grouping, sizing) = self.workspace, self.workspace.points, self._styles
         if workspace.uses_points:
             is_test = rows_for_testing(points.ids, workspace.share_for_testing, workspace.seed)
-            self._points.show(point_marks(points, is_test, grouping, sizing), glide_ms)
-            self._group_legend, self.axis_labels = (
-                group_legend(points, grouping),
-                points.plane.names,
-            )
+            marks = point_marks(points, is_test, grouping, sizing)
+            self._points.show(piled(marks, gliding_too=True), glide_ms)
+            piles = (mark for mark in self._points.marks if isinstance(mark, Piles))
+            self._group_legend = group_legend(points, grouping) + entries((*marks, *piles))
+            self.axis_labels = points.plane.names
         else:
             self._points.show(())
             self._group_legend, self.axis_labels = (), ("x", "y")
@@ -166,16 +175,17 @@ class Canvas(PlotView):
             chosen = self.workspace.points.xy[self.selection]
             notes.append(Dots("selected", chosen, "accent", "ring", size + 7, legend="selected"))
         self._notes.show(notes)
-        self.entries = self._group_legend + entries(
-            (*self._points.marks, *self.layer.marks, *notes)
-        )
+        self.entries = self._group_legend + entries((*self.layer.marks, *notes))
         self.legend = self.entries if self.has_legend else ()
         self.viewport().update()
 
     def _fit(self) -> None:
-        """Shows all the data. Where distance matters, a circle in the model's units is round."""
+        """Shows all the data. Where distance matters, a circle in the model's units is round.
+
+        Elsewhere the data fills the plot.
+        """
         workspace, X = self.workspace, self.workspace.points.xy
-        stretch = np.ones(2)
+        stretch, fills = np.ones(2), False
         if not workspace.uses_points:
             bounds = workspace.objective.bounds
         elif len(X) < 2:
@@ -187,22 +197,23 @@ class Canvas(PlotView):
         else:
             padding = 0.16 if len(X) <= MOST_LABELLED else 0.03  # for their labels
             bounds, spreads = Bounds.around(X, padding), spread(X[:: 1 + len(X) // 5000])
-            lopsided = spreads.max() > 3 * spreads.min() and not workspace.uses_distance
             plane = workspace.points.plane
+            fills = workspace.points.regression or not workspace.uses_distance
             if workspace.points.regression:
                 if 0 < bounds.bottom < bounds.size[1] / 2:  # many fits start at 0
                     bounds = bounds._replace(bottom=0)
-                stretch = bounds.size / (self.width(), self.height())
             elif plane.axes and plane.axes[1] is not None:
-                stretch = spreads if workspace.drawing.standardize or lopsided else stretch
+                stretch = spreads if workspace.drawing.standardize else stretch
             elif plane.axes:
-                bounds = bounds._replace(bottom=0, top=0)
+                bounds, fills = bounds._replace(bottom=0, top=0), False
         size = np.maximum([self.extent.width(), self.extent.height()], 100)
         left, right, bottom = np.array(ROOM) * workspace.uses_points * min(size.min() / 400, 1)
         # The legend takes two rows, or three on a narrow canvas.
         top = min(50 if size[0] > 450 else 70, size[1] / 4) if self.has_legend else 8
         top *= workspace.uses_points
-        per_pixel = stretch * (bounds.size / stretch / (size - (left + right, bottom + top))).max()
+        per_pixel = bounds.size / (size - (left + right, bottom + top))
+        if not fills:
+            per_pixel = stretch * (per_pixel / stretch).max()
         centre = bounds.centre + per_pixel * (right - left, top - bottom) / 2
         self.set_bounds(Bounds.around(centre + np.outer([-0.5, 0.5], size * per_pixel)))
 
@@ -241,11 +252,62 @@ class Canvas(PlotView):
         if event is not None and hasattr(self, "home"):
             self.show_home(self.home)
 
-    def draw_over(self, painter: QPainter) -> None:
-        super().draw_over(painter)
+    def _point_pixels(self) -> Floats:
+        points, key = self.workspace.points, (self.bounds, self.extent, self.workspace.uses_points)
+        if self._pixels is None or self._pixels[0] is not points or self._pixels[1] != key:
+            xy = points.xy if self.workspace.uses_points else np.zeros((0, 2))
+            self._pixels, self._placed = (points, key, self.to_pixels(xy) / self.pixel), None
+        return self._pixels[2]
+
+    def legend_place(self, hints: bool = True) -> tuple[Legend, QRectF, int]:
+        """The legend, its box, and how many points lie there: none, if any corner is free."""
+        xy, size, key = self._point_pixels(), self.extent, (self.legend, self.axis_labels, hints)
+        if self._placed is None or self._placed[0] != key:
+            name = min(text_width(self.axis_labels[1], 12, True), 200) + 16
+            room = QRectF(name, 6, size.width() - name - 6, size.height() - 6 - TICKS)
+            tried = [
+                (legend, box)
+                for text in (self.text_size, SMALL_LEGEND)
+                for legend in [Legend(self.legend, room.width(), text, hints)]
+                for box in corner_boxes(room, legend.size).values()
+            ]
+            # Smaller text at the top comes before a jump to the bottom.
+            tried.sort(key=lambda each: each[1].top() > room.top())
+            best, covered = freest([box for _, box in tried], xy)
+            self._placed = key, (*tried[best], covered)
+        return self._placed[1]
+
+    def draw_legend(self, painter: QPainter, hints: bool) -> None:
+        legend, box, covered = self.legend_place(hints)
+        legend.draw(painter, box.topLeft())
+        if covered:  # the points win
+            to_pixels = self._transform() * QTransform.fromScale(1 / self.pixel, 1 / self.pixel)
+            with saved(painter):
+                painter.setClipRect(box)
+                for item in self._points.items:
+                    item.draw(painter, item.shown, to_pixels)
+
+    def caption_box(self, text: str) -> QRectF:
+        """The corner that the points and the curves leave freest."""
+        curves = (m.paths for m in self.layer.marks if isinstance(m, Lines) and m.role == "ink")
+        paths = [self.to_pixels(path) / self.pixel for paths in curves for path in paths]
+        top = self.legend_place()[1].bottom() + 4 if self.legend else 6
+        top = top if top < self.extent.height() / 2 else 30
+        room = QRectF(44, top, self.extent.width() - 52, self.extent.height() - top - TICKS - 4)
+        size = QSizeF(text_width(text, CAPTION, True), CAPTION + 4)
+        boxes = list(corner_boxes(room, size).values())[::-1]
+        # A curve through the words is worse than a few points under them.
+        xy = np.concatenate([self._point_pixels(), *paths * 5])
+        return boxes[freest(boxes, xy)[0]]
+
+    def draw_over(self, painter: QPainter, on_screen: bool) -> None:
+        super().draw_over(painter, on_screen)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for mark in self.layer.marks:
+            if isinstance(mark, Caption):
+                draw_word(painter, self.caption_box(mark.text).topLeft(), mark.text, "ink", CAPTION)
         room, scale = self.extent, look().scale
-        if self.workspace.uses_points and not len(self.workspace.points):
+        if on_screen and self.workspace.uses_points and not len(self.workspace.points):
             foot = QPointF(room.width() / 2, room.height() / 2 + 30)
             draw_bubble(painter, room, EMPTY_HINT, foot, 15, PAPER, MUTED)
         elif self.picture is None and self.message and self.workspace.comparing:

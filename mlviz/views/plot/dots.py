@@ -8,9 +8,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QTransform
 
-from mlviz.arrays import Bools, Floats, Ints
-from mlviz.scene.marks import Dots, Labels, Mix, Role
-from mlviz.views.plot.glyphs import draw_glyph, sprite, stamp
+from mlviz.arrays import Bools, Ints
+from mlviz.scene.marks import Dots, Glyph, Labels, Mix, Role
+from mlviz.scene.subsets import mixed_order
+from mlviz.views.plot.crowd import Style, crowd_image
+from mlviz.views.plot.glyphs import draw_glyph, sprite
 from mlviz.views.plot.item import (
     ABOVE_POINTS,
     BELOW_POINTS,
@@ -20,12 +22,13 @@ from mlviz.views.plot.item import (
     mix,
     pixels,
 )
+from mlviz.views.plot.piles import Piles, draw_pie, pie_sizes, pie_sprite
 from mlviz.views.scaling import is_vector, ratio_of
-from mlviz.views.theme import PAPER, by_theme, colour, font, look
+from mlviz.views.theme import by_theme, colour, font, look
 
 FEW = 16  # drawn as paths if they glide, so that they can stand between pixels
 CROWD = 500  # stamped into one image by NumPy
-DENSE = 80  # pixels for each dot
+MOST_BOLD_RINGS, MOST_RINGS = 40, 120
 BLEND_STEPS = 10
 LARGEST = 200  # pixels across
 MOST_LABELS = 150
@@ -33,9 +36,10 @@ MOST_LABELS = 150
 
 class DotsItem(MarkItem[Dots]):
     _crowd: tuple[object, QImage] | None = None
+    _styles: tuple[Dots, tuple[list[Style], Ints, Ints]] | None = None
 
     def level(self) -> int:
-        return BELOW_POINTS if self.mark.glyph == "halo" else ABOVE_POINTS
+        return BELOW_POINTS if glyph_of(self.mark) in ("halo", "faint ring") else ABOVE_POINTS
 
     def between(self, origin: Dots, share: float) -> Dots | None:
         if not self.mark.glide or origin.xy.shape != self.mark.xy.shape:
@@ -57,90 +61,85 @@ class DotsItem(MarkItem[Dots]):
                 )
             painter.drawImage(0, 0, self._crowd[1])
             return
-        xy = pixels(mark.xy, to_pixels)
-        for role, size, places in _alike(mark, xy):
-            if (mark.glide and self.glided and len(xy) <= FEW) or vector:
-                for x, y in places.tolist():
-                    draw_glyph(painter, QPointF(x, y), mark.glyph, role, size)
-                continue
-            image = sprite(mark.glyph, role, size, ratio)
-            for x, y in (places - image.width() / (2 * ratio)).round().astype(int).tolist():
-                painter.drawImage(x, y, image)
+        if self._styles is None or self._styles[0] is not mark:
+            self._styles = mark, _styled(mark)
+        styles, kinds, order = self._styles[1]
+        xy, glyph = pixels(mark.xy, to_pixels), glyph_of(mark)
+        if (mark.glide and self.glided and len(xy) <= FEW) or vector:
+            for kind, (x, y) in zip(kinds.tolist(), xy[order].tolist(), strict=True):
+                draw_glyph(painter, QPointF(x, y), glyph, *styles[kind])
+        else:
+            images = [sprite(glyph, role, size, ratio) for role, size in styles]
+            halves = np.array([image.width() / (2 * ratio) for image in images])
+            corners = (xy[order] - halves[kinds, None]).round().astype(int)
+            for kind, (x, y) in zip(kinds.tolist(), corners.tolist(), strict=True):
+                painter.drawImage(x, y, images[kind])
         for text, (x, y) in zip(mark.labels, xy.tolist(), strict=False):
             offset = 0.35 * float(np.max(mark.size)) + 7
             draw_badge(painter, QPointF(x + offset, y - offset), text)
 
     def _stamped(self, mark: Dots, to_pixels: QTransform, ratio: float) -> QImage:
-        view = to_pixels.mapRect(self.boundingRect())
-        width, height = int(view.right() * ratio) + 1, int(view.bottom() * ratio) + 1
-        edge = int(ratio * (np.max(mark.size) + 8))
-        stride = width + 2 * edge
-        canvas = np.zeros((height + 2 * edge, stride), np.uint32)
-        flat, layers = canvas.ravel(), []
-        columns, rows = (pixels(mark.xy, to_pixels) * ratio).T.astype(np.int32)
-        inside = (columns >= 0) & (columns < width) & (rows >= 0) & (rows < height)
-        middles = np.where(inside, (rows + edge) * stride + columns + edge, -1)
-        for role, size, found in _alike(mark, middles):
-            places = found[found >= 0]
-            down, across, colours = stamp(mark.glyph, role, size, ratio)
-            offsets = down * stride + across
-            if len(places) > len(flat) / DENSE:
-                layers += _dilated(places, offsets, colours, len(flat))
+        view, (styles, kinds, order) = to_pixels.mapRect(self.boundingRect()), _styled(mark)
+        size = int(view.right() * ratio) + 1, int(view.bottom() * ratio) + 1
+        xy = pixels(mark.xy.take(order, axis=0), to_pixels) * ratio
+        return crowd_image(xy, glyph_of(mark), styles, kinds, size, ratio)
+
+
+class PilesItem(DotsItem):
+    def draw(self, painter: QPainter, mark: Dots, to_pixels: QTransform) -> None:
+        assert isinstance(mark, Piles)
+        if not mark.slices:
+            super().draw(painter, mark.tops, to_pixels)
+            return
+        ratio, vector, places = (
+            ratio_of(painter),
+            is_vector(painter),
+            pixels(mark.tops.xy, to_pixels),
+        )
+        xy, sizes = places.tolist(), pie_sizes(mark, places)
+        for n in np.argsort(-sizes, kind="stable").tolist():
+            (x, y), size = xy[n], float(sizes[n])
+            if vector:
+                draw_pie(painter, QPointF(x, y), mark.slices[n], size)
             else:
-                layers += [
-                    (c, places, o) for c, o in zip(colours.tolist(), offsets.tolist(), strict=True)
-                ]
-        # Pixels that look like paper go first, so that rims never cover the dots.
-        for shade, places, offset in sorted(layers, key=lambda layer: _ink(layer[0])):
-            if places.dtype == bool:
-                np.copyto(flat, shade, where=places)
-            else:
-                flat[places + offset] = shade
-        whole = QImage(canvas.data, stride, len(canvas), QImage.Format.Format_ARGB32_Premultiplied)
-        image = whole.copy(edge, edge, width, height)
-        image.setDevicePixelRatio(ratio)
-        return image
+                image = pie_sprite(mark.slices[n], size, ratio)
+                half = image.width() / (2 * ratio)
+                painter.drawImage(round(x - half), round(y - half), image)
 
 
-@by_theme
-@lru_cache(maxsize=4096)
-def _ink(pixel: int) -> float:
-    """How far a premultiplied pixel is from showing just the paper."""
-    alpha, *rgb = pixel.to_bytes(4, "big")
-    return sum(
-        abs(a - b * alpha / 255)
-        for a, b in zip(rgb, (PAPER.red(), PAPER.green(), PAPER.blue()), strict=True)
-    )
+def glyph_of(mark: Dots) -> Glyph:
+    """Many rings would bury what lies under them."""
+    bold = isinstance(mark.role, str) and mark.role == "accent"
+    many = mark.glyph == "ring" and len(mark.xy) > (MOST_BOLD_RINGS if bold else MOST_RINGS)
+    return "faint ring" if many else mark.glyph
 
 
-def _dilated(places: Ints, offsets: Ints, colours: Ints, area: int) -> list[tuple[int, Bools, int]]:
-    """A faint and a solid mask. For a dense crowd, shifting one image beats placing each dot."""
-    middles, masks = np.zeros(area, dtype=bool), []
-    middles[places] = True
-    inks = np.array(list(map(_ink, colours.tolist())))
-    solid = inks > 0.75 * inks.max()
-    for part in filter(np.any, (~solid, solid)):
-        mask = np.zeros(area, dtype=bool)
-        for offset in offsets[part].tolist():
-            mask[max(offset, 0) : area + min(offset, 0)] |= middles[
-                max(-offset, 0) : area - max(offset, 0)
-            ]
-        typical = inks[part].argsort()[-1 if part is solid else part.sum() // 2]
-        masks.append((int(colours[part][typical]), mask, 0))
-    return masks
+def _styled(mark: Dots) -> tuple[list[Style], Ints, Ints]:
+    """The styles, each dot's style in the order of painting, and that order.
+
+    Large dots go first, so that they hide none. Classes are mixed, so that none is always on top.
+    """
+    styles, kinds, order = list[Style](), np.zeros(len(mark.xy), int), mixed_order(len(mark.xy))
+    shrink = 0.82 if glyph_of(mark) == "faint ring" else 1
+    for role, size, rows in _alike(mark):
+        kinds[rows] = len(styles)
+        styles.append((role, size * shrink))
+    if isinstance(mark.size, np.ndarray):
+        order = order[np.argsort(-mark.size[order].round().astype(np.int16), kind="stable")]
+    return styles, kinds[order], order
 
 
-def _alike(mark: Dots, xy: Floats) -> Iterator[tuple[Role, float, Floats]]:
-    """The dots in sets of one role and size, the largest first so that they hide none."""
+def _alike(mark: Dots) -> Iterator[tuple[Role, float, Bools]]:
+    """The dots in sets of one role and size."""
     if not isinstance(mark.size, np.ndarray):
         for role, rows in _by_role(mark):
-            yield role, mark.size, xy.compress(rows, axis=0)
+            yield role, mark.size, rows
         return
     sizes, roles = np.clip(mark.size.round(), 2, LARGEST).astype(int), list(_by_role(mark))
     for size in np.flatnonzero(np.bincount(sizes))[::-1].tolist():
         for role, rows in roles:
-            if len(places := xy[rows & (sizes == size)]):
-                yield role, size, places
+            if (both := rows & (sizes == size)).any():
+                yield role, size, both
 
 
 def _by_role(mark: Dots) -> Iterator[tuple[Role, Bools]]:
@@ -182,12 +181,15 @@ class LabelsItem(MarkItem[Labels]):
                 box = QRectF(x + dx, y + dy, w, h).adjusted(1, 2, -1, -2)
                 if view.contains(box) and not any(map(box.intersects, taken)):
                     taken.append(box)
-                    if is_vector(painter):
-                        corner = QPointF(x + dx + 2, y + dy + mark.size + 1.5)
-                        draw_label(painter, corner, mark.texts[n], colour(role), mark.size)
-                    else:
-                        painter.drawImage(round(x + dx), round(y + dy), image)
+                    draw_word(painter, QPointF(x + dx, y + dy), mark.texts[n], role, mark.size)
                     break
+
+
+def draw_word(painter: QPainter, corner: QPointF, text: str, role: Role, size: int) -> None:
+    if is_vector(painter):
+        draw_label(painter, corner + QPointF(2, size + 1.5), text, colour(role), size)
+    else:
+        painter.drawImage(corner.toPoint(), _word(text, role, size, ratio_of(painter)))
 
 
 @by_theme

@@ -62,6 +62,8 @@ def draw_glyph(painter: QPainter, at: QPointF, glyph: Glyph, role: Role, size: f
             painter.strokePath(shape, pen(shade, min(1.7 / size, 0.22)))
         case "ring":
             painter.strokePath(shape, pen(shade, (2.6 if role == "accent" else 1.2) / size))
+        case "faint ring":
+            painter.strokePath(shape, pen(colour(role, 0.7), 1.1 / size))
         case "spotlight":
             painter.strokePath(shape, pen(PAPER, 5 / size))
             painter.strokePath(shape, pen(shade, 2.6 / size))

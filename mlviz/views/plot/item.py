@@ -25,6 +25,7 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
         self.mark = mark
         self.shown = mark  # differs from `mark` during a glide
         self.glided = False  # to this mark
+        self.magnification = 1.0
         self._origin: M | None = None
 
     def set_mark(self, mark: M, glide: bool) -> None:
@@ -64,7 +65,7 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
         self.prepareGeometryChange()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        scale = look().scale
+        scale = look().scale * self.magnification
         to_pixels = painter.transform() * QTransform.fromScale(1 / scale, 1 / scale)
         painter.setTransform(QTransform.fromScale(scale, scale))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -100,4 +101,6 @@ def draw_label(painter: QPainter, at: QPointF, text: str, shade: QColor, size: i
     path = QPainterPath()
     path.addText(at, font(size, bold=True), text)
     painter.strokePath(path, pen(PAPER, 6))
+    if " " in text.strip():  # or a line would show between the words
+        painter.fillRect(path.boundingRect(), PAPER)
     painter.fillPath(path, shade)

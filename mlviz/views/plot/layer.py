@@ -7,15 +7,17 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 
-from mlviz.scene.marks import Arrow, Boxes, Dots, Labels, Lines, Mark
+from mlviz.scene.marks import Arrow, Boxes, Caption, Dots, Labels, Lines, Mark
 from mlviz.training.sampling import Field, Relief, Wash
-from mlviz.views.plot.dots import DotsItem, LabelsItem
+from mlviz.views.plot.dots import DotsItem, LabelsItem, PilesItem
 from mlviz.views.plot.item import MarkItem
+from mlviz.views.plot.piles import Piles
 from mlviz.views.plot.strokes import ArrowItem, BoxesItem, LinesItem
 from mlviz.views.plot.surfaces import FieldItem, ReliefItem, WashItem
 
 ITEMS: dict[type[Mark], type[MarkItem[Any]]] = {
     Dots: DotsItem,
+    Piles: PilesItem,
     Lines: LinesItem,
     Arrow: ArrowItem,
     Boxes: BoxesItem,
@@ -30,7 +32,7 @@ class Layer:
     def __init__(self, box: pg.ViewBox, level: int | None = None) -> None:
         """With a level, all its marks go at that height. Otherwise each goes by its kind."""
         self.marks: tuple[Mark, ...] = ()
-        self.dot_scale = 1.0
+        self.dot_scale = self._magnification = 1.0
         self._box, self._level = box, level
         self._items: dict[tuple[type[Mark], str], MarkItem[Any]] = {}
         self._glide = QVariantAnimation(box)
@@ -46,12 +48,15 @@ class Layer:
             self._glide.stop()
         unused = set(self._items)
         for order, mark in enumerate(self.marks):
+            if isinstance(mark, Caption):  # the canvas places it
+                continue
             key = type(mark), mark.key
             unused.discard(key)
             if key not in self._items:
                 self._items[key] = ITEMS[type(mark)](mark)
                 self._box.addItem(self._items[key], ignoreBounds=True)
             item = self._items[key]
+            item.magnification = self._magnification
             if not item.isVisible():
                 item.set_mark(mark, glide=False)
                 item.show()
@@ -65,6 +70,11 @@ class Layer:
         if glide_ms:
             self._glide.setDuration(glide_ms)
             self._glide.start()
+
+    def magnify(self, magnification: float) -> None:
+        self._magnification = magnification
+        for item in self._items.values():
+            item.magnification = magnification
 
     def _shrunk(self, mark: Mark) -> Mark:
         if self.dot_scale == 1 or not isinstance(mark, Dots):

@@ -1,7 +1,7 @@
 """A legend made from the marks themselves, so that it cannot disagree with them."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,65 +9,81 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QLinearGradient, QPainter
 
 from mlviz.arrays import Ints
-from mlviz.scene.marks import Arrow, Boxes, Dots, Lines, Mark, Role
+from mlviz.scene.marks import Arrow, Boxes, Dots, Labels, Lines, Mark, Role
 from mlviz.training.sampling import SHADES, Field, Relief, Wash
+from mlviz.views.plot.dots import glyph_of
 from mlviz.views.plot.glyphs import draw_glyph, pen
+from mlviz.views.plot.piles import Piles, draw_pie
 from mlviz.views.plot.strokes import draw_arrow
 from mlviz.views.scaling import is_vector, ratio_of, saved
 from mlviz.views.theme import INK, LINE, PAPER, by_theme, colour, font, veil
 
 SWATCH = 18
-LONGEST_NAME = 230
+LONGEST_NAME = 340
 
 
 class Entry(NamedTuple):
     text: str
-    kind: Any  # a glyph, or "line", "dashes", "arrow", "box" or "tint"
+    kind: Any  # a glyph, or "line", "dashes", "arrow", "box", "pie" or "tint"
     role: Role = "ink"
     size: float = 2
     other: Role = "muted"  # the far end of a tint
+    note: str = ""  # what is left out
+    hint: str = ""
+
+
+def _left_out(mark: Mark) -> str:
+    shown = len(getattr(mark, "xy", getattr(mark, "paths", ())))
+    return f" ({shown:,} of {mark.out_of:,})" if 0 < shown < mark.out_of else ""
 
 
 def entries(marks: Iterable[Mark]) -> tuple[Entry, ...]:
-    found = []
-    for mark in marks:
-        given: Role | Ints = getattr(mark, "role", "ink")
-        text, role = mark.legend, -1 if isinstance(given, np.ndarray) else given
-        if isinstance(mark, Dots) and len(mark.xy):
+    return tuple(entry for mark in marks for entry in _entries_of(mark) if entry.text)
+
+
+def _entries_of(mark: Mark) -> list[Entry]:
+    given: Role | Ints = getattr(mark, "role", "ink")
+    note, role = _left_out(mark), -1 if isinstance(given, np.ndarray) else given
+    # A mark that leaves something out is listed even if it has no legend of its own.
+    text = mark.legend or ("points" if isinstance(mark, Dots) else "lines") * bool(note)
+    entry = partial(Entry, text, note=note, hint=mark.hint)
+    match mark:
+        case Piles():
+            return [entry("pie" if mark.slices else "point", -1, 13)]
+        case Dots() if len(mark.xy):
             size = 15 if mark.glyph == "halo" else 13 if mark.glyph in ("ring", "frame") else 9
-            found.append(Entry(text, mark.glyph, role, size))
-        elif isinstance(mark, Lines) and len(mark.paths) and not mark.width:
-            found.append(Entry(text, "tint", role, other=role))
-        elif isinstance(mark, Lines) and len(mark.paths):
-            found.append(Entry(text, "dashes" if mark.dashed else "line", role, mark.width))
-        elif isinstance(mark, Arrow):
-            found.append(Entry(text, "arrow", role))
-        elif isinstance(mark, Boxes) and mark.outlined:
-            found.append(Entry(text, "box", role))
-        elif isinstance(mark, Boxes | Relief):
-            found.append(Entry(text, "tint", "muted"))
-        elif isinstance(mark, Wash):
-            heat, signed = mark.source, mark.shades.min() < SHADES - 1
-            found += [
-                Entry(text, "tint", heat.role, other=heat.below if signed else heat.role),
-                Entry(heat.level_legend, "line"),
-            ]
-        elif isinstance(mark, Field) and mark.source.proposal:
-            found.append(Entry(text, "dashes", mark.source.proposal_role))
-        elif isinstance(mark, Field):
-            source = mark.source
-            found += [
+            return [entry(glyph_of(mark), role, size)]
+        case Labels() if note:
+            return [entry("dot", role, 5)]
+        case Lines() if len(mark.paths) and not mark.width:
+            return [entry("tint", role, other=role)]
+        case Lines() if len(mark.paths):
+            return [entry("dashes" if mark.dashed else "line", role, mark.width)]
+        case Arrow():
+            return [entry("arrow", role)]
+        case Boxes(outlined=True):
+            return [entry("box", role)]
+        case Boxes() | Relief():
+            return [entry("tint", "muted")]
+        case Wash(source=heat):
+            other = heat.below if mark.shades.min() < SHADES - 1 else heat.role
+            return [entry("tint", heat.role, other=other), Entry(heat.level_legend, "line")]
+        case Field(source=source) if source.proposal:
+            return [entry("dashes", source.proposal_role)]
+        case Field(source=source):
+            return [
                 Entry(source.tint_legend, "tint", source.groups[0], other=source.groups[-1]),
-                Entry(text, "line", size=source.width),
+                entry("line", size=source.width),
                 Entry(source.margin_legend, "dashes", "muted", 1.4),
             ]
-    return tuple(entry for entry in found if entry.text)
+    return []
 
 
 class Legend(NamedTuple):
     entries: tuple[Entry, ...]
     most_width: float
     text_size: int
+    hints: bool = False
 
     @property
     def size(self) -> QSizeF:
@@ -89,7 +105,10 @@ def _laid_out(legend: Legend) -> tuple[QSizeF, list[tuple[Entry, str, QPointF]]]
     places: list[tuple[Entry, str, QPointF]] = []
     x, y, width = 7.0, 2.0, 0.0
     for entry in legend.entries:
-        text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, LONGEST_NAME)
+        end = entry.note + (f" ({entry.hint})" if entry.hint and legend.hints else "")
+        room = legend.most_width - SWATCH - 18 - metrics.horizontalAdvance(end)
+        longest = min(max(room, 60), LONGEST_NAME)
+        text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, longest) + end
         length = SWATCH + 3 + metrics.horizontalAdvance(text)
         if x + length + 8 > legend.most_width and places:
             x, y = 7, y + row
@@ -130,6 +149,8 @@ def _draw_swatch(painter: QPainter, entry: Entry, left: QPointF) -> None:
         painter.drawLine(QLineF(x, y, x + SWATCH - 2, y))
     elif entry.kind == "arrow":
         draw_arrow(painter, np.array([x, y]), np.array([x + SWATCH, y]), shade)
+    elif entry.kind == "pie":
+        draw_pie(painter, box.center(), ((-1, False, 3),), entry.size)
     elif entry.kind == "box":
         painter.setPen(pen(shade, 2))
         painter.setBrush(QColor(PAPER))

@@ -59,8 +59,10 @@ def point_marks(
 def group_legend(points: Points, grouping: Grouping | None) -> tuple[Entry, ...]:
     names = grouping.names if grouping else points.class_names
     present = np.flatnonzero(np.bincount(groups_of(points, grouping) + 1)) - 1
-    return tuple(
+    named = tuple(
         Entry(grouping.ungrouped if grouping and k < 0 else names[k], "point", k, 9)
         for k in present[:MOST_NAMED_GROUPS].tolist()
         if k < 0 or names[k]
     )
+    more = len(present) - MOST_NAMED_GROUPS
+    return named + (Entry(f"and {more:,} more, in the same colours", "dot", -1, 4),) * (more > 0)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from mlviz.arrays import Bounds, Floats, Ints
-from mlviz.scene.marks import Dots
+from mlviz.scene.marks import Dots, Labels
 from mlviz.scene.panels import Tip
 from mlviz.scene.words import number
 from mlviz.views.links import Links
@@ -18,7 +18,7 @@ from mlviz.views.plot.item import pixels
 from mlviz.views.plot.layer import Layer
 from mlviz.views.plot.legend import Entry, Legend
 from mlviz.views.scaling import ratio_of, saved
-from mlviz.views.theme import LINE, MUTED, PAPER, font, look, px
+from mlviz.views.theme import LINE, MUTED, PAPER, font, look
 
 HOVER_REACH = 9  # pixels
 MOST_LIT = 2000
@@ -26,6 +26,7 @@ MOST_LIT = 2000
 
 class PlotView(pg.GraphicsView):
     text_size = 11
+    magnification = 1.0  # of everything in it, beyond the interface's scale
 
     def __init__(self, links: Links) -> None:
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
@@ -45,13 +46,18 @@ class PlotView(pg.GraphicsView):
         self.pointer: QPointF | None = None
         links.lights_changed.connect(self._show_lights)
 
+    @property
+    def pixel(self) -> float:
+        """The size on screen of one of the pixels that it is drawn in."""
+        return look().scale * self.magnification
+
     def linked(self) -> list[tuple[Floats, Ints]]:
         """The places and ids of the dots that hovering links to other views."""
         dots = (mark for mark in self.layer.marks if isinstance(mark, Dots))
         return [(mark.xy, mark.ids) for mark in dots if mark.ids is not None]
 
     def hover(self, pointer: QPointF | None) -> None:
-        found, nearest = None, float(px(HOVER_REACH))
+        found, nearest = None, HOVER_REACH * self.pixel
         for xy, ids in self.linked():
             if pointer is not None and len(xy):
                 gaps = np.abs(self.to_pixels(xy) - (pointer.x(), pointer.y())).max(axis=1)
@@ -77,7 +83,7 @@ class PlotView(pg.GraphicsView):
             half = ring.deviceIndependentSize().width() / 2
             for xy, ids in self.linked():
                 inside = self.to_pixels(xy[np.isin(ids, lit) & self.bounds.contains(xy)][:MOST_LIT])
-                for x, y in (inside / look().scale - half).round().astype(int).tolist():
+                for x, y in (inside / self.pixel - half).round().astype(int).tolist():
                     painter.drawImage(x, y, ring)
 
     @property
@@ -91,7 +97,7 @@ class PlotView(pg.GraphicsView):
 
     @property
     def area(self) -> QRectF:
-        return QRectF(self.rect()).marginsRemoved(self.margins * look().scale)
+        return QRectF(self.rect()).marginsRemoved(self.margins * self.pixel)
 
     def _transform(self) -> QTransform:
         transform: QTransform = self.box.childTransform() * self.box.sceneTransform()
@@ -115,7 +121,7 @@ class PlotView(pg.GraphicsView):
     @property
     def extent(self) -> QSize:
         """Its size at scale 1, which is how everything in it is drawn."""
-        size: QSize = self.size() / look().scale
+        size: QSize = self.size() / self.pixel
         return size
 
     def layers(self) -> tuple[Layer, ...]:
@@ -130,7 +136,8 @@ class PlotView(pg.GraphicsView):
 
     def paint_onto(self, painter: QPainter) -> None:
         """For export: the same drawing, with any painter."""
-        scale, items = look().scale, [item for layer in self.layers() for item in layer.items]
+        scale, items = self.pixel, [item for layer in self.layers() for item in layer.items]
+        items = [i for i in items if not (isinstance(i.mark, Labels) and i.mark.is_hint)]
         to_pixels = self._transform() * QTransform.fromScale(1 / scale, 1 / scale)
         painter.fillRect(self.rect(), PAPER)
         for item in sorted(items, key=lambda item: item.zValue()):
@@ -142,14 +149,14 @@ class PlotView(pg.GraphicsView):
         with saved(painter, scale):
             self._draw_axes(painter)
         with saved(painter, scale):
-            self.draw_over(painter)
+            self.draw_over(painter, on_screen=False)
 
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         painter.resetTransform()
-        ratio, scale = self.devicePixelRatioF(), look().scale
+        ratio, scale = self.devicePixelRatioF(), self.pixel
         key = self.bounds, self.area, self.axis_labels, self.has_ticks, self.is_log, ratio, look()
-        if self._axes is None or self._axes[0] != key:
-            self._axes = key, QPixmap(self.size() * ratio)
+        if self._axes is None or self._axes[0] != (key, scale):
+            self._axes = (key, scale), QPixmap(self.size() * ratio)
             self._axes[1].setDevicePixelRatio(ratio)
             self._axes[1].fill(Qt.GlobalColor.transparent)
             with QPainter(self._axes[1]) as axes:
@@ -157,22 +164,23 @@ class PlotView(pg.GraphicsView):
                 self._draw_axes(axes)
         painter.drawPixmap(0, 0, self._axes[1])
         painter.scale(scale, scale)
-        self.draw_over(painter)
+        self.draw_over(painter, on_screen=True)
         if self.pointer is not None:
             with np.errstate(all="ignore"):
                 tip = self.tip()
             if tip is not None:
                 draw_tip(painter, self.extent, tip, self.pointer / scale)
 
-    def draw_over(self, painter: QPainter) -> None:
+    def draw_over(self, painter: QPainter, on_screen: bool) -> None:
+        """Hints are drawn only on screen."""
         self._draw_lights(painter)
         if self.legend:
-            inset, width = 0 if self.margins.top() else 6, self.extent.width()
-            name = QFontMetricsF(font(12, bold=True)).horizontalAdvance(self.axis_labels[1])
-            legend = Legend(
-                self.legend, width - (min(name, 200) + 22 if inset else 0), self.text_size
-            )
-            legend.draw(painter, QPointF(width - legend.size.width() - inset, inset))
+            self.draw_legend(painter, on_screen)
+
+    def draw_legend(self, painter: QPainter, hints: bool) -> None:
+        """In the margin above the plot."""
+        legend = Legend(self.legend, self.extent.width(), self.text_size, hints)
+        legend.draw(painter, QPointF(self.extent.width() - legend.size.width(), 0))
 
     def _draw_axes(self, painter: QPainter) -> None:
         bounds, whole, framed = self.bounds, self.extent, not self.margins.isNull()

@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.algorithms.bayes.discriminant.fit import fisher_criterion
 from mlviz.algorithms.bayes.discriminant.model import Now, criterion_text
 from mlviz.algorithms.bayes.formulas import standardized
+from mlviz.algorithms.staged import part
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Dots, Lines, curve
@@ -44,6 +45,7 @@ def _matrix(now: Now, name: str, S: Floats) -> Grid:
     shown = slice(MOST_MATRIX_ROWS)
     cells, names = S[shown, shown], now.data.feature_names[shown]
     tints, title = cells / (np.abs(cells).max() or 1), capitalised(standardized(now) + name)
+    title += part(len(cells), len(S), "features")
     return Grid("covariance", title, tints, lambda i, j: number(cells[i, j]), names, names)
 
 
@@ -63,7 +65,9 @@ def _histograms(now: Now, direction: Floats, J: float, name: str) -> Plot:
         for k, own in zip(data.classes.tolist(), counts, strict=True)
     )
     title = f"Along {name}'s direction: J = {criterion_text(J)}"
-    return Plot(name, title, marks, Bounds(left, right, 0, 1.1 * np.max(counts)), height=135)
+    return Plot(
+        name.lower(), title, marks, Bounds(left, right, 0, 1.1 * np.max(counts)), height=135
+    )
 
 
 def _sweep(state: Variables, widest: Floats, best: Floats) -> Plot:
@@ -87,4 +91,4 @@ def _sweep(state: Variables, widest: Floats, best: Floats) -> Plot:
     )
     top = float(ratios.max()) or 1.0
     bounds, across = Bounds(-45, 135, -0.08 * top, 1.12 * top), "degrees from PCA's direction"
-    return Plot("sweep", "Fisher criterion J by direction", marks, bounds, across, height=185)
+    return Plot("criterion", "Fisher criterion J by direction", marks, bounds, across, height=185)

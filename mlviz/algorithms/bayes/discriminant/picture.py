@@ -11,6 +11,7 @@ from mlviz.algorithms.supervised import probe_probabilities
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, Role, segments
 from mlviz.scene.scene import Scene
+from mlviz.scene.subsets import some_rows
 
 MOST_PROJECTED = 300
 SHARES = (1, 0.8, 0.6, 0.4, 0.2, 0)
@@ -19,10 +20,10 @@ SHARES = (1, 0.8, 0.6, 0.4, 0.2, 0)
 def draw(now: Now) -> Scene:
     state, data, onto = now.state, now.data, onto_canvas(now.data)
     marks: list[Mark] = [regions(data, partial(scores, now))] if "coef" in state else []
-    rows = slice(None, None, 1 + len(data.X) // MOST_PROJECTED)
+    rows, n = some_rows(len(data.X), MOST_PROJECTED), len(data.X)
     if state.phase == "means":
         spokes = segments(data.xy[rows], data.to_canvas(state.means)[data.y[rows]])
-        marks.append(Lines("spokes", spokes, "muted", 1, opacity=0.4))
+        marks.append(Lines("spokes", spokes, "muted", 1, opacity=0.4, out_of=n))
     elif state.phase in ("covariances", "pool", "classify"):
         name = "pooled covariance" if "S_W" in state else "class covariance"
         shapes = [onto.T @ (state.S_W if "S_W" in state else own) @ onto for own in state.S]
@@ -41,7 +42,17 @@ def draw(now: Now) -> Scene:
         roles, ids = data.classes[data.y[rows]], data.ids[rows]
         marks += [
             Lines("drops", segments(data.xy[rows], feet), "muted", 1, opacity=0.25, glide=True),
-            Dots("projections", feet, roles, "dot", 7, glide=True, ids=ids, legend="projection"),
+            Dots(
+                "projections",
+                feet,
+                roles,
+                "dot",
+                7,
+                glide=True,
+                ids=ids,
+                legend="projection",
+                out_of=n,
+            ),
         ]
     figures = []
     if "J_pca" in state:

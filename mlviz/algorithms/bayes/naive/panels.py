@@ -13,9 +13,11 @@ from mlviz.algorithms.bayes.naive.model import (
     probabilities,
     worked_row,
 )
+from mlviz.algorithms.staged import part
 from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Dots, Lines, Mark, curve
 from mlviz.scene.panels import Bar, Bars, Panel, Plot, Table
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, percent
 
 MOST_POINTS = 300
@@ -66,6 +68,7 @@ def panels(now: Now) -> tuple[Panel, ...]:
         title = f"At {standardized(now)}row {now.rows.numbers[worked_row(now)]}" + (
             ", with equal priors" if state.phase == "compare" else ""
         )
+        title += part(len(working), len(state.prior), "classes")
         roles = tuple(int(data.classes[k]) for k in working)
         found.insert(0, Table("working", title, header, tuple(working.values()), roles, chosen=0))
     return *found, *(_feature_plot(now, j) for j in features)
@@ -84,13 +87,23 @@ def _feature_plot(now: Now, j: int) -> Plot:
         peaks.append(density.max())
         marks.append(Lines(f"density {k}", curve(x, density), int(data.classes[k]), fill=0.15))
     top = 1.1 * min(max(peaks), 6 * min(peaks)) if peaks else 1.0
-    rows = slice(None, None, 1 + len(values) // MOST_POINTS)
+    rows = some_rows(len(values), MOST_POINTS)
     rug = np.column_stack([values, -top * (0.08 + 0.3 * data.y / len(state.prior))])[rows]
-    marks.append(Dots("points", rug, data.classes[data.y[rows]], "point", 5, ids=data.ids[rows]))
+    marks.append(
+        Dots(
+            "points",
+            rug,
+            data.classes[data.y[rows]],
+            "point",
+            5,
+            ids=data.ids[rows],
+            out_of=len(values),
+        )
+    )
     if state.phase in DECIDED:
         at = np.full(2, values[worked_row(now)])
         marks.append(Lines("worked", curve(at, np.array([0, top])), "accent"))
     title = f"Gaussian densities of {standardized(now)}{data.feature_names[j]}"
     return Plot(
-        f"feature {j}", title, tuple(marks), Bounds(left, right, -0.4 * top, top), height=140
+        f"density-{j + 1}", title, tuple(marks), Bounds(left, right, -0.4 * top, top), height=140
     )

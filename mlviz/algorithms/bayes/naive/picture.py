@@ -16,7 +16,7 @@ from mlviz.algorithms.bayes.naive.model import (
 from mlviz.algorithms.bayes.naive.panels import SPREAD, panels, probe
 from mlviz.algorithms.bayes.naive.phases import PRIORS_DIFFER
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Dots, Labels, Lines, Mark, segments
+from mlviz.scene.marks import Dots, Labels, Lines, Mark, segments, some_dots
 from mlviz.scene.scene import Scene
 
 PEAK_SHARE = 0.17  # of the canvas, for the tallest density
@@ -31,8 +31,8 @@ def draw(now: Now) -> Scene:
         marks.append(former_boundary(data, partial(log_likelihoods, now), "without priors"))
     marks += _gaussians(now) if fitted else [_counts(data)]
     if state.phase == "gaussians":
-        own = data.xy[data.y == state.k][:MOST_RINGED]
-        marks.append(Dots("own", own, "accent", "halo", 20, legend="this class"))
+        own = Dots("own", data.xy[data.y == state.k], "accent", "halo", 20, legend="this class")
+        marks.append(some_dots(own, MOST_RINGED))
     elif state.phase in DECIDED:
         xy = data.xy[[worked_row(now)]]
         marks.append(Dots("worked", xy, "accent", "spotlight", 24))

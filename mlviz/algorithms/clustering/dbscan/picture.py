@@ -11,11 +11,13 @@ from mlviz.algorithms.clustering.tables import FEW_ROWS, row_table
 from mlviz.algorithms.clustering.wording import cluster_names
 from mlviz.algorithms.distances import squared
 from mlviz.algorithms.neighbours.search import nearest
+from mlviz.algorithms.staged import part
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Dots, Lines, Mark, ellipse, segments
 from mlviz.scene.panels import Bar, Bars, Deferred, Panel, Plot, Table
 from mlviz.scene.scene import Grouping, Scene, Sizing
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import count, number
 
 MOST_SPOKES = 100
@@ -89,9 +91,10 @@ def _circle(now: Now) -> list[Mark]:
         legend = "ε-neighbourhood, projected" if data.is_slice else "ε-neighbourhood"
         marks.append(Lines("eps", outline, "accent", 2.6, glide=True, fill=0.1, legend=legend))
     if "p" in now.state:
-        ends = data.xy[_within(now, data.X[row])[:MOST_SPOKES]]
+        within = _within(now, data.X[row])
+        ends = data.xy[within[some_rows(len(within), MOST_SPOKES)]]
         spokes = segments(np.broadcast_to(here, ends.shape), ends)
-        marks.append(Lines("spokes", spokes, "accent", 1.4, opacity=0.7))
+        marks.append(Lines("spokes", spokes, "accent", 1.4, opacity=0.7, out_of=len(within)))
         marks.append(Dots("here", here, "accent", "halo", 26, glide=True))
     return marks
 
@@ -110,7 +113,7 @@ def _panels(now: Now, kinds: Kinds) -> tuple[Panel, ...]:
         Bar(name, size, f"{size:,}", "accent" if name == "queued" else "muted")
         for name, size in sizes.items()
     )
-    title = "k-distance plot: put ε at the elbow"
+    title = "k-distance plot" + part(MOST_RANKED, len(now.data.X), "points")
     make = partial(_k_distance_plot, now, title)
     plot = make() if now.data.X.size <= QUICK_CELLS else Deferred("k-distance", title, make)
     counts, table = Bars("kinds", "Kinds of point", bars), _table(now, kinds)
@@ -150,9 +153,9 @@ def _k_distance_plot(now: Now, title: str) -> Plot:
     # The scale does not follow eps, or it would slide under a drag.
     top, core, ids = 1.15 * float(radii[-1]) or 2 * eps, radii <= eps, now.data.ids[rows]
     line = np.array([[-4, min(eps, top)], [104, min(eps, top)]])
-    legend = f"ε = {number(eps)} ({'drag it' if eps <= top else 'off the scale'})"
+    legend = f"ε = {number(eps)}" + " (off the scale)" * (eps > top)
     marks = (
-        Lines("eps", (line,), "accent", 2.6, legend=legend),
+        Lines("eps", (line,), "accent", 2.6, legend=legend, hint="drag it"),
         Dots("core", xy[core], "ink", size=6, ids=ids[core], legend="core"),
         Dots("other", xy[~core], "muted", "hollow", 7, ids=ids[~core], legend="not core"),
     )
@@ -164,5 +167,6 @@ def _k_distance_plot(now: Now, title: str) -> Plot:
         "% of the points, densest first",
         f"k-distance, with k = {k}",
         height=300,
+        hint="put ε at the elbow",
         drag=lambda xy: {"eps": min(float(f"{max(xy[1], top / 200):.3g}"), 1e12)},
     )

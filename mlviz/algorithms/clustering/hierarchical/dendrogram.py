@@ -124,8 +124,8 @@ def dendrogram(now: Now, groups: Ints) -> Plot:
     if now.state.phase == "merge":
         marks.append(Lines("newest", _strokes(brackets[-1:]), "accent", 3.6, legend="this merge"))
     line = np.array([[-1, height], [n, height]])
-    legend = f"cut into {count(n - below_cut(now), 'cluster')} (drag it)"
-    marks.append(Lines("cut", (line,), "negative", 2.4, dashed=True, legend=legend))
+    legend = f"cut into {count(n - below_cut(now), 'cluster')}"
+    marks.append(Lines("cut", (line,), "negative", 2.4, dashed=True, legend=legend, hint="drag it"))
 
     def drag(xy: Floats) -> Changes:
         cut = max(float(xy[1]), 0.0)
@@ -134,7 +134,7 @@ def dendrogram(now: Now, groups: Ints) -> Plot:
     bounds = Bounds(-1, n, (-0.08 if n <= FEW_ROWS else -0.03) * top, top)
     return Plot(
         "dendrogram",
-        "Dendrogram",
+        "Dendrogram" + f" (last {len(shown)} merges)" * (len(shown) < len(merges)),
         tuple(marks),
         bounds,
         "points, with their rows beside them" if n <= FEW_ROWS else "points",

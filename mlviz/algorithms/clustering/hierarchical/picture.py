@@ -1,5 +1,6 @@
 """What hierarchical clustering draws: the clusters, the linkage and the distance matrix."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -16,10 +17,12 @@ from mlviz.algorithms.clustering.silhouette import euclidean_distances
 from mlviz.algorithms.clustering.tables import FEW_ROWS
 from mlviz.algorithms.clustering.wording import cluster_names
 from mlviz.algorithms.neighbours.search import nearest
+from mlviz.algorithms.staged import part
 from mlviz.arrays import Floats, Ints
 from mlviz.scene.marks import Dots, Lines, Mark, segments
 from mlviz.scene.panels import Grid, Panel
 from mlviz.scene.scene import Grouping, Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import count, number
 
 MOST_OUTLINES = 60
@@ -60,7 +63,10 @@ def _outlines(xy: Floats, labels: Ints, sizes: Ints) -> list[Mark]:
     for k in np.argsort(-sizes)[:MOST_OUTLINES].tolist():
         if sizes[k] > 1:
             paths.setdefault(k % COLOURS, []).append(_hull(xy[labels == k]))
-    return [Lines(f"hulls {k}", tuple(hulls), k, 1.6, fill=0.12) for k, hulls in paths.items()]
+    marks = [Lines(f"hulls {k}", tuple(hulls), k, 1.6, fill=0.12) for k, hulls in paths.items()]
+    if (sizes > 1).sum() > MOST_OUTLINES:
+        marks[0] = replace(marks[0], legend=f"the {MOST_OUTLINES} largest clusters")
+    return list(marks)
 
 
 def _merge(now: Now, a: Ints, b: Ints) -> list[Mark]:
@@ -69,9 +75,9 @@ def _merge(now: Now, a: Ints, b: Ints) -> list[Mark]:
     if linkage == "ward":
         ends, legend = np.array([[xy[a].mean(axis=0), xy[b].mean(axis=0)]]), "between the centroids"
     elif linkage == "average":
-        some, others = (rows[:: 1 + len(rows) // MOST_ENDS] for rows in (a, b))
+        some, others = (rows[some_rows(len(rows), MOST_ENDS)] for rows in (a, b))
         ends = segments(xy[some.repeat(len(others))], xy[np.tile(others, len(some))])
-        legend = "pairs averaged"
+        legend = "pairs averaged" + part(len(ends), len(a) * len(b), "pairs")
     else:
         table = euclidean_distances(X[a], X[b])
         i, j = divmod(int(table.argmin() if linkage == "single" else table.argmax()), len(b))

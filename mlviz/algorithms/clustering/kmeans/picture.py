@@ -44,7 +44,7 @@ def draw(now: Now) -> Scene:
     marks = _cells(now) if "labels" in state else _probabilities(now)
     groups = np.arange(len(xy))
     marks.append(
-        Dots("centroids", xy, groups, "centre", 22, glide=True, legend="centroid (drag it)")
+        Dots("centroids", xy, groups, "centre", 22, glide=True, legend="centroid", hint="drag it")
     )
     if state.phase == "seed":
         marks.append(Dots("drawn", xy[-1:], "accent", "ring", 38, legend="new centroid"))

@@ -10,6 +10,7 @@ from mlviz.algorithms.clustering.mixture.fit import fit
 from mlviz.algorithms.clustering.mixture.model import Now, bic, score_samples
 from mlviz.algorithms.clustering.mixture.params import Params
 from mlviz.algorithms.clustering.tables import FEW_ROWS, row_table
+from mlviz.algorithms.staged import part
 from mlviz.algorithms.variables import final_variables
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
@@ -60,11 +61,11 @@ def _ranking(now: Now) -> Plot:
     marks = (
         Dots("usual", xy[~low], "muted", size=5, ids=now.data.ids[rows[~low]]),
         Dots("low", xy[low], "negative", size=8, ids=now.data.ids[rows[low]], legend="anomaly"),
-        Lines("cut", (upright,), dashed=True, legend="threshold (drag it)"),
+        Lines("cut", (upright,), dashed=True, legend="threshold", hint="drag it"),
     )
     return Plot(
         "ranking",
-        "The points, lowest density first",
+        "The points, lowest density first" + part(len(rows), n, "rows"),
         marks,
         bounds,
         "% of the points",
@@ -91,9 +92,10 @@ def _bic_plot(now: Now, title: str) -> Plot:
         f"{title}: lowest at K = {number(path[path[:, 1].argmin(), 0])}" if len(path) else title,
         marks,
         Bounds.around(np.vstack([path, here]), 0.08),
-        "components K (click to set)",
+        "components K",
         "BIC",
         height=270,
+        hint="click to set K",
         drag=lambda xy: {"n_components": int(np.clip(round(xy[0]), 1, most))},
     )
 

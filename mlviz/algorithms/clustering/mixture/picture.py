@@ -13,7 +13,7 @@ from mlviz.algorithms.clustering.mixture.model import (
 from mlviz.algorithms.clustering.mixture.panels import panels
 from mlviz.algorithms.clustering.wording import cluster_names
 from mlviz.arrays import Floats
-from mlviz.scene.marks import Dots, Heat, Lines, Mark, ellipse, pointwise
+from mlviz.scene.marks import Dots, Heat, Lines, Mark, ellipse, pointwise, some_dots
 from mlviz.scene.scene import Grouping, Scene
 from mlviz.scene.words import number, percent
 
@@ -26,9 +26,11 @@ def draw(now: Now) -> Scene:
     if now.params.show == "density":
         marks += _anomalies(now)
     elif state.phase == "expectation":
-        xy = now.data.xy[state.gamma.max(axis=0) < AMBIGUOUS][:MOST_RINGS]
+        xy = now.data.xy[state.gamma.max(axis=0) < AMBIGUOUS]
         legend = f"no responsibility over {AMBIGUOUS}"
-        marks.append(Dots("ambiguous", xy, "accent", "ring", 18, legend=legend))
+        marks.append(
+            some_dots(Dots("ambiguous", xy, "accent", "ring", 18, legend=legend), MOST_RINGS)
+        )
     figures = (
         ("BIC", number(bic(now.data, now.params, now.loss), 4)),
         ("Iteration", str(state.iteration)),

@@ -146,7 +146,7 @@ def _averages(now: Now) -> list[Plot]:
         )
         extremes = np.array([[0, min(values.min(), 0)], [max(len(values), 20), values.max()]])
         bounds = Bounds.around(extremes, 0.06)._replace(left=0)
-        plots.append(Plot(f"average {slot}", title, marks, bounds, height=190 // len(kept)))
+        plots.append(Plot(f"average-{slot + 1}", title, marks, bounds, height=190 // len(kept)))
     return plots
 
 

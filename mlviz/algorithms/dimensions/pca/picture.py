@@ -1,11 +1,11 @@
 """PCA's marks and panels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from mlviz.algorithms.dimensions.drawing import placed, some_rows
+from mlviz.algorithms.dimensions.drawing import placed
 from mlviz.algorithms.dimensions.pca.model import (
     Now,
     components,
@@ -14,11 +14,13 @@ from mlviz.algorithms.dimensions.pca.model import (
     project,
 )
 from mlviz.algorithms.dimensions.power import length, unit
+from mlviz.algorithms.staged import part
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Mark, Role, curve, ellipse, segments
 from mlviz.scene.panels import Bar, Bars, Bitmap, Gallery, Grid, Panel, Plot, Tile
 from mlviz.scene.scene import Handles, Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import count, number, percent, place
 
 MOST_STICKS = 200
@@ -95,7 +97,14 @@ class Dial:
     def marks(self) -> list[Mark]:
         ends, share = self.ends(), percent(float(self.share(self.now.params.angle)))
         return [
-            Lines("own axis", (ends,), "negative", dashed=True, legend="your axis (drag its ring)"),
+            Lines(
+                "own axis",
+                (ends,),
+                "negative",
+                dashed=True,
+                legend="your axis",
+                hint="drag its ring",
+            ),
             Dots("own handle", ends[:1], "negative", "ring", 18),
             Labels("own share", ends[:1], (f"  {share}",), "negative", 15),
         ]
@@ -139,7 +148,7 @@ def marks(now: Now) -> list[Mark]:
     def shown(offsets: Floats) -> Floats:
         return data.to_canvas(state.mu + offsets)
 
-    X = data.X[some_rows(data, FEW_STICKS if data.is_slice else MOST_STICKS)] - state.mu
+    X = data.X[some_rows(len(data.X), FEW_STICKS if data.is_slice else MOST_STICKS)] - state.mu
     centre = shown(0 * X[:1])
     gone = state.V[:-1] if phase == "eigenvector" else state.V
     rest = X - X @ gone.T @ gone
@@ -176,6 +185,14 @@ def marks(now: Now) -> list[Mark]:
         found.append(
             Dots("projections", projections, "accent", size=size, glide=True, legend="projection")
         )
+    # Every stick ends in a dot, except those from the mean. One of them says how many there are.
+    each = [
+        n
+        for n, m in enumerate(found)
+        if isinstance(m, Dots) or (phase == "centre" and isinstance(m, Lines))
+    ]
+    for n in each[-1:]:
+        found[n] = replace(found[n], out_of=len(data.X))
     found.append(Dots("mean", centre, "ink", "cross", 14, legend="mean"))
     return found
 
@@ -209,7 +226,7 @@ def _directions(state: Variables) -> Floats:
 
 def projection(now: Now) -> Plot:
     """The points along the first two axes, while they turn as well."""
-    state, rows = now.state, some_rows(now.data, MOST_DOTS)
+    state, rows = now.state, some_rows(len(now.data.X), MOST_DOTS)
     axes = (_directions(state) if "W" not in state else components(now.state))[:2]
     X, xy = now.data.X[rows] - state.mu, np.zeros((len(rows), 2))
     xy[:, : len(axes)] = X @ axes.T
@@ -238,7 +255,7 @@ def panels(now: Now, dial: Dial | None) -> tuple[Panel, ...]:
     elif "C" in state:
         C, names = state.C[:MOST_FEATURES, :MOST_FEATURES], now.data.feature_names[:MOST_FEATURES]
         deflated = len(state.V) > (state.phase == "eigenvector")
-        title = "Covariance matrix C" + ", deflated" * deflated
+        title = "Covariance matrix C" + ", deflated" * deflated + part(len(C), d, "features")
         tints = C / (np.abs(C).max() or 1)
         found.append(
             Grid("C", title, tints, lambda i, j: number(C[i, j], 3 if d <= 2 else 2), names, names)
@@ -270,11 +287,11 @@ def _scree(now: Now) -> Bars:
 def _loadings(now: Now) -> Grid:
     W = _directions(now.state)[:6, :MOST_FEATURES].T
     names = tuple(f"PC {n + 1}" for n in range(W.shape[1]))
-    title = "Loadings"
+    title = "Loadings" + part(W.shape[1], len(_directions(now.state)), "components")
     if len(now.state.mu) > MOST_FEATURES:
         title += f" (first {MOST_FEATURES} features)"
     features = now.data.feature_names[:MOST_FEATURES]
-    return Grid("axes", title, W, lambda i, j: number(round(W[i, j], 2)), features, names)
+    return Grid("loadings", title, W, lambda i, j: number(round(W[i, j], 2)), features, names)
 
 
 def _axis_pictures(now: Now) -> Gallery:
@@ -284,7 +301,12 @@ def _axis_pictures(now: Now) -> Gallery:
     for n, v in list(enumerate(_directions(state)))[1 - 3 * PICTURES :]:
         image = Bitmap(v.reshape(points.image_shape) / np.abs(v).max(), "signed")
         tiles.append(Tile(image, str(n + 1), "accent" if n == len(state.V) else None))
-    return Gallery("axes", "The components as pictures", tuple(tiles), PICTURES)
+    return Gallery(
+        "components",
+        "The components as pictures" + part(len(tiles) - 1, len(_directions(state)), "components"),
+        tuple(tiles),
+        PICTURES,
+    )
 
 
 def _copies(now: Now) -> Gallery:

@@ -42,10 +42,11 @@ def _own_matrix(data: Matrix) -> Grid:
     A = data.values[:MOST_SHOWN, :MOST_SHOWN]
     return Grid(
         "A",
-        ("A" if A.shape == data.values.shape else "A's top left") + ": click a number to change it",
+        "A" if A.shape == data.values.shape else "A's top left",
         A / (np.abs(A).max() or 1),
         lambda i, j: number(A[i, j], 4),
         edit=lambda i, j, text: data.with_entry(i, j, typed_number(text)),
+        hint="click a number to change it",
     )
 
 
@@ -135,7 +136,8 @@ def _sum_columns(now: Now) -> Columns:
         strict=True,
     )
     if not data.photo:
-        sum_, added, residual = (_grid(*part, float(np.abs(A).max())) for part in parts)
+        corner, scale = " (top left)" * (A.shape != data.values.shape), float(np.abs(A).max())
+        sum_, added, residual = (_grid(key, name + corner, M, scale) for key, name, M in parts)
         return (_own_matrix(data), added), (sum_, residual)
 
     def framed(key: str, title: str, values: Floats) -> Gallery:

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from mlviz.algorithms.dimensions.drawing import CIRCLE, placed, some_rows
+from mlviz.algorithms.dimensions.drawing import CIRCLE, placed
 from mlviz.algorithms.dimensions.tsne.params import EARLY
 from mlviz.algorithms.dimensions.tsne.phases import Now, conditional, perplexity_of
 from mlviz.arrays import Bounds, Floats, Ints
@@ -13,6 +13,7 @@ from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Dots, Labels, Lines, Mark, curve, halos, segments
 from mlviz.scene.panels import Bitmap, Gallery, Panel, Plot, Table, Tile
 from mlviz.scene.scene import Grouping, Handles, Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, place
 
 TIES = 12
@@ -46,7 +47,7 @@ class Followed:
         ring = Dots("followed", xy[[self.row]], "ink", "ring", 20, glide=True)
         return [
             Lines("ties", ties, "accent", 1.6, glide=True, legend=legend),
-            replace(ring, legend="followed (drag it)" if legends else ""),
+            replace(ring, legend="followed" if legends else "", hint="drag it"),
         ]
 
 
@@ -87,8 +88,18 @@ def marks(now: Now, point: Followed) -> list[Mark]:
             return data.to_canvas(data.X[row] + state.sigma[row] * CIRCLE)
 
         if "P" not in state:
-            others = tuple(map(circle, some_rows(data, OTHER_CIRCLES).tolist()))
-            found.append(Lines("sigmas", others, "muted", 1.2, glide=True, legend="others' σ"))
+            others = tuple(map(circle, some_rows(len(data.X), OTHER_CIRCLES).tolist()))
+            found.append(
+                Lines(
+                    "sigmas",
+                    others,
+                    "muted",
+                    1.2,
+                    glide=True,
+                    legend="others' σ",
+                    out_of=len(data.X),
+                )
+            )
         found.append(
             Lines("sigma", (circle(point.row),), "accent", 2.6, glide=True, legend="its σ")
         )
@@ -157,11 +168,11 @@ def _table(now: Now) -> Table:
 
 def _search(now: Now) -> Plot:
     state, n = now.state, len(now.state.Y)
-    goal, rows = state.perplexity, some_rows(now.data, 300)
+    goal, rows = state.perplexity, some_rows(len(now.data.X), 300)
     xy = np.column_stack([rows + 1, state.perp[rows]])
     line = (np.array([[0, goal], [n + 1, goal]]),)
     found = (
-        Dots("reached", xy, "accent", size=5, glide=True, ids=now.data.ids[rows]),
+        Dots("reached", xy, "accent", size=5, glide=True, ids=now.data.ids[rows], out_of=n),
         Lines("goal", line, dashed=True, legend="target"),
     )
     title, bounds = "Each point's perplexity", Bounds(0, n + 1, 0, min(n, 6 * goal))

@@ -109,7 +109,9 @@ def _probe(now: Now, shown: tuple[Machine, ...], xy: Floats) -> str:
     if len(shown) > 1:
         return f"{now.data.class_name(vote(shown, x)[0])}\nwins the vote"
     f = shown[0].decide(x)[0]
-    zone = "inside the margin" if abs(f) < 1 else "beyond the margin"
+    # Training stops within `tol` of the margin, and f is shown to three digits.
+    on_it = abs(abs(f) - 1) <= now.params.tol or number(abs(f)) == "1"
+    zone = f"{'on' if on_it else 'inside' if abs(f) < 1 else 'beyond'} the margin"
     return (
         f"{now.data.class_name(shown[0].problem.classes[int(f > 0)])}\nf(x) = {number(f)}, {zone}"
     )

@@ -9,7 +9,7 @@ from mlviz.algorithms.cross_entropy import class_scores, point_losses, probabili
 from mlviz.algorithms.linear.basis import term_name
 from mlviz.algorithms.linear.logistic.phases import Now
 from mlviz.algorithms.supervised import DECISION, probe_probabilities
-from mlviz.arrays import Bounds, Floats
+from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import (
     Dots,
     Landscape,
@@ -23,6 +23,7 @@ from mlviz.scene.marks import (
 )
 from mlviz.scene.panels import Bar, Bars, Panel, Plot
 from mlviz.scene.scene import Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 
 MOST_POINTS = 200
@@ -68,13 +69,9 @@ def panels(now: Now) -> tuple[Panel, ...]:
     return *contours, _sigmoid(now), _odds(now)
 
 
-def _some_rows(now: Now) -> Floats:
-    return np.random.default_rng(0).permutation(len(now.data.X))[:MOST_POINTS]
-
-
 def _sigmoid(now: Now) -> Plot:
     """For the last class against the rest, softmax is a sigmoid too."""
-    data, rows = now.data, _some_rows(now)
+    data, rows = now.data, some_rows(len(now.data.X), MOST_POINTS)
     each, last = scores(now, data.X[rows]), len(data.classes) - 1
     log_odds = each[-1] - np.logaddexp.reduce(each[:-1], axis=0)
     extent = float(np.clip(1.08 * np.abs(log_odds).max(), 4, 1e6))
@@ -83,40 +80,56 @@ def _sigmoid(now: Now) -> Plot:
     marks = (
         Lines("sigmoid", curve(z, probability(z[None])[0])),
         Dots(
-            "points", truth, data.classes[data.y[rows]], "point", 7, glide=True, ids=data.ids[rows]
+            "points",
+            truth,
+            data.classes[data.y[rows]],
+            "point",
+            7,
+            glide=True,
+            ids=data.ids[rows],
+            out_of=len(data.X),
         ),
     )
     title = f"Sigmoid: log odds to probability of {data.class_name(last)}"
     return Plot("sigmoid", title, marks, Bounds(-extent, extent, -0.12, 1.12), height=105)
 
 
-def _contours(now: Now) -> Plot:
+def _landscape(now: Now, per_unit: Floats) -> Landscape:
     """A slice through the last class's first two weights, with the others as they are now."""
-    state, loss, rows = now.state, now.state.objective, _some_rows(now)
-    per_unit = 1 / (loss.basis.scale[:2] * now.data.scaler.scale[:2])
-    A, Y = loss.X[rows].T, np.atleast_2d(loss.y[rows].T)
-    others = np.atleast_2d(state.w).copy()
+    loss, w = now.state.objective, np.atleast_2d(now.state.w)
+    A, truth = loss.X.T, np.atleast_2d(loss.y.T)[-1]
+    others, here = w.copy(), w[-1, 1:3]
     others[-1, 1:3] = 0
     fixed = others @ A
     # The other classes' scores stay put, so they act as one rival.
-    rivals = np.logaddexp.reduce(fixed[:-1], axis=0) if len(fixed) > 1 else 0
-    base, truth = fixed[-1] - rivals, Y[-1:].astype(np.float32)
+    base = fixed[-1] - (np.logaddexp.reduce(fixed[:-1], axis=0) if len(fixed) > 1 else 0)
 
-    def heights(xs: Floats, ys: Floats) -> Floats:
+    def heights(rows: Ints | slice, tilt: Floats, xs: Floats, ys: Floats) -> Floats:
         across, up = xs / per_unit[0], ys / per_unit[1]
-        by_x, by_y = np.outer(across, A[1]) + base, np.outer(up, A[2])
+        by_x, by_y = np.outer(across, A[1, rows]) + base[rows], np.outer(up, A[2, rows])
         z = by_x.astype(np.float32) + by_y.astype(np.float32)[:, None]
         l1, l2 = loss.penalty.l1, loss.penalty.l2
-        penalty_x = l1[1] * np.abs(across) + l2[1] * across**2 / 2
-        penalty_y = l1[2] * np.abs(up) + l2[2] * up**2 / 2
-        return np.asarray(
-            point_losses(z[None], truth).mean(axis=-1) + penalty_x + penalty_y[:, None]
-        )
+        along_x = l1[1] * np.abs(across) + l2[1] * across**2 / 2 + tilt[0] * across
+        along_y = l1[2] * np.abs(up) + l2[2] * up**2 / 2 + tilt[1] * up
+        losses = point_losses(z[None], truth[None, rows].astype(np.float32))
+        return np.asarray(losses.mean(axis=-1) + along_x + along_y[:, None])
 
+    exact = Landscape("loss", partial(heights, slice(None), np.zeros(2)), smooth=True)
+    if len(rows := some_rows(len(truth), MOST_POINTS)) == len(truth):
+        return exact
+    # Tilted to have the true gradient here, so that a converged path ends at its lowest point too.
+    errors = probability((base + here @ A[1:3])[None])[0] - truth
+    tilt = A[1:3] @ errors / len(errors) - A[1:3, rows] @ errors[rows] / len(rows)
+    return replace(exact, estimate=partial(heights, rows, tilt), estimate_legend="estimated")
+
+
+def _contours(now: Now) -> Plot:
+    state = now.state
+    per_unit = 1 / (state.objective.basis.scale[:2] * now.data.scaler.scale[:2])
     whole = now.columns["coef"] / now.data.scaler.scale[:2]
     path = whole[: now.step + 1][now.trail("moved") > 0]
     marks: list[Mark] = [
-        Landscape("loss", heights, smooth=True),
+        _landscape(now, per_unit),
         Lines("path", (path,), glide=True, legend="path"),
         Dots("here", path[-1:], "accent", "ball", 13, glide=True, legend="now"),
     ]
@@ -128,8 +141,7 @@ def _contours(now: Now) -> Plot:
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
     across, up = (f"weight of {name}" for name in now.data.feature_names[:2])
     whose = f" for {now.data.class_name(-1)}" if state.w.ndim > 1 else ""
-    sample = f" ({len(rows)} points)" if len(rows) < len(now.data.X) else ""
-    title = f"Loss over two weights{whose}{sample}"
+    title = f"Loss over two weights{whose}"
     return Plot("contours", title, tuple(marks), bounds, across, up, height=245)
 
 
@@ -150,7 +162,9 @@ def _odds(now: Now) -> Bars:
         for term, weight in zip(basis.terms, row, strict=True)
     ]
     whose = f"{data.class_name(1)} to " if len(coef) == 1 else "each class to "
-    shown = f", first {MOST_BARS}" if len(bars) > MOST_BARS else ""
+    shown = f", first {MOST_BARS} of {len(bars):,}" if len(bars) > MOST_BARS else ""
     return Bars(
-        "odds", f"Odds ratios per unit, {whose}{data.class_name(0)}{shown}", tuple(bars[:MOST_BARS])
+        "coefficients",
+        f"Odds ratios per unit, {whose}{data.class_name(0)}{shown}",
+        tuple(bars[:MOST_BARS]),
     )

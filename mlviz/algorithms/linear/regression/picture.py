@@ -7,12 +7,14 @@ import numpy as np
 from mlviz.algorithms.linear.basis import term_name
 from mlviz.algorithms.linear.regression.phases import Now, user_weights
 from mlviz.algorithms.linear.regression.squared_loss import SquaredLoss
+from mlviz.algorithms.staged import part
 from mlviz.algorithms.supervised import fitted_curve, probe_value, residual_sticks
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.plane import spread
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import (
     Boxes,
+    Caption,
     Dots,
     Labels,
     Landscape,
@@ -22,14 +24,16 @@ from mlviz.scene.marks import (
     pointwise,
     segments,
 )
-from mlviz.scene.panels import Changes, Deferred, Panel, Plot
+from mlviz.scene.panels import Changes, Deferred, Panel, Plot, Table
 from mlviz.scene.scene import Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 
 MOST_TERMS_WRITTEN = 3
 MOST_ERRORS = 300
 MOST_POINTS = 400
 MOST_PATHS = 24
+MOST_COEFFICIENTS = 14
 QUICK_WEIGHTS = 30
 MOST_PATH_WEIGHTS = 120
 ALPHAS = 60
@@ -46,17 +50,20 @@ def fitted(now: Now) -> Floats:
 
 
 def draw(now: Now) -> Scene:
-    state, data, view, heights = now.state, now.data, now.view, fitted(now)
-    corner = np.array([[view.left, view.bottom]]) + view.size * [0.06, 0.1]
+    state, data, heights = now.state, now.data, fitted(now)
     marks: list[Mark] = [residual_sticks(data, heights), fitted_curve(now, partial(predict, now))]
     if state.phase == "gradient":
         rows = vars(state).get("batch", slice(None))
-        xy = data.xy[rows][:MOST_ERRORS]
-        errors = segments(xy, np.column_stack([xy[:, 0], heights[rows][:MOST_ERRORS]]))
-        marks.append(Lines("error", errors, "accent", 1.6, opacity=0.75, legend="error, ŷ − y"))
+        n = len(state.error)
+        some = some_rows(n, MOST_ERRORS)
+        xy = data.xy[rows][some]
+        errors = segments(xy, np.column_stack([xy[:, 0], heights[rows][some]]))
+        marks.append(
+            Lines("error", errors, "accent", 1.6, opacity=0.75, legend="error, ŷ − y", out_of=n)
+        )
         if len(state.error) < len(data.X):
-            marks.append(Dots("batch", xy, "accent", "ring", 17, legend="this batch"))
-    marks.append(Labels("equation", corner, (equation(now),), size=17))
+            marks.append(Dots("batch", xy, "accent", "ring", 17, legend="this batch", out_of=n))
+    marks.append(Caption("equation", equation(now)))
     figures = (("Iteration", f"{state.iteration:,}"),)
     probe = partial(probe_value, data, partial(predict, now))
     return Scene(tuple(marks), partial(panels, now), figures, probe)
@@ -83,8 +90,17 @@ def panels(now: Now) -> tuple[Panel, ...]:
         path = [_path(now) if size <= QUICK_WEIGHTS else later]
     residuals = _residuals(now)
     if now.params.penalty == "none" and now.params.solver == "exact" and size > 3:
-        return *residuals, _contours(now)
-    return *path, _contours(now), *residuals
+        return *residuals, _contours(now), _coefficients(now)
+    return *path, _contours(now), *residuals, _coefficients(now)
+
+
+def _coefficients(now: Now) -> Table:
+    """In the user's units and names."""
+    weights, terms = user_weights(now), now.state.objective.basis.terms
+    names = (term_name(term, now.data.feature_names) for term in terms[:MOST_COEFFICIENTS])
+    rows = tuple(zip(("intercept", *names), (number(w, 4) for w in weights), strict=False))
+    title = "Coefficients" + part(len(rows) - 1, len(terms), "terms")
+    return Table("coefficients", title, ("term", "coefficient"), rows)
 
 
 def _contours(now: Now) -> Plot:
@@ -191,14 +207,28 @@ def _path(now: Now) -> Plot:
         return {"alpha": float(f"{10 ** xy[0]:.2g}")}
 
     bounds = span._replace(left=powers[-1], right=powers[0])
-    title = f"Coefficient path at α = {number(params.alpha)}: drag to set it"
-    return Plot("path", title, tuple(marks), bounds, "log₁₀ α", up, height=200, drag=drag)
+    title = f"Coefficient path at α = {number(params.alpha)}" + part(
+        len(shown), len(scale), "terms"
+    )
+    return Plot(
+        "path",
+        title,
+        tuple(marks),
+        bounds,
+        "log₁₀ α",
+        up,
+        height=200,
+        drag=drag,
+        hint="drag to set α",
+    )
 
 
 def _residuals(now: Now) -> tuple[Plot, Plot]:
     data = now.data
     predicted = fitted(now)
-    residuals, rows = data.y - predicted, slice(None, None, 1 + len(predicted) // MOST_POINTS)
+    residuals, rows = data.y - predicted, some_rows(len(predicted), MOST_POINTS)
+    if len(rows) < len(predicted):  # the extremes set the scale, so they are shown
+        rows = np.r_[residuals.argmin(), rows[1:-1], residuals.argmax()]
     xy = np.column_stack([predicted, residuals])[rows]
     extent = 1.15 * max(np.abs(residuals).max(), 1e-9 * _deviation(data))
     # The targets' range keeps the axis still while the line moves.
@@ -206,7 +236,7 @@ def _residuals(now: Now) -> tuple[Plot, Plot]:
     box = Bounds.around(np.column_stack([along, along]), 0.05)
     marks = (
         Lines("zero", curve(np.array(box[:2]), np.zeros(2)), "ink", 1.4),
-        Dots("points", xy, 0, "point", 6, glide=True, ids=data.ids[rows]),
+        Dots("points", xy, 0, "point", 6, glide=True, ids=data.ids[rows], out_of=len(predicted)),
     )
     bounds = Bounds(box.left, box.right, -extent, extent)
     counts, edges = np.histogram(residuals, BINS, (-extent, extent))

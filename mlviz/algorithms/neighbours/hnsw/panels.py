@@ -94,7 +94,9 @@ def stack(now: Now) -> Plot:
             Dots("new", column, "accent", "ball", 10),
         ]
     bounds = Bounds(-0.04, 1.03 + SHEAR, -0.05, max(len(layers), 3) - 0.95 + DEPTH)
-    return Plot("layers", "The layers, sparser towards the top", tuple(marks), bounds, ticks=False)
+    title = "The layers, sparser towards the top"
+    title += " (earliest links only)" * (len(links_in(state.graph, 0)) > MOST_LINKS)
+    return Plot("layers", title, tuple(marks), bounds, ticks=False)
 
 
 def _sheet(unit: Floats, layer: int | Ints) -> Floats:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from mlviz.algorithms.neighbours.hnsw.fit import query_place
-from mlviz.algorithms.neighbours.hnsw.panels import links_in, panels, spokes, stack
+from mlviz.algorithms.neighbours.hnsw.panels import MOST_LINKS, links_in, panels, spokes, stack
 from mlviz.algorithms.neighbours.hnsw.progress import (
     Now,
     descent,
@@ -30,7 +30,8 @@ def draw(now: Now) -> Scene:
     layer = level if searching else 0
     inside = np.isin(np.arange(n), list(graph.layers[layer]))
     links = data.xy[links_in(graph, layer)]
-    marks: list[Mark] = [Lines("graph", links, "muted", 1.2, opacity=0.5, legend="link")]
+    legend = "link" if len(links) <= MOST_LINKS else "the earliest points' links"
+    marks: list[Mark] = [Lines("graph", links, "muted", 1.2, opacity=0.5, legend=legend)]
     handles = None
     if searching:
         xy = query_place(data, now.params, graph)
@@ -81,7 +82,7 @@ def _search(now: Now, query: Floats) -> list[Mark]:
         marks.append(Dots("kept", kept, "accent", "ring", 19, legend="in W"))
     marks.append(Dots("query", query, "negative", "cross", 13, legend="query"))
     if state.phase == "enter":
-        marks.append(Labels("hint", query, ("drag me",), size=15))
+        marks.append(Labels("hint", query, ("drag me",), size=15, is_hint=True))
     return marks
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.algorithms.neighbours.knn.phases import Now
 from mlviz.algorithms.neighbours.memory import tally, weights_of
 from mlviz.algorithms.neighbours.search import distance, effort, nearest
+from mlviz.algorithms.staged import part
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, curve
@@ -28,7 +29,7 @@ def neighbours_of(now: Now) -> Ints:
 def panels(now: Now) -> tuple[Panel, ...]:
     found: list[Panel] = [] if now.data.regression else [_votes(now)]
     if len(now.data.X) > 2:
-        later = Deferred("by k", "Error against k", partial(_by_k, now))
+        later = Deferred("by-k", "Error against k", partial(_by_k, now))
         found.append(_by_k(now) if len(now.data.X) <= QUICK_POINTS else later)
     table = _distances(now)
     return (table, *found) if len(now.data.X) <= MOST_LISTED else (*found, table)
@@ -72,14 +73,16 @@ def _distances(now: Now) -> Table:
     return Table("neighbours", title, header, cells, roles, ids=ids, chosen=newest)
 
 
+def _tried_count(data: Sample, metric: str) -> int:
+    each = effort(len(data.X), data.X.shape[1], min(MOST_K, len(data.X) - 1), metric)
+    return int(np.clip(MOST_EFFORT // each, 20, MOST_TRIED))
+
+
 @lru_cache(maxsize=2)
 def errors_by_k(data: Sample, weights: str, metric: str) -> tuple[Floats, Floats]:
     """From k = 1 up: the error on training points, and on each when it is left out."""
     most = min(MOST_K, len(data.X) - 1)
-    count = np.clip(
-        MOST_EFFORT // effort(len(data.X), data.X.shape[1], most, metric), 20, MOST_TRIED
-    )
-    tried = np.random.default_rng(0).permutation(len(data.X))[: int(count)]
+    tried = np.random.default_rng(0).permutation(len(data.X))[: _tried_count(data, metric)]
     rows, gaps = nearest(data.X, data.X[tried], most + 1, metric)
     # Each point itself comes first, even among its copies.
     order = np.lexsort((rows, gaps, rows != tried[:, None]))
@@ -113,4 +116,7 @@ def _by_k(now: Now) -> Plot:
     bounds = Bounds(0, len(ks) + 1, -0.06 * top, 1.1 * top)
     shown = (*marks, here) if k == now.params.n_neighbors else tuple(marks)
     up = "RMSE" if now.data.regression else "error rate, %"
-    return Plot("by k", "Error against k: drag to set it", shown, bounds, "k", up, drag=drag)
+    title = "Error against k" + part(
+        _tried_count(now.data, now.params.metric), len(now.data.X), "points"
+    )
+    return Plot("by-k", title, shown, bounds, "k", up, drag=drag, hint="drag to set k")

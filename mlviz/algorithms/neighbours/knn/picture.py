@@ -10,12 +10,15 @@ from mlviz.algorithms.neighbours.knn.map import vote_map
 from mlviz.algorithms.neighbours.knn.panels import neighbours_of, panels
 from mlviz.algorithms.neighbours.knn.phases import Now
 from mlviz.algorithms.neighbours.search import distance
+from mlviz.algorithms.staged import part
 from mlviz.algorithms.supervised import fitted_curve, probe_probabilities, probe_value
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Boxes, Dots, Labels, Lines, Mark, segments
 from mlviz.scene.scene import Handles, Scene
+from mlviz.scene.subsets import some_rows
 
 MOST_SPOKES = 300
+MOST_ROUTES = 20  # more would bury the boundary, and the rings say the same
 
 
 def draw(now: Now) -> Scene:
@@ -29,8 +32,11 @@ def draw(now: Now) -> Scene:
             else vote_map(data, memory)
         )
     if state.phase == "measure":
-        ends = data.xy[:: 1 + len(data.X) // MOST_SPOKES]
-        marks.append(Lines("distances", _routes(now, xy, ends), "muted", 1, opacity=0.35))
+        ends = data.xy[some_rows(len(data.X), MOST_SPOKES)]
+        legend = "distance" + part(len(ends), len(data.X), "points")
+        marks.append(
+            Lines("distances", _routes(now, xy, ends), "muted", 1, opacity=0.35, legend=legend)
+        )
     if "neighbours" in state:
         marks += _neighbourhood(now, xy)
     marks += _query(now, xy)
@@ -74,8 +80,9 @@ def _neighbourhood(now: Now, xy: Floats) -> list[Mark]:
             Lines("radius", paths, "accent", 2.2, glide=True, fill=0.1, legend="neighbourhood")
         )
     sizes = 11 + 8 * np.sqrt(np.minimum(state.w * len(found), 6)) if "w" in state else 17.0
+    if len(found) <= MOST_ROUTES:
+        marks.append(Lines("routes", _routes(now, xy, found), "accent", 1.3, opacity=0.7))
     marks += [
-        Lines("routes", _routes(now, xy, found[:MOST_SPOKES]), "accent", 1.3, opacity=0.7),
         Dots(
             "found",
             found,
@@ -104,5 +111,5 @@ def _query(now: Now, xy: Floats) -> list[Mark]:
         marks.append(Dots("answer", xy, int(data.classes[state.prediction]), "centre", 21))
     marks.append(Dots("query", xy, "ink", "cross", 11, legend="query"))
     if state.phase == "store":
-        marks.append(Labels("hint", xy, ("drag me",), size=15))
+        marks.append(Labels("hint", xy, ("drag me",), size=15, is_hint=True))
     return marks

@@ -11,12 +11,14 @@ from mlviz.algorithms.networks.autoencoder.params import LAYERS
 from mlviz.algorithms.networks.layers import Net
 from mlviz.algorithms.networks.phases import Now, net_of
 from mlviz.algorithms.networks.wiring import Wiring, with_buttons
+from mlviz.algorithms.staged import part
 from mlviz.algorithms.variables import Variables
-from mlviz.arrays import Bounds, Floats, Ints
+from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, segments
 from mlviz.scene.panels import Bitmap, Gallery, Panel, Plot, Tile, Tip
 from mlviz.scene.scene import Grouping, Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, percent, place
 
 MOST_STICKS = 300
@@ -33,10 +35,6 @@ def encode(state: Variables, X: Floats, net: Net | None = None) -> Floats:
 
 def decode(state: Variables, codes: Floats, net: Net | None = None) -> Floats:
     return np.asarray(state.task.inputs.scaler.to_user(halves(net or net_of(state))[1](codes.T).T))
-
-
-def _some(data: Sample, most: int) -> Ints:
-    return np.linspace(0, len(data.X) - 1, min(most, len(data.X))).astype(int)
 
 
 def draw(now: Now) -> Scene:
@@ -78,7 +76,7 @@ def explained_variance(now: Now) -> float:
 
 def _decoded_paths(data: Sample, state: Variables, net: Net | None = None) -> Floats:
     """Where the decoder sends the line of codes, or a grid over the plane of codes."""
-    codes = encode(state, data.X[_some(data, MOST_CODES)], net)
+    codes = encode(state, data.X[some_rows(len(data.X), MOST_CODES)], net)
     along = np.linspace(codes.min(axis=0), codes.max(axis=0), CURVE_POINTS)
     lines = along[None]
     if codes.shape[1] == 2:
@@ -102,13 +100,23 @@ def _marks(now: Now, wiring: Wiring) -> list[Mark]:
         reconstructions = data.to_canvas(
             state.task.inputs.scaler.to_user(state.a[len(state.W)].T[:MOST_STICKS])
         )
-        marks.append(Dots("y_hat", reconstructions, "accent", "dot", 10, legend="reconstruction"))
+        marks.append(
+            Dots(
+                "y_hat",
+                reconstructions,
+                "accent",
+                "dot",
+                10,
+                legend="reconstruction",
+                out_of=len(state.batch),
+            )
+        )
         if state.phase == "loss":
             marks.append(
                 Lines("error", segments(data.xy[rows], reconstructions), "accent", legend="error")
             )
     elif not (common.in_update(now) or data.points.image_shape):
-        rows = _some(data, MOST_STICKS)
+        rows = some_rows(len(data.X), MOST_STICKS)
         reconstructions = np.nan_to_num(data.to_canvas(decode(state, encode(state, data.X[rows]))))
         sticks = segments(data.xy[rows], reconstructions)
         marks.append(Lines("sticks", sticks, "muted", 1.3, opacity=0.7, glide=True, legend="error"))
@@ -121,6 +129,7 @@ def _marks(now: Now, wiring: Wiring) -> list[Mark]:
                 5,
                 glide=True,
                 legend="reconstruction",
+                out_of=len(data.X),
             )
         )
     return marks
@@ -154,7 +163,7 @@ def _panels(now: Now, wiring: Wiring) -> tuple[Panel, ...]:
 
 def _code_plot(now: Now) -> Plot:
     """With more than two numbers in a code, the first two; the rest are held at their means."""
-    state, data, rows = now.state, now.data, _some(now.data, MOST_CODES)
+    state, data, rows = now.state, now.data, some_rows(len(now.data.X), MOST_CODES)
     codes = np.nan_to_num(encode(state, data.X[rows]))
     groups, shown = data.classes[data.y[rows]], min(codes.shape[1], 2)
     xy = codes[:, :2] if shown == 2 else np.column_stack([codes, 0 * codes])
@@ -171,17 +180,30 @@ def _code_plot(now: Now) -> Plot:
         dots = replace(dots, shares=by_code.shares[~data.is_test][rows])
     marks: list[Mark] = [dots]
     bounds = Bounds.around(xy, 0.05)
+    some = part(len(rows), len(data.X), "points")
     if shown == 1:
         line = Lines("line", (np.array([[bounds.left, 0], [bounds.right, 0]]),), "muted", 1)
-        title = f"The line of codes, from {number(xy[:, 0].min())} to {number(xy[:, 0].max())}"
+        title = (
+            f"The line of codes, from {number(xy[:, 0].min())} to {number(xy[:, 0].max())}{some}"
+        )
         return Plot("codes", title, (line, *marks), bounds, height=56, ticks=False, probe=probe)
     if data.points.image_shape:
         present = np.unique(groups)
         middles = np.array([np.median(xy[groups == k], axis=0) for k in present])
         names = tuple(data.points.class_names[k] for k in present)
         marks.append(Labels("names", middles, names, size=20, centred=True, glide=True))
-    title = "The codes: hover to decode one"
-    return Plot("codes", title, tuple(marks), bounds, "code 1", "code 2", height=230, probe=probe)
+    title = "The codes" + some
+    return Plot(
+        "codes",
+        title,
+        tuple(marks),
+        bounds,
+        "code 1",
+        "code 2",
+        height=230,
+        probe=probe,
+        hint="hover to decode one",
+    )
 
 
 def _reconstructions(now: Now) -> Gallery:

@@ -11,14 +11,16 @@ from mlviz.algorithms.networks.gan.fit import NOISE
 from mlviz.algorithms.networks.gan.phases import Now
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds, Floats
-from mlviz.scene.marks import Dots, Heat, Labels, Lines, Mark, curve, pointwise, segments
+from mlviz.scene.marks import Dots, Heat, Labels, Lines, Mark, curve, pointwise, segments, some_dots
 from mlviz.scene.panels import Bitmap, Gallery, Panel, Plot, Tile
 from mlviz.scene.scene import Grouping, Scene
+from mlviz.scene.series import outline_steps
 from mlviz.scene.words import percent
 
 CONTRAST = 8  # between equals the ratings stay near 50%, and would barely show
 HUDDLE = 0.1  # of the points' spread
 GRADIENTS = 60
+MOST_RINGS = 300
 LONGEST_GRADIENT = 0.06  # of the canvas's width
 SHEET = 2.0  # how far the drawn grid of noise reaches
 CURVE_POINTS = 300
@@ -65,15 +67,17 @@ def _marks(now: Now) -> list[Mark]:
         moves = segments(_on_canvas(now, before), xy)
         marks.append(Lines("moves", moves, "accent", 1.3, opacity=0.6, legend="move"))
     elif state.phase != "initialise":
-        marks.append(_gradients(now, fake[:, :GRADIENTS]))
+        marks.append(replace(_gradients(now, fake[:, :GRADIENTS]), out_of=len(xy)))
     marks.append(Dots("samples", xy, 1, "dot", 6, glide=True, legend="generated"))
     if fake.std(axis=1).max() < HUDDLE:  # or they would pass for one stray dot
         middle = xy.mean(axis=0, keepdims=True)
         marks.append(Dots("huddle", middle, 1, "ring", 34, glide=True))
         marks.append(Labels("huddle", middle, (f"     all {len(xy)} samples",), glide=True))
     if state.phase == "discriminator":
-        batch = _on_canvas(now, state.x[:, :: 1 + state.x.shape[1] // 300])
-        marks.append(Dots("batch", batch, "accent", "ring", 12, legend="batch"))
+        batch = _on_canvas(now, state.x)
+        marks.append(
+            some_dots(Dots("batch", batch, "accent", "ring", 12, legend="batch"), MOST_RINGS)
+        )
     return marks
 
 
@@ -93,12 +97,14 @@ def _panels(now: Now) -> tuple[Panel, ...]:
         _sheet(now),
         _curves(
             now,
+            "realness",
             "How real the discriminator finds them",
             ("real_score", 0, "real"),
             ("fake_score", 1, "generated"),
         ),
         _curves(
             now,
+            "coverage",
             "Coverage of the points, precision of the samples",
             ("coverage", 0, "coverage"),
             ("precision", 1, "precision"),
@@ -113,7 +119,7 @@ def _sheet(now: Now) -> Plot:
     paths = _on_canvas(now, now.state.G(noise)).reshape(-1, len(along), 2)
     real = _on_canvas(now, now.state.X[:, compared(now.state)])
     marks = (
-        Dots("real", real, 0, "dot", 3),
+        Dots("real", real, 0, "dot", 3, out_of=len(now.data.X)),
         Dots("crossings", paths[:11, ::5].reshape(-1, 2), 1, "dot", 4, glide=True),
         Lines("sheet", tuple(paths), 1, 1, glide=True),
     )
@@ -121,15 +127,15 @@ def _sheet(now: Now) -> Plot:
     return Plot("sheet", title, marks, bounds, equal_axes=True, height=215, ticks=False)
 
 
-def _curves(now: Now, title: str, *lines: tuple[str, int, str]) -> Plot:
-    steps = np.unique(np.linspace(0, now.step, CURVE_POINTS).astype(int))
+def _curves(now: Now, key: str, title: str, *lines: tuple[str, int, str]) -> Plot:
+    steps = outline_steps(now.columns[lines[0][0]][: now.step + 1], CURVE_POINTS)
     iterations = now.columns["iteration"][steps]
     marks = tuple(
         Lines(name, curve(iterations, np.nan_to_num(now.columns[name][steps])), role, legend=legend)
         for name, role, legend in lines
     )
     bounds = Bounds(0, max(float(iterations[-1]), 1), 0, 1.04)
-    return Plot(lines[0][0], title, marks, bounds, "iteration", height=145)
+    return Plot(key, title, marks, bounds, "iteration", height=145)
 
 
 def _pictures(now: Now) -> Gallery:

@@ -13,6 +13,7 @@ from mlviz.algorithms.networks.phases import Now, batch_of, net_of
 from mlviz.algorithms.networks.picture import diagram, in_update, loss_curves
 from mlviz.algorithms.networks.settings import LAYERS
 from mlviz.algorithms.networks.wiring import SIDE, Wiring, with_buttons, with_unit
+from mlviz.algorithms.staged import part
 from mlviz.algorithms.supervised import DECISION, label_places
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, halos, segments
@@ -78,10 +79,12 @@ def _step_marks(now: Now) -> list[Mark]:
     xy, z = data.xy[state.batch], state.a[len(state.W)]
     if data.regression:
         predicted = np.column_stack([xy[:, 0], state.task.decided(z)])[: common.MOST_RINGS]
-        marks: list[Mark] = [Dots("y_hat", predicted, "accent", "dot", 10, legend="ŷ")]
+        marks: list[Mark] = [
+            Dots("y_hat", predicted, "accent", "dot", 10, legend="ŷ", out_of=len(xy))
+        ]
         if state.phase == "loss":
             sticks = segments(xy[: len(predicted)], predicted)
-            marks.append(Lines("error", sticks, "accent", 3, legend="error"))
+            marks.append(Lines("error", sticks, "accent", 3, legend="error", out_of=len(xy)))
         return marks
     if state.phase == "loss":
         return [halos("error", xy, np.abs(state.error).max(axis=0), "accent", "error")]
@@ -89,7 +92,18 @@ def _step_marks(now: Now) -> list[Mark]:
         return []
     each = probability(class_scores(z)).T[:MOST_LABELS]
     texts = tuple(f"{data.class_name(p.argmax())} {p.max():.0%}" for p in each)
-    return [Labels("y_hat", label_places(now, xy[:MOST_LABELS]), texts, "accent", 14, True)]
+    return [
+        Labels(
+            "y_hat",
+            label_places(now, xy[:MOST_LABELS]),
+            texts,
+            "accent",
+            14,
+            True,
+            legend="prediction" * (len(texts) < len(xy)),
+            out_of=len(xy),
+        )
+    ]
 
 
 def wiring_of(now: Now) -> Wiring:
@@ -186,14 +200,17 @@ def galleries(now: Now) -> tuple[Panel, ...]:
         return tuple(found)
 
     mistakes = f"Mistakes, true→predicted: {wrong.sum():,} of {len(rows):,}"
+    mistakes += f" (first {2 * COLUMNS})" * bool(wrong.sum() > 2 * COLUMNS)
+    title = f"Predictions for {which} pictures" + f" (first {2 * COLUMNS})" * (
+        len(rows) > 2 * COLUMNS
+    )
     shown = [
-        Gallery(
-            "predictions", f"Predictions for {which} pictures", tiles(np.arange(len(rows))), COLUMNS
-        ),
+        Gallery("predictions", title, tiles(np.arange(len(rows))), COLUMNS),
         Gallery("mistakes", mistakes, tiles(np.flatnonzero(wrong)), COLUMNS),
     ]
     if _weighs_pixels(now):
         weights = (Tile(image, key=f"network/1/{j}") for j, image in enumerate(_weight_images(now)))
         title = "First-layer weights: green +, red −"
+        title += part(MOST_WEIGHT_IMAGES, len(net_of(state).layers[0][0]), "units")
         shown.append(Gallery("weights", title, tuple(weights), COLUMNS))
     return tuple(shown)

@@ -24,6 +24,7 @@ from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Mark
 from mlviz.scene.panels import Bar, Bars, Plot, Table
 from mlviz.scene.scene import Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 
 USERS, ITEMS = 0, 4  # their colours
@@ -105,7 +106,17 @@ def factor_map(now: Now) -> Plot:
     size, who = 11 if len(users) + len(items) < 80 else 5, user_name(data, user)
     marks: list[Mark] = [
         Arrow("chosen", P[user] * [0, k == 1], P[user], "accent", legend=who),
-        Dots("users", P[users], USERS, "point", size, glide=True, ids=users, legend="user"),
+        Dots(
+            "users",
+            P[users],
+            USERS,
+            "point",
+            size,
+            glide=True,
+            ids=users,
+            legend="user",
+            out_of=len(P),
+        ),
         Dots(
             "items",
             Q[items],
@@ -115,6 +126,7 @@ def factor_map(now: Now) -> Plot:
             glide=True,
             ids=item_id(data, 0) + items,
             legend="item",
+            out_of=len(Q),
         ),
         Labels("names", np.vstack([Q[named], P[people]]), names, colours, glide=True),
     ]
@@ -165,7 +177,7 @@ def predictions_plot(now: Now) -> Plot:
     ends = np.array([[low, low], [high, high]])
     marks: list[Mark] = [Lines("exact", (ends,), "muted", 1.2, dashed=True)]
     for legend, rows in (("training", ~data.is_test), ("test", data.is_test)):
-        few = np.flatnonzero(rows)[:: rows.sum() // MOST_DOTS + 1]
+        few = np.flatnonzero(rows)[some_rows(int(rows.sum()), MOST_DOTS)]
         xy = np.column_stack([data.value[few], predict(now, data.user[few], data.item[few])])
         is_test = legend == "test"
         marks.append(
@@ -178,6 +190,7 @@ def predictions_plot(now: Now) -> Plot:
                 glide=True,
                 ids=data.user[few],
                 legend=legend,
+                out_of=int(rows.sum()),
             )
         )
     bounds = Bounds.around(np.column_stack([data.value, data.value]), 0.08)

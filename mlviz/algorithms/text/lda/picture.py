@@ -147,4 +147,6 @@ def topic_bars(now: Now) -> tuple[Panel, ...]:
             for w in best_words(now, k, max(21 // len(shown), 3))
         )
 
-    return tuple(Bars(f"topic {k}", f"Topic {k + 1}: word probabilities φ", bars(k)) for k in shown)
+    return tuple(
+        Bars(f"topic-{k + 1}", f"Topic {k + 1}: word probabilities φ", bars(k)) for k in shown
+    )

@@ -20,6 +20,7 @@ from mlviz.arrays import Floats, Ints
 from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Mark, Role, segments
 from mlviz.scene.panels import Bar, Bars, Grid, Panel, Passage, Passages, Plot, Word
 from mlviz.scene.scene import Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 
 MOST_COLUMNS = 10
@@ -125,7 +126,7 @@ def concept_map(now: Now) -> Plot:
     # Only directions are compared, so the words are stretched to lie about the documents.
     loadings *= 1.3 * np.hypot(*places.T).max() / np.hypot(*loadings.T).max()
     words = np.argsort(-np.hypot(*loadings.T), kind="stable")[:MOST_MAPPED_WORDS]
-    rows, found = np.arange(min(len(now.data), MOST_DOTS)), np.zeros(0, dtype=int)
+    rows, found = some_rows(len(now.data), MOST_DOTS), np.zeros(0, dtype=int)
     if "cosines" in state:
         best = np.argsort(-state.cosines, kind="stable")[:MOST_SHOWN]
         found = best[state.cosines[best] > (CLOSE if "q_k" in state else 0)]
@@ -141,7 +142,17 @@ def concept_map(now: Now) -> Plot:
     few = places[named]
     marks: list[Mark] = [
         Lines("rays", segments(few * [0, k == 1], few), 0, 1, opacity=0.3, glide=True),
-        Dots("documents", places[rows], 0, "point", size, glide=True, ids=rows, legend="document"),
+        Dots(
+            "documents",
+            places[rows],
+            0,
+            "point",
+            size,
+            glide=True,
+            ids=rows,
+            legend="document",
+            out_of=len(now.data),
+        ),
         Dots(
             "words",
             loadings[words],
@@ -151,6 +162,7 @@ def concept_map(now: Now) -> Plot:
             glide=True,
             ids=word_id(now.data, 0) + words,
             legend="word",
+            out_of=len(loadings),
         ),
         Dots("found", places[found], "accent", "ring", 18, legend="found"),
         Labels(

@@ -136,7 +136,8 @@ def message(now: Now) -> Passages:
         words[state.position] = words[state.position]._replace(touched=True)
     shown = tuple(words[page(now)])
     title = "Your message" + part(len(shown), len(words), "words")
-    return Passages("message", title, (Passage(shown or (Word("Type one on the left."),)),))
+    hint = "" if shown else "type one on the left"
+    return Passages("message", title, (Passage(shown or (Word("(empty)"),)),), hint=hint)
 
 
 def waterfall(now: Now) -> Plot:

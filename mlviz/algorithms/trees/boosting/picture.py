@@ -22,6 +22,7 @@ from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Boxes, Dots, Heat, Labels, Lines, Mark, Role, curve, pointwise
 from mlviz.scene.panels import Bar, Bars, Bitmap, Panel, Plot
 from mlviz.scene.scene import Scene, Sizing
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, percent
 
 MOST_DOTS = 600
@@ -126,11 +127,20 @@ def _one_tree(now: Now, tree: Tree, output: int) -> list[Mark]:
 def _residual_plot(now: Now) -> Plot:
     """On the scale of the first residuals, so that they are seen to shrink."""
     state, data, view = now.state, now.data, now.view
-    some = slice(None, None, 1 + len(data.y) // MOST_DOTS)
+    some = some_rows(len(data.y), MOST_DOTS)
     xy = np.column_stack([data.xy[:, 0], data.y - state.F])[some]
     marks: list[Mark] = [
         Lines("zero", curve(np.array(view[:2]), np.zeros(2)), "muted", 1),
-        Dots("residuals", xy, 0, size=6, glide=True, ids=data.ids[some], legend="residual"),
+        Dots(
+            "residuals",
+            xy,
+            0,
+            size=6,
+            glide=True,
+            ids=data.ids[some],
+            legend="residual",
+            out_of=len(data.y),
+        ),
     ]
     if state.phase == "tree":
         path = TreePicture(state.tree, data).steps(now)

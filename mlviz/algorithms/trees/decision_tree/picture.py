@@ -14,6 +14,7 @@ from mlviz.arrays import Floats
 from mlviz.scene.marks import Dots, Lines, Mark
 from mlviz.scene.panels import Panel
 from mlviz.scene.scene import Scene
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import percent
 
 
@@ -47,11 +48,12 @@ def _touched(now: Now, picture: TreePicture) -> list[Mark]:
             *marks,
             Dots(
                 "yes",
-                picture.data.xy[yes[:: 1 + len(yes) // MOST_RINGS]],
+                picture.data.xy[yes[some_rows(len(yes), MOST_RINGS)]],
                 "accent",
                 "halo",
                 22,
                 legend="yes to the best split",
+                out_of=len(yes),
             ),
         ]
     if state.phase == "split":

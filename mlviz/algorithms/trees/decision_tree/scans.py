@@ -63,18 +63,22 @@ def gain_panels(data: Sample, ranked: list[Tried]) -> list[Panel]:
     """A curve for each of a few features. Many are ranked, and only the winner has its curve."""
     top = 1.15 * ranked[0].gain or 1
     if len(ranked) <= MOST_CURVES:
-        return [_gain_curve(data, tried, top) for tried in sorted(ranked, key=lambda t: t.feature)]
+        in_order = enumerate(sorted(ranked, key=lambda t: t.feature), start=1)
+        return [_gain_curve(f"gain-{n}", data, tried, top) for n, tried in in_order]
     bars = tuple(
         Bar(data.feature_names[t.feature], t.gain, number(t.gain), "muted" if n else "accent")
         for n, t in enumerate(ranked[: MOST_BARS - 2])
     )
     which = f" (top {len(bars)} of {len(ranked):,})" if len(bars) < len(ranked) else ""
-    return [Bars("gains", f"Best gain by feature{which}", bars), _gain_curve(data, ranked[0], top)]
+    return [
+        Bars("gains", f"Best gain by feature{which}", bars),
+        _gain_curve("gain-1", data, ranked[0], top),
+    ]
 
 
-def _gain_curve(data: Sample, tried: Tried, top: float) -> Plot:
+def _gain_curve(key: str, data: Sample, tried: Tried, top: float) -> Plot:
     (path,) = curve(in_user_units(data, tried.feature, tried.thresholds), tried.gains)
     marks = (Lines("gain", (path,)), Dots("best", path[[tried.gains.argmax()]], "accent", size=11))
     bounds = Bounds.around(path, 0.04)._replace(bottom=-0.05 * top, top=top)
     title = f"Gain of each split on {data.feature_names[tried.feature]}"
-    return Plot(f"gain {tried.feature}", title, marks, bounds, height=92)
+    return Plot(key, title, marks, bounds, height=92)

@@ -60,7 +60,7 @@ def histogram(now: Now) -> Plot:
     counts, edges = np.histogram(scores, BINS, (low, high))
     bars, top = np.column_stack([edges[:-1], edges[1:], 0 * counts, counts]), 1.1 * counts.max()
     marks: list[Mark] = [Boxes("counts", bars, 0, 3.5)]
-    title, drag = "Anomaly scores", None
+    hint, drag = "", None
     if state.phase == "flag":
         tau = state.tau
         above = bars[bars[:, 1] > tau]
@@ -69,9 +69,18 @@ def histogram(now: Now) -> Plot:
             Boxes("flagged", above, 1, 4),
             Lines("threshold", curve(np.full(2, tau), np.array([0, top])), "ink", 3),
         ]
-        title, drag = f"{title} (drag the threshold)", partial(_contamination_at, scores)
+        hint, drag = "drag the threshold", partial(_contamination_at, scores)
     bounds = Bounds(low - 0.01, high + 0.01, 0, top)
-    return Plot("scores", title, tuple(marks), bounds, "anomaly score", height=210, drag=drag)
+    return Plot(
+        "anomaly-scores",
+        "Anomaly scores",
+        tuple(marks),
+        bounds,
+        "anomaly score",
+        height=210,
+        drag=drag,
+        hint=hint,
+    )
 
 
 def path_plot(now: Now, pair: tuple[Followed, ...]) -> Plot:

@@ -70,8 +70,8 @@ def draw(now: Now) -> Scene:
 
 
 def _ring(now: Now, point: Followed, text: str) -> list[Mark]:
-    xy, hint = now.data.xy[[point.row]], " (drag it)" if point.role == "accent" else ""
-    ring = Dots(point.name, xy, point.role, "ring", 22, legend=f"{point.name} point{hint}")
+    xy, hint = now.data.xy[[point.row]], "drag it" if point.role == "accent" else ""
+    ring = Dots(point.name, xy, point.role, "ring", 22, legend=f"{point.name} point", hint=hint)
     # Words could not be read in the crowd.
     words = Labels(point.name, label_places(now, xy), (text,), point.role, 15, centred=True)
     return [ring, words] if hint else [ring]
