@@ -21,7 +21,7 @@ def test_hovering_a_tile_shows_that_tree_alone(app):
 
 
 def test_dragging_the_threshold_flags_more_points(app):
-    histogram = finish(app, "isolation-forest")["scores"]
+    histogram = finish(app, "isolation-forest")["anomaly-scores"]
     before = int(dict(app.frame.picture.figures)["Anomalies"])
     place = QPoint(histogram.width() // 2, histogram.height() // 2)
     QTest.mouseClick(histogram.viewport(), LEFT, pos=place)

@@ -23,6 +23,7 @@ from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind
 from mlviz.scene.marks import Dots
 from mlviz.scene.panels import Plot
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import count
 from mlviz.tables.cells import SEPARATORS
 from mlviz.tables.reading import Reading
@@ -238,7 +239,7 @@ def _with_scatter(reading: Reading) -> tuple[Reading, tuple[Plot, ...]]:
 
 
 def _scatter(drawing: Drawing) -> Plot:
-    points, some = drawing.points, slice(None, None, 1 + len(drawing.points) // MOST_DOTS)
-    dots = Dots("points", points.xy[some], points.y[some], "point", 7)
+    points, some = drawing.points, some_rows(len(drawing.points), MOST_DOTS)
+    dots = Dots("points", points.xy[some], points.y[some], "point", 7, out_of=len(points))
     bounds = Bounds.around(points.xy[some], 0.05)
     return Plot("scatter", "The chosen columns", (dots,), bounds, *points.plane.names, height=230)
