@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from mlviz.algorithms.clustering import silhouette
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
@@ -31,8 +32,10 @@ def metrics_table(now: AnyMoment, metrics: dict[str, float], more: tuple[Row, ..
     split = any(name.startswith("test_") for name in metrics)
     columns = PART_NAMES if split else {"": "Training" if isinstance(now.data, Sample) else ""}
 
+    sampled = isinstance(now.data, Sample) and len(now.data.X) > silhouette.MOST_POINTS
+    notes = {"silhouette": f" (on up to {silhouette.MOST_POINTS:,} rows)" * sampled}
     rows = [
-        (_title(name), *(_cell(metrics, prefix + name) for prefix in columns))
+        (_title(name) + notes.get(name, ""), *(_cell(metrics, prefix + name) for prefix in columns))
         for name in metrics
         if not name.startswith("test_")
     ]

@@ -166,8 +166,11 @@ class GridView(PaintedPanel[Grid]):
         painter.setPen(pen(LINE))
         painter.drawRect(layout.cells)
         painter.setPen(pen(ACCENT, 2.5 if min(layout.width, layout.height) > LEGIBLE else 1))
-        if grid.touched is not None:
-            for row, column in np.argwhere(grid.touched)[:MOST_OUTLINES].tolist():
+        touched = np.zeros((0, 2), int) if grid.touched is None else np.argwhere(grid.touched)
+        if len(touched) > MOST_OUTLINES:  # one outline round them all
+            painter.drawRect(layout.cell(*touched.min(axis=0)) | layout.cell(*touched.max(axis=0)))
+        else:
+            for row, column in touched.tolist():
                 painter.drawRect(layout.cell(row, column))
         match self.links.pinned_by:
             case (grid.key, int(row), int(column)):

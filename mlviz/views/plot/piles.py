@@ -37,14 +37,19 @@ def piled(marks: Iterable[Mark], gliding_too: bool = False) -> tuple[Mark, ...]:
     if not dots:
         return marks
     xy = np.concatenate([mark.xy for mark in dots])
-    if (rows := _coincident(xy)) is None:
+    # Sorting one number for each point settles the usual case, where none coincide, quickly.
+    keys = np.sort(xy[:, 0] + np.pi * xy[:, 1])
+    if not (keys[1:] == keys[:-1]).any():
+        return marks
+    rows, places = _coincident(xy.astype(float).tobytes())
+    if not len(places):
         return marks
     cuts = np.cumsum([len(mark.xy) for mark in dots])[:-1]
     alone: dict[Mark, Mark] = {
         mark: _only(mark, ~own) for mark, own in zip(dots, np.split(rows, cuts), strict=True)
     }
     rest, first = [alone.get(mark, mark) for mark in marks], marks.index(dots[0])
-    return *rest[:first], _piles(dots, xy, np.flatnonzero(rows)), *rest[first:]
+    return *rest[:first], _piles(dots, xy, np.flatnonzero(rows), places), *rest[first:]
 
 
 def _piles_up(mark: Dots, gliding_too: bool) -> bool:
@@ -52,37 +57,34 @@ def _piles_up(mark: Dots, gliding_too: bool) -> bool:
     return is_data and (gliding_too or not mark.glide)
 
 
-def _coincident(xy: Floats) -> Bools | None:
-    # Sorting one number for each point settles the usual case, where none coincide, quickly.
-    keys = np.sort(xy[:, 0] + np.pi * xy[:, 1])
-    if not (keys[1:] == keys[:-1]).any():
-        return None
-    places = _places(xy)
-    rows = np.bincount(places)[places] > 1
-    return rows if rows.any() else None
-
-
-def _places(xy: Floats) -> Ints:
-    """Equal numbers for equal rows."""
-    across, up = (np.unique(column, return_inverse=True)[1] for column in xy.T)
-    return np.asarray(np.unique(across * len(xy) + up, return_inverse=True)[1])
+@lru_cache(maxsize=4)  # points change colour far more often than they move
+def _coincident(xy: bytes) -> tuple[Bools, Ints]:
+    """Which points share their place, and the number of each such point's pile."""
+    columns = np.frombuffer(xy).reshape(-1, 2).T
+    across, up = (np.unique(column, return_inverse=True)[1] for column in columns)
+    _, places, counts = np.unique(across * len(up) + up, return_inverse=True, return_counts=True)
+    rows = counts[places] > 1
+    return rows, (counts > 1).cumsum()[places[rows]] - 1
 
 
 def _only(mark: Dots, rows: Bools) -> Dots:
     each: dict[str, Any] = {
         name: getattr(mark, name) for name in ("xy", "role", "size", "ids", "shares")
     }
-    each |= {name: value[rows] for name, value in each.items() if isinstance(value, np.ndarray)}
+    each |= {
+        name: value.compress(rows, axis=0)
+        for name, value in each.items()
+        if isinstance(value, np.ndarray)
+    }
     return replace(mark, **each)
 
 
-def _piles(dots: list[Dots], xy: Floats, rows: Ints) -> Piles:
+def _piles(dots: list[Dots], xy: Floats, rows: Ints, places: Ints) -> Piles:
     def each(values: Iterable[object]) -> Floats:
         whole = (np.full(len(m.xy), value) for m, value in zip(dots, values, strict=True))
         return np.asarray(np.concatenate(list(whole))[rows])
 
     xy, groups, sizes = xy[rows], each(m.role for m in dots), each(m.size for m in dots)
-    places = _places(xy)
     counts, order = np.bincount(places), mixed_order(len(rows))
     top, largest = np.zeros(len(counts), dtype=int), np.zeros(len(counts))
     top[places[order]] = order

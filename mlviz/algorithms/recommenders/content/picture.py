@@ -112,5 +112,6 @@ def inside(now: Now) -> tuple[Panel, ...]:
     panels = [Bars("profile", title, bars(state.profile, largest))]
     for item in current_items(now) if len(compared(now)) else ():
         parts = bars(contributions(now, item), reasons(now, item)[:8])
-        panels.append(Bars("parts", f"The parts of {item_name(now.data, item)}'s cosine", parts))
+        title = f"The parts of {item_name(now.data, item)}'s cosine"
+        panels.append(Bars("parts", title + part(len(parts), len(reasons(now, item)), "features"), parts))
     return tuple(panels)

@@ -210,4 +210,5 @@ def ratios(now: Now) -> Bars:
         )
         for w in dict.fromkeys([*order[:6].tolist(), *order[-6:].tolist()])
     )
-    return Bars("ratios", f"Log likelihood ratios, {name(now, a)} to {name(now, b)}", bars)
+    title = f"Log likelihood ratios, {name(now, a)} to {name(now, b)}"
+    return Bars("ratios", title + part(len(bars), len(ratio), "words"), bars)
