@@ -19,6 +19,15 @@ def test_a_short_canvas_is_filled_unless_distance_matters(app):
     assert across == pytest.approx(up, rel=0.01)
 
 
+def test_both_axes_get_one_scale_when_a_second_pane_needs_it(app):
+    app.algorithm("logistic-regression")
+    app.press("Ctrl+T")
+    app.choose(app.window.form.chooser, "svm")
+    app.rest()
+    across, up = np.ptp(app.canvas.to_pixels(np.array([[0.0, 0], [1, 1]])), axis=0)
+    assert across == pytest.approx(up, rel=0.01)
+
+
 def test_the_legend_leaves_a_corner_that_gets_a_point(app):
     _, before, _ = app.canvas.legend_place()
     app.click(app.canvas.to_data(before.center()))

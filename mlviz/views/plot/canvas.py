@@ -84,6 +84,7 @@ class Canvas(PlotView):
         self._points, self._notes = Layer(self.box, POINTS), Layer(self.box, ABOVE_POINTS + 1)
         self._lights: tuple[Mark, ...] = ()
         self._group_legend: tuple[Entry, ...] = ()
+        self._fitted_for_distance = workspace.uses_distance
         self._pixels: tuple[object, object, Floats] | None = None
         self._placed: tuple[object, tuple[Legend, QRectF, int]] | None = None
         self.entries: tuple[Entry, ...] = ()
@@ -114,6 +115,8 @@ class Canvas(PlotView):
         self.show_points()
 
     def show_pane(self, pane: Pane, glide_ms: int | None) -> None:
+        if self.home is None and self._fitted_for_distance != self.workspace.uses_distance:
+            self._fit()
         before = self._styles
         self.picture, self.message = pane.picture, pane.message
         self.layer.show(pane.picture.marks if pane.picture else (), glide_ms)
@@ -185,7 +188,7 @@ class Canvas(PlotView):
         Elsewhere the data fills the plot.
         """
         workspace, X = self.workspace, self.workspace.points.xy
-        stretch, fills = np.ones(2), False
+        stretch, fills, self._fitted_for_distance = np.ones(2), False, workspace.uses_distance
         if not workspace.uses_points:
             bounds = workspace.objective.bounds
         elif len(X) < 2:

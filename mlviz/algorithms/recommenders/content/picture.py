@@ -113,5 +113,7 @@ def inside(now: Now) -> tuple[Panel, ...]:
     for item in current_items(now) if len(compared(now)) else ():
         parts = bars(contributions(now, item), reasons(now, item)[:8])
         title = f"The parts of {item_name(now.data, item)}'s cosine"
-        panels.append(Bars("parts", title + part(len(parts), len(reasons(now, item)), "features"), parts))
+        panels.append(
+            Bars("parts", title + part(len(parts), len(reasons(now, item)), "features"), parts)
+        )
     return tuple(panels)
