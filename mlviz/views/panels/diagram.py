@@ -101,7 +101,8 @@ class DiagramView(PaintedPanel[Diagram]):
         unnamed = sum(not lines for lines in layout.texts)
         if unnamed:
             hint = f": {'scroll' if self.large else 'Ctrl+scroll'} to zoom"
-            return f"{count(unnamed, 'node')} too small to name{hint * with_hint}"
+            end = f", {outside:,} out of view" if outside else hint * with_hint
+            return f"{count(unnamed, 'node')} too small to name{end}"
         if outside:
             return f"{count(outside, 'node')} out of view{': drag, or double-click' * with_hint}"
         return ""
