@@ -9,6 +9,7 @@ from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Choice, settings_of
 from mlviz.scene.marks import Labels
 from mlviz.scene.panels import Passages, Plot
+from mlviz.scene.words import without_invitation
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Request, Scoring, Seek
 from mlviz.training.score_panels import PAGE_OF
@@ -66,3 +67,11 @@ def test_keys_are_unique_and_easy_to_type_and_only_hints_invite(name):
         assert len(set(scored) & set(PAGE_OF)) == len(scored)
         for words in exported_words(picture.marks, (*own, *picture.score_panels)):
             assert not INVITATION.search(words), words
+        unquoted = re.sub("“.*?”", "", without_invitation(picture.sentence))
+        assert not INVITATION.search(unquoted), unquoted
+
+
+def test_only_the_invitation_leaves_a_sentence():
+    assert without_invitation("It is 0.5. Drag the cross to move it.") == "It is 0.5."
+    assert without_invitation("They start here; drag one to try again.") == "They start here."
+    assert without_invitation("Type A has 3 rows. So has B.") == "Type A has 3 rows. So has B."

@@ -1,9 +1,15 @@
 """Numbers as they appear in sentences and formulas."""
 
 import math
+import re
 from collections.abc import Iterable
 
 from mlviz.arrays import Floats
+
+# A last sentence, or a clause, that tells the reader what to do with the mouse or the keys.
+INVITATION = re.compile(
+    r"\. (On the \w+ tab, drag|Drag|Click|Hover|Press|Type) [^.“”]*\.$|; drag [^.“”]*\."
+)
 
 
 def halves_up(value: float) -> float:
@@ -45,6 +51,11 @@ def length(vector: Floats) -> str:
 def capitalised(text: str) -> str:
     """Only a Latin first letter, since Α is not α."""
     return text[:1].upper() + text[1:] if text[:1].isascii() else text
+
+
+def without_invitation(sentence: str) -> str:
+    """For exports, where nothing can be dragged."""
+    return INVITATION.sub(".", sentence)
 
 
 def percent(share: float) -> str:

@@ -38,8 +38,9 @@ def draw(now: Now) -> Scene:
     else:
         columns = (documents(now),), (table(now, state.phase in COUNTING),)
     tested = [("Test accuracy", number(each)) for each in scores_on_test_set(now).values()]
+    off_stage = classifying and not is_tiny(state.X)
     return Scene(
-        panels=lambda: (documents(now), ratios(now)) if classifying else (ratios(now),),
+        panels=lambda: (documents(now), ratios(now)) if off_stage else (ratios(now),),
         figures=(*tested, ("Vocabulary", f"{len(state.X.words):,}")),
         columns=columns,
         describe=describer(now.data),
