@@ -41,7 +41,7 @@ def edit_to_paint(name: str, points: int) -> float:
     """The median, in milliseconds, on the data that Orange is given."""
     with running(find(name), moons(100, 99)) as window:
         window.show()
-        window.workspace.set_values(asdict(window.workspace.algorithm.params()))
+        window.workspace.set_values(asdict(window.workspace.setup.algorithm.params()))
         window.player.seek(END)
         run_until(lambda: window.player.frame and window.player.settled)
         clock, times = PaintClock(window.canvas.viewport(), lambda: window.player.frame), []

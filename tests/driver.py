@@ -28,6 +28,7 @@ class Driver:
         self.canvas, self.workspace, self.player = window.canvas, window.workspace, window.player
         report = sys.excepthook
         sys.excepthook = lambda *error: (self.errors.append(error[1]), report(*error))
+        window.resize(1366, 768)  # Qt's offscreen platform has a smaller screen
         window.show()
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
@@ -39,7 +40,7 @@ class Driver:
 
     @property
     def points(self):
-        return self.workspace.points
+        return self.workspace.setup.points
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
@@ -74,6 +75,18 @@ class Driver:
         self.write(str(path))
         self.press("Return")
         self.wait(lambda: not isinstance(QApplication.activeModalWidget(), QFileDialog))
+
+    def answer(self, choice):
+        """In the question that is open."""
+        (button,) = (b for b in self.dialog().buttons() if b.text().replace("&", "") == choice)
+        button.click()
+
+    def save_to(self, path):
+        self.window.file.save_to(path)
+        self.finish_tasks()
+
+    def write_script(self, script):
+        self.workspace.edit_slides("writing", self.workspace.document.with_script(script))
 
     def complaint(self):
         notice = self.window.notices.shown.get("complaint")

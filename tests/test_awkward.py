@@ -17,7 +17,6 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import pairwise_kernels
 from support import VIEW, example_spec
 from test_every_algorithm import assert_fit_to_show, frame_at
-from test_lesson_file import slide_of
 
 import mlviz
 from mlviz.algorithms.registry import ALGORITHMS
@@ -30,7 +29,13 @@ from mlviz.data.objective import objective
 from mlviz.data.points import Points
 from mlviz.lessons.decode import decode
 from mlviz.lessons.encode import encode
-from mlviz.lessons.lesson import Lesson, Script, View
+from mlviz.commands.slides import slide_of_run
+from mlviz.data.objective import SURFACES
+from mlviz.document.document import Document
+from mlviz.document.layout import Layout
+from mlviz.document.setup import Stroke, setup_of
+from mlviz.document.slide import Script, Slide, SlideState, View
+from mlviz.training.sweep import Sweep
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Pin, Scoring
 from mlviz.training.reference import fit_reference
@@ -257,24 +262,22 @@ def valid_files():
         spec = example_spec(name, **short)
         if hasattr(spec.data, "plane"):
             spec = replace(spec, data=spec.data.without(spec.data.ids % 4 > 0))
-        slide = slide_of((Edit(-1, spec),), step=3, view=View(VIEW, "inside", 4))
-        if race := algorithm.race:
-            racers = (replace(spec.params, optimizer=r) for r in race.suggest_rates(spec.data))
-            journals = tuple((Edit(-1, replace(spec, params=params)),) for params in racers)
-            slide = replace(slide, journals=journals)
-        slides.append(slide)
+        slides.append(Slide(replace(slide_of_run(spec), view=View(3, (), VIEW, "inside", 4))))
     iris = Drawing.of(extract_of(Real("iris", 30)))
     first = example_spec("k-means", iris.points.without(iris.points.ids % 5 == 0))
     edited = Edit(-1, first), Edit(2, replace(first, data=iris.points))
     other = (Edit(-1, example_spec("logistic-regression", iris.points)),)
-    rich = replace(
-        slide_of(edited, step=END, focus=1, pin=Pin(other, 2)),
-        data=iris,
-        journals=(edited, other),
-        view=View(VIEW, "scores", 4, True, Scoring("threshold", 1, 0.4)),
-        script=Script("Title", "$x$", "", ("C",)),
+    setup = replace(
+        setup_of((edited[-1].spec, other[0].spec), iris, focus=1),
+        pin=Pin(other, 2),
+        layout=Layout((("canvas",), ("roc", "code")), {"columns": (0.6, 0.4)}),
+        ink=(Stroke("canvas", ((5, 3), (6, 3.5))),),
+        other_data={"objective": SURFACES["bowl"]},
     )
-    return [encode(Lesson((slide,))) for slide in (*slides, *[rich] * 12)]
+    sweep = Sweep(setup.spec, "C", (np.array([[0.9, 0.8], [1, 0.7]]),))
+    view = View(END, (edited, other), VIEW, "scores", 4, True, Scoring("threshold", 1, 0.4))
+    rich = Slide(SlideState(setup, replace(view, sweep=sweep)), Script("Title", "$x$", "", ("C",)))
+    return [encode(Document((slide,))) for slide in (*slides, *[rich] * 12)]
 
 
 def places_in(value, random, path=()):
@@ -307,7 +310,7 @@ def show_if_accepted(app, content):
         lesson = decode(content)
     except ValueError:
         return False
-    app.window.deck.open(lesson)
+    app.workspace.open(lesson)
     commands = app.window.commands
     for command in (commands.tabs[2], commands.fit, commands.forward, commands.tabs[3]):
         app.wait(lambda: (app.frame and app.player.answered) or app.errors)
@@ -315,7 +318,7 @@ def show_if_accepted(app, content):
         assert not app.errors
         assert not [pane.message for pane in app.frame.panes if "went wrong" in pane.message]
         command.trigger()
-    decode(encode(app.window.deck.lesson()).encode())
+    decode(encode(app.workspace.document).encode())
     return True
 
 

@@ -19,7 +19,9 @@ from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
 from mlviz.lessons.decode import decode, read_lesson
 from mlviz.lessons.encode import encode
-from mlviz.lessons.lesson import Lesson, Script, Slide
+from mlviz.document.document import Document
+from mlviz.document.setup import setup_of
+from mlviz.document.slide import Script, Slide, SlideState, View
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Play, Request, Restart, Seek
 from mlviz.training.run import END, Edit
@@ -27,27 +29,25 @@ from mlviz.training.run import END, Edit
 VERSION_1 = Path(__file__).parent / "fixtures" / "released" / "version-1.mlviz"
 
 
-def slide_of(journal, **more):
+def slide_of(journal, step=0, script=None):
     data = journal[-1].spec.data
-    return Slide(
-        Drawing(Shape("sine" if data.regression else "moons"), data, False)
-        if isinstance(data, Points)
-        else data,
-        (journal,),
-        **more,
-    )
+    if isinstance(data, Points):
+        data = Drawing(Shape("sine" if data.regression else "moons"), data, False)
+    state = SlideState(setup_of((journal[-1].spec,), data), View(step, (journal,)))
+    return Slide(state, script or Script())
 
 
 def reopened(slide):
-    text = encode(Lesson((slide,)))
+    text = encode(Document((slide,), has_slides=True))
     lesson = decode(text.encode())
     assert json.loads(encode(lesson)) == json.loads(text)
     return lesson.slides[0]
 
 
 def shown(slide):
-    commands = Restart(slide.journals), Seek(slide.step)
-    return Engine().serve(Request(slide.specs, VIEW, slide.focus, commands))
+    state = slide.captured
+    commands = Restart(state.journals), Seek(state.view.step)
+    return Engine().serve(Request(state.setup.specs, VIEW, state.setup.focus, commands))
 
 
 @pytest.mark.parametrize("name", [name for name, a in ALGORITHMS.items() if not a.race])
@@ -89,8 +89,8 @@ def test_any_points_and_words_come_back_exactly(rows, name, notes):
     X = np.reshape(rows, (-1, 2))
     points = Points.of(X, np.arange(len(X)) % 2, (name, "b"), (name,))
     slide = reopened(slide_of((Edit(-1, example_spec("svm", points)),), script=Script(name, notes)))
-    assert slide.data.points.X.tobytes() == X.tobytes()
-    assert (slide.data.points.class_names[0], slide.script.notes) == (name, notes)
+    assert slide.state.setup.points.X.tobytes() == X.tobytes()
+    assert (slide.state.setup.points.class_names[0], slide.script.notes) == (name, notes)
 
 
 def holds(now, then):
@@ -112,7 +112,7 @@ def test_the_first_format_opens_whole():
 
 
 def damaged(change):
-    document = json.loads(encode(Lesson((slide_of((Edit(-1, example_spec("svm")),), step=END),))))
+    document = json.loads(encode(Document((slide_of((Edit(-1, example_spec("svm")),), step=END),))))
     change(document, document["slides"][0])
     return json.dumps(document).encode()
 

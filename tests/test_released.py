@@ -62,4 +62,4 @@ def test_a_format_1_slide_reopens_on_the_same_model_at_the_same_step(slide, caps
 
 def test_a_setting_that_format_1_lacks_behaves_as_released_and_survives_saving():
     lesson = decode(encode(read_lesson(RELEASED / "every-algorithm.mlviz")).encode())
-    assert [slide.specs[0].params.rescale for slide in lesson.slides[:2]] == [True, True]
+    assert [slide.state.setup.spec.params.rescale for slide in lesson.slides[:2]] == [True, True]

@@ -13,7 +13,7 @@ from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample
-from mlviz.lessons.lesson import Slide
+from mlviz.document.slide import SlideState
 from mlviz.training.examples import data_of, example_for
 from mlviz.training.lane import Lane
 from mlviz.training.run import END, Run
@@ -40,9 +40,9 @@ def main(options: argparse.Namespace) -> None:
     else:
         spec, taken = spec_of(options)
         slide, labels = slide_of_run(spec), taken.labels if taken else None
-    spec = slide.specs[slide.focus]
+    spec = slide.setup.spec
     row = slide.view.row if options.row is None else _row_id(spec, options.row)
-    solved = solve(slide.journals, slide.focus, *(steps or USUAL_STEPS), row, labels)
+    solved = solve(slide.journals, slide.setup.focus, *(steps or USUAL_STEPS), row, labels)
     if options.json:
         print(as_json({"algorithm": spec.algorithm.id, "steps": list(map(as_fields, solved))}))
         return
@@ -62,12 +62,12 @@ def _steps(text: str | None) -> tuple[int, int] | None:
     return first, last
 
 
-def _own_step(slide: Slide) -> int:
+def _own_step(slide: SlideState) -> int:
     """Compared runs are counted by iteration, and one of them may end before the slide's step."""
-    compared = len(slide.journals) > 1 and slide.specs[0].algorithm.race is None
-    lane = Lane(Run.replaying(slide.journals[slide.focus]), compared)
-    lane.reach(slide.step, lambda: False)
-    return max(lane.step(slide.step), 0)
+    compared = slide.setup.comparing
+    lane = Lane(Run.replaying(slide.journals[slide.setup.focus]), compared)
+    lane.reach(slide.view.step, lambda: False)
+    return max(lane.step(slide.view.step), 0)
 
 
 def _opening_example(options: argparse.Namespace) -> RunSpec:

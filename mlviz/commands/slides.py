@@ -6,8 +6,9 @@ from pathlib import Path
 
 from mlviz.data.drawing import Drawing
 from mlviz.data.points import Points
-from mlviz.lessons.lesson import Slide
-from mlviz.training.run import END, Edit
+from mlviz.document.setup import setup_of
+from mlviz.document.slide import SlideState, View
+from mlviz.training.run import END
 from mlviz.training.spec import RunSpec
 
 
@@ -17,7 +18,7 @@ def refuse_options(options: argparse.Namespace, names: tuple[str, ...], reason: 
             raise ValueError(f"--{name.replace('_', '-')} does not apply to {reason}.")
 
 
-def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> Slide:
+def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> SlideState:
     """Counted from 1, or else the one that the lesson was saved on."""
     from mlviz.lessons.decode import read_lesson
 
@@ -27,10 +28,10 @@ def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> S
     if number is not None and not 1 <= number <= len(lesson.slides):
         raise ValueError(f"--slide must be from 1 to {len(lesson.slides)}, not {number}.")
     slide = lesson.slides[lesson.current if number is None else number - 1]
-    return slide.draft or slide
+    return slide.state
 
 
-def slide_of_run(spec: RunSpec) -> Slide:
+def slide_of_run(spec: RunSpec) -> SlideState:
     data, race, specs, focus = spec.data, spec.algorithm.race, [spec], 0
     if race:  # the others race at their usual rates, as in the window
         chosen = getattr(spec.params, race.setting)
@@ -38,9 +39,5 @@ def slide_of_run(spec: RunSpec) -> Slide:
         racers = ({race.setting: racer, race.rate: rate} for racer, rate in rates.items())
         specs = [replace(spec, params=replace(spec.params, **own)) for own in racers]
         focus = list(rates).index(chosen)
-    shown = (
-        replace(Drawing.given(data), standardize=spec.standardize)
-        if isinstance(data, Points)
-        else data
-    )
-    return Slide(shown, tuple((Edit(-1, each),) for each in specs), focus, END)
+    sourced = Drawing.given(data) if isinstance(data, Points) else data
+    return SlideState(setup_of(tuple(specs), sourced, focus), View(END))

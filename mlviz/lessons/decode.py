@@ -1,5 +1,6 @@
-"""A lesson from its file. The file is only ever read as data."""
+"""A document from its file. The file is only ever read as data."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from importlib.resources.abc import Traversable
 
@@ -8,32 +9,25 @@ from pydantic import ValidationError
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.registry import find
-from mlviz.algorithms.settings import unknown
-from mlviz.arrays import Bounds, Floats, Ints
-from mlviz.data.corpus import Corpus
-from mlviz.data.datasets import DATASETS, Real
-from mlviz.data.drawing import Drawing, Extract
-from mlviz.data.formula import parse
-from mlviz.data.kinds import Data, SourcedData, kind_of, unlabelled
-from mlviz.data.loading import extract_of, sample_photo
-from mlviz.data.matrix import Matrix
-from mlviz.data.objective import SURFACES, Objective
-from mlviz.data.plane import Axes, Plane
+from mlviz.algorithms.settings import make_params
+from mlviz.data.kinds import Data, SourcedData, kind_of, unlabelled, without_source
 from mlviz.data.points import Points
-from mlviz.data.ratings import Ratings
-from mlviz.data.samples import samples
-from mlviz.data.shapes import SHAPES, Shape
+from mlviz.document.document import Document
+from mlviz.document.edits import with_test_share
+from mlviz.document.layout import Layout
+from mlviz.document.setup import PaneSetup, Setup, Stroke, setup_of
+from mlviz.document.slide import Script, Slide, SlideState, View
 from mlviz.lessons import schema
-from mlviz.lessons.lesson import VERSION, Lesson, Script, Slide, View
+from mlviz.lessons.decode_data import checked_bounds, data_of, require, undone
+from mlviz.lessons.encode import VERSION
 from mlviz.training.messages import MOST_PANES, Pin, Scoring
 from mlviz.training.run import END, Edit, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec, checked_spec
+from mlviz.training.sweep import Sweep, sweepable
 
-FARTHEST = 1e300
 
-
-def read_lesson(file: Traversable) -> Lesson:
+def read_lesson(file: Traversable) -> Document:
     """Raises ValueError with the cause."""
     try:
         return decode(file.read_bytes())
@@ -43,7 +37,7 @@ def read_lesson(file: Traversable) -> Lesson:
         raise ValueError(f"Cannot open {file.name}. {error}") from None
 
 
-def decode(content: bytes) -> Lesson:
+def decode(content: bytes) -> Document:
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         version = schema.Header.model_validate_json(content).version
@@ -60,60 +54,112 @@ def decode(content: bytes) -> Lesson:
         )
         cause = fault["msg"][:200] + (f" (at {place})" if place else "")
         raise ValueError(f"It is damaged, or not a lesson: {cause}.") from None
-    slides = []
+    stored, slides = StoredData(), []
+    common = stored.by_kind(lesson.other_data)
     for number, slide in enumerate(lesson.slides, start=1):
         try:
-            slides.append(_slide(slide))
+            slides.append(_slide(slide, stored, common))
         except ValueError as error:
             raise ValueError(f"Slide {number} is damaged: {error}") from None
-    current, others = min(lesson.current, len(slides) - 1), tuple(map(_data, lesson.other_data))
-    return Lesson(tuple(slides), lesson.title, lesson.summary, current, others)
+    has_slides = lesson.has_slides or slides != [Slide(slides[0].captured)]
+    current = min(lesson.current, len(slides) - 1)
+    return Document(tuple(slides), current, has_slides, lesson.title, lesson.summary)
 
 
-def _require(sound: object, fault: str) -> None:
-    if not sound:
-        raise ValueError(fault)
+class StoredData:
+    """The data read so far, for the slides that share it."""
 
+    def __init__(self) -> None:
+        self._numbered: dict[int | None, SourcedData] = {}
 
-def _plain(data: SourcedData) -> Data:
-    return data.points if isinstance(data, Drawing) else data
+    def read(self, data: schema.Data) -> SourcedData:
+        if isinstance(data, schema.Same) and data.number in self._numbered:
+            return self._numbered[data.number]
+        read = self._numbered[getattr(data, "number", None)] = data_of(data)
+        return read
+
+    def by_kind(self, listed: list[schema.Data]) -> dict[str, SourcedData]:
+        return {kind_of(data): data for data in map(self.read, listed)}
 
 
 def _step(step: int | str) -> int:
     return END if isinstance(step, str) else step
 
 
-def _bounds(box: schema.Box) -> Bounds:
-    bounds = Bounds(*box)
-    _require(bounds.left < bounds.right and bounds.bottom < bounds.top, "A view has no area.")
-    _require(max(map(abs, box)) < FARTHEST, "A view is too large to draw.")
-    return bounds
-
-
-def _slide(slide: schema.Slide) -> Slide:
-    data, view, pinned = _data(slide.data), slide.view, slide.pinned
-    journals = tuple(_journal(run, _plain(data)) for run in slide.runs)
-    specs = [journal[-1].spec for journal in journals]
-    _check_together(specs, _plain(data))
-    if isinstance(data, Drawing):
-        data = replace(data, standardize=specs[0].standardize)
+def _slide(slide: schema.Slide, stored: StoredData, common: Mapping[str, SourcedData]) -> Slide:
     return Slide(
-        data,
-        journals,
-        min(slide.focus, len(journals) - 1),
-        _step(slide.step),
-        Pin(_journal(pinned, _plain(data)), _step(pinned.step)) if pinned else None,
-        View(
-            Viewport(_bounds(view.bounds), *view.pixels) if view.bounds else None,
-            view.tab,
-            view.speed,
-            view.mistakes,
-            Scoring(view.scores, view.positive, view.threshold),
-            view.row,
-        ),
+        _state(slide, stored, common),
         Script(slide.title, slide.notes, slide.question, tuple(slide.controls)),
-        _slide(slide.draft) if slide.draft else None,
+        _state(slide.draft, stored, common) if slide.draft else None,
     )
+
+
+def _state(
+    slide: schema.Slide, stored: StoredData, common: Mapping[str, SourcedData]
+) -> SlideState:
+    sourced, pinned = stored.read(slide.data), slide.pinned
+    data, others = without_source(sourced), {**common, **stored.by_kind(slide.other_data)}
+    journals = tuple(_journal(run, data) for run in slide.runs)
+    specs = tuple(journal[-1].spec for journal in journals)
+    _check_together(list(specs), data)
+    setup = setup_of(specs, sourced, min(slide.focus, len(specs) - 1))
+    others.pop(setup.data_kind, None)
+    share = setup.test_share
+    setup = replace(
+        setup,
+        panes=tuple(map(_pane, setup.panes, slide.runs)),
+        own_data=slide.own_data,
+        other_data=others,
+        test_shares=setup.test_shares if slide.test_shares is None else slide.test_shares,
+        pin=Pin(_journal(pinned, data), _step(pinned.step)) if pinned else None,
+        layout=_layout(slide.layout),
+        ink=tuple(Stroke(each.panel, tuple(each.points), each.highlighter) for each in slide.ink),
+    )
+    if max(spec.test_share for spec in setup.specs) != share:  # the runs have the last word
+        setup = with_test_share(setup, share)
+    edited = any(len(journal) > 1 for journal in journals)
+    return SlideState(setup, _view(slide, setup, journals if edited else ()))
+
+
+def _pane(pane: PaneSetup, run: schema.Run) -> PaneSetup:
+    for id, settings in run.remembered.items():
+        if id != pane.algorithm.id:
+            pane = pane.with_params(make_params(find(id).params, settings), id)
+    return replace(pane, preset=run.preset if run.preset in pane.algorithm.presets else "")
+
+
+def _layout(layout: schema.Layout) -> Layout:
+    sizes = {group: tuple(shares) for group, shares in layout.sizes.items()}
+    read = Layout(tuple(map(tuple, layout.stage)), sizes, layout.inspector_folded)
+    require(len(set(read.names)) == len(read.names), "A panel is on the stage twice.")
+    return read
+
+
+def _view(slide: schema.Slide, setup: Setup, journals: tuple[Journal, ...]) -> View:
+    view = slide.view
+    return View(
+        _step(slide.step),
+        journals,
+        Viewport(checked_bounds(view.bounds), *view.pixels) if view.bounds else None,
+        view.tab,
+        view.speed,
+        view.mistakes,
+        Scoring(view.scores, view.positive, view.threshold),
+        view.row,
+        view.variables,
+        view.check,
+        view.grid,
+        view.labels,
+        _sweep(view.sweep, setup.spec) if view.sweep else None,
+    )
+
+
+def _sweep(stored: schema.Sweep, spec: RunSpec) -> Sweep:
+    sweeps = spec.kind in ("classes", "values") and stored.setting in sweepable(spec)
+    require(sweeps, f"{stored.setting!r} cannot be swept.")
+    sweep = Sweep(spec, stored.setting, tuple(np.reshape(r, (-1, 2)) for r in stored.results))
+    require(len(sweep.results) <= len(sweep.values), "A sweep has more results than values.")
+    return sweep
 
 
 def _check_together(specs: list[RunSpec], data: Data) -> None:
@@ -122,26 +168,26 @@ def _check_together(specs: list[RunSpec], data: Data) -> None:
         spec.data is data and (spec.seed, spec.standardize) == (first.seed, first.standardize)
         for spec in specs
     )
-    _require(shared, "Its runs must share the data, the seed and Standardize.")
+    require(shared, "Its runs must share the data, the seed and Standardize.")
     if race:
-        _require(all(s.algorithm is first.algorithm for s in specs), "A race cannot be compared.")
+        require(all(s.algorithm is first.algorithm for s in specs), "A race cannot be compared.")
         racers = [getattr(spec.params, race.setting) for spec in specs]
-        _require(racers == list(race.suggest_rates(data)), "A race needs each racer, in order.")
+        require(racers == list(race.suggest_rates(data)), "A race needs each racer, in order.")
     else:
         most = MOST_PANES if isinstance(data, Points) else 1
-        _require(len(specs) <= most, "It has more runs than can be compared.")
+        require(len(specs) <= most, "It has more runs than can be compared.")
 
 
 def _journal(run: schema.Run, data: Data) -> Journal:
     algorithm, edits = find(run.algorithm), []
     setups: list[schema.Setup] = [*run.earlier, run]
     steps = [-1, *(earlier.until_step for earlier in run.earlier)]
-    _require(steps == sorted(steps), "Its edits are out of order.")
+    require(steps == sorted(steps), "Its edits are out of order.")
     for step, setup in zip(steps[::-1], setups[::-1], strict=True):
         if isinstance(setup.data, schema.Difference):
-            data = _undone(data, setup.data)
+            data = undone(data, setup.data)
         elif setup.data is not None:
-            data = _plain(_data(setup.data))
+            data = without_source(data_of(setup.data))
         edits.append(Edit(step, _spec(algorithm, data, setup, run)))
     return tuple(edits[::-1])
 
@@ -149,142 +195,5 @@ def _journal(run: schema.Run, data: Data) -> Journal:
 def _spec(algorithm: AnyAlgorithm, data: Data, setup: schema.Setup, run: schema.Run) -> RunSpec:
     standardize = run.standardize and isinstance(data, Points)
     spec = checked_spec(algorithm, data, setup.settings, run.seed, standardize, setup.held_out)
-    _require(
-        unlabelled(spec.kind) == kind_of(data), f"{algorithm.name} needs another kind of data."
-    )
+    require(unlabelled(spec.kind) == kind_of(data), f"{algorithm.name} needs another kind of data.")
     return spec
-
-
-def _matrix(rows: list[list[float]], columns: int) -> Floats:
-    _require(all(len(row) == columns for row in rows), f"Every row must have {columns} numbers.")
-    return np.array(rows, dtype=float).reshape(len(rows), columns)
-
-
-def _whole(values: list[int]) -> Ints:
-    return np.array(values, dtype=int)
-
-
-def _sound(points: Points) -> Points:
-    _require(len(points.y) == len(points.ids) == len(points), "Each point needs a label and an id.")
-    _require((points.y < len(points.class_names)).all(), "A label names no class.")
-    _require((np.diff(points.ids, append=points.next_id) > 0).all(), "The points' ids must rise.")
-    with np.errstate(all="ignore"):
-        _require((np.abs(points.xy) <= FARTHEST).all(), "A point is too far away to draw.")
-    return points
-
-
-def _undone(later: Data, difference: schema.Difference) -> Points:
-    if not isinstance(later, Points):
-        raise ValueError("Only points can be stored as a difference.")
-    rows = _matrix(difference.rows, later.X.shape[1])
-    _require(len(rows) == len(difference.ids) == len(difference.labels), "A difference is ragged.")
-    kept = later.without(np.isin(later.ids, difference.absent + difference.ids))
-    ids, y = (
-        np.append(kept.ids, _whole(difference.ids)),
-        np.append(kept.y, _whole(difference.labels)),
-    )
-    order = ids.argsort()
-    X = np.vstack([kept.X, rows])[order]
-    return _sound(replace(later, X=X, y=y[order], ids=ids[order], next_id=difference.next_id))
-
-
-def _axes(axes: Axes | None, columns: int) -> Axes | None:
-    _require(all((axis or 0) < columns for axis in axes or (1,)), "An axis names no column.")
-    return axes
-
-
-def _points(rows: schema.Rows) -> Points:
-    width, plane = len(rows.columns), rows.plane
-    _require(width > rows.regression, "Regression needs a feature and a target.")
-    _require(len(plane.origin) == len(plane.onto) == width, "The plane does not fit the columns.")
-    _require(
-        not rows.image_shape or np.prod(rows.image_shape) == width, "A picture's size is wrong."
-    )
-    back = _matrix(list(plane.back), width)
-    seen_on = Plane(
-        np.array(plane.origin), np.array(plane.onto), back, plane.names, _axes(plane.axes, width)
-    )
-    return _sound(
-        Points(
-            _matrix(rows.rows, width),
-            _whole(rows.labels),
-            _whole(rows.ids),
-            rows.next_id,
-            tuple(rows.columns),
-            tuple(rows.classes),
-            seen_on,
-            rows.regression,
-            rows.image_shape,
-        )
-    )
-
-
-def _shape(shape: schema.Shape) -> Shape:
-    _require(shape.name in SHAPES, unknown("shape", shape.name, list(SHAPES)))
-    return Shape(shape.name, shape.size, shape.noise, shape.seed)
-
-
-def _drawing(data: schema.Points) -> Drawing:
-    points, source = _points(data.points), data.source
-    if isinstance(source, schema.Shape):
-        _require(_shape(source).regression == points.regression, "The shape is of another kind.")
-        return Drawing(_shape(source), points, False)
-    whole = _points(source.whole) if source.whole else points
-    axes, hidden = _axes(source.axes, whole.X.shape[1]), frozenset(source.hidden)
-    return Drawing(Extract(source.name, whole, axes, hidden, source.all_features), points, False)
-
-
-def _dataset(data: schema.Dataset) -> Drawing:
-    _require(data.name in DATASETS, unknown("dataset", data.name, list(DATASETS)))
-    extract = replace(extract_of(Real(data.name, data.most)), all_features=data.all_features)
-    if data.axes is not None:
-        axes = None if isinstance(data.axes, str) else _axes(data.axes, extract.whole.X.shape[1])
-        extract = replace(extract, axes=axes)
-    return Drawing.of(extract)
-
-
-def _sample(name: str) -> SourcedData:
-    ready: dict[str, SourcedData] = {**samples(), **SURFACES}
-    _require(name in (*ready, "photo"), unknown("sample", name, [*ready, "photo"]))
-    return ready[name] if name in ready else sample_photo()
-
-
-def _surface(data: schema.Surface) -> Objective:
-    parse(data.formula)
-    read = Objective(data.title, data.formula, data.start, _bounds(data.bounds))
-    fields = ("title", "formula", "start", "bounds")
-    same = (s for s in SURFACES.values() if all(getattr(s, f) == getattr(read, f) for f in fields))
-    return next(same, read)
-
-
-def _ratings(data: schema.Ratings) -> Ratings:
-    user, item, value, ids = np.array(data.ratings, dtype=float).reshape(-1, 4).T
-    known = (user < len(data.users)).all() and (item < len(data.items)).all()
-    _require(known, "A rating names no user or no item.")
-    items, tags = tuple(name for name, _ in data.items), tuple(tuple(t) for _, t in data.items)
-    columns = user.astype(int), item.astype(int), value.copy(), ids.astype(int)
-    return Ratings(data.title, tuple(data.users), items, tags, *columns)
-
-
-def _data(data: schema.Data) -> SourcedData:
-    match data:
-        case schema.Points():
-            return _drawing(data)
-        case schema.Shape():
-            return Drawing.of(_shape(data))
-        case schema.Dataset():
-            return _dataset(data)
-        case schema.Sample():
-            return _sample(data.name)
-        case schema.Surface():
-            return _surface(data)
-        case schema.Texts():
-            y = _whole([label for label, _ in data.documents])
-            _require((y < len(data.classes)).all(), "A label names no class.")
-            return Corpus(
-                data.title, tuple(text for _, text in data.documents), y, tuple(data.classes)
-            )
-        case schema.Ratings():
-            return _ratings(data)
-        case schema.Matrix():
-            return Matrix(data.title, _matrix(data.rows, data.columns), data.photo)

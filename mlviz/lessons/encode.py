@@ -1,78 +1,155 @@
-"""A lesson as the text of its file."""
+"""A document as the text of its file."""
 
 import json
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from mlviz.data.corpus import Corpus
 from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.kinds import Data, SourcedData
-from mlviz.data.objective import Objective
 from mlviz.data.points import Points
-from mlviz.data.ratings import Ratings
-from mlviz.lessons.lesson import FORMAT, VERSION, Lesson, Slide
+from mlviz.document.document import Document
+from mlviz.document.setup import PaneSetup
+from mlviz.document.slide import Slide, SlideState
+from mlviz.lessons.encode_data import Json, data_as_json, difference
 from mlviz.training.run import END, Journal
 from mlviz.training.spec import RunSpec
 
-Json = dict[str, Any]
+FORMAT = "mlviz-lesson"
+VERSION = 2
 FLAT_OUT = 1e9  # JSON has no infinity
+NUMBERS_AT_A_TIME = 4000  # a longer call would keep the window's thread waiting
 
 
-def encode(lesson: Lesson) -> str:
-    document = {
+def encode(document: Document) -> str:
+    return "".join(pieces(document))
+
+
+def pieces(document: Document) -> Iterator[str]:
+    """The text, a little at a time, so that writing it can be given up."""
+    slides, stored = [slide.at_rest() for slide in document.slides], StoredData()
+    common = _common_data(slides)
+    others = list(map(stored.add, common.values()))
+    file = {
         "format": FORMAT,
         "version": VERSION,
-        "title": lesson.title,
-        "summary": lesson.summary,
-        "current": lesson.current,
-        "slides": list(map(_slide, lesson.slides)),
-        "other_data": list(map(_data, lesson.other_data)),
+        "title": document.title,
+        "summary": document.summary,
+        "current": document.current,
+        "has_slides": document.has_slides,
+        "other_data": others,
+        "slides": [_slide(slide, stored, common) for slide in slides],
     }
-    return _laid_out(document, "") + "\n"
+    yield from _laid_out(file, "")
+    yield "\n"
 
 
-def _laid_out(value: Any, indent: str) -> str:
+class StoredData:
+    """Data that several slides share is written once."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[SourcedData, int] = {}
+
+    def add(self, data: SourcedData) -> Json:
+        if data in self._numbers:
+            return {"kind": "same", "number": self._numbers[data]}
+        self._numbers[data] = len(self._numbers)
+        scaling = {"standardize": data.standardize} if isinstance(data, Drawing) else {}
+        return {"number": self._numbers[data]} | scaling | data_as_json(data)
+
+
+def _common_data(slides: list[Slide]) -> dict[str, SourcedData]:
+    """What every slide has put by, unless it shows that kind of data."""
+    setups = [state.setup for slide in slides for state in (slide.captured, slide.state)]
+    return {
+        kind: data
+        for setup in setups
+        for kind, data in sorted(setup.other_data.items())
+        if all(each.data_kind == kind or each.other_data.get(kind) == data for each in setups)
+    }
+
+
+def _laid_out(value: Any, indent: str) -> Iterator[str]:
     """Indented, but with each row of values on one line."""
     inner = indent + " "
-    if isinstance(value, np.ndarray):
-        # A row at a time, since one long `tolist` would keep the window's thread waiting.
-        value = value.tolist() if value.ndim == 1 else list(value)
-    if isinstance(value, dict) and value:
-        lines = (f"{inner}{json.dumps(key)}: {_laid_out(v, inner)}" for key, v in value.items())
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list) and value and isinstance(value[0], dict | list | np.ndarray):
-        return "[\n" + ",\n".join(inner + _laid_out(v, inner) for v in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    if isinstance(value, np.ndarray) and value.ndim == 2 and value.size:
+        rows = max(NUMBERS_AT_A_TIME // value.shape[1], 1)
+        for start in range(0, len(value), rows):
+            text = json.dumps(value[start : start + rows].tolist(), allow_nan=False)[1:-1]
+            yield f"{',' if start else '['}\n{inner}" + text.replace("], [", f"],\n{inner}[")
+        yield f"\n{indent}]"
+    elif isinstance(value, dict) and value:
+        for n, (key, item) in enumerate(value.items()):
+            yield f"{',' if n else '{'}\n{inner}{json.dumps(key)}: "
+            yield from _laid_out(item, inner)
+        yield f"\n{indent}}}"
+    elif isinstance(value, list) and value and isinstance(value[0], dict | list):
+        for n, item in enumerate(value):
+            yield f"{',' if n else '['}\n{inner}"
+            yield from _laid_out(item, inner)
+        yield f"\n{indent}]"
+    else:
+        plain = value.tolist() if isinstance(value, np.ndarray) else value
+        yield json.dumps(plain, ensure_ascii=False, allow_nan=False)
 
 
 def _step(step: int) -> int | str:
     return "end" if step == END else step
 
 
-def _slide(slide: Slide) -> Json:
-    data = slide.data.points if isinstance(slide.data, Drawing) else slide.data
-    view, seen, pin = slide.view, slide.view.viewport, slide.pin
+def _slide(slide: Slide, stored: StoredData, common: Mapping[str, SourcedData]) -> Json:
+    words, captured = asdict(slide.script), _state(slide.captured, stored, common)
+    blank = {name: type(value)() for name, value in words.items()} | {"draft": None}
+    draft = slide.draft and blank | _state(slide.draft, stored, common)
+    return words | captured | {"draft": draft}
+
+
+def _state(state: SlideState, stored: StoredData, common: Mapping[str, SourcedData]) -> Json:
+    setup, pin = state.setup, state.setup.pin
+    runs = [_run(journal, setup.data) for journal in state.journals]
+    for run, pane in zip(runs, setup.panes, strict=False):
+        run |= _pane(pane)
     return {
-        **asdict(slide.script),
-        "runs": [_run(journal, data) for journal in slide.journals],
-        "focus": slide.focus,
-        "step": _step(slide.step),
-        "pinned": pin and _run(pin.journal, data) | {"step": _step(pin.step)},
-        "view": {
-            **({"bounds": seen.bounds, "pixels": (seen.width, seen.height)} if seen else {}),
-            "tab": view.tab,
-            "speed": view.speed and min(view.speed, FLAT_OUT),
-            "mistakes": view.mistakes,
-            "scores": view.scoring.page,
-            "positive": view.scoring.positive,
-            "threshold": view.scoring.threshold,
-            "row": view.row,
+        "runs": runs,
+        "focus": setup.focus,
+        "step": _step(state.view.step),
+        "pinned": pin and _run(pin.journal, setup.data) | {"step": _step(pin.step)},
+        "view": _view(state),
+        "layout": asdict(setup.layout),
+        "ink": [stroke._asdict() for stroke in setup.ink],
+        "test_shares": dict(sorted(setup.test_shares.items())),
+        "own_data": setup.own_data,
+        "data": stored.add(setup.sourced),
+        "other_data": [
+            stored.add(data)
+            for kind, data in sorted(setup.other_data.items())
+            if kind not in common
+        ],
+    }
+
+
+def _pane(pane: PaneSetup) -> Json:
+    others = sorted(pane.changed.keys() - {pane.algorithm.id})
+    return {"preset": pane.preset, "remembered": {id: asdict(pane.changed[id]) for id in others}}
+
+
+def _view(state: SlideState) -> Json:
+    view, seen, sweep = state.view, state.view.viewport, state.sweep
+    return {
+        **({"bounds": seen.bounds, "pixels": (seen.width, seen.height)} if seen else {}),
+        "speed": view.speed and min(view.speed, FLAT_OUT),
+        "scores": view.scoring.page,
+        "positive": view.scoring.positive,
+        "threshold": view.scoring.threshold,
+        **{
+            name: getattr(view, name)
+            for name in ("tab", "mistakes", "row", "variables", "check", "grid", "labels")
         },
-        "data": _data(slide.data),
-        "draft": slide.draft and _slide(slide.draft),
+        "sweep": sweep
+        and {"setting": sweep.name, "results": tuple(r.tolist() for r in sweep.results)},
     }
 
 
@@ -91,87 +168,8 @@ def _setup(spec: RunSpec, later: Data) -> Json:
     if data is later:
         return setup
     if not isinstance(data, Points):
-        return setup | {"data": _data(data)}
+        return setup | {"data": data_as_json(data)}
     alike = ("plane", "column_names", "class_names")
     if isinstance(later, Points) and all(getattr(data, n) == getattr(later, n) for n in alike):
-        return setup | {"data": _difference(data, later)}
-    return setup | {"data": _data(Drawing(Extract("", data, data.plane.axes), data, False))}
-
-
-def _difference(points: Points, later: Points) -> Json:
-    _, here, there = np.intersect1d(points.ids, later.ids, assume_unique=True, return_indices=True)
-    differs = np.ones(len(points), dtype=bool)
-    differs[here] = (points.X[here] != later.X[there]).any(axis=1) | (
-        points.y[here] != later.y[there]
-    )
-    return {
-        "kind": "difference",
-        "absent": np.setdiff1d(later.ids, points.ids).tolist(),
-        "ids": points.ids[differs].tolist(),
-        "rows": points.X[differs],
-        "labels": points.y[differs].tolist(),
-        "next_id": points.next_id,
-    }
-
-
-def _rows(points: Points) -> Json:
-    plane = points.plane
-    return {
-        "columns": points.column_names,
-        "classes": points.class_names,
-        "regression": points.regression,
-        "image_shape": points.image_shape,
-        "plane": {
-            "names": plane.names,
-            "axes": plane.axes,
-            "origin": plane.origin.tolist(),
-            "onto": tuple(plane.onto.tolist()),
-            "back": plane.back.tolist(),
-        },
-        "rows": points.X,
-        "labels": points.y,
-        "ids": points.ids,
-        "next_id": points.next_id,
-    }
-
-
-def _source(drawing: Drawing) -> Json:
-    source, points = drawing.source, drawing.points
-    if not isinstance(source, Extract):
-        return {"kind": "shape", **asdict(source)}
-    whole = source.whole
-    same = all(
-        np.array_equal(getattr(whole, n), getattr(points, n))
-        for n in ("X", "y", "ids", "column_names")
-    )
-    return {
-        "kind": "extract",
-        "name": source.name,
-        "axes": source.axes,
-        "hidden": sorted(source.hidden),
-        "all_features": source.all_features,
-        "whole": None if same else _rows(whole),
-    }
-
-
-def _data(data: SourcedData) -> Json:
-    if isinstance(data, Drawing):
-        return {"kind": "points", "source": _source(data), "points": _rows(data.points)}
-    if isinstance(data, Objective):
-        return {"kind": "surface", **asdict(data)}
-    about: Json = {"kind": data.kind, "title": data.title}
-    if isinstance(data, Corpus):
-        documents = [list(row) for row in zip(data.y.tolist(), data.texts, strict=True)]
-        return about | {"classes": data.class_names, "documents": documents}
-    if isinstance(data, Ratings):
-        columns = (column.tolist() for column in (data.user, data.item, data.value, data.ids))
-        return about | {
-            "users": data.users,
-            "items": [list(item) for item in zip(data.items, data.tags, strict=True)],
-            "ratings": [list(row) for row in zip(*columns, strict=True)],
-        }
-    return about | {
-        "photo": data.photo,
-        "columns": data.values.shape[1],
-        "rows": data.values,
-    }
+        return setup | {"data": difference(data, later)}
+    return setup | {"data": data_as_json(Drawing(Extract("", data, data.plane.axes), data, False))}

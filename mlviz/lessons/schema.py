@@ -1,15 +1,19 @@
-"""Version 1 of the lesson file, which docs/lesson-format.md describes.
+"""The lesson file, which docs/lesson-format.md describes.
 
-Files in this form must open in every later release. A change needs a new version and a migration.
+Version 1 must open in every later release. Version 2 only adds fields, and each one's default is
+what version 1 did.
 """
 
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from mlviz.document.layout import CANVAS, MOST_COLUMNS, MOST_ROWS
+
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Id = Annotated[int, Field(ge=0, le=5_000_000)]
 Side = Annotated[int, Field(ge=1, le=100_000)]
+Share = Annotated[float, Field(ge=0, le=1)]
 Name = int | float | str
 Pair = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -63,10 +67,20 @@ class Extract(Model):
     whole: Rows | None = None  # None where it is the same as the points
 
 
-class Points(Model):
+class Stored(Model):
+    number: Count | None = None  # by which it is named where it is used again
+
+
+class Same(Model):
+    kind: Literal["same"]
+    number: Count
+
+
+class Points(Stored):
     kind: Literal["points"]
     source: Shape | Extract = Field(discriminator="kind")
     points: Rows
+    standardize: bool = False  # where no run says
 
 
 class Dataset(Model):
@@ -82,7 +96,7 @@ class Sample(Model):
     name: str
 
 
-class Surface(Model):
+class Surface(Stored):
     kind: Literal["surface"]
     title: str
     formula: str
@@ -90,14 +104,14 @@ class Surface(Model):
     bounds: Box
 
 
-class Texts(Model):
+class Texts(Stored):
     kind: Literal["texts"]
     title: str
     classes: list[str]
     documents: list[tuple[Annotated[int, Field(ge=-1, lt=2**31)], str]]
 
 
-class Ratings(Model):
+class Ratings(Stored):
     kind: Literal["ratings"]
     title: str
     users: list[Name]
@@ -105,7 +119,7 @@ class Ratings(Model):
     ratings: list[tuple[Count, Count, float, Id]]
 
 
-class Matrix(Model):
+class Matrix(Stored):
     kind: Literal["matrix"]
     title: str
     photo: bool = False
@@ -125,7 +139,7 @@ class Difference(Model):
 
 
 Data = Annotated[
-    Points | Shape | Dataset | Sample | Surface | Texts | Ratings | Matrix,
+    Points | Shape | Dataset | Sample | Surface | Texts | Ratings | Matrix | Same,
     Field(discriminator="kind"),
 ]
 
@@ -145,22 +159,48 @@ class Run(Setup):
     seed: Count = 0
     standardize: bool = False
     earlier: list[Earlier] = []
+    preset: str = ""
+    remembered: dict[str, dict[str, Any]] = {}  # the pane's settings for other algorithms
 
 
 class Pinned(Run):
     step: Step
 
 
+class Sweep(Model):
+    setting: str
+    results: list[list[Pair]] = Field(max_length=100)
+
+
+class Layout(Model):
+    stage: list[Annotated[list[str], Field(min_length=1, max_length=MOST_ROWS)]] = Field(
+        default=[[CANVAS]], min_length=1, max_length=MOST_COLUMNS
+    )
+    sizes: dict[str, list[Share]] = {}
+    inspector_folded: bool = False
+
+
+class Stroke(Model):
+    panel: str
+    points: list[Pair] = Field(min_length=1)
+    highlighter: bool = False
+
+
 class View(Model):
     bounds: Box | None = None
     pixels: tuple[Side, Side] = (716, 488)  # of the canvas that showed them
-    tab: Literal["inside", "maths", "scores", "data", "note"] = "inside"
+    tab: Literal["inside", "maths", "scores", "data", "note", ""] = "inside"
     speed: float | None = Field(default=None, gt=0)
     mistakes: bool = False
     scores: Literal["errors", "threshold", "sweep"] = "errors"
     positive: Count | None = None
     threshold: float | None = None
     row: Id | None = None
+    variables: bool = False
+    check: bool = False
+    grid: bool = False
+    labels: bool = False
+    sweep: Sweep | None = None
 
 
 class Slide(Model):
@@ -173,7 +213,12 @@ class Slide(Model):
     step: Step = 0
     pinned: Pinned | None = None
     view: View = View()
+    layout: Layout = Layout()
+    ink: list[Stroke] = []
     data: Data
+    own_data: bool = True
+    other_data: list[Data] = []
+    test_shares: dict[str, Annotated[float, Field(ge=0, le=0.95)]] | None = None
     draft: "Slide | None" = None
 
 
@@ -183,5 +228,6 @@ class Lesson(Model):
     title: str = ""
     summary: str = ""
     current: Count = 0
+    has_slides: bool = False  # it has, too, if there are several, or words, or a draft
     slides: list[Slide] = Field(min_length=1)
     other_data: list[Data] = []

@@ -273,7 +273,9 @@ class Engine:
                 now = replace(now, rivals=tuple(rivals))
             if n != request.focus:
                 usual = replace(request.scoring, threshold=None)
-                request = replace(request, panels=False, workings=False, hovered="", scoring=usual)
+                overlaid = tuple(key for key in request.staged if key in PAGE_OF)
+                request = replace(request, panels=False, workings=False, workings_staged=False)
+                request = replace(request, hovered="", scoring=usual, staged=overlaid)
             picture = make_picture(
                 run, now, request, finer, self._pinned, self._sampler, fine, stop
             )

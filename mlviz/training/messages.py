@@ -94,9 +94,12 @@ class Request:
     panels: bool = True
     scores: bool = True
     workings: bool = True
+    workings_staged: bool = False  # so they are made even in a hurry
     row: int | None = None  # the id of the row that formulas are worked for
     pointed: Pointed = field(default_factory=Pointed)
     watched: str = ""  # the variable that is shown large
+    staged: tuple[str, ...] = ()  # keys of the Inside and score panels that are on the stage
+    listing: bool = False  # every such panel is made, to be chosen from
     hurried: bool = False  # the canvas alone; the side follows in a later frame
     hovered: str = ""  # the key of the tile or unit under the cursor
     scoring: Scoring = field(default_factory=Scoring)
@@ -134,6 +137,7 @@ class Picture:
     columns: tuple[tuple[Panel, ...], ...]
     panels: tuple[Panel, ...]
     score_panels: tuple[Panel, ...]
+    staged: tuple[Panel, ...]  # those that were asked for, but for the score panels
     figures: tuple[tuple[str, str], ...]
     mistakes: Floats
     workings: Workings | None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from textwrap import shorten
 from time import perf_counter
 
@@ -19,7 +20,7 @@ from mlviz.training.messages import Picture, Request, Scoring
 from mlviz.training.pinned import PinnedRun
 from mlviz.training.run import Run
 from mlviz.training.sampling import Interrupted, Sampler, Viewport
-from mlviz.training.score_panels import classifier_panels, metrics_table, regressor_panels
+from mlviz.training.score_panels import PAGE_OF, classifier_panels, metrics_table, regressor_panels
 from mlviz.training.scores import (
     Scores,
     classifies,
@@ -65,7 +66,7 @@ def make_picture(
             scores, marks = score(now.data, detector.predictions()), _thresholded(marks, detector)
 
     title, sentence, workings = phase.title, phase.sentence(now), None
-    if (request.workings and not request.hurried) or finer:
+    if (request.workings and not request.hurried) or request.workings_staged or finer:
         patience = perf_counter() + QUICK_REPLAY_SECONDS
         give_up = stop if fine else lambda: perf_counter() > patience
         workings = workings_of(run, now, finer, request.watched, give_up)
@@ -113,16 +114,27 @@ def make_picture(
     if classifies(algorithm, now.data):
         mistakes = now.data.points.xy.compress(scores.predictions != now.data.points.y, axis=0)
     wants_scores = request.scores and not request.hurried and scoring.page != "sweep"
+    if request.listing or not PAGE_OF.keys().isdisjoint(request.staged):
+        wants_scores, scoring = True, replace(scoring, page="every")
     if wants_scores:
         scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
+    inside = cache(lambda: tuple(scene.panels()))
+    shown = (panel for column in scene.columns for panel in column)
+    own_keys = set(request.staged) - PAGE_OF.keys()
+    offered = (*shown, *inside()) if own_keys or request.listing else ()
     return Picture(
         title,
         sentence,
         scene,
         (*(sampler.sample(mark, request.view, fine, stop) for mark in marks), *overlay),
         tuple(tuple(map(on_stage, column)) for column in scene.columns if not request.comparing),
-        tuple(map(finished, scene.panels())) if request.panels and not request.hurried else (),
+        tuple(map(finished, inside())) if request.panels and not request.hurried else (),
         _score_panels(algorithm, now, scores, detector, scoring) if wants_scores else (),
+        tuple(
+            on_stage(p) if p.key in own_keys else p
+            for p in offered
+            if request.listing or p.key in own_keys
+        ),
         (*headlines, (capitalised(now.loss_name), number(now.loss)), *scene.figures)[:3],
         mistakes,
         workings,

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from mlviz.data.points import DRAWABLE_CLASSES
 from mlviz.views.icons import icon
 from mlviz.views.mouse import TOOLS
+from mlviz.views.theme import UNGROUPED
 from mlviz.views.widgets import group_icon
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
@@ -81,6 +82,15 @@ class Actions:
         self.zoom_out = add(view, "Zoom out", "Ctrl+-")
         self.mark_mistakes = add(view, "Mark misclassified points", "X")
         self.mark_mistakes.setCheckable(True)
+        view.addSeparator()
+        self.fill_stage = add(view, "Fill the stage with the panel under the cursor", "Z")
+        self.stand_beside = add(view, "Put that panel beside the rest, or take it off", "Shift+Z")
+        self.fill_menu = view.addMenu("Fill the stage with")
+        self.beside_menu = view.addMenu("On the stage")
+        self.fold_controls = add(view, "Fold the controls away, or back", "Ctrl+[")
+        self.fold_inspector = add(view, "Fold the inspector away, or back", "Ctrl+]")
+        self.fold_controls.setIcon(icon("dock-left", UNGROUPED))
+        self.fold_inspector.setIcon(icon("dock-right", UNGROUPED))
         view.addSeparator()
         self.choose_algorithm = add(view, "Choose an algorithm", "A")
         tabs, themes, scales = map(view.addMenu, ("Tab", "Theme", "Interface size"))

@@ -1,20 +1,15 @@
 """The theme, the interface's size, and presenting."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QByteArray, QObject, Qt, Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from mlviz.views import theme
-from mlviz.views.actions import SCALES, THEMES
+from mlviz.views.actions import SCALES, THEMES, Actions
 from mlviz.views.folders import preferences
 from mlviz.views.scaling import rescale
 
-if TYPE_CHECKING:
-    from mlviz.views.window import Window
-
 # The least room that each layout needs at scale 1. Presenting is scaled up to just this.
-WORKING_ROOM = 1240, 640
+WORKING_ROOM = 1020, 560
 PRESENTING_ROOM = 860, 600
 
 
@@ -37,9 +32,9 @@ def _fits(scale: float) -> bool:
 class Appearance(QObject):
     changed = Signal()
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QWidget, commands: Actions) -> None:
         super().__init__(window)
-        self._window, commands = window, window.commands
+        self._window = window
         self.presenting, self._geometry = False, QByteArray()
         for name, action in commands.themes.items():
             action.setChecked(name == preferences().value("theme", next(iter(THEMES))))
@@ -51,6 +46,11 @@ class Appearance(QObject):
         commands.present.triggered.connect(lambda: self.present(not self.presenting))
         commands.deselect.triggered.connect(lambda: self.present(False))
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+
+    @property
+    def working_place(self) -> QByteArray:
+        """The window's, when it is not presenting."""
+        return self._geometry if self.presenting else self._window.saveGeometry()
 
     def present(self, presenting: bool) -> None:
         if presenting == self.presenting:
@@ -65,7 +65,6 @@ class Appearance(QObject):
         else:
             window.showNormal()
             window.restoreGeometry(self._geometry)
-        window.canvas.setFocus()
 
     def _prefer(self, name: str, value: object) -> None:
         preferences().setValue(name, value)

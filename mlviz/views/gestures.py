@@ -51,13 +51,13 @@ class Gestures:
         self.add(at)
 
     def add(self, at: QPointF) -> None:
-        points = self.workspace.points.added(self.canvas.to_data(at)[None], self.label)
-        self.workspace.edit("Place point", points)
+        points = self.workspace.setup.points.added(self.canvas.to_data(at)[None], self.label)
+        self.workspace.edit("placing a point", points)
 
     def pick(self, at: QPointF) -> None:
         """For the formulas to be worked for."""
-        if self.workspace.uses_points and (grabbed := self._grabbed(at)).any():
-            self.canvas.links.pick(int(self.workspace.points.ids[grabbed][0]))
+        if self.workspace.setup.uses_points and (grabbed := self._grabbed(at)).any():
+            self.canvas.links.pick(int(self.workspace.setup.points.ids[grabbed][0]))
 
     def spray(self, at: QPointF | None) -> Gesture:
         stroke = object()
@@ -67,7 +67,9 @@ class Gestures:
                 self._rng.uniform(0, 2 * np.pi),
             )
             xy = self.canvas.to_data(at + QPointF(np.cos(angle), np.sin(angle)) * distance)
-            self.workspace.edit("Spray", self.workspace.points.added(xy[None], self.label), stroke)
+            self.workspace.edit(
+                "spraying", self.workspace.setup.points.added(xy[None], self.label), stroke
+            )
             at = yield
 
     def move(self, at: QPointF) -> Gesture:
@@ -89,7 +91,7 @@ class Gestures:
         try:
             while to is not None:
                 box = canvas.band = QRectF(at, to).normalized()
-                x, y = canvas.to_pixels(self.workspace.points.xy).T
+                x, y = canvas.to_pixels(self.workspace.setup.points.xy).T
                 canvas.select(
                     (box.left() <= x) & (x <= box.right()) & (box.top() <= y) & (y <= box.bottom())
                 )
@@ -109,7 +111,7 @@ class Gestures:
             at = to
 
     def drag_handle(self, at: QPointF, handles: Handles, index: int) -> Gesture:
-        player, xy = self.player, handles.xy.copy()
+        player, xy, stroke = self.player, handles.xy.copy(), object()
         finished = player.frame is not None and player.frame.at_end
         to = at if handles.follows_clicks else (yield)
         if to is None:
@@ -121,9 +123,9 @@ class Gestures:
                 xy[index] = self.canvas.to_data(to)
                 with player.batched():
                     if handles.value is None:
-                        self.workspace.place(handles.setting, xy)
+                        self.workspace.place(handles.setting, xy, stroke)
                     else:
-                        self.workspace.set_value(handles.setting, handles.value(xy))
+                        self.workspace.set_value(handles.setting, handles.value(xy), stroke)
                     if handles.is_start and (handles.rewinds or not finished):
                         player.restart()
                 to = yield
@@ -144,27 +146,27 @@ class Gestures:
         )
 
     def _drag(self, chosen: Bools, at: QPointF, to: QPointF | None) -> Gesture:
-        stroke, before, origin = object(), self.workspace.points, self.canvas.to_data(at)
+        stroke, before, origin = object(), self.workspace.setup.points, self.canvas.to_data(at)
         while to is not None:
             self.workspace.edit(
-                "Move", before.moved(chosen, self.canvas.to_data(to) - origin), stroke
+                "the move", before.moved(chosen, self.canvas.to_data(to) - origin), stroke
             )
             to = yield
 
     def _brush(self, at: QPointF, erasing: bool) -> Gesture:
         stroke, to = object(), cast(QPointF | None, at)
         while to is not None:
-            points = self.workspace.points
+            points = self.workspace.setup.points
             touched = self._distances(points.xy, at, to) <= px(BRUSH_RADIUS)
             if erasing and touched.any():
-                self.workspace.edit("Erase", points.without(touched), stroke)
+                self.workspace.edit("erasing", points.without(touched), stroke)
             elif not (erasing or points.regression) and (points.y[touched] != self.label).any():
-                self.workspace.edit("Relabel", points.relabelled(touched, self.label), stroke)
+                self.workspace.edit("relabelling", points.relabelled(touched, self.label), stroke)
             at, to = to, (yield)
 
     def _grabbed(self, at: QPointF, reach: float = GRAB) -> Bools:
         """The nearest point, if it is within reach."""
-        distances = self._distances(self.workspace.points.xy, at, at)
+        distances = self._distances(self.workspace.setup.points.xy, at, at)
         grabbed = np.zeros(len(distances), dtype=bool)
         if len(distances) and distances.min() <= px(reach):
             grabbed[distances.argmin()] = True

@@ -21,6 +21,11 @@ class Links(QObject):
     settings_asked = Signal(object)  # Changes
     data_edited = Signal(object)
     refused = Signal(str)
+    # Each with a panel's name.
+    fill_asked = Signal(str)
+    beside_asked = Signal(str)
+    close_asked = Signal(str)
+    export_asked = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -52,9 +57,7 @@ class Links(QObject):
             self.pointed.emit(pointed)
 
     def pick(self, id: int | None) -> None:
-        if id != self.row:
-            self.row = id
-            self.row_picked.emit(id)
+        self.row_picked.emit(id)
 
     def pin(self, ids: Ints = NOTHING, by: object = None) -> None:
         if by != self.pinned_by or not np.array_equal(ids, self.pinned):
@@ -65,5 +68,4 @@ class Links(QObject):
         self.hover(None)
         self.hover_key("")
         self.point(Pointed())
-        self.pick(None)
         self.pin()

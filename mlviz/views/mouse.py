@@ -104,7 +104,7 @@ class Mouse(QObject):
     def use(self, tool: Tool) -> None:
         self.tool = tool
         self._canvas.probing = tool is PROBE
-        self._canvas.brush_radius = tool.radius if self.gestures.workspace.uses_points else 0
+        self._canvas.brush_radius = tool.radius if self.gestures.workspace.setup.uses_points else 0
         self._canvas.viewport().setCursor(tool.cursor)
         self._canvas.viewport().update()
 
@@ -142,7 +142,7 @@ class Mouse(QObject):
         self.pressed.emit()
         self._canvas.hover(None)
         gestures, tool, picture = self.gestures, self.tool, self._canvas.picture
-        handle, has_points = self._handle_at(at), gestures.workspace.uses_points
+        handle, has_points = self._handle_at(at), gestures.workspace.setup.uses_points
         if button == Qt.MouseButton.MiddleButton:
             self._gesture = gestures.pan(at)
         elif button == Qt.MouseButton.RightButton:
@@ -151,7 +151,7 @@ class Mouse(QObject):
             gestures.add(at)
         elif handle is not None and picture and (handles := picture.scene.handles):
             # Just after a change of algorithm, the picture may still be the old one's.
-            if handles.setting in gestures.workspace.values:
+            if handles.setting in gestures.workspace.setup.values:
                 self._gesture = gestures.drag_handle(at, handles, handle)
         elif tool is PROBE:
             gestures.pick(at)

@@ -100,9 +100,15 @@ class Player(QObject):
     def update(self, **changes: object) -> None:
         """Changes fields of the standing request: the specs, the view, the panels wanted."""
         if self._wanted is not None:
-            self._wanted = replace(self._wanted, **changes)  # type: ignore[arg-type]
-            self._changed = True
-            self._pump()
+            wanted = replace(self._wanted, **changes)  # type: ignore[arg-type]
+            if wanted != self._wanted:
+                self._wanted = wanted
+                self.refresh()
+
+    def refresh(self) -> None:
+        """Asks for the same frame again."""
+        self._changed = True
+        self._pump()
 
     def toggle(self) -> None:
         if self.playing:
@@ -147,11 +153,11 @@ class Player(QObject):
     @contextmanager
     def batched(self) -> Iterator[None]:
         """Edits and commands made inside go out as one request."""
-        self._batching = True
+        outer, self._batching = self._batching, True
         try:
             yield
         finally:
-            self._batching = False
+            self._batching = outer
             self._pump()
 
     def close(self) -> None:

@@ -1,44 +1,59 @@
-"""Keeps the runs in step with the workspace, and turns what is on screen into a slide and back."""
+"""Keeps the runs and what shows them in step with the document."""
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from mlviz.algorithms.moment import Ending
-from mlviz.data.kinds import SourcedData
-from mlviz.lessons.lesson import Slide, View
+from mlviz.data.points import Points
+from mlviz.document import edits
+from mlviz.document.history import Effect
+from mlviz.document.layout import CANVAS
+from mlviz.document.slide import SlideState
 from mlviz.scene.panels import Bitmap, Changes, Tip
 from mlviz.training.messages import MOST_PANES, Frame, Pin
-from mlviz.training.run import END, Edit, Journal
-
-if TYPE_CHECKING:
-    from mlviz.views.window import Window
-
-LARGE_FEATURE = 10
+from mlviz.training.run import END
+from mlviz.views.actions import Actions
+from mlviz.views.inspector.inspector import Inspector
+from mlviz.views.links import Links
+from mlviz.views.player import Player
+from mlviz.views.stage.stage import Stage
+from mlviz.views.transport import Transport
+from mlviz.views.workspace import Workspace
 
 
 class RunController(QObject):
     concealed_changed = Signal()
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._workspace, self._player = window, window.workspace, window.player
-        self.pin: Pin | None = None
+    def __init__(
+        self,
+        workspace: Workspace,
+        commands: Actions,
+        links: Links,
+        player: Player,
+        stage: Stage,
+        inspector: Inspector,
+        transport: Transport,
+    ) -> None:
+        super().__init__(workspace)
+        self._workspace, self._commands, self._links = workspace, commands, links
+        self._player, self._stage, self._canvas = player, stage, stage.picture.canvas
+        self._inspector, self._transport = inspector, transport
         self.concealed = False  # a slide's question is open, so its result is hidden
-        self._arriving: Slide | None = None  # shown, but not yet computed as far as its step
-        self._arranged: object = None
-        self._fitted: object = None
-        self._pinning = self._standardize_offered = False
-        self._offered = 0  # the size of the sample on offer, if there is one
-        self.showing = False  # the workspace is changing for a slide, and not for the user
-        self._connect_transport()
-        self._connect_workspace()
+        self._arriving = False  # the runs are not yet computed as far as the view's step
+        self._pinning = self._variables_shown = False
+        self._connect_commands()
+        self._connect_views()
+        workspace.changed.connect(self._follow)
+        workspace.view_changed.connect(self._follow_view)
+        workspace.edited.connect(self._enable)
+        workspace.document_changed.connect(self._enable)
+        workspace.reopened.connect(self._resume_sweep)
 
-    def _connect_transport(self) -> None:
-        commands, player, workspace = self._window.commands, self._player, self._workspace
+    def _connect_commands(self) -> None:
+        commands, player, workspace = self._commands, self._player, self._workspace
         moves = {
             commands.play: player.toggle,
             commands.forward: partial(player.step, 1),
@@ -53,228 +68,175 @@ class RunController(QObject):
         for action, move in moves.items():
             action.triggered.connect(lambda: self.reveal())
             action.triggered.connect(lambda _=False, move=move: move())
-        self._window.transport.timeline.scrubbed.connect(lambda _: self.reveal())
-        commands.step_into.triggered.connect(lambda: self._window.inspector.show_tab("maths"))
-        commands.reseed.triggered.connect(lambda: workspace.set_seed(workspace.seed + 1))
-        commands.pin.triggered.connect(self._toggle_pin)
-        commands.add_pane.triggered.connect(workspace.add_pane)
-        commands.close_pane.triggered.connect(workspace.close_pane)
-        commands.next_pane.triggered.connect(
-            lambda: workspace.focus_pane((workspace.pane + 1) % len(workspace.panes))
+        self._transport.timeline.scrubbed.connect(lambda _: self.reveal())
+        commands.step_into.triggered.connect(self._show_code)
+        commands.reseed.triggered.connect(
+            lambda: workspace.apply(
+                "the new seed", replace(workspace.setup, seed=workspace.setup.seed + 1)
+            )
         )
+        commands.pin.triggered.connect(self._toggle_pin)
+        commands.add_pane.triggered.connect(
+            lambda: workspace.apply("adding a pane", edits.with_another_pane(workspace.setup))
+        )
+        commands.close_pane.triggered.connect(
+            lambda: workspace.apply("closing the pane", edits.without_pane(workspace.setup))
+        )
+        commands.next_pane.triggered.connect(
+            lambda: workspace.focus_pane((workspace.setup.pane + 1) % len(workspace.setup.panes))
+        )
+        commands.mark_mistakes.toggled.connect(lambda marked: workspace.look(mistakes=marked))
 
-    def _connect_workspace(self) -> None:
-        window, player, workspace = self._window, self._player, self._workspace
-        workspace.algorithm_changed.connect(self._show_algorithm)
-        workspace.started_afresh.connect(self._start)
-        workspace.data_replaced.connect(self._show_new_data)
-        workspace.edited.connect(self._retrain)
-        window.canvas.view_changed.connect(lambda: player.update(view=window.canvas.viewport_spec))
-        for changed in (
-            window.inspector.tabs.currentChanged,
-            window.scores.changed,
-            window.inspector.maths.changed,
-        ):
-            changed.connect(lambda *_: player.update(**window.inspector.wanted))
-        window.links.key_hovered.connect(lambda key: player.update(hovered=key))
-        window.links.pointed.connect(lambda pointed: player.update(pointed=pointed))
-        window.links.row_picked.connect(lambda row: player.update(row=row))
-        window.links.settings_asked.connect(self._change_settings)
-        window.links.data_edited.connect(lambda data: workspace.load(data, fit=False))
-        window.links.refused.connect(window.stage.report)
-        window.links.describe = self._describe
-        for part in (window.stage, window.transport, window.inspector):
+    def _connect_views(self) -> None:
+        links, player, workspace = self._links, self._player, self._workspace
+        stage, inspector = self._stage, self._inspector
+        self._canvas.view_changed.connect(lambda: player.update(view=self._canvas.viewport_spec))
+        stage.picture.moved.connect(lambda viewport: workspace.look(viewport=viewport))
+        stage.picture.pane_clicked.connect(workspace.focus_pane)
+        self._transport.speed_chosen.connect(lambda speed: workspace.look(speed=speed))
+        for changed in (stage.changed, inspector.scores.changed, inspector.maths.changed):
+            changed.connect(self._request)
+        links.key_hovered.connect(lambda key: player.update(hovered=key))
+        links.pointed.connect(lambda pointed: player.update(pointed=pointed))
+        links.row_picked.connect(lambda row: workspace.look(row=row))
+        links.settings_asked.connect(self._change_settings)
+        links.data_edited.connect(self._take_edited_data)
+        links.refused.connect(stage.report)
+        links.describe = self._describe
+        for part in (stage, self._transport, inspector):
             player.shown.connect(part.show_frame)
         player.shown.connect(self._on_frame)
 
-    def begin(self) -> None:
-        self._show_algorithm()
-        self._start()
-
-    def capture(self) -> Slide:
-        if self._arriving is not None and self._arriving.specs == self._workspace.specs():
-            return self._arriving
-        window, specs, frame = self._window, self._workspace.specs(), self._player.frame
-        journals: tuple[Journal, ...] = tuple((Edit(-1, spec),) for spec in specs)
-        step = 0
-        if frame is not None:
-            step = END if frame.at_end and frame.step else frame.step
-            if tuple(journal[-1].spec for journal in frame.journals) == specs:
-                journals = frame.journals
-        seen = window.canvas.viewport_spec if self._workspace.uses_canvas else None
-        marked = window.commands.mark_mistakes.isChecked()
-        view = View(
-            seen,
-            window.inspector.tab,
-            self._player.speed,
-            marked,
-            window.scores.scoring,
-            window.links.row,
-        )
-        return Slide(
-            self._workspace.material, journals, self._workspace.focus, step, self.pin, view
-        )
-
-    def show(
-        self, slide: Slide, concealed: bool = False, others: tuple[SourcedData, ...] = ()
-    ) -> None:
-        window, player, view = self._window, self._player, slide.view
-        with player.batched():
-            self.showing = True
-            self._workspace.set_up(slide, others)
-            self.showing = False
-            self._conceal(concealed)
-            self._arriving = None if concealed else slide
-            window.stage.show_home(view.viewport)
-            window.inspector.show_tab(view.tab)
-            window.commands.mark_mistakes.setChecked(view.mistakes)
-            window.transport.set_speed(view.speed or self._workspace.example.speed)
-            window.scores.show_scoring(view.scoring)
-            window.links.pick(view.row)
-            if view.scoring.page == "sweep":
-                window.scores.sweep.begin(slide.script.controls)
-            self._set_pin(slide.pin)
-            seen = window.canvas.viewport_spec
-            player.start_afresh(
-                self._workspace.specs(), self._workspace.focus, seen, slide.journals
-            )
-            player.seek(0 if concealed else slide.step)
-
     def reveal(self, step: int | None = None) -> None:
-        self._arriving = None
+        self._arriving = False
         if self.concealed:
             self._conceal(False)
-            self._player.update() if step is None else self._player.seek(step)
+            self._player.refresh() if step is None else self._player.seek(step)
 
     def _conceal(self, concealed: bool) -> None:
-        window, self.concealed = self._window, concealed
-        window.inspector.concealed = window.transport.timeline.concealed = (
-            window.stage.concealed
-        ) = concealed
+        self.concealed = self._stage.concealed = concealed
+        self._inspector.concealed = self._transport.timeline.concealed = concealed
         self.concealed_changed.emit()
 
-    def _show_algorithm(self) -> None:
-        window, workspace = self._window, self._workspace
-        commands, panes = window.commands, len(workspace.panes)
-        commands.add_pane.setEnabled(workspace.uses_points and panes < MOST_PANES)
-        commands.pin.setEnabled(workspace.uses_canvas)
-        for action in (commands.close_pane, commands.next_pane):
-            action.setEnabled(panes > 1)
-        window.inspector.show_algorithm(workspace.algorithm)
-        self._offer_sample(0)
-        arranged = workspace.data_kind, [pane.algorithm for pane in workspace.panes]
-        if arranged != self._arranged:
-            self._arranged = arranged
-            window.stage.arrange()
-
-    def _start(self) -> None:
-        window, workspace, player = self._window, self._workspace, self._player
+    def _follow(self, before: SlideState, effect: Effect) -> None:
+        state, player = self._workspace.state, self._player
+        if effect is Effect.KEEP:
+            if state.setup is not before.setup:
+                self._request()  # first, since it trains while the points are redrawn
+            self._stage.show_state(state, effect)
+            if state.setup.layout != before.setup.layout:
+                self._request()
+                player.refresh()
+            if _drawn_on(before, state) and state.view.viewport is None:
+                self._workspace.look(viewport=self._canvas.viewport_spec)  # or it would be refitted
+            return
         with player.batched():
-            self._arriving = None
-            self._conceal(False)
-            window.links.clear()
-            window.stage.arrange()
-            window.transport.set_speed(workspace.example.speed)
-            window.transport.timeline.progress = None
-            window.inspector.start_afresh(workspace.example)
-            # Between algorithms that see the same data the same way, the view stays put.
-            source = getattr(workspace.material, "source", workspace.material)
-            if (fitted := (source, workspace.uses_distance)) != self._fitted:
-                self._fitted = fitted
-                window.canvas.fit()
-            player.start_afresh(workspace.specs(), workspace.focus, window.canvas.viewport_spec)
-            player.update(**window.inspector.wanted)
-            if self.pin and self.pin.journal[-1].spec.data is not workspace.data:
-                self._set_pin(None)
+            self._stage.show_state(state, effect)
+            if effect is Effect.REOPEN:
+                self._reopen(state)
+            elif player.playing:
+                player.restart()
+            self._request()
 
-    def _show_new_data(self, fit: bool) -> None:
-        canvas = self._window.canvas
-        with self._player.batched():
-            canvas.select(np.zeros(len(self._workspace.points), dtype=bool))
-            if fit:
-                canvas.fit()
-                if self._player.playing:
-                    self._player.restart()
-            self._retrain()
+    def _reopen(self, state: SlideState) -> None:
+        slide, player = self._workspace.document.slide, self._player
+        self._conceal(bool(slide.script.question) and not slide.retrained)
+        self._arriving = True
+        self._links.clear()
+        self._inspector.clear()
+        self._transport.timeline.progress = None
+        seen = self._canvas.viewport_spec
+        player.start_afresh(state.setup.specs, state.setup.focus, seen, state.journals)
+        if state.view.step and not self.concealed:
+            player.seek(state.view.step)
 
-    def _retrain(self) -> None:
-        self._player.update(specs=self._workspace.specs(), focus=self._workspace.focus)
+    def _resume_sweep(self) -> None:
+        state = self._workspace.state
+        if state.view.scoring.page == "sweep" or "sweep" in state.setup.layout.names:
+            self._inspector.scores.sweep.go_on(self._workspace.document.slide.script.controls)
+
+    def _follow_view(self) -> None:
+        view = self._workspace.view
+        self._links.row = view.row
+        self._commands.mark_mistakes.setChecked(view.mistakes)
+        self._transport.show_speed(view.speed or self._workspace.setup.example.speed)
+        self._request()
+        if view.variables != self._variables_shown:
+            self._variables_shown = view.variables
+            self._player.refresh()
+
+    def _request(self) -> None:
+        setup, view = self._workspace.setup, self._workspace.view
+        wanted = self._inspector.wanted | self._stage.wanted
+        wanted["workings"] = wanted["workings"] or wanted["workings_staged"]
+        watched = self._stage.watched or self._inspector.maths.watched
+        self._player.update(
+            specs=setup.specs, focus=setup.focus, pin=setup.pin, scoring=view.scoring,
+            row=view.row, watched=watched, **wanted,
+        )  # fmt: skip
+
+    def _enable(self) -> None:
+        commands, setup = self._commands, self._workspace.setup
+        commands.add_pane.setEnabled(setup.uses_points and len(setup.panes) < MOST_PANES)
+        commands.pin.setEnabled(setup.uses_canvas)
+        commands.pin.setChecked(setup.pin is not None or self._pinning)
+        for action in (commands.close_pane, commands.next_pane):
+            action.setEnabled(setup.comparing)
+
+    def _show_code(self) -> None:
+        if "code" not in self._workspace.setup.layout.names:
+            self._inspector.show_tab("maths")
 
     def _toggle_pin(self, pinned: bool) -> None:
         frame, self._pinning = self._player.frame, pinned and not self._player.answered
-        if self._pinning:  # until the step that was asked for is there
-            return
-        pane = frame.focused if pinned and frame and frame.picture else None
-        self._set_pin(Pin(pane.journal, pane.step) if pane else None)
-
-    def _set_pin(self, pin: Pin | None) -> None:
-        self.pin = pin
-        self._window.commands.pin.setChecked(pin is not None)
-        self._player.update(pin=pin)
+        if not self._pinning:  # or else it waits for the step that was asked for
+            pane = frame.focused if pinned and frame and frame.picture else None
+            pin = Pin(pane.journal, pane.step) if pane else None
+            self._workspace.apply("the pin", replace(self._workspace.setup, pin=pin))
+            self._enable()
 
     def _on_frame(self, frame: Frame, _glide_ms: int | None) -> None:
-        if frame.arrived:
-            self._arriving = None
+        self._arriving &= not frame.arrived
+        current = frame.request.specs == self._workspace.setup.specs
+        if current and not (self._arriving or self.concealed):
+            edited = any(len(journal) > 1 for journal in frame.journals)
+            step = END if frame.at_end and frame.step else frame.step
+            self._workspace.look(step=step, journals=frame.journals if edited else ())
         if self._pinning:
             self._toggle_pin(True)
-        self._window.commands.step_out.setEnabled(bool(frame.finer))
-        self._window.commands.step_into.setEnabled(frame.opens)
-        self._offer_standardize(frame)
-        most = self._workspace.algorithm.most_points or 0
-        self._offer_sample(most * (frame.picture is None and most < len(self._workspace.points)))
-
-    def _offer_standardize(self, frame: Frame) -> None:
-        """A table's own units are rarely those that an example's learning rate suits."""
-        workspace, notices = self._workspace, self._window.notices
-        offered = (
-            frame.ending is Ending.DIVERGED
-            and workspace.uses_points
-            and not (workspace.drawing.standardize or workspace.values.get("rescale"))
-            and np.abs(workspace.points.features).max(initial=0) > LARGE_FEATURE
-        )
-        if offered and not self._standardize_offered:
-            choices = {"Standardize": partial(workspace.set_standardize, True)}
-            notices.say("standardize", "Features this large can make training diverge.", choices)
-        elif not offered:
-            notices.withdraw("standardize")
-        self._standardize_offered = bool(offered)
-
-    def _offer_sample(self, size: int) -> None:
-        notices = self._window.notices
-        if size and size != self._offered:
-            choices = {f"Use {size:,} of them": partial(self._use_sample, size)}
-            notices.say(
-                "sample",
-                "That is too many points for this method. Undo brings the rest back.",
-                choices,
-            )
-        elif not size:
-            notices.withdraw("sample")
-        self._offered = size
-
-    def _use_sample(self, size: int) -> None:
-        points = self._workspace.points
-        spare = np.random.default_rng(self._workspace.seed).permutation(len(points)) >= size
-        self._workspace.load(replace(self._workspace.drawing, points=points.without(spare)), False)
+        self._commands.step_out.setEnabled(bool(frame.finer))
+        self._commands.step_into.setEnabled(frame.opens)
 
     def _change_settings(self, changes: Changes) -> None:
         if "scoring" in changes:
-            self._window.scores.show_scoring(changes["scoring"])
+            self._workspace.look(scoring=changes["scoring"])
             return
-        if not changes.keys() <= self._workspace.values.keys():
+        if not changes.keys() <= self._workspace.setup.values.keys():
             return  # the panel is still that of the pane or algorithm before
         try:
-            self._workspace.set_values(changes)
+            self._workspace.set_values(changes, stroke=("panel", *changes))
         except ValueError as error:
-            self._window.stage.report(str(error))
+            self._stage.report(str(error))
+
+    def _take_edited_data(self, data: Any) -> None:
+        if isinstance(data, Points):
+            self._workspace.edit("the edit of the table", data)
+        else:
+            self._workspace.load(data, fit=False)
 
     def _describe(self, id: int) -> Tip | None:
-        frame, points = self._player.frame, self._workspace.points
+        frame, points = self._player.frame, self._workspace.setup.points
         if frame and frame.picture and frame.picture.scene.describe:
             return frame.picture.scene.describe(id)
         rows = np.flatnonzero(points.ids == id)
-        if not (self._workspace.uses_points and points.image_shape and len(rows)):
+        if not (points.image_shape and len(rows)):
             return None
         return Tip(
             points.class_names[int(points.y[rows[0]])], Bitmap(points.image(points.X[rows[0]]))
         )
+
+
+def _drawn_on(before: SlideState, state: SlideState) -> bool:
+    was, now = before.setup.drawing, state.setup.drawing
+    edited = now.points is not was.points and now.source == was.source
+    return edited and CANVAS in state.setup.layout.names

@@ -68,11 +68,17 @@ def saved(painter: QPainter, scale: float = 1) -> Iterator[None]:
 class Painted(QWidget):
     """Draws itself as if the scale were 1: `width`, `height`, `size` and `rect` follow suit."""
 
+    zoom = 1.0  # on top of the interface's scale
+
+    @property
+    def scale(self) -> float:
+        return look().scale * self.zoom
+
     def width(self) -> int:
-        return int(super().width() / look().scale)
+        return int(super().width() / self.scale)
 
     def height(self) -> int:
-        return int(super().height() / look().scale)
+        return int(super().height() / self.scale)
 
     def size(self) -> QSize:
         return QSize(self.width(), self.height())
@@ -80,15 +86,14 @@ class Painted(QWidget):
     def rect(self) -> QRect:
         return QRect(0, 0, self.width(), self.height())
 
-    @staticmethod
-    def place_of(event: QSinglePointEvent) -> QPointF:
-        return event.position() / look().scale
+    def place_of(self, event: QSinglePointEvent) -> QPointF:
+        return event.position() / self.scale
 
     def paint(self, painter: QPainter) -> None:
         raise NotImplementedError
 
     def paint_onto(self, painter: QPainter) -> None:
-        with saved(painter, look().scale):
+        with saved(painter, self.scale):
             self.paint(painter)
 
     def paintEvent(self, _: QPaintEvent) -> None:

@@ -2,7 +2,8 @@
 
 import math
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton, QWidget
 
 from mlviz.training.messages import Frame, Progress
@@ -11,9 +12,11 @@ from mlviz.views.controls.fields import Slider
 from mlviz.views.icons import icon
 from mlviz.views.player import SPEEDS, Player
 from mlviz.views.scaling import sized
-from mlviz.views.theme import ACCENT, MUTED, PAPER, font
+from mlviz.views.theme import ACCENT, MUTED, PAPER, font, px
 from mlviz.views.timeline_view import TimelineView
 from mlviz.views.widgets import Readout, button, column, frame, row
+
+NARROW, NARROWEST = 640, 440
 
 
 class Narration(QFrame):
@@ -35,6 +38,8 @@ class Narration(QFrame):
 
 
 class Transport(QWidget):
+    speed_chosen = Signal(float)
+
     def __init__(self, player: Player, actions: Actions) -> None:
         super().__init__()
         self._player, self._actions, self._finer = player, actions, ""
@@ -62,11 +67,13 @@ class Transport(QWidget):
             button, (actions.rewind, actions.back, actions.finish, actions.reseed)
         )
         self._extras = rewind, back, self.upcoming, finish, reseed, self.speed, self._speed_text
+        self._first_to_go = self._speed_text, reseed
+        self._presenting = self._short = False
         buttons = row(rewind, back, self.play, self.upcoming, finish, gap=4)
         controls = row(buttons, self.position, reseed, self.speed, self._speed_text)
         self._deck = column(controls, self.timeline, gap=5, margins=(6, 5, 8, 3))
         self.setLayout(column(self.narration, frame("card", self._deck), gap=5))
-        self.speed.valueChanged.connect(self._set_speed)
+        self.speed.valueChanged.connect(lambda notch: self.speed_chosen.emit(SPEEDS[notch]))
         self.timeline.scrubbed.connect(player.seek)
         actions.faster.triggered.connect(lambda: self.speed.setValue(self.speed.value() + 1))
         actions.slower.triggered.connect(lambda: self.speed.setValue(self.speed.value() - 1))
@@ -74,19 +81,33 @@ class Transport(QWidget):
         player.progressed.connect(self._show_progress)
         self._show_playing(False)
 
-    def set_speed(self, speed: float) -> None:
+    def show_speed(self, speed: float) -> None:
         """The nearest notch at or above it."""
-        self.speed.setValue(next(n for n, notch in enumerate(SPEEDS) if notch >= speed))
+        with QSignalBlocker(self.speed):
+            self.speed.setValue(next(n for n, notch in enumerate(SPEEDS) if notch >= speed))
         self._set_speed(self.speed.value())
 
-    def set_presenting(self, presenting: bool) -> None:
+    def set_room(self, presenting: bool, short: bool) -> None:
+        self._presenting, self._short = presenting, short
+        self._fit_in()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(px(NARROWEST), super().minimumSizeHint().height())
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._fit_in()
+
+    def _fit_in(self) -> None:
+        presenting, narrow = self._presenting, self.width() < px(NARROW)
         for part in self._extras:
-            part.setVisible(not presenting)
+            part.setVisible(not (presenting or (narrow and part in self._first_to_go)))
+        sized(self.upcoming, 150 if narrow else 216, 29, 16)
+        sized(self.speed, 60 if narrow else 84)
         directions = QBoxLayout.Direction
         self._deck.setDirection(directions.LeftToRight if presenting else directions.TopToBottom)
         self._deck.setStretch(1, 3 * presenting)
         self._deck.setStretch(0, presenting)
-        sized(self.timeline, height=40 if presenting else 62)
+        sized(self.timeline, height=40 if presenting or self._short else 62)
 
     def show_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         picture = frame.picture

@@ -2,21 +2,29 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QResizeEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
     QDialog,
     QFrame,
     QMainWindow,
-    QSplitter,
     QTabWidget,
 )
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.data.kinds import Data
-from mlviz.lessons.lesson import Script
+from mlviz.document import edits
+from mlviz.document.document import Document
+from mlviz.document.layout import CANVAS
 from mlviz.views.actions import Actions
 from mlviz.views.appearance import Appearance
 from mlviz.views.controls.points_panel import PointsPanel
@@ -24,78 +32,92 @@ from mlviz.views.controls.rows_panel import RowsPanel
 from mlviz.views.controls.settings_form import SettingsForm
 from mlviz.views.controls.surface_panel import SurfacePanel
 from mlviz.views.editing import Editing
-from mlviz.views.files.document import Document
+from mlviz.views.files.document_file import DocumentFile
 from mlviz.views.files.exporting import Exporting
 from mlviz.views.files.opening import Opening, source_in
+from mlviz.views.folders import preferences
 from mlviz.views.glossary import GlossaryDialog
-from mlviz.views.inspector.data_page import DataPage
 from mlviz.views.inspector.inspector import TABS, Inspector
 from mlviz.views.inspector.maths_page import MathsPage
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.notices import Notices
+from mlviz.views.offers import Offers
 from mlviz.views.player import Player
 from mlviz.views.run_controller import RunController
 from mlviz.views.scaling import sized
 from mlviz.views.shortcuts import Shortcuts
+from mlviz.views.sides import Sides
 from mlviz.views.slides.clicker import Clicker
+from mlviz.views.slides.commands import connect_slide_commands
 from mlviz.views.slides.controls import SlideControls
-from mlviz.views.slides.deck import Deck
-from mlviz.views.slides.editor import ScriptEditor
 from mlviz.views.slides.header import SlideHeader
 from mlviz.views.slides.strip import Strip
-from mlviz.views.stage import Stage
+from mlviz.views.stage.stage import Stage
+from mlviz.views.stage.staging import Staging
 from mlviz.views.tasks import BackgroundTasks
 from mlviz.views.theme import px
+from mlviz.views.toolbar import Toolbar
 from mlviz.views.transport import Transport
-from mlviz.views.widgets import button, column, frame, named, row, scrolling
+from mlviz.views.widgets import button, column, frame, named, scrolling
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
-LEFT_WIDTH, RIGHT_WIDTH, PRESENTING_RIGHT_WIDTH = 246, 386, 320
+USUAL_SIZE = 1366, 768
+FRAME = 8, 40  # room for the window's border and title bar, which are not known before it shows
+SHORT = 680  # below this height, the timeline gives room to the stage
 
 
 class Window(QMainWindow):
     def __init__(self, algorithm: AnyAlgorithm, data: Data | None = None) -> None:
         super().__init__()
         self._begun = self._leaving = self._shut = self._had_slides = False
-        self.workspace = workspace = Workspace(self, algorithm, data)
+        self.workspace = Workspace(self, Document.of(edits.opening(algorithm, data)))
         self.player, self.links, self.commands = Player(self), Links(self), Actions(self)
         # Each kind of slow work has a thread, so that none queues behind another.
         self.background = Worker(self)  # typesetting and loading
         self.scorer = Worker(self)  # sweeps and scikit-learn's fits
-        self.stage = Stage(workspace, self.links)
-        self.canvas, self.notices = self.stage.canvas, Notices(self.stage)
-        self.disk, self.exports = (
-            BackgroundTasks(self, self.notices),
-            BackgroundTasks(self, self.notices),
-        )
-        self.form = SettingsForm(workspace, self.background)
-        self.points_panel = PointsPanel(workspace, self.background, self.commands.mark_mistakes)
-        self.surface_panel, self.rows_panel = SurfacePanel(workspace), RowsPanel(workspace)
-        self.transport = Transport(self.player, self.commands)
-        self.data_page = DataPage(workspace, self.links)
-        self.scores = ScoresPage(workspace, self.scorer, self.links)
-        self.inspector = Inspector(
-            self.background,
-            self.links,
-            MathsPage(self.background, self.links, self.commands),
-            self.scores,
-            self.data_page,
-        )
-        self.runs = RunController(self)
-        self.deck = Deck(workspace, self.runs)
-        self.clicker = Clicker(self.deck, self.runs, self.player)
-        self.strip = Strip(self.deck, self.commands)
-        self.header = SlideHeader(self.deck, self.runs, workspace, self.background)
-        self.slide_controls = SlideControls(self.deck, workspace)
-        self.editing, self.appearance = Editing(self), Appearance(self)
-        self.document, self.opening, self.exporting = Document(self), Opening(self), Exporting(self)
+        self._make_views()
+        self._make_controllers()
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)
-        self.resize(px(1366), px(768))
+        self._take_place()
         self._show_layout()
+
+    def _make_views(self) -> None:
+        workspace, commands, links = self.workspace, self.commands, self.links
+        background = self.background
+        self.stage = Stage(workspace.state, links, background)
+        self.canvas, self.notices = self.stage.picture.canvas, Notices(self.stage)
+        self.form = SettingsForm(workspace, background)
+        self.points_panel = PointsPanel(workspace, background, commands.mark_mistakes)
+        self.surface_panel, self.rows_panel = SurfacePanel(workspace), RowsPanel(workspace)
+        self.transport, self.toolbar = Transport(self.player, commands), Toolbar(commands)
+        self.scores = ScoresPage(workspace, self.scorer, links)
+        maths = MathsPage(workspace, background, links, commands)
+        self.inspector = Inspector(workspace, background, links, maths, self.scores)
+        self.strip, self.slide_controls = Strip(workspace, commands), SlideControls(workspace)
+
+    def _make_controllers(self) -> None:
+        workspace, commands, notices = self.workspace, self.commands, self.notices
+        shared = workspace, commands, self.links, self.player
+        self.disk, self.exports = BackgroundTasks(self, notices), BackgroundTasks(self, notices)
+        self.runs = RunController(*shared, self.stage, self.inspector, self.transport)
+        self.staging = Staging(*shared, self.stage, self.inspector)
+        self.editing = Editing(*shared, self.stage.picture)
+        self.offers = Offers(workspace, self.player, notices)
+        self.clicker = Clicker(workspace, self.runs, self.player)
+        self.header = SlideHeader(self.runs, workspace, self.background)
+        self.appearance = Appearance(self, commands)
+        self.file = DocumentFile(self, workspace, commands, notices, self.disk)
+        self.opening = Opening(
+            self, workspace, commands, self.file, notices, self.disk, self.background
+        )
+        self.exporting = Exporting(
+            workspace, commands, self.player, self.stage, self.transport.narration, self.exports
+        )
+        connect_slide_commands(self, workspace, commands)
 
     def _lay_out(self) -> None:
         commands, rule, inset = self.commands, sized(QFrame(), height=1), (14, 0, 10, 0)
@@ -104,56 +126,37 @@ class Window(QMainWindow):
         controls = column(
             column(self.form, margins=inset), rule, data, None, gap=7, margins=(0, 8, 0, 4)
         )
-        self.left = sized(QTabWidget(usesScrollButtons=False), LEFT_WIDTH)
+        self.left = QTabWidget(usesScrollButtons=False)
         self.left.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.left.addTab(scrolling(controls), "Controls")
         self.left.addTab(self.strip, "Slides")
         self.left.setCornerWidget(button(commands.gallery))
         named(self.left.tabBar(), "Controls or slides")
-        runs = commands.pin, commands.add_pane, commands.close_pane
-        edits = commands.undo, commands.redo, commands.fit, commands.clear
-        tools = row(
-            row(*map(button, commands.tools), gap=0),
-            row(*(button(action, 15) for action in commands.classes), gap=0),
-            None,
-            row(*map(button, (*runs, *edits)), gap=0),
-            margins=(4, 2),
-        )
-        self._tools = frame("card", tools)
-        centre = column(self.header, self._tools, self.stage, self.transport, gap=5, margins=(8,))
+        self._folds = button(commands.fold_controls, 16), button(commands.fold_inspector, 16)
+        self.stage.footer.insertWidget(0, self._folds[0])
+        self.stage.footer.addWidget(self._folds[1])
+        centre = column(self.header, self.toolbar, self.stage, self.transport, gap=5, margins=(8,))
         centre.setStretch(2, 1)
         self.inspector.column.insertWidget(0, self.slide_controls)
-        self._splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for part in (self.left, frame("centre", centre), self.inspector):
-            self._splitter.addWidget(part)
-        self._splitter.setStretchFactor(1, 1)
-        self.setCentralWidget(self._splitter)
+        self.sides = Sides(self.workspace, self.left, frame("centre", centre), self.inspector)
+        self.setCentralWidget(self.sides)
         self.canvas.setFocus()
 
     def _connect(self) -> None:
-        commands, deck, inspector = self.commands, self.deck, self.inspector
+        commands, inspector = self.commands, self.inspector
         connections = {
             **{
                 a: partial(inspector.show_tab, t)
                 for a, t in zip((*commands.tabs, commands.note), TABS, strict=True)
             },
             commands.choose_algorithm: self._open_chooser,
+            commands.fold_controls: lambda: self.sides.fold_controls(self.left.isVisible()),
             commands.shortcuts: lambda: Shortcuts(self).open(),
             commands.glossary: self._open_glossary,
             commands.variables: self._swap_variables,
             commands.quit: self.close,
             commands.advance: self.clicker.advance,
             commands.retreat: self.clicker.retreat,
-            commands.next_slide: lambda: deck.go_to(deck.order.current + 1),
-            commands.previous_slide: lambda: deck.go_to(deck.order.current - 1),
-            commands.slide_up: lambda: deck.move_to(deck.order.current - 1),
-            commands.slide_down: lambda: deck.move_to(deck.order.current + 1),
-            commands.capture: deck.capture,
-            commands.update_slide: deck.update,
-            commands.reset_slide: deck.reset,
-            commands.duplicate_slide: deck.duplicate,
-            commands.delete_slide: deck.delete,
-            commands.edit_slide: self._edit_slide,
         }
         for action, do in connections.items():
             action.triggered.connect(lambda _=False, do=do: do())
@@ -161,31 +164,43 @@ class Window(QMainWindow):
         self.header.reset.clicked.connect(commands.reset_slide.trigger)
         self.header.reveal.clicked.connect(self.clicker.advance)
         self.rows_panel.edit_asked.connect(partial(inspector.show_tab, "data"))
+        for panel in (self.rows_panel, self.points_panel):
+            panel.open_asked.connect(commands.open.trigger)
         self.workspace.algorithm_changed.connect(self._show_parts)
+        self.workspace.layout_changed.connect(self._show_parts)
+        self.workspace.document_changed.connect(self._follow_slides)
         self.appearance.changed.connect(self._show_layout)
-        deck.changed.connect(self._follow_deck)
+
+    def _take_place(self) -> None:
+        """Where it last was, or else as large as usual, but within the screen."""
+        place = preferences().value("place")
+        if not (isinstance(place, QByteArray) and self.restoreGeometry(place)):
+            room = self.screen().availableSize() - QSize(*FRAME)
+            self.resize(QSize(*map(px, USUAL_SIZE)).boundedTo(room))
 
     def _show_parts(self) -> None:
-        workspace = self.workspace
-        self.points_panel.setVisible(workspace.uses_points)
-        self.surface_panel.setVisible(workspace.data_kind == "objective")
-        self.rows_panel.setVisible(not workspace.uses_canvas)
-        self._tools.setVisible(workspace.uses_canvas and not self.appearance.presenting)
+        setup = self.workspace.setup
+        self.points_panel.setVisible(setup.uses_points)
+        self.surface_panel.setVisible(setup.data_kind == "objective")
+        self.rows_panel.setVisible(not setup.uses_canvas)
+        drawable = setup.uses_canvas and CANVAS in setup.layout.names
+        self.toolbar.setVisible(drawable and not self.appearance.presenting)
 
     def _show_layout(self) -> None:
         presenting = self.appearance.presenting
         self.menuBar().setVisible(not presenting)
-        self.left.setVisible(not presenting)
-        self.transport.set_presenting(presenting)
+        self._folds[0].setVisible(not presenting)
+        self.transport.set_room(presenting, self.height() < px(SHORT))
         self.inspector.set_presenting(presenting)
+        self.sides.set_presenting(presenting)
         self._show_parts()
-        left, right = (
-            (0, px(PRESENTING_RIGHT_WIDTH)) if presenting else map(px, (LEFT_WIDTH, RIGHT_WIDTH))
-        )
-        self._splitter.setSizes([left, max(self.width() - left - right, 1), right])
+        self.canvas.setFocus()
 
-    def _follow_deck(self) -> None:
-        if (has_slides := self.deck.slide is not None) != self._had_slides:
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self.transport.set_room(self.appearance.presenting, self.height() < px(SHORT))
+
+    def _follow_slides(self) -> None:
+        if (has_slides := self.workspace.document.has_slides) != self._had_slides:
             self._had_slides = has_slides
             self.left.setCurrentIndex(int(has_slides))
 
@@ -200,21 +215,16 @@ class Window(QMainWindow):
 
     def _open_chooser(self) -> None:
         if not self.appearance.presenting:
+            self.sides.fold_controls(False)
             self.left.setCurrentIndex(0)
             self.form.chooser.setFocus()
             self.form.chooser.showPopup()
 
-    def _edit_slide(self) -> None:
-        slide = self.deck.slide
-        editor = ScriptEditor(self, slide.script if slide else Script(), self.workspace.algorithm)
-        editor.accepted.connect(lambda: self.deck.write(editor.script()))
-        editor.open()
-
     def showEvent(self, event: QShowEvent) -> None:
         if not self._begun:
             self._begun = True
-            self.runs.begin()
-            self.document.offer_recovery()
+            self.workspace.open(self.workspace.document)
+            self.file.offer_recovery()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # Space plays wherever the focus is, so Enter presses a control in its place.
@@ -236,9 +246,9 @@ class Window(QMainWindow):
             self.opening.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.modified and not (self._leaving or self._shut):
+        if self.file.modified and not (self._leaving or self._shut):
             event.ignore()
-            self.document.after_asking(self._leave)
+            self.file.after_asking(self._leave)
         else:
             self.shut_down()
 
@@ -254,10 +264,13 @@ class Window(QMainWindow):
         self.editing.cancel()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
-        self.workspace.history.blockSignals(True)  # it announces its own destruction
+        if self._begun:
+            preferences().setValue("place", self.appearance.working_place)
+            self.sides.remember()
+        self.file.prepare_to_close(discarding=self._leaving)
         self.scores.cancel()
         self.player.close()
         for worker in (self.background, self.scorer, self.disk, self.exports):
             worker.stop()
-        self.document.close(discarding=self._leaving)
+        self.file.close()
         self.close()

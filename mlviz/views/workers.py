@@ -6,13 +6,24 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from mlviz.atomic import abandon_writes
 
 PATIENCE_SECONDS = 0.2  # with a job that is under way when the worker is stopped
+
+
+class Jobs(Protocol):
+    def submit(self, job: Callable[[], Any], then: Callable[[Any], object]) -> None: ...
+
+
+class Immediate:
+    """In a worker's place, where there is no window to keep responsive."""
+
+    def submit(self, job: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        then(job())
 
 
 class Worker(QObject):

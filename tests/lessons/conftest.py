@@ -35,8 +35,9 @@ class Shown:
 
 
 def shown(slide, step):
-    pinned = [Shown(slide.pin.journal, slide.pin.step)] if slide.pin else []
-    return [Shown(journal, step) for journal in slide.journals] + pinned
+    pin = slide.state.setup.pin
+    pinned = [Shown(pin.journal, pin.step)] if pin else []
+    return [Shown(journal, step) for journal in slide.state.journals] + pinned
 
 
 @pytest.fixture

@@ -18,7 +18,8 @@ class Words:
     def __init__(self, slide):
         self.text = f"{slide.script.question}\n{slide.script.notes}"
         self._claimed, self._given = set(), {0, 1}
-        journals = *slide.journals, *([slide.pin.journal] if slide.pin else [])
+        pin = slide.state.setup.pin
+        journals = *slide.state.journals, *([pin.journal] if pin else [])
         for spec in (edit.spec for journal in journals for edit in journal):
             sizes = [len(spec.data)] if hasattr(spec.data, "__len__") else []
             for setting in (*asdict(spec.params).values(), 100 * spec.test_share, sizes):

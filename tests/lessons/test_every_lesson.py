@@ -21,7 +21,7 @@ HERE = Path(__file__).parent
 
 def test_together_they_use_every_algorithm():
     slides = [slide for ready in READY for slide in read_lesson(ready.file).slides]
-    assert {spec.algorithm.id for slide in slides for spec in slide.specs} == set(ALGORITHMS)
+    assert {spec.algorithm.id for slide in slides for spec in slide.state.setup.specs} == set(ALGORITHMS)
 
 
 @pytest.mark.parametrize("ready", READY, ids=lambda ready: ready.file.name)
@@ -34,9 +34,10 @@ def test_every_slide_shows_something_and_has_its_claim_checked(ready):
     assert ready.summary
     assert ready.picture.is_file()
     for slide in lesson.slides:
-        script, settings = slide.script, settings_of(slide.specs[slide.focus].algorithm.params)
-        commands = Restart(slide.journals), Seek(slide.step)
-        frame = Engine().serve(Request(slide.specs, VIEW, slide.focus, commands, pin=slide.pin))
+        script, setup = slide.script, slide.state.setup
+        settings = settings_of(setup.algorithm.params)
+        commands = Restart(slide.state.journals), Seek(slide.state.view.step)
+        frame = Engine().serve(Request(setup.specs, VIEW, setup.focus, commands, pin=setup.pin))
         assert all(pane.picture for pane in frame.panes), frame.message
         assert script.notes
         assert f'"{script.title}"' in claims
@@ -47,4 +48,4 @@ def test_every_slide_shows_something_and_has_its_claim_checked(ready):
 def test_the_example_in_the_docs_opens():
     page = (HERE.parent.parent / "docs" / "lesson-format.md").read_text("utf-8")
     (slide,) = decode(re.search(r"```json(.*?)```", page, re.DOTALL)[1].encode()).slides
-    assert slide.specs[0].params.C == 0.1
+    assert slide.state.setup.spec.params.C == 0.1

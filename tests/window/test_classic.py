@@ -9,7 +9,7 @@ def test_the_query_is_dragged_without_leaving_the_step(app):
     app.press("Right", "Right", "Right")
     before, points = app.frame.picture, len(app.points)
     app.drag(before.scene.handles.xy[0], (1, 1), (1.5, 1.2))
-    assert app.workspace.values["query"] == pytest.approx((1.5, 1.2), abs=0.03)
+    assert app.workspace.setup.values["query"] == pytest.approx((1.5, 1.2), abs=0.03)
     assert (app.frame.step, len(app.points)) == (3, points)
     assert app.frame.picture.sentence != before.sentence
 

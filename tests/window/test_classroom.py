@@ -7,12 +7,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QWidget
 
 from mlviz.algorithms.registry import ALGORITHMS
-from mlviz.lessons.lesson import Script
+from mlviz.document.slide import Script
 from mlviz.views import theme
 
 
 def titles(app):
-    return [slide.script.title for slide in app.window.deck.order.slides]
+    return [slide.script.title for slide in app.workspace.document.slides]
 
 
 def write_slide(app, title, question="", notes=""):
@@ -49,7 +49,7 @@ def test_a_lesson_is_built_saved_reopened_and_presented_by_keyboard(app, tmp_pat
     app.press("PgDown")
     assert (window.header.notes.toPlainText(), app.frame.at_end) == ("Only the ringed ones.", True)
     app.press("PgDown", "PgDown", "PgDown")
-    assert (app.workspace.algorithm.id, app.frame.step) == ("k-means", 2)
+    assert (app.workspace.setup.algorithm.id, app.frame.step) == ("k-means", 2)
     app.press("PgUp")
     assert app.frame.step == 1
     app.press(*["PgDown"] * 20)
@@ -62,7 +62,7 @@ def test_a_lesson_is_built_saved_reopened_and_presented_by_keyboard(app, tmp_pat
 def test_changes_to_the_slides_are_undone(app):
     for title in "ab":
         app.press("Ctrl+M")
-        app.window.deck.write(Script(title))
+        app.write_script(Script(title))
     seen = [titles(app)]
     for key in ("Ctrl+D", "Ctrl+Shift+Up", "Ctrl+Shift+Up", "Ctrl+Del"):
         app.press(key)
@@ -77,25 +77,25 @@ def test_changes_to_the_slides_are_undone(app):
 
 def test_a_slide_keeps_what_is_drawn_on_it_until_it_is_reset(app):
     app.press("Ctrl+M", "Ctrl+D")
-    app.window.deck.write(Script(controls=("C",)))
+    app.write_script(Script(controls=("C",)))
     app.click((0, 0))
     app.type(app.window.slide_controls.fields["C"].box, "7")
     app.press("Ctrl+PgUp")
-    assert (len(app.points), app.workspace.values["C"], app.window.slide_controls.fields) == (
+    assert (len(app.points), app.workspace.setup.values["C"], app.window.slide_controls.fields) == (
         150,
         5,
         {},
     )
     app.press("Ctrl+PgDown")
-    assert (len(app.points), app.workspace.values["C"]) == (151, 7)
+    assert (len(app.points), app.workspace.setup.values["C"]) == (151, 7)
     app.press("Ctrl+R")
-    assert (len(app.points), app.workspace.values["C"]) == (150, 5)
+    assert (len(app.points), app.workspace.setup.values["C"]) == (150, 5)
 
 
 def test_notes_show_formulas_and_nothing_from_outside(app, tmp_path):
     Image.new("RGB", (60, 60), "#ff00ff").save(picture := tmp_path / "secret.png")
     sources = f"![a]({picture}) ![b]({picture.as_uri()}) <img src='{picture}'>"
-    app.window.deck.write(Script("<h1>", rf"$5 and $6, $\frac{{a}}{{b}}$, $\frac{{$ {sources}"))
+    app.write_script(Script("<h1>", rf"$5 and $6, $\frac{{a}}{{b}}$, $\frac{{$ {sources}"))
     notes = app.window.header.notes
     app.wait(lambda: notes.document().formulas)
     assert notes.toPlainText().startswith("$5 and $6, \ufffc")
@@ -105,7 +105,7 @@ def test_notes_show_formulas_and_nothing_from_outside(app, tmp_path):
 def test_panes_share_the_data_the_view_and_the_transport(app):
     app.press("Ctrl+T")
     app.choose(app.window.form.chooser, "decision-tree")
-    first, second = app.window.stage.canvases
+    first, second = app.window.stage.picture.canvases
     app.press("Right", "Right")
     assert [pane.picture.title for pane in app.frame.panes] == [
         "SMO: optimise the pair",
@@ -125,7 +125,7 @@ def test_panes_share_the_data_the_view_and_the_transport(app):
     assert "f(x)" in first.probe_text()
     assert "leaf" in second.probe_text()
     app.press("F6", "Ctrl+W")
-    assert (app.workspace.algorithm.id, app.frame.at_end) == ("decision-tree", True)
+    assert (app.workspace.setup.algorithm.id, app.frame.at_end) == ("decision-tree", True)
 
 
 def test_a_pinned_run_stays_in_view(app):
@@ -175,19 +175,15 @@ def test_every_control_has_a_name_a_tooltip_and_a_place_in_the_tab_order(app):
 
 
 def test_a_capture_outlives_what_is_done_on_it_and_after_it(app, tmp_path):
-    deck, document = app.window.deck, app.window.document
     app.press("Ctrl+M")
     app.algorithm("k-means")
-    deck.lesson()  # as the autosave does
     app.press("Ctrl+M")
     app.click((0, 2))
-    document.path = tmp_path / "a.mlviz"
-    app.press("Ctrl+S")
+    app.save_to(tmp_path / "a.mlviz")
+    app.window.file.open(tmp_path / "a.mlviz")
     app.finish_tasks()
-    document.open(document.path)
-    app.finish_tasks()
-    assert (len(app.points), deck.departed) == (151, True)
+    assert (len(app.points), app.workspace.document.slide.changed) == (151, True)
     app.press("Ctrl+R")
-    assert (len(app.points), app.workspace.algorithm.id) == (150, "k-means")
+    assert (len(app.points), app.workspace.setup.algorithm.id) == (150, "k-means")
     app.press("Ctrl+PgUp")
-    assert app.workspace.algorithm.id == "svm"
+    assert app.workspace.setup.algorithm.id == "svm"

@@ -28,7 +28,7 @@ def test_the_dendrogram_is_cut_where_it_is_clicked(app):
     assert set(app.frame.picture.scene.grouping.groups) == {0}
     click_plot(app, "dendrogram", 0.5, 0.8)
     assert (
-        len(set(app.frame.picture.scene.grouping.groups)) == app.workspace.values["n_clusters"] > 3
+        len(set(app.frame.picture.scene.grouping.groups)) == app.workspace.setup.values["n_clusters"] > 3
     )
     assert app.frame.at_end
 
@@ -36,4 +36,4 @@ def test_the_dendrogram_is_cut_where_it_is_clicked(app):
 def test_the_bic_plot_sets_the_number_of_components(app):
     app.algorithm("gaussian-mixture")
     click_plot(app, "bic", 0.97, 0.5)
-    assert app.workspace.values["n_components"] == 8
+    assert app.workspace.setup.values["n_components"] == 8

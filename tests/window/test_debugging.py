@@ -38,7 +38,7 @@ def test_a_click_on_a_point_or_a_cell_picks_the_row_and_a_slide_remembers_it(app
     app.press("]")
     assert maths.worked_row.text == "Worked for row 6"
     app.press("Ctrl+M", "Ctrl+4")
-    view = app.window.data_page.view
+    view = app.window.inspector.data.view
     QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(1, 0)).center())
     app.press("Ctrl+2")
     assert first_line(maths).startswith("d^2_{2,1}")

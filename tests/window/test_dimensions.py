@@ -19,7 +19,7 @@ def test_an_axis_dragged_onto_the_first_component_holds_its_variance(app):
 def test_typing_into_the_matrix_decomposes_it_again(app):
     app.algorithm("svd")
     app.press("End")
-    grid = app.window.stage.columns[1].views["A"]
+    grid = app.window.stage.picture.columns[1].views["A"]
     QTest.mouseClick(grid, LEFT, pos=grid.layout_now().cell(1, 1).center().toPoint())
     app.type(grid.editor, "0")
     app.press("End")

@@ -93,7 +93,7 @@ def test_every_shape_loads_and_follows_its_size(app):
     app.type(panel.shape_fields["size"].box, "60")
     for name in GALLERIES["classes"]:
         app.push(panel.thumbnails.buttons[name])
-        assert (app.workspace.drawing.source.name, len(app.points)) == (name, 60)
+        assert (app.workspace.setup.drawing.source.name, len(app.points)) == (name, 60)
         assert count_colour(app.pixels(), GROUPS[1]) > 100
 
 

@@ -1,4 +1,5 @@
 import csv
+import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -29,11 +30,6 @@ def previewed(app):
     preview = app.dialog()
     app.wait(lambda: not preview.pending)
     return preview
-
-
-def answer(app, button):
-    app.dialog().button(button).click()
-    QApplication.processEvents()
 
 
 def test_a_dropped_file_becomes_a_trained_picture(app, tmp_path):
@@ -67,17 +63,17 @@ def test_a_pasted_table_can_be_filtered_and_used_for_regression(app):
     preview.values.item(0).setCheckState(Qt.CheckState.Unchecked)
     previewed(app).go.click()
     app.back_in_the_window()
-    assert (app.workspace.algorithm.id, len(app.points)) == ("linear-regression", 19)
+    assert (app.workspace.setup.algorithm.id, len(app.points)) == ("linear-regression", 19)
 
 
 def test_points_are_edited_in_the_data_tab(app):
     app.press("Ctrl+4")
-    model = app.window.data_page.model
+    model = app.window.inspector.data.model
     assert model.setData(model.index(0, 1), "2.5")
     assert not model.setData(model.index(0, 1), "=1+1")
     assert app.points.X[0, 1] == 2.5
-    assert "not a number" in app.window.stage.status.message
-    app.push(app.window.data_page.add)
+    assert "not a number" in app.window.stage.status.words
+    app.push(app.window.inspector.data.add)
     assert len(app.points) == model.rowCount() == 151
 
 
@@ -111,14 +107,16 @@ def test_work_edited_in_mid_run_reopens_on_the_same_picture(app, tmp_path):
 
 
 def test_a_bad_file_or_a_failed_save_leaves_the_work_alone(app, tmp_path):
+    (tmp_path / "gone").mkdir()
+    app.save_to(tmp_path / "gone" / "a.mlviz")
+    shutil.rmtree(tmp_path / "gone")
     app.click((0, 0))
     (tmp_path / "bad.mlviz").write_text('{"format": "mlviz-lesson", "version": 9}')
     app.window.opening.open(tmp_path / "bad.mlviz")
     app.finish_tasks()
     assert "newer" in app.complaint()
-    app.window.document.path = tmp_path / "gone" / "a.mlviz"
     app.press("Ctrl+Q")
-    answer(app, QMessageBox.StandardButton.Save)
+    app.answer("Save")
     app.back_in_the_window()
     assert "Cannot write a.mlviz" in app.complaint()
     assert (len(app.points), app.window.isVisible(), app.window.isWindowModified()) == (
@@ -130,12 +128,12 @@ def test_a_bad_file_or_a_failed_save_leaves_the_work_alone(app, tmp_path):
 
 def test_quitting_asks_first(app):
     app.click((0, 0))
-    app.wait(app.window.document.autosave.path.exists)
+    app.wait(app.window.file.autosave.path.exists)
     app.press("Ctrl+Q")
-    answer(app, QMessageBox.StandardButton.Cancel)
+    app.answer("Cancel")
     app.back_in_the_window()
     app.press("Ctrl+Q")
-    answer(app, QMessageBox.StandardButton.Discard)
+    app.answer("Discard")
     app.wait(lambda: not app.window.isVisible())
     assert not list(autosave_folder().iterdir())
 
@@ -147,8 +145,8 @@ from mlviz.algorithms.registry import FIRST_SHOWN
 from mlviz.views.application import running
 with running(FIRST_SHOWN) as window:
     window.show()
-    window.workspace.edit("Place", window.workspace.points.added(np.full((7, 2), 0.5), 0))
-    while not window.document.autosave.path.exists():
+    window.workspace.edit("Place", window.workspace.setup.points.added(np.full((7, 2), 0.5), 0))
+    while not window.file.autosave.path.exists():
         QApplication.processEvents()
     os.kill(os.getpid(), 9)
 """
@@ -156,7 +154,7 @@ with running(FIRST_SHOWN) as window:
 
 def test_a_killed_windows_work_is_offered_back_and_a_live_ones_is_not(app, qtbot):
     app.click((0, 0))
-    app.wait(app.window.document.autosave.path.exists)
+    app.wait(app.window.file.autosave.path.exists)
     assert abandoned() is None
     assert subprocess.run([sys.executable, "-c", CRASH], timeout=120).returncode != 0
     with running(FIRST_SHOWN) as window:
@@ -166,7 +164,7 @@ def test_a_killed_windows_work_is_offered_back_and_a_live_ones_is_not(app, qtbot
         second.finish_tasks()
         assert (len(second.points), window.isWindowModified()) == (157, True)
         assert not window.notices.shown
-    assert len(read_lesson(app.window.document.autosave.path).slides[0].data.points) == 151
+    assert len(read_lesson(app.window.file.autosave.path).state.setup.points) == 151
 
 
 def export(app, action, path):
@@ -224,9 +222,7 @@ def test_a_cancelled_film_leaves_no_file(app, tmp_path, name):
 
 
 def test_the_command_line_exports_a_lesson_and_a_run(app, tmp_path):
-    app.window.document.path = tmp_path / "a.mlviz"
-    app.press("Ctrl+S")
-    app.finish_tasks()
+    app.save_to(tmp_path / "a.mlviz")
     assert (
         main(["export", str(tmp_path / "a.mlviz"), "--step", "3", "-o", str(tmp_path / "a.gif")])
         == 0

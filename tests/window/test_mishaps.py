@@ -19,16 +19,16 @@ def test_every_tick_box_changes_its_setting(app):
         for name, setting in settings_of(algorithm.params).items():
             if isinstance(setting, Flag) and setting.label:
                 app.algorithm(algorithm.id)
-                before = app.workspace.values[name]
+                before = app.workspace.setup.values[name]
                 app.window.form.fields[name].check.click()
-                assert app.workspace.values[name] is not before
+                assert app.workspace.setup.values[name] is not before
                 ticked += 1
     assert ticked
 
 
 def test_an_empty_table_follows_changes_quietly(app):
     app.press("Ctrl+Backspace", "Ctrl+4", "Ctrl+T")
-    assert app.window.data_page.model.rowCount() == 0
+    assert app.window.inspector.data.model.rowCount() == 0
 
 
 def test_a_network_that_has_no_classes_can_be_pinned(app):
@@ -54,7 +54,7 @@ def test_a_slow_preset_does_not_replace_a_later_one(app):
         presets.activated.emit(presets.findData(title))
     app.window.background.submit(lambda: True, loaded.append)
     app.wait(lambda: loaded)
-    assert app.workspace.values["perplexity"] == 2
+    assert app.workspace.setup.values["perplexity"] == 2
 
 
 def test_the_last_algorithms_picture_sets_nothing_on_the_next(app):
@@ -62,7 +62,7 @@ def test_the_last_algorithms_picture_sets_nothing_on_the_next(app):
     app.press("Ctrl+T")
     app.workspace.choose(ALGORITHMS["k-means"])
     app.window.links.settings_asked.emit({"n_neighbors": 3})
-    assert "n_neighbors" not in app.workspace.values
+    assert "n_neighbors" not in app.workspace.setup.values
 
 
 def test_the_sample_on_offer_suits_the_algorithm_in_use(app):
@@ -81,9 +81,9 @@ def test_the_sample_on_offer_suits_the_algorithm_in_use(app):
 
 def test_a_number_too_large_to_draw_cannot_be_typed(app):
     app.press("Ctrl+4")
-    model = app.window.data_page.model
+    model = app.window.inspector.data.model
     assert not model.setData(model.index(0, 0), "1e308")
-    assert "too large" in app.window.stage.status.message
+    assert "too large" in app.window.stage.status.words
     assert np.abs(app.points.X).max() < 10
 
 
@@ -92,7 +92,7 @@ def test_the_clicker_forgets_where_it_was_going_on_another_slide(app):
     app.window.commands.next_slide.trigger()
     app.window.commands.advance.trigger()
     app.settle()
-    assert (app.window.deck.order.current, app.frame.step) == (1, 1)
+    assert (app.workspace.document.current, app.frame.step) == (1, 1)
 
 
 def test_a_centre_of_the_last_datas_picture_sets_no_start_on_the_next(app):
@@ -114,7 +114,7 @@ def test_starts_placed_by_hand_do_not_outlive_another_algorithms_example(app):
     app.workspace.load(load(Real("iris")), fit=True)
     app.workspace.set_values({"init": app.points.X[:3], "n_clusters": 3})
     app.algorithm("pca")
-    app.workspace.load_preset(app.workspace.example, load(Real("wine")))
+    app.workspace.load_preset(next(iter(app.workspace.setup.algorithm.presets)), load(Real("wine")))
     app.algorithm("k-means")
     app.press("End")
     assert app.frame.ending == "converged"

@@ -38,5 +38,5 @@ def test_the_buttons_add_units_and_remove_a_layer(app):
     for button, sizes in ((1, (5, 2)), (2, (5, 1)), (2, (5,))):
         QTest.mouseClick(diagram, LEFT, pos=diagram.buttons()[button][0].center().toPoint())
         app.rest()
-        assert app.workspace.values["hidden_layer_sizes"] == sizes
+        assert app.workspace.setup.values["hidden_layer_sizes"] == sizes
         assert [len(layer.units) for layer in diagram.panel.layers] == [2, *sizes, 1]

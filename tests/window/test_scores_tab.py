@@ -54,7 +54,7 @@ def test_a_sweep_can_be_cancelled_finished_and_clicked(app, scores):
     app.push(sweep.start)
     app.wait(lambda: sweep.sweep.complete)
     click_plot(app, sweep.panels.views["sweep"], (-2, 0.95))
-    assert app.workspace.values["C"] == 0.01
+    assert app.workspace.setup.values["C"] == 0.01
     assert sweep.sweep.complete
     app.click((0, 2))
     assert sweep.sweep is None

@@ -22,11 +22,14 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMessageBox
+from documents import assert_equal
 from test_every_algorithm import leaves
 
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import settings_of
-from mlviz.lessons.lesson import Script
+from mlviz.document.slide import Script
+from mlviz.lessons.decode import read_lesson
+from mlviz.views.panels.title import PanelTitle
 from mlviz.views.application import running
 from mlviz.views.controls.fields import Slider
 from mlviz.views.panels.stack import PanelStack
@@ -110,9 +113,7 @@ class Lecture(RuleBasedStateMachine):
         self.window = window = self.closing.enter_context(running(first))
         self.workspace, self.commands = window.workspace, window.commands
         self.app = QuickDriver(self.qtbot, window)
-        self.starting_data = {self.workspace.data_kind: self.workspace.material}
         self.checked_frame = None
-        window.deck.changed.connect(self.starting_data.clear)  # a slide brings its own data
 
     def teardown(self):
         """In the middle of whatever is going on."""
@@ -147,11 +148,11 @@ class Lecture(RuleBasedStateMachine):
         QTest.mouseRelease(widget, button, PLAIN, spots[-1])
 
     def stroke_on_a_canvas(self, button=LEFT, midway=lambda: None):
-        canvas = self.random.choice(self.window.stage.canvases[: len(self.workspace.panes)])
+        canvas = self.random.choice(self.window.stage.picture.canvases[: len(self.workspace.setup.panes)])
         if canvas.isVisible():
             spots = [self.spot_in(canvas) for _ in range(self.random.randint(1, 4))]
             handles = canvas.picture and canvas.picture.scene.handles
-            targets = handles.xy if handles else self.workspace.points.xy
+            targets = handles.xy if handles else self.workspace.setup.points.xy
             if len(targets) and self.random.random() < 0.5:
                 pixels = canvas.to_pixels(targets[self.random.randrange(len(targets))])
                 spots[0] = QPoint(*np.clip(pixels, 1, 2000).astype(int))
@@ -196,7 +197,7 @@ class Lecture(RuleBasedStateMachine):
         """Lets unsaved work go, if asked."""
         self.app.wait(lambda: not self.window.disk.busy)
         if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
-            box.button(QMessageBox.StandardButton.Discard).click()
+            self.app.answer("Discard")
         assert not self.app.complaint()
 
     # The actions
@@ -226,17 +227,28 @@ class Lecture(RuleBasedStateMachine):
 
     @user_action
     def undo_everything(self):
-        workspace = self.workspace
-        start, latest = self.starting_data.get(workspace.data_kind), workspace.material
-        edits = workspace.data_history.index()
+        """Or any part of it, and then all of that is redone."""
+        workspace, past = self.workspace, self.workspace.history.past
+        latest, edits = workspace.document.content, self.random.randint(0, len(past))
         self.say("undo and redo", edits)
-        workspace.use_data_history()
-        for _ in range(edits):
+        for change in past[::-1][:edits]:
+            assert self.commands.undo.isEnabled()
             self.commands.undo.trigger()
-        assert start is None or workspace.material is start
+            assert workspace.document.content == change.before.content
         for _ in range(edits):
+            assert self.commands.redo.isEnabled()
             self.commands.redo.trigger()
-        assert workspace.material is latest
+        assert workspace.document.content == latest
+
+    @user_action
+    def stage_a_panel(self):
+        self.command("fill_stage", "stand_beside", "fold_controls", "fold_inspector", "tabs")
+        self.wait_a_moment()
+        if titles := [t for t in self.window.findChildren(PanelTitle) if t.isVisible() and t.buttons]:
+            title = self.random.choice(titles)
+            button = self.random.choice([b for b in title.buttons if b.signal != "export_asked"])
+            self.say(button.signal, title.name)
+            QTest.mouseClick(title, LEFT, pos=title.place_of_button(button).center() * title.scale)
 
     @user_action
     def switch_algorithm(self):
@@ -344,10 +356,10 @@ class Lecture(RuleBasedStateMachine):
 
     @user_action
     def write_on_a_slide(self):
-        names = tuple(settings_of(self.workspace.algorithm.params))
+        names = tuple(settings_of(self.workspace.setup.algorithm.params))
         script = Script("Title", "$x^2$", self.random.choice(["", "Why?"]), names[:3])
         self.say("write", script)
-        self.window.deck.write(script)
+        self.app.write_script(script)
 
     @user_action
     def present(self):
@@ -356,7 +368,7 @@ class Lecture(RuleBasedStateMachine):
     @user_action
     def edit_the_table(self):
         self.window.inspector.show_tab("data")
-        page, random = self.window.data_page, self.random
+        page, random = self.window.inspector.data, self.random
         model, rows = page.model, page.model.rowCount()
         if not page.isVisible():
             return
@@ -371,11 +383,13 @@ class Lecture(RuleBasedStateMachine):
 
     @user_action
     def save_or_reopen(self):
-        document, path = self.window.document, self.folder / "lesson.mlviz"
+        path = self.folder / "lesson.mlviz"
         if not path.exists() or self.random.random() < 0.6:
-            document.path = path
-            self.command("save")
+            self.say("save")
+            document = self.workspace.document
+            self.window.file.save_to(path)
             self.finish_with_files()
+            assert_equal(read_lesson(path), document)
         if self.random.random() < 0.7:
             self.say("reopen")
             self.window.opening.open(path)
@@ -404,7 +418,7 @@ class Lecture(RuleBasedStateMachine):
             view = app.canvas.viewport_spec
             rounding = 1e-6 * view.bounds.size.max()
             bounds = (pytest.approx(edge, abs=rounding) for edge in view.bounds)
-            return (*bounds, view.width, view.height), self.workspace.focus, self.workspace.specs()
+            return (*bounds, view.width, view.height), self.workspace.setup.focus, self.workspace.setup.specs
 
         def keeping_up():
             return player.playing and shown() == wanted()
@@ -429,9 +443,7 @@ class Lecture(RuleBasedStateMachine):
 
     def assert_all_is_well(self):
         self.assert_no_complaints()
-        workspace, frame = self.workspace, self.app.frame
-        if not workspace.data_history.count():
-            self.starting_data[workspace.data_kind] = workspace.material
+        frame = self.app.frame
         if frame is not None and frame is not self.checked_frame:
             self.checked_frame = frame
             for pane in frame.panes:

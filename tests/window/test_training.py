@@ -52,7 +52,7 @@ def test_a_step_shows_its_pair_sentence_and_code(app):
 
 def test_shortcuts_work_wherever_the_focus_is(app):
     form, panel = app.window.form, app.window.points_panel
-    before = dict(app.workspace.values), app.workspace.drawing
+    before = dict(app.workspace.setup.values), app.workspace.setup.drawing
     for widget in (
         form.chooser,
         form.fields["C"].slider,
@@ -71,12 +71,12 @@ def test_shortcuts_work_wherever_the_focus_is(app):
         assert app.frame.at_end
         app.press("Home")
         assert app.frame.step == 0
-    assert (app.workspace.values, app.workspace.drawing) == before
+    assert (app.workspace.setup.values, app.workspace.setup.drawing) == before
 
 
 def test_a_text_field_keeps_its_keys_and_refuses_nonsense(app):
     app.set("C", "2 s")
-    assert (app.workspace.values["C"], app.player.playing) == (5, False)
+    assert (app.workspace.setup.values["C"], app.player.playing) == (5, False)
     assert "must be a number" in app.window.form.fields["C"].complaint.text()
 
 
@@ -126,7 +126,7 @@ def test_a_typed_surface_and_a_clicked_start(app):
     assert panel.complaint.isVisible()
     app.type(panel.formula, "(x - 1)^2 + y^2")
     app.click((2, 2))
-    assert app.workspace.values["start"] == pytest.approx((2, 2), abs=0.02)
+    assert app.workspace.setup.values["start"] == pytest.approx((2, 2), abs=0.02)
     app.press("End")
     assert "converged to (1, " in app.window.stage.status.message
 
@@ -135,7 +135,7 @@ def test_a_centre_can_be_dragged(app):
     app.algorithm("k-means")
     app.press("Right", "Right", "Right")
     app.drag(app.frame.picture.scene.handles.xy[0], (0, 0), (3, 2))
-    assert app.workspace.values["init"][0] == pytest.approx((3, 2), abs=0.03)
+    assert app.workspace.setup.values["init"][0] == pytest.approx((3, 2), abs=0.03)
     assert len(app.points) == 150
 
 
@@ -165,7 +165,7 @@ def test_an_exception_is_shown_and_logged_and_the_drawing_survives(app, tmp_path
     app.click((0, 0))
     app.workspace.choose(replace(ALGORITHMS["svm"], fit=fit))
     app.settle()
-    assert "ZeroDivisionError" in app.window.stage.status.message
+    assert "ZeroDivisionError" in app.window.stage.status.words
     assert "Traceback" in (tmp_path / "mlviz" / "mlviz.log").read_text()
     app.algorithm("k-means")
     assert len(app.points) == 151

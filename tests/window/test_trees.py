@@ -26,7 +26,7 @@ def test_dragging_the_threshold_flags_more_points(app):
     place = QPoint(histogram.width() // 2, histogram.height() // 2)
     QTest.mouseClick(histogram.viewport(), LEFT, pos=place)
     app.wait(lambda: int(dict(app.frame.picture.figures).get("Anomalies", 0)) > before)
-    assert app.workspace.values["contamination"] > 0.07
+    assert app.workspace.setup.values["contamination"] > 0.07
 
 
 def test_the_followed_point_is_chosen_by_dragging(app):

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 
 def view(app, column, key):
-    return app.window.stage.columns[column].views[key]
+    return app.window.stage.picture.columns[column].views[key]
 
 
 def test_a_typed_message_is_judged_at_once(app):
@@ -31,7 +31,7 @@ def test_hovering_a_document_lights_it_on_the_map(app):
 def test_a_new_user_is_chosen_rated_and_undone(app):
     app.algorithm("matrix-factorization")
     app.press("End")
-    grid, before = view(app, 0, "ratings"), app.workspace.data
+    grid, before = view(app, 0, "ratings"), app.workspace.setup.data
     cell = grid.layout_now().cell(9, 0).center().toPoint()
     QTest.mouseClick(grid, LEFT, pos=QPoint(20, cell.y()))
     app.wait(lambda: "Viewer 10 has rated nothing" in app.frame.picture.sentence)
@@ -39,5 +39,5 @@ def test_a_new_user_is_chosen_rated_and_undone(app):
     app.type(grid.editor, "5")
     app.wait(lambda: "top recommendation for Viewer 10" in app.frame.picture.sentence)
     app.press("Ctrl+Z")
-    assert app.workspace.data is before
+    assert app.workspace.setup.data is before
     app.wait(lambda: "Viewer 10 has rated nothing" in app.frame.picture.sentence)

@@ -65,10 +65,10 @@ class ExtractControls(QWidget):
         elif columns > 1 and up in (None, across):
             up = (across + 1) % columns
         axes = None if across == PRINCIPAL else (across, up)
-        self._workspace.load(self._workspace.drawing.seen_on(axes), fit=True)
+        self._workspace.load(self._workspace.setup.drawing.seen_on(axes), fit=True)
 
     def _extract_again(self) -> None:
-        source = self._workspace.drawing.source
+        source = self._workspace.setup.drawing.source
         assert isinstance(source, Extract)
         hidden = frozenset(k for k, shown in self.classes.items() if not shown.isChecked())
         source = replace(source, hidden=hidden, all_features=self.all_features.isChecked())

@@ -43,10 +43,14 @@ class Slider(QSlider):
         self.setAccessibleName(name)
         self.setRange(0, most)
         self.stroke = object()  # the same throughout one drag
+        self.dragged = False
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.stroke = object()
+        self.stroke, self.dragged = object(), True
         self.mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, _: QMouseEvent) -> None:
+        self.dragged = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         x, span = round(event.position().x()) - px(8), self.width() - px(16)
@@ -96,6 +100,11 @@ class Combo(QComboBox):
 
 
 class Field(QWidget):
+    @property
+    def stroke(self) -> object:
+        """Changes that share one, as those of a drag do, are undone together."""
+        return None
+
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
 
@@ -148,6 +157,10 @@ class NumberField(Field):
                 self.slider.setValue(
                     self.slider.maximum() if value is None else self._notch_of(value)
                 )
+
+    @property
+    def stroke(self) -> object:
+        return self.slider.stroke if self.slider.dragged else None
 
     def _notch_of(self, value: float) -> int:
         low, high = self._setting.slider

@@ -46,9 +46,11 @@ TEST_SET = Number(
 
 
 def test_share_field(workspace: Workspace) -> NumberField:
-    return NumberField(
-        TEST_SET, lambda share: workspace.set_test_share(share / 100), inline=True, unit="%"
-    )
+    def setter(share: float) -> None:
+        workspace.set_test_share(share / 100, field.stroke)
+
+    field = NumberField(TEST_SET, setter, inline=True, unit="%")
+    return field
 
 
 class PointsPanel(QWidget):
@@ -104,7 +106,7 @@ class PointsPanel(QWidget):
         self._show_algorithm()
 
     def _choose_shape(self, name: str) -> None:
-        self._awaited, drawing = None, self._workspace.drawing
+        self._awaited, drawing = None, self._workspace.setup.drawing
         if isinstance(drawing.source, Shape):
             shaped = Drawing.of(replace(drawing.source, name=name), drawing.standardize)
         else:
@@ -112,9 +114,9 @@ class PointsPanel(QWidget):
         self._workspace.load(shaped, fit=True)
 
     def _reshape(self, name: str, value: Any) -> None:
-        drawing = self._workspace.drawing
+        drawing = self._workspace.setup.drawing
         reshaped = Drawing.of(replace(drawing.source, **{name: value}), drawing.standardize)
-        self._workspace.load(reshaped, fit=False, stroke=self.shape_fields[name].slider.stroke)
+        self._workspace.load(reshaped, fit=False, stroke=self.shape_fields[name].stroke)
 
     def _choose_dataset(self, name: str) -> None:
         self._awaited = name
@@ -127,25 +129,25 @@ class PointsPanel(QWidget):
 
     @property
     def thumbnails(self) -> Thumbnails:
-        return self.galleries.get(self._workspace.kind, self.galleries["points"])
+        return self.galleries.get(self._workspace.setup.kind, self.galleries["points"])
 
     def _show_algorithm(self) -> None:
         workspace, self._awaited = self._workspace, None
         for gallery in self.galleries.values():
             gallery.setVisible(gallery is self.thumbnails)
-        regression = workspace.kind == "values"
+        regression = workspace.setup.kind == "values"
         self.real.set_options(
             {n: d.title for n, d in DATASETS.items() if d.regression == regression}
         )
-        self.mistakes.setVisible(workspace.kind == "classes")
-        self.test_share.setVisible(workspace.algorithm.has_test_set)
+        self.mistakes.setVisible(workspace.setup.kind == "classes")
+        self.test_share.setVisible(workspace.setup.algorithm.has_test_set)
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace, source = self._workspace, self._workspace.drawing.source
-        self._count.setText(count(len(workspace.points), "point"))
-        self.test_share.show_value(round(100 * workspace.test_share))
-        self.standardize.setChecked(workspace.drawing.standardize)
+        workspace, source = self._workspace, self._workspace.setup.drawing.source
+        self._count.setText(count(len(workspace.setup.points), "point"))
+        self.test_share.show_value(round(100 * workspace.setup.test_share))
+        self.standardize.setChecked(workspace.setup.drawing.standardize)
         self.thumbnails.show_chosen(source.name if isinstance(source, Shape) else None)
         self.real.show_value(source.name)
         for name, field in self.shape_fields.items():

@@ -33,10 +33,12 @@ class RowsPanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace, data = self._workspace, self._workspace.data
-        if workspace.uses_canvas:
+        workspace, data = self._workspace, self._workspace.setup.data
+        if workspace.setup.uses_canvas:
             return
-        offered = {name: s.title for name, s in samples().items() if s.kind == workspace.data_kind}
+        offered = {
+            name: s.title for name, s in samples().items() if s.kind == workspace.setup.data_kind
+        }
         chosen = next((name for name, title in offered.items() if title == data.title), None)
         self.samples.set_options(offered)
         self.samples.show_value(chosen)
@@ -45,7 +47,7 @@ class RowsPanel(QWidget):
         self._title.setText(data.title)
         self._title.setVisible(chosen is None)
         self.open.setText(
-            "Open a picture…" if workspace.data_kind == "matrix" else "Open your own…"
+            "Open a picture…" if workspace.setup.data_kind == "matrix" else "Open your own…"
         )
-        self.test_share.setVisible(workspace.algorithm.has_test_set)
-        self.test_share.show_value(round(100 * workspace.test_share))
+        self.test_share.setVisible(workspace.setup.algorithm.has_test_set)
+        self.test_share.show_value(round(100 * workspace.setup.test_share))

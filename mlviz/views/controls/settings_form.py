@@ -57,11 +57,12 @@ def has_control(setting: Setting) -> bool:
 
 def field_for(workspace: Workspace, name: str) -> Field | None:
     """None for a setting that is made in the picture."""
-    setting, setter = (
-        settings_of(workspace.algorithm.params)[name],
-        partial(workspace.set_value, name),
-    )
+    setting = settings_of(workspace.setup.algorithm.params)[name]
     field: Field
+
+    def setter(value: Any) -> None:
+        workspace.set_value(name, value, field.stroke)
+
     match setting:
         case Setting(label=""):
             return None
@@ -94,9 +95,12 @@ def _choose_start(workspace: Workspace, name: str, value: str) -> None:
 
 
 def show_settings(workspace: Workspace, fields: dict[str, Field], unfolded: bool) -> None:
-    settings, params = settings_of(workspace.algorithm.params), SimpleNamespace(**workspace.values)
+    settings, params = (
+        settings_of(workspace.setup.algorithm.params),
+        SimpleNamespace(**workspace.setup.values),
+    )
     for name, field in fields.items():
-        value, setting = workspace.values[name], settings[name]
+        value, setting = workspace.setup.values[name], settings[name]
         placed = isinstance(setting, Starts) and not isinstance(value, str)
         field.show_value(PLACED if placed else value)
         field.setVisible(setting.applies(params) and (setting.main or unfolded))
@@ -139,15 +143,15 @@ class SettingsForm(QWidget):
         self._rebuild()
 
     def _choose(self, id: str) -> None:
-        if id != self._workspace.algorithm.id:
+        if id != self._workspace.setup.algorithm.id:
             self._workspace.choose(ALGORITHMS[id])
 
     def _load_preset(self, title: str) -> None:
-        preset = self._awaited = self._workspace.algorithm.presets[title]
+        preset = self._awaited = self._workspace.setup.algorithm.presets[title]
 
         def show(data: Any) -> None:
             if self._awaited is preset:
-                self._workspace.load_preset(preset, data)
+                self._workspace.load_preset(title, data)
 
         if isinstance(preset.data, Real | SamplePhoto):
             self._background.submit(partial(load, preset.data), show)
@@ -155,11 +159,11 @@ class SettingsForm(QWidget):
             show(Drawing.of(preset.data) if isinstance(preset.data, Shape) else preset.data)
 
     def _rebuild(self) -> None:
-        algorithm, self._awaited = self._workspace.algorithm, None
+        algorithm, self._awaited = self._workspace.setup.algorithm, None
         self.chooser.show_value(algorithm.id)
         self._tagline.setText(algorithm.tagline)
         self.presets.set_options({title: title for title in algorithm.presets})
-        shown = (title for title, e in algorithm.presets.items() if e is self._workspace.example)
+        shown = (t for t, e in algorithm.presets.items() if e is self._workspace.setup.example)
         self.presets.show_value(next(shown, None))
         self.presets.setVisible(bool(algorithm.presets))
         discard_children(self._main)
@@ -193,10 +197,13 @@ class SettingsForm(QWidget):
             follow.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
             follow.clicked.connect(partial(self._follow, race, racer))
             group.addButton(follow)
-            field = NumberField(rate, partial(self._workspace.set_rate, racer), follow, inline=True)
+            field = NumberField(rate, partial(self._set_rate, racer), follow, inline=True)
             self.racers[racer] = follow, field
             rows.addWidget(field)
         return table
+
+    def _set_rate(self, racer: str, rate: Any) -> None:
+        self._workspace.set_rate(racer, rate, self.racers[racer][1].stroke)
 
     def _follow(self, race: Race, racer: str, _checked: bool = True) -> None:
         self._workspace.set_value(race.setting, racer)
@@ -204,7 +211,7 @@ class SettingsForm(QWidget):
     def _refresh(self) -> None:
         workspace, unfolded = self._workspace, self.fold.isChecked()
         self.fold.setIcon(icon("chevron-down" if unfolded else "chevron-right", MUTED))
-        settings = settings_of(workspace.algorithm.params)
+        settings = settings_of(workspace.setup.algorithm.params)
         # Folded settings get their controls when they are first unfolded.
         for name in [name for name, setting in self._unbuilt.items() if setting.main or unfolded]:
             setting = self._unbuilt.pop(name)
@@ -214,5 +221,5 @@ class SettingsForm(QWidget):
         show_settings(workspace, self.fields, unfolded)
         self.fold.setVisible(any(has_control(s) and not s.main for s in settings.values()))
         for n, (racer, (follow, rate)) in enumerate(self.racers.items()):
-            follow.setChecked(n == workspace.focus)
-            rate.show_value(workspace.rates[racer])
+            follow.setChecked(n == workspace.setup.focus)
+            rate.show_value(workspace.setup.rates[racer])

@@ -56,7 +56,7 @@ class SurfacePanel(QWidget):
             self._workspace.load(surface, fit=True)
 
     def _refresh(self) -> None:
-        surface = self._workspace.objective
+        surface = self._workspace.setup.objective
         self.complaint.hide()
         self._title.setText(surface.title)
         self.formula.setText(surface.formula)

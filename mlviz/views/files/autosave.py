@@ -1,14 +1,17 @@
 """A copy of unsaved work, for after a crash. Each window has its own, and holds a lock on it."""
 
+import json
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from uuid import uuid4
 
 from PySide6.QtCore import QLockFile
 
 from mlviz.atomic import write_text
-from mlviz.lessons.encode import encode
-from mlviz.lessons.lesson import Lesson
+from mlviz.document.document import Document
+from mlviz.lessons.encode import pieces
+from mlviz.lessons.origin import Origin
 from mlviz.views.folders import Location, folder
 
 
@@ -19,6 +22,9 @@ def autosave_folder() -> Path:
 class Autosave:
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or autosave_folder() / f"{uuid4().hex}.mlviz"
+        self.holds: object = None  # the content that was last written
+        self.discarded = False
+        self._origin = self.path.with_suffix(".origin")
         self._lock = QLockFile(str(self.path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # a lock is stale when its process is gone, however young
 
@@ -27,13 +33,27 @@ class Autosave:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         return self._lock.isLocked() or self._lock.tryLock(0)
 
-    def write(self, lesson: Lesson) -> None:
+    def origin(self) -> Origin | None:
+        """The file that the work was opened from, or last saved to."""
+        with suppress(OSError, ValueError, TypeError):
+            path, digest = json.loads(self._origin.read_bytes())
+            return Origin(Path(path), digest)
+        return None
+
+    def write(self, document: Document, origin: Origin | None) -> None:
+        """It gives up if the autosave is discarded meanwhile."""
         self.claim()  # it waits for the disk, as the write does
-        write_text(self.path, encode(lesson))
+        text = "".join(takewhile(lambda _: not self.discarded, pieces(document)))
+        if not self.discarded:
+            write_text(self._origin, json.dumps(origin and (str(origin.path), origin.digest)))
+            write_text(self.path, text)
+            self.holds = document.content
 
     def discard(self) -> None:
-        with suppress(OSError):
-            self.path.unlink()
+        self.discarded = True
+        for path in (self.path, self._origin):
+            with suppress(OSError):
+                path.unlink()
         self.release()
 
     def release(self) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
@@ -18,12 +17,14 @@ from mlviz.training.script import as_python
 from mlviz.training.solution import solve
 from mlviz.training.solution_text import Latex, Markdown, Markup, paragraphs
 from mlviz.training.tabulate import metrics_by_step, predictions_at
+from mlviz.views.actions import Actions
 from mlviz.views.files.dialogs import ask_for_path
 from mlviz.views.files.offscreen import as_image, picture_job
-from mlviz.views.tasks import BackgroundTask, TaskProgress
-
-if TYPE_CHECKING:
-    from mlviz.views.window import Window
+from mlviz.views.player import Player
+from mlviz.views.stage.stage import Stage
+from mlviz.views.tasks import BackgroundTask, BackgroundTasks, TaskProgress
+from mlviz.views.transport import Narration
+from mlviz.views.workspace import Workspace
 
 MOST_STEPS = 200  # before the current one, in a worked solution
 MARKUPS: dict[str, Markup] = {"Markdown": Markdown(), "LaTeX": Latex()}
@@ -32,9 +33,18 @@ CSV_ENCODING = "utf-8-sig"  # without the mark, Excel garbles accents
 
 
 class Exporting(QObject):
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, commands = window, window.commands
+    def __init__(
+        self,
+        workspace: Workspace,
+        commands: Actions,
+        player: Player,
+        stage: Stage,
+        narration: Narration,
+        exports: BackgroundTasks,
+    ) -> None:
+        super().__init__(stage)
+        self._workspace, self._player, self._exports = workspace, player, exports
+        self._stage, self._narration = stage, narration
         files: dict[
             QAction, tuple[dict[str, str], Callable[[Path, TaskProgress], BackgroundTask]]
         ] = {
@@ -53,11 +63,11 @@ class Exporting(QObject):
         )
         for choice, action in commands.copy_solution.items():
             action.triggered.connect(partial(self._start_solution, *choice))
-        commands.copy_python.triggered.connect(lambda: window.exports.start(self._copy_python()))
+        commands.copy_python.triggered.connect(lambda: exports.start(self._copy_python()))
 
     @property
     def _parts(self) -> tuple[QWidget, ...]:
-        return self._window.stage, self._window.transport.narration
+        return self._stage, self._narration
 
     def _ask(
         self,
@@ -65,20 +75,20 @@ class Exporting(QObject):
         task: Callable[[Path, TaskProgress], BackgroundTask],
         _: bool = False,
     ) -> None:
-        name = self._window.workspace.algorithm.id
-        ask_for_path(self._window, "Export", formats, partial(self._start, task), name)
+        name = self._workspace.setup.algorithm.id
+        ask_for_path(self._stage.window(), "Export", formats, partial(self._start, task), name)
 
     def _start(self, task: Callable[..., BackgroundTask], path: Path | None) -> None:
         progress = TaskProgress()
-        self._window.exports.start(
+        self._exports.start(
             task(path, progress), f"Writing {path.name}…" if path else "Copying…", progress
         )
 
     def _done(self, text: str) -> None:
-        self._window.stage.status.show_words(text, "", False)
+        self._stage.status.say(text)
 
     def _pane(self) -> Pane:
-        frame = self._window.player.frame
+        frame = self._player.frame
         if frame is None or frame.picture is None:
             raise ValueError("There is no run to export yet.")
         return frame.focused
@@ -93,11 +103,11 @@ class Exporting(QObject):
     def _film(self, path: Path, progress: TaskProgress) -> BackgroundTask:
         from mlviz.views.files.film import record
 
-        yield from record(self._window.runs.capture(), path, END, progress)
+        yield from record(self._workspace.state, path, END, progress)
         self._done(f"Wrote {path.name}.")
 
     def _rows(self, predicted: bool, path: Path | None, progress: TaskProgress) -> BackgroundTask:
-        data, more = self._window.workspace.data, {}
+        data, more = self._workspace.setup.data, {}
         if type(data) not in SHEETS:
             raise ValueError("A surface has no rows to export.")
         if predicted:
@@ -122,7 +132,7 @@ class Exporting(QObject):
         self._start(lambda _, progress: self._solution(so_far, markup, progress), None)
 
     def _solution(self, so_far: bool, markup: str, progress: TaskProgress) -> BackgroundTask:
-        pane, frame, row = self._pane(), self._window.player.frame, self._window.links.row
+        pane, frame, row = self._pane(), self._player.frame, self._workspace.view.row
         assert frame is not None
         first, focus = max(pane.step - MOST_STEPS, 0) if so_far else pane.step, frame.request.focus
         steps = solve(
@@ -134,5 +144,5 @@ class Exporting(QObject):
         self._done(f"Copied {which} as {markup}.")
 
     def _copy_python(self) -> BackgroundTask:
-        QApplication.clipboard().setText((yield partial(as_python, self._window.workspace.spec)))
+        QApplication.clipboard().setText((yield partial(as_python, self._workspace.setup.spec)))
         self._done("Copied a script with the data and the scikit-learn call.")

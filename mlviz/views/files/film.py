@@ -12,7 +12,7 @@ from PIL import Image
 from PySide6.QtGui import QImage
 
 from mlviz.atomic import replacing
-from mlviz.lessons.lesson import Slide
+from mlviz.document.slide import SlideState
 from mlviz.views.files.offscreen import SIZE, OffscreenStage, as_image
 from mlviz.views.tasks import BackgroundTask, TaskProgress
 
@@ -73,7 +73,7 @@ def _picture(image: QImage) -> Image.Image:
     return Image.frombytes("RGB", size, bits, "raw", "RGB", rgb.bytesPerLine()).resize(SIZE)
 
 
-def record(slide: Slide, path: Path, last: int, progress: TaskProgress) -> BackgroundTask:
+def record(slide: SlideState, path: Path, last: int, progress: TaskProgress) -> BackgroundTask:
     """From the start to step `last`, or to the end if that comes first."""
     writer = {".gif": _gif, ".mp4": _mp4}.get(path.suffix.lower())
     if writer is None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
-from mlviz.lessons.lesson import Slide
+from mlviz.document.slide import SlideState
 from mlviz.training.run import END
 from mlviz.views import theme
 from mlviz.views.files.film import record
@@ -21,7 +21,7 @@ class Printed(TaskProgress):
         return super().report(share)
 
 
-def export(slide: Slide, path: Path, step: int | None) -> None:
+def export(slide: SlideState, path: Path, step: int | None) -> None:
     """A picture is of the slide's own step, and a film goes to the end, unless a step is given."""
     if QApplication.instance() is None:
         theme.apply(QApplication(["mlviz", "-platform", "offscreen"]), theme.Look())
@@ -32,9 +32,9 @@ def export(slide: Slide, path: Path, step: int | None) -> None:
             run_at_once(_picture(slide, path, step))
 
 
-def _picture(slide: Slide, path: Path, step: int | None) -> BackgroundTask:
+def _picture(slide: SlideState, path: Path, step: int | None) -> BackgroundTask:
     offscreen = OffscreenStage(slide)
-    frame = yield from offscreen.show_step(slide.step if step is None else step)
+    frame = yield from offscreen.show_step(slide.view.step if step is None else step)
     if step is not None and frame.step < step:
         print(
             f"mlviz: The picture is of step {frame.step:,}, the nearest there is.", file=sys.stderr

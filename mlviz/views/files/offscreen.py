@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -12,16 +13,17 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mlviz.atomic import replacing
-from mlviz.lessons.lesson import Slide
+from mlviz.document.history import Effect
+from mlviz.document.slide import SlideState
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Command, Frame, Request, Restart, Seek
 from mlviz.views.links import Links
 from mlviz.views.scaling import saved
-from mlviz.views.stage import Stage
+from mlviz.views.stage.stage import Stage
 from mlviz.views.theme import PAPER, adopt, look, px
 from mlviz.views.transport import Narration
 from mlviz.views.widgets import column
-from mlviz.views.workspace import Workspace
+from mlviz.views.workers import Immediate
 
 SIZE = 960, 640
 NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # not even when escaped
@@ -91,35 +93,32 @@ def picture_job(parts: tuple[QWidget, ...], path: Path) -> Callable[[], None]:
 class OffscreenStage(QWidget):
     """A stage that is never on screen, with an engine of its own."""
 
-    def __init__(self, slide: Slide) -> None:
+    def __init__(self, slide: SlideState) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         adopt(self)
         self._slide, self._engine = slide, Engine()
         self._commands: tuple[Command, ...] = (Restart(slide.journals),)
-        workspace = Workspace(self, slide.specs[0].algorithm, None)
-        workspace.set_up(slide)
-        self.stage, self.narration = Stage(workspace, Links(self)), Narration()
+        self.stage, self.narration = Stage(slide, Links(self), Immediate()), Narration()
         self.parts = self.stage, self.narration
         layout = column(*self.parts, gap=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.setFixedSize(*map(px, SIZE))
-        self.stage.arrange()
-        self.stage.set_marks_mistakes(slide.view.mistakes)
         self.show()
-        self.stage.show_home(slide.view.viewport)
+        self.stage.show_state(slide, Effect.REOPEN)
 
     def show_step(self, step: int) -> Generator[Callable[[], Any], Any, Frame]:
         """Part of a task."""
         slide = self._slide
         while True:
-            view, commands = self.stage.canvas.viewport_spec, (*self._commands, Seek(step))
+            view, commands = self.stage.picture.canvas.viewport_spec, (*self._commands, Seek(step))
             request = Request(
-                slide.specs, view, slide.focus, commands, False, SLICE_SECONDS, False, False,
-                scoring=slide.view.scoring, pin=slide.pin,
+                slide.setup.specs, view, slide.setup.focus, commands, False, SLICE_SECONDS, False, False,
+                scoring=slide.view.scoring, pin=slide.setup.pin, row=slide.view.row, workings=False,
             )  # fmt: skip
+            request = replace(request, **self.stage.wanted)  # type: ignore[arg-type]
             self._commands = ()
             frame: Frame = yield partial(self._engine.serve, request)
             if not frame.arrived:
@@ -131,5 +130,5 @@ class OffscreenStage(QWidget):
             self.narration.show_frame(frame)
             for _ in range(3):  # one for each depth of layouts
                 QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-            if self.stage.canvas.viewport_spec == view:
+            if self.stage.picture.canvas.viewport_spec == view:
                 return frame

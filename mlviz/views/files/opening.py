@@ -3,21 +3,21 @@
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from mlviz.algorithms.registry import suited_to
-from mlviz.algorithms.settings import settings_of
 from mlviz.data.kinds import Kind, SourcedData
 from mlviz.data.matrix import read_photo
+from mlviz.views.actions import Actions
 from mlviz.views.files.dialogs import ask_to_open, recent_files, remember
+from mlviz.views.files.document_file import DocumentFile
+from mlviz.views.notices import Notices
 from mlviz.views.slides.gallery import LessonGallery
-from mlviz.views.tasks import BackgroundTask
-
-if TYPE_CHECKING:
-    from mlviz.views.window import Window
+from mlviz.views.tasks import BackgroundTask, BackgroundTasks
+from mlviz.views.workers import Worker
+from mlviz.views.workspace import Workspace
 
 PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".webp")
 PRELOAD_MS = 1000
@@ -31,32 +31,37 @@ def source_in(mime: QMimeData) -> Path | str | None:
 
 
 class Opening(QObject):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        commands: Actions,
+        file: DocumentFile,
+        notices: Notices,
+        disk: BackgroundTasks,
+        background: Worker,
+    ) -> None:
         super().__init__(window)
-        self._window, commands = window, window.commands
-        for asked in (
-            commands.open.triggered,
-            window.rows_panel.open_asked,
-            window.points_panel.open_asked,
-        ):
-            asked.connect(lambda: ask_to_open(window, self.open))
+        self._window, self._workspace, self._file = window, workspace, file
+        self._notices, self._disk, self._recent = notices, disk, commands.recent
+        commands.open.triggered.connect(lambda: ask_to_open(window, self.open))
         commands.paste.triggered.connect(self._paste)
         commands.gallery.triggered.connect(self._show_gallery)
         commands.recent.aboutToShow.connect(self._list_recent)
         # The table reader is slow to import, so it is neither in the launch nor in the first drop.
         reader = partial(import_module, "mlviz.tables.reading")
-        QTimer.singleShot(PRELOAD_MS, self, lambda: window.background.submit(reader, id))
+        QTimer.singleShot(PRELOAD_MS, self, lambda: background.submit(reader, id))
 
     def open(self, source: Path | str) -> None:
-        window, suffix = self._window, source.suffix.lower() if isinstance(source, Path) else ""
+        suffix = source.suffix.lower() if isinstance(source, Path) else ""
         if isinstance(source, Path) and suffix == ".mlviz":
-            window.document.open(source)
+            self._file.open(source)
         elif isinstance(source, Path) and suffix in PICTURES:
-            window.disk.start(self._open_picture(source))
+            self._disk.start(self._open_picture(source))
         else:
             from mlviz.views.files.preview import Preview
 
-            preview = Preview(window, source, window.workspace.kind, window.disk)
+            preview = Preview(self._window, source, self._workspace.setup.kind, self._disk)
             preview.taken.connect(partial(self._adopt, source))
             preview.open()
 
@@ -64,11 +69,7 @@ class Opening(QObject):
         self._adopt(path, (yield partial(read_photo, path)), "matrix")
 
     def _adopt(self, source: Path | str, data: SourcedData, kind: Kind) -> None:
-        workspace = self._window.workspace
-        algorithm = suited_to(kind, workspace.algorithm)
-        task = {"task": "regression" if kind == "values" else "classification"}
-        workspace.choose(algorithm, data, **task if "task" in settings_of(algorithm.params) else {})
-        workspace.authored.emit()
+        self._workspace.choose(suited_to(kind, self._workspace.setup.algorithm), data)
         if isinstance(source, Path):
             remember(source)
 
@@ -77,15 +78,15 @@ class Opening(QObject):
         if source := mime and source_in(mime):
             self.open(source)
         else:
-            self._window.notices.complain("The clipboard holds no table. Copy some cells first.")
+            self._notices.complain("The clipboard holds no table. Copy some cells first.")
 
     def _show_gallery(self) -> None:
         gallery = LessonGallery(self._window)
-        gallery.accepted.connect(lambda: self._window.document.open(gallery.chosen.file, own=False))
+        gallery.accepted.connect(lambda: self._file.open(gallery.chosen.file, own=False))
         gallery.open()
 
     def _list_recent(self) -> None:
-        menu = self._window.commands.recent
+        menu = self._recent
         menu.clear()
         for path in recent_files():
             action = menu.addAction(f"{path.name}  ({path.parent.name})".replace("&", "&&"))

@@ -20,7 +20,7 @@ from mlviz.views.inspector.variables_view import tip_of
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font, look, shade
-from mlviz.views.workers import Worker
+from mlviz.views.workers import Jobs
 
 NAME = re.compile(r"(?<![\w.\"])[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?")
 TEXT_SIZE = 12
@@ -62,7 +62,7 @@ def coloured(source: tuple[str, ...]) -> list[Line]:
 class CodeView(QAbstractScrollArea):
     """Indents are drawn at half width and long lines wrap, so that code fits a narrow panel."""
 
-    def __init__(self, background: Worker, links: Links) -> None:
+    def __init__(self, background: Jobs, links: Links) -> None:
         super().__init__()
         self.setObjectName("code")
         self.setAccessibleName("The code that ran")
@@ -70,6 +70,7 @@ class CodeView(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(ROW)
         self.viewport().setMouseTracking(True)
+        self.zoom = 1.0
         self.listing: Listing | None = None
         self.hovered: Variable | None = None
         self._workings: Workings | None = None
@@ -81,10 +82,14 @@ class CodeView(QAbstractScrollArea):
         self._underline = QRectF()
 
     @property
+    def scale(self) -> float:
+        return look().scale * self.zoom
+
+    @property
     def highlighted(self) -> str:
         return self.listing.block if self.listing else ""
 
-    def show_workings(self, workings: Workings | None) -> None:
+    def show_workings(self, workings: Workings | None, _glide_ms: int | None = 0) -> None:
         listing, self._workings = workings.listing if workings else None, workings
         if listing != self.listing:
             self.listing = listing
@@ -104,7 +109,7 @@ class CodeView(QAbstractScrollArea):
         if self.listing is None:
             return []
         if (source := self.listing.lines) not in self._wrapped:
-            room = self.viewport().width() / look().scale - PADDING
+            room = self.viewport().width() / self.scale - PADDING
             columns, lines = max(20, int(room / self._advance)), enumerate(self._coloured[source])
             self._wrapped[source] = [row for n, line in lines for row in _wrap(n, line, columns)]
         return self._wrapped[source]
@@ -112,7 +117,7 @@ class CodeView(QAbstractScrollArea):
     def _reveal(self) -> None:
         """Scrolls only if the block is out of sight, so that a loop's blocks stay in place."""
         rows, bar = self._rows(), self.verticalScrollBar()
-        height = int(self.viewport().height() / look().scale)
+        height = int(self.viewport().height() / self.scale)
         bar.setRange(0, max(0, len(rows) * ROW - height))
         bar.setPageStep(height)
         block = self.listing.highlighted if self.listing else range(0)
@@ -146,12 +151,15 @@ class CodeView(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent):
-            self._hover(event.position() / look().scale)
+            self._hover(event.position() / self.scale)
         elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide) and self._pointer is not None:
             self._hover(None)
         return super().viewportEvent(event)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
+        self.rezoom()
+
+    def rezoom(self) -> None:
         self._wrapped.clear()
         self._reveal()
 
@@ -159,7 +167,7 @@ class CodeView(QAbstractScrollArea):
         view, scrolled = self.viewport(), self.verticalScrollBar().value()
         block, first = self.listing.highlighted if self.listing else range(0), scrolled // ROW
         with QPainter(view) as painter:
-            painter.scale(look().scale, look().scale)
+            painter.scale(self.scale, self.scale)
             painter.setFont(font(TEXT_SIZE, mono=True))
             for n, row in enumerate(self._rows()[first : first + view.height() // ROW + 2], first):
                 top = n * ROW - scrolled
@@ -172,7 +180,7 @@ class CodeView(QAbstractScrollArea):
                     painter.drawText(QPointF(PADDING + start * self._advance, top + ROW - 4), text)
             if self.hovered and self._pointer:
                 painter.fillRect(self._underline.adjusted(0, ROW - 2, 0, 0), QColor(ACCENT))
-                draw_tip(painter, view.size() / look().scale, tip_of(self.hovered), self._pointer)
+                draw_tip(painter, view.size() / self.scale, tip_of(self.hovered), self._pointer)
 
 
 def _wrap(number: int, line: Line, columns: int) -> Iterator[Row]:

@@ -7,12 +7,13 @@ from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistent
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QWidget
 
-from mlviz.data.points import Points
 from mlviz.data.sheets import SHEETS, Sheet
+from mlviz.document.setup import Setup
 from mlviz.views.links import Links
+from mlviz.views.panels.title import PanelTitle
+from mlviz.views.scaling import sized
 from mlviz.views.theme import LINE, px
-from mlviz.views.widgets import column, label, row, text_button
-from mlviz.views.workspace import Workspace
+from mlviz.views.widgets import column, row, text_button
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -21,15 +22,15 @@ MOST_FITTED_COLUMNS = 12
 
 
 class SheetModel(QAbstractTableModel):
-    def __init__(self, parent: QWidget, workspace: Workspace, links: Links) -> None:
+    def __init__(self, parent: QWidget, links: Links) -> None:
         super().__init__(parent)
-        self._workspace, self._links = workspace, links
+        self._links = links
         self.sheet: Sheet | None = None
         self.names: tuple[str, ...] = ()
 
-    def follow(self) -> bool:
+    def follow(self, data: Any) -> bool:
         """Says whether the columns have changed."""
-        data, before = self._workspace.data, (self.rowCount(), self.names)
+        before = self.rowCount(), self.names
         sheet = SHEETS[type(data)](data) if type(data) in SHEETS else None
         names = sheet.header() if sheet else ()
         if sheet and len(data) and before == (len(data), names):
@@ -42,10 +43,7 @@ class SheetModel(QAbstractTableModel):
         return names != before[1]
 
     def apply(self, data: Any) -> None:
-        if isinstance(data, Points):
-            self._workspace.edit("Edit the table", data)
-        else:
-            self._workspace.load(data, fit=False)
+        self._links.data_edited.emit(data)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.sheet.data) if self.sheet and not parent.isValid() else 0
@@ -85,7 +83,7 @@ class SheetModel(QAbstractTableModel):
 
 class SheetView(QTableView):
     def restyle(self) -> None:
-        self.verticalHeader().setDefaultSectionSize(px(23))
+        self.verticalHeader().setDefaultSectionSize(px(30 if self.objectName() else 23))
 
     def event(self, event: QEvent) -> bool:
         # It is a place to type, so it keeps plain keys from the window's shortcuts.
@@ -98,10 +96,12 @@ class SheetView(QTableView):
 
 
 class DataPage(QWidget):
-    def __init__(self, workspace: Workspace, links: Links) -> None:
+    def __init__(self, links: Links, large: bool = False) -> None:
         super().__init__()
         self._links = links
-        self.model, self.view = SheetModel(self, workspace, links), SheetView()
+        self.model, self.view = SheetModel(self, links), SheetView()
+        self._data: Any = None
+        self.view.setObjectName("large" * large)
         self.view.setModel(self.model)
         self.view.setAccessibleName("The data")
         self.view.setMouseTracking(True)
@@ -113,15 +113,22 @@ class DataPage(QWidget):
         self.view.horizontalHeader().setResizeContentsPrecision(20)
         self.add = text_button("Add a row", "Add a row at the end")
         self.remove = text_button("Remove", "Remove the selected rows")
-        tools = row(label("Double-click to edit.", "small"), None, self.add, self.remove)
-        self.setLayout(column(tools, self.view, margins=(10, 8, 8, 0)))
+        tools = row(None, self.add, self.remove)
+        if not large:  # on the stage, its card has them
+            buttons = sized(PanelTitle(links), 42)
+            buttons.show_title("data", "")
+            tools.addWidget(buttons)
+        self.setLayout(column(tools, self.view, margins=(0,) if large else (10, 8, 8, 0)))
         self.add.clicked.connect(self._add)
         self.remove.clicked.connect(self._remove)
         self.view.entered.connect(self._hover)
         self.view.pressed.connect(self._pick)
         links.lights_changed.connect(self.view.viewport().update)
-        workspace.points_changed.connect(self._follow)
-        workspace.algorithm_changed.connect(self._follow)
+
+    def show_setup(self, setup: Setup) -> None:
+        if setup.data is not self._data:
+            self._data = setup.data
+            self._follow()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
@@ -133,7 +140,7 @@ class DataPage(QWidget):
     def _follow(self) -> None:
         if (
             self.isVisible()
-            and self.model.follow()
+            and self.model.follow(self._data)
             and len(self.model.names) <= MOST_FITTED_COLUMNS
         ):
             self.view.resizeColumnsToContents()

@@ -12,13 +12,14 @@ from mlviz.maths.notation import latex, names_in
 from mlviz.maths.working import Entry, Working
 from mlviz.scene.panels import Tip
 from mlviz.training.messages import Pointed
+from mlviz.training.workings import Workings
 from mlviz.views.inspector.boxes import Box, box_of, lines_of
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.scaling import Painted
-from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, LINE, MUTED, font, look
+from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, LINE, MUTED, font
 from mlviz.views.typesetting import drawing_of, typeset
-from mlviz.views.workers import Worker
+from mlviz.views.workers import Jobs
 
 SYMBOLS_SIZE, NUMBERS_SIZE, KEY_SIZE = 18, 16, 15
 INDENT = 10
@@ -49,7 +50,7 @@ def _words(text: str, typeface: QFont, ink: QColor, width: float) -> Box:
 
 
 class FormulaView(Painted):
-    def __init__(self, background: Worker, links: Links) -> None:
+    def __init__(self, background: Jobs, links: Links) -> None:
         super().__init__()
         self.setAccessibleName("Formulas")
         self.setMouseTracking(True)
@@ -68,10 +69,14 @@ class FormulaView(Painted):
     def complete(self) -> bool:
         return self.working is not None and not self._busy
 
-    def show_working(self, objective: str, working: Working | None) -> None:
+    def show_workings(self, workings: Workings | None, _glide_ms: int | None = 0) -> None:
+        objective, working = (workings.objective, workings.working) if workings else ("", Working())
         if (objective, working) != (self.objective, self.working):
             self.objective, self.working = objective, working
             self._refresh()
+
+    def rezoom(self) -> None:
+        self._refresh()
 
     def restyle(self) -> None:
         self._names = {}
@@ -120,7 +125,7 @@ class FormulaView(Painted):
             add(self._key_line(n, entry), gap=5)
         self._placed, self._key, self._laid_out_for = placed, working.linked + working.key, width
         self.spots = [spot for x, y, box in placed for spot in box.links(x, y)]
-        self.setFixedHeight(math.ceil((y + 8) * look().scale))
+        self.setFixedHeight(math.ceil((y + 8) * self.scale))
         self.setAccessibleDescription("; ".join(latex(f.symbols) for f in working.formulas))
         self._hover(self._pointer)
 
@@ -182,6 +187,6 @@ class FormulaView(Painted):
             if y + box.descent >= seen.top() and y - box.ascent - 3 <= seen.bottom():
                 box.paint(painter, x, y)
         if self._pointer is not None and (tip := self.tip()):
-            top = QPointF(0, self.visibleRegion().boundingRect().top() / look().scale)
+            top = QPointF(0, self.visibleRegion().boundingRect().top() / self.scale)
             painter.translate(top)
             draw_tip(painter, self.size(), tip, self._pointer - top)

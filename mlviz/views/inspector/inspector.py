@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFrame, QTabWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
-from mlviz.algorithms.base import AnyAlgorithm
-from mlviz.algorithms.example import Example
+from mlviz.document.layout import CANVAS
 from mlviz.scene.network import Network
 from mlviz.scene.panels import Panel, Plot
 from mlviz.training.messages import Frame
@@ -15,21 +15,29 @@ from mlviz.views.inspector.note_view import NoteView
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
-from mlviz.views.theme import MUTED, font, look
+from mlviz.views.theme import MUTED, font, look, px
 from mlviz.views.widgets import Readout, column, frame, named, row, scrolling
 from mlviz.views.workers import Worker
+from mlviz.views.workspace import Workspace
 
 TABS = ("inside", "maths", "scores", "data", "note")
+NARROW = 350
 PAGE_MARGINS = (14, 10, 12, 4)
 
 
 class Inspector(QFrame):
     def __init__(
-        self, background: Worker, links: Links, maths: MathsPage, scores: ScoresPage, data: DataPage
+        self,
+        workspace: Workspace,
+        background: Worker,
+        links: Links,
+        maths: MathsPage,
+        scores: ScoresPage,
     ) -> None:
         super().__init__()
         self.setObjectName("side")
         self.setMinimumWidth(280)
+        self._workspace, self.data = workspace, DataPage(links)
         self.inside, self.scores = PanelStack(links), scores
         self.inside_page = scrolling(column(self.inside, margins=PAGE_MARGINS))
         self.scores_page = scrolling(column(self.scores, margins=PAGE_MARGINS))
@@ -39,7 +47,7 @@ class Inspector(QFrame):
             "Inside": self.inside_page,
             "Maths && code": self.maths,
             "Scores": self.scores_page,
-            "Data": data,
+            "Data": self.data,
             "Note": self.note,
         }
         named(self.tabs.tabBar(), "Tabs", "Ctrl+1 to Ctrl+4, and F1")
@@ -51,29 +59,59 @@ class Inspector(QFrame):
         ]
         self.column = column(self.tabs, row(*self._cards, margins=(8, 8, 8, 10)), gap=0)
         self.setLayout(self.column)
-        # Until the user picks a tab, each algorithm opens on the one that shows it best.
-        self._tab_chosen = self._presenting = self.concealed = False
+        self._presenting = self.concealed = False
         self.pages = dict(zip(TABS, pages.values(), strict=True))
-        self.tabs.tabBarClicked.connect(self._remember_choice)
+        self.tabs.currentChanged.connect(self._follow_click)
+        workspace.algorithm_changed.connect(
+            lambda: self.note.show_note(workspace.setup.algorithm.id)
+        )
+        workspace.edited.connect(lambda: self.data.show_setup(workspace.setup))
+        workspace.view_changed.connect(self._show_tab)
 
     @property
     def wanted(self) -> dict[str, object]:
-        page = self.tabs.currentWidget()
+        page = None if self._workspace.setup.layout.inspector_folded else self.pages[self.tab]
         return {
             "panels": page is self.inside_page,
             "scores": page is self.scores_page,
             "workings": page is self.maths,
-            **self.maths.wanted,
-            "scoring": self.scores.scoring,
             "reference": self.scores.reference,
         }
 
     @property
     def tab(self) -> str:
-        return TABS[self.tabs.currentIndex()]
+        """Until the user picks one, each algorithm opens on the tab that shows it best."""
+        usual = "inside" if self._workspace.setup.example.inside_first else "maths"
+        return self._workspace.view.tab or usual
+
+    @property
+    def first_panel(self) -> str:
+        """Of the tab that is open."""
+        if self.tab in ("inside", "scores"):
+            names = self.inside.names if self.tab == "inside" else self.scores.names
+            return next(filter(None, names), CANVAS)
+        return {"maths": self.maths.view, "data": "data"}.get(self.tab, CANVAS)
+
+    def name_at(self, widget: QWidget) -> str:
+        """Of the panel that holds the widget, unless it is in a stack of panels."""
+        if self.maths.isAncestorOf(widget):
+            return "code" if self.maths.code_half.isAncestorOf(widget) else self.maths.view
+        return "data" if self.data.isAncestorOf(widget) else ""
 
     def show_tab(self, name: str) -> None:
-        self.tabs.setCurrentWidget(self.pages[name])
+        self._workspace.lay_out(replace(self._workspace.setup.layout, inspector_folded=False))
+        self._workspace.look(tab=name)
+
+    def _show_tab(self) -> None:
+        self.tabs.setCurrentWidget(self.pages[self.tab])
+
+    def _follow_click(self, index: int) -> None:
+        if TABS[index] != self.tab:
+            self._workspace.look(tab=TABS[index])
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        narrow = self.width() < px(NARROW)
+        self.tabs.setTabText(TABS.index("maths"), "Maths" if narrow else "Maths && code")
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
@@ -94,16 +132,8 @@ class Inspector(QFrame):
             for panel in panels
         )
 
-    def _remember_choice(self) -> None:
-        self._tab_chosen = True
-
-    def show_algorithm(self, algorithm: AnyAlgorithm) -> None:
-        self.note.show_note(algorithm.id)
-
-    def start_afresh(self, example: Example) -> None:
+    def clear(self) -> None:
         self._show(None, 0)
-        if not self._tab_chosen:
-            self.tabs.setCurrentWidget(self.inside_page if example.inside_first else self.maths)
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
         if not frame.request.hurried or frame.picture is None:

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mlviz.algorithms.settings import Number
 from mlviz.scene.words import number
+from mlviz.training.comparison import score_panels_of
 from mlviz.training.messages import Frame, Scoring
-from mlviz.training.naming import pane_names
 from mlviz.training.reference import Reference, fit_reference
-from mlviz.training.score_panels import comparison_table
+from mlviz.training.score_panels import PAGE_OF
 from mlviz.training.spec import RunSpec
 from mlviz.views.controls.fields import ChoiceField, Combo, NumberField
 from mlviz.views.inspector.sweep_view import SweepView
@@ -32,14 +32,14 @@ PAGES = {"errors": "Errors", "threshold": "Threshold", "sweep": "Sweep"}
 
 
 class ScoresPage(QWidget):
-    changed = Signal()  # the scoring or the reference
+    changed = Signal()  # the reference
 
     def __init__(self, workspace: Workspace, scorer: Worker, links: Links) -> None:
         super().__init__()
         self._workspace, self._scorer = workspace, scorer
-        self.scoring = Scoring()
         self.reference: Reference | None = None
         self._fitting: RunSpec | None = None
+        self._fitted: RunSpec | None = None
         self._unwanted = Event()  # the fit under way
         self._checkable, self._refusal = False, ""
         self.pages = ChoiceField("", PAGES, lambda page: self._change(page=page))
@@ -67,48 +67,49 @@ class ScoresPage(QWidget):
         )
         self.setLayout(column(*parts, None, gap=7))
         self.reset.clicked.connect(lambda: self._change(threshold=None))
-        self.check.toggled.connect(self._check)
+        self.check.toggled.connect(lambda check: workspace.look(check=check))
+        workspace.view_changed.connect(self._follow_view)
         workspace.edited.connect(self._follow_edit)
         workspace.algorithm_changed.connect(self._show_algorithm)
-        self._show_algorithm()
+
+    @property
+    def scoring(self) -> Scoring:
+        return self._workspace.view.scoring
+
+    @property
+    def names(self) -> list[str]:
+        return self.sweep.panels.names if self.scoring.page == "sweep" else self.panels.names
 
     def cancel(self) -> None:
         """Ends the work in the background."""
         self.sweep.cancel()
         self._unwanted.set()
 
-    def show_scoring(self, scoring: Scoring) -> None:
-        self.scoring = scoring
-        self._lay_out()
-        self.changed.emit()
+    def _follow_view(self) -> None:
+        self.check.setChecked(self._workspace.view.check)
+        self._follow_edit()
 
     def show_frame(self, frame: Frame | None, glide_ms: int | None) -> None:
         picture = frame.picture if frame else None
-        panels = picture.score_panels if picture else ()
-        if frame and frame.request.comparing and panels and self.scoring.page == "errors":
-            metrics = [pane.picture.metrics if pane.picture else {} for pane in frame.panes]
-            names, focus = pane_names(frame.request.specs), frame.request.focus
-            panels = comparison_table(names, metrics, focus), *panels
+        page, panels = self.scoring.page, score_panels_of(frame) if frame else ()
+        panels = tuple(panel for panel in panels if PAGE_OF.get(panel.key, page) == page)
         self.panels.show_panels(panels, glide_ms)
         self.verdict.set_text((picture and picture.agreement) or self._refusal or "Fitting…")
         if picture and picture.scene.grouping and not self._checkable:
             self._checkable = True
-            self._lay_out()
+            self._check()
 
     def _change(self, **changes: Any) -> None:
-        self.show_scoring(replace(self.scoring, **changes))
+        self._workspace.look(scoring=replace(self.scoring, **changes))
 
     def _show_algorithm(self) -> None:
-        kind = self._workspace.kind
+        kind = self._workspace.setup.kind
         self._checkable = kind in ("classes", "values")
         self.pages.setVisible(self._checkable)
         self.pages.buttons["threshold"].setVisible(kind == "classes")
-        self.check.setChecked(self.check.isChecked() and self._checkable)
-        self.scoring = Scoring(self.scoring.page if kind == "classes" else "errors")
-        self._follow_edit()
 
     def _follow_edit(self) -> None:
-        points = self._workspace.points
+        points = self._workspace.setup.points
         present = np.flatnonzero(np.bincount(points.y)).tolist()
         self.positive.set_options({k: points.class_names[k] for k in present})
         self.positive.show_value(
@@ -119,34 +120,38 @@ class ScoresPage(QWidget):
     def _lay_out(self) -> None:
         page, threshold = self.scoring.page, self.scoring.threshold
         self.pages.show_value(page)
-        self._detection.setVisible(self._workspace.kind == "classes" and page != "sweep")
+        self._detection.setVisible(self._workspace.setup.kind == "classes" and page != "sweep")
         self.threshold.setVisible(page == "threshold")
         self.threshold.show_value("usual" if threshold is None else float(f"{threshold:.4g}"))
         self.reset.setVisible(threshold is not None)
         self.reset.setText("Reset" if page == "threshold" else f"Reset {number(threshold or 0)}")
         self.check.setVisible(self._checkable and page == "errors")
-        self.verdict.setVisible(self.check.isChecked() and page == "errors")
+        self.verdict.setVisible(self._checkable and self.check.isChecked() and page == "errors")
         self.panels.setVisible(page != "sweep")
         self.sweep.setVisible(page == "sweep")
 
     def _check(self) -> None:
         """One fit at a time. An edit cuts it short, and the newest one is fitted next."""
         self._lay_out()
-        if self._fitting and (self._fitting != self._workspace.spec or not self.check.isChecked()):
+        if self._fitting and (
+            self._fitting != self._workspace.setup.spec or not self.check.isChecked()
+        ):
             self._unwanted.set()
+        fitted = self._fitted == self._workspace.setup.spec
         if not self.check.isChecked() and self.reference is not None:
-            self.reference = None
+            self.reference = self._fitted = None
             self.changed.emit()
-        elif self.check.isChecked() and not self._fitting:
-            self._fitting, self._refusal = self._workspace.spec, ""
+        elif self.check.isChecked() and self._checkable and not (self._fitting or fitted):
+            self._fitting, self._refusal = self._workspace.setup.spec, ""
             self._unwanted.clear()
             fit = partial(fit_reference, self._fitting, self._unwanted.is_set)
             self._scorer.submit(fit, self._receive)
 
     def _receive(self, answer: Reference | str) -> None:
-        self._fitting = None
+        spec, self._fitting = self._fitting, None
         if self._unwanted.is_set():
             self._check()
             return
+        self._fitted = spec
         self.reference, self._refusal = (None, answer) if isinstance(answer, str) else (answer, "")
         self.changed.emit()

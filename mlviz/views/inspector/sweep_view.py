@@ -23,10 +23,9 @@ class SweepView(QWidget):
     def __init__(self, workspace: Workspace, scorer: Worker, links: Links) -> None:
         super().__init__()
         self._workspace, self._scorer = workspace, scorer
-        self.sweep: Sweep | None = None
         self._cancelled = Event()
         self._cancelled.set()
-        self.setting = Combo("Setting to sweep", {}, lambda _: self._forget())
+        self.setting = Combo("Setting to sweep", {}, lambda _: self._store(None))
         self.start = text_button("Sweep", "Train with each value of this setting")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Sweep progress")
@@ -36,8 +35,11 @@ class SweepView(QWidget):
         self.setLayout(column(controls, self.progress, self.summary, self.panels, None))
         self.start.clicked.connect(self._toggle)
         workspace.edited.connect(self._follow)
-        workspace.algorithm_changed.connect(self._follow)
-        self._follow()
+        workspace.view_changed.connect(self._follow)
+
+    @property
+    def sweep(self) -> Sweep | None:
+        return self._workspace.state.sweep
 
     @property
     def running(self) -> bool:
@@ -46,12 +48,14 @@ class SweepView(QWidget):
     def cancel(self) -> None:
         self._cancelled.set()
 
-    def begin(self, preferred: tuple[str, ...]) -> None:
-        """Sweeps the first of these settings that can be swept."""
-        self._forget()
+    def go_on(self, preferred: tuple[str, ...]) -> None:
+        """With the slide's sweep, or else with the first of these settings that can be swept."""
+        self.cancel()
         found = (row for row in map(self.setting.findData, preferred) if row >= 0)
-        if (row := next(found, None)) is not None:
+        if self.sweep is None and (row := next(found, None)) is not None:
             self.setting.setCurrentIndex(row)
+            self._toggle()
+        elif self.sweep is not None and not self.sweep.complete:
             self._toggle()
 
     def _toggle(self) -> None:
@@ -61,32 +65,30 @@ class SweepView(QWidget):
             self._cancelled = Event()
             sweep = self.sweep
             if sweep is None or sweep.complete:
-                sweep = Sweep(self._workspace.spec, self.setting.currentData())
+                sweep = Sweep(self._workspace.setup.spec, self.setting.currentData())
             self._receive(self._cancelled, sweep)
         self._show()
 
     def _receive(self, cancelled: Event, sweep: Sweep) -> None:
         if cancelled.is_set():
             return
-        self.sweep = sweep
         if sweep.complete:
             cancelled.set()
         else:
             job = partial(sweep.advanced, cancelled.is_set)
             self._scorer.submit(job, partial(self._receive, cancelled))
-        self._show()
+        self._store(sweep)
 
-    def _forget(self) -> None:
-        self.cancel()
-        self.sweep = None
-        self._show()
+    def _store(self, sweep: Sweep | None) -> None:
+        self._workspace.amend(self._workspace.document.with_sweep(sweep))
 
     def _follow(self) -> None:
-        spec, chosen = self._workspace.spec, self.setting.currentData()
+        spec, sweep = self._workspace.setup.spec, self.sweep
+        chosen = sweep.name if sweep else self.setting.currentData()
         self.setting.set_options({n: " ".join(s.label.split()) for n, s in sweepable(spec).items()})
         self.setting.setCurrentIndex(max(self.setting.findData(chosen), 0))
-        if self.sweep is not None and not self.sweep.describes(spec):
-            self._forget()
+        if sweep is None:
+            self.cancel()
         self._show()
 
     def _show(self) -> None:
@@ -97,6 +99,6 @@ class SweepView(QWidget):
         self.progress.setMaximum(len(sweep.values) if sweep else 1)
         self.progress.setValue(len(sweep.results) if sweep else 0)
         self.panels.show_panels(
-            (sweep.plot(self._workspace.values[sweep.name]),) if sweep else (), 0
+            (sweep.plot(self._workspace.setup.values[sweep.name]),) if sweep else (), 0
         )
         self.summary.setText(sweep.summary() if sweep else INVITATION)

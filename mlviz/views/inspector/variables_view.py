@@ -7,8 +7,9 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from mlviz.debugger.values import Variable, one_by_one
-from mlviz.scene.panels import Panel, Tip
+from mlviz.scene.panels import Tip
 from mlviz.training.messages import Pointed
+from mlviz.training.workings import Workings
 from mlviz.views.links import Links
 from mlviz.views.panels.painted import LEFT, LIT, RIGHT, PaintedPanel, draw_text
 from mlviz.views.panels.stack import PanelStack
@@ -33,19 +34,21 @@ class VariablesView(PaintedPanel[tuple[Variable, ...]]):
         super().__init__(links, large=False)
         self.setAccessibleName("Variables")
         self.watched, self.panel = "", ()
-        self.opened = PanelStack(links)  # lies under the watched variable's line
+        self.opened = PanelStack(links, buttons=())  # lies under the watched variable's line
         self.opened.setParent(self)
 
-    def show_variables(
-        self, variables: tuple[Variable, ...], watched: Panel | None, glide_ms: int | None
-    ) -> None:
+    def rezoom(self) -> None:
+        self.restyle()
+
+    def show_workings(self, workings: Workings | None, glide_ms: int | None = 0) -> None:
+        variables, watched = (workings.variables, workings.watched) if workings else ((), None)
         self.opened.show_panels((watched,) if watched else (), glide_ms)
         self.opened.setVisible(watched is not None)
         self.show_panel(one_by_one(variables), glide_ms)
 
     def tops(self) -> list[float]:
         """Of each variable's line, and then the end."""
-        gap = 0 if self.opened.isHidden() else self.opened.sizeHint().height() / look().scale
+        gap = 0 if self.opened.isHidden() else self.opened.sizeHint().height() / self.scale
         heights = (self.row + gap * (each.name == self.watched) for each in self.panel)
         return list(accumulate(heights, initial=0))
 
@@ -54,7 +57,7 @@ class VariablesView(PaintedPanel[tuple[Variable, ...]]):
         for variable, top, end in zip(self.panel, tops, tops[1:], strict=False):
             if variable.name == self.watched:
                 edges = 8, top + self.row, self.width() - 8, end - top - self.row
-                self.opened.setGeometry(*map(px, edges))
+                self.opened.setGeometry(*(round(edge * self.scale) for edge in edges))
         return max(math.ceil(tops[-1]), 90)
 
     def _at(self, pointer: QPointF | None) -> Variable | None:

@@ -21,7 +21,7 @@ from mlviz.scene.panels import Tip
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.scaling import Painted
-from mlviz.views.theme import INK, font, look, shade
+from mlviz.views.theme import INK, font, shade
 
 P = TypeVar("P")
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -83,7 +83,7 @@ class PaintedPanel(Painted, Generic[P]):
 
     def _take_height(self) -> None:
         if not self.large:
-            self.setFixedHeight(math.ceil(self.needed_height() * look().scale))
+            self.setFixedHeight(math.ceil(self.needed_height() * self.scale))
             return
         room, usual = QWidget.size(self) / look().scale, self.usual_size()
         self.magnification = magnification_for(room, *usual) if usual else 1
@@ -110,7 +110,7 @@ class PaintedPanel(Painted, Generic[P]):
     def height(self) -> int:
         return int(super().height() / self.magnification)
 
-    def place_of(self, event: QSinglePointEvent) -> QPointF:  # type: ignore[override]
+    def place_of(self, event: QSinglePointEvent) -> QPointF:
         return super().place_of(event) / self.magnification
 
     def needed_height(self) -> int:

@@ -7,20 +7,38 @@ from PySide6.QtWidgets import QWidget
 from mlviz.scene.panels import Deferred, Panel
 from mlviz.views.links import Links
 from mlviz.views.panels.catalogue import VIEWS
-from mlviz.views.theme import font
-from mlviz.views.widgets import Readout, column
+from mlviz.views.panels.title import OFF_STAGE, Button, PanelTitle
+from mlviz.views.widgets import column
 
 
 class PanelStack(QWidget):
-    def __init__(self, links: Links, large: bool = False) -> None:
-        """Large panels share out the height that there is. Small ones take what they need."""
+    def __init__(
+        self, links: Links, large: bool = False, buttons: tuple[Button, ...] | None = OFF_STAGE
+    ) -> None:
+        """Large panels share out the height that there is. Small ones take what they need.
+
+        With None for the buttons, the panels have no titles either.
+        """
         super().__init__()
         self.views: dict[str, Any] = {}
-        self._links, self._large = links, large
-        self._blocks: dict[str, tuple[QWidget, Readout]] = {}
+        self._links, self._large, self._buttons = links, large, buttons
+        self._blocks: dict[str, tuple[QWidget, PanelTitle]] = {}
         self._order: list[str] = []
         self._column = column(None, gap=9)
         self.setLayout(self._column)
+
+    @property
+    def can_stage(self) -> bool:
+        return bool(self._buttons)
+
+    @property
+    def names(self) -> list[str]:
+        return self._order
+
+    def name_at(self, widget: QWidget) -> str:
+        """Of the panel that holds the widget, or "" if none does."""
+        blocks = ((key, self._blocks[key][0]) for key in self._order if key)
+        return next((key for key, block in blocks if block.isAncestorOf(widget)), "")
 
     def show_panels(self, panels: tuple[Panel, ...], glide_ms: int | None) -> None:
         order = []
@@ -30,7 +48,7 @@ class PanelStack(QWidget):
                 continue
             if type(self.views.get(panel.key)) is not VIEWS[type(panel)]:
                 self._provide(panel, {each.key for each in panels})
-            self._blocks[panel.key][1].set_text(panel.title)
+            self._blocks[panel.key][1].show_title(panel.key, panel.title, panel.hint)
             self.views[panel.key].show_panel(panel, glide_ms if panel.key in self._order else 0)
             order.append(panel.key)
         if order != self._order:
@@ -63,8 +81,12 @@ class PanelStack(QWidget):
 
     def _create(self, panel: Panel) -> None:
         view = self.views[panel.key] = VIEWS[type(panel)](self._links, self._large)
-        block, title = QWidget(self), Readout(font(14 if self._large else 12, bold=True))
+        block, title = (
+            QWidget(self),
+            PanelTitle(self._links, 14 if self._large else 12, self._buttons or ()),
+        )
         layout = column(title, view, gap=3)
         layout.setStretch(1, 1)
         block.setLayout(layout)
+        title.setVisible(self._buttons is not None)
         self._blocks[panel.key] = block, title

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.plane import spread
 from mlviz.data.sample import rows_for_testing
+from mlviz.document.setup import Setup
 from mlviz.scene.marks import Caption, Dots, Lines, Mark
 from mlviz.scene.panels import Tip
 from mlviz.scene.scene import Grouping, Sizing
@@ -35,7 +36,6 @@ from mlviz.views.theme import (
     colour,
     look,
 )
-from mlviz.views.workspace import Workspace
 
 EMPTY_HINT = "Click to place a point, or pick a shape on the left. Keys 1 to 8 choose the class."
 EMPTY_VIEW = Bounds(-3, 3, -2, 2)
@@ -66,12 +66,12 @@ class Canvas(PlotView):
     pointed = Signal(object)
     selection_changed = Signal(object)
 
-    def __init__(self, workspace: Workspace, links: Links) -> None:
+    def __init__(self, setup: Setup, links: Links) -> None:
         super().__init__(links)
         self.setAccessibleName("Canvas")
         self.setMinimumSize(160, 120)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.workspace = workspace
+        self.setup = setup
         self.in_use = True  # False for a pane that has been closed
         self.picture: Picture | None = None
         self.message = ""
@@ -84,14 +84,12 @@ class Canvas(PlotView):
         self._points, self._notes = Layer(self.box, POINTS), Layer(self.box, ABOVE_POINTS + 1)
         self._lights: tuple[Mark, ...] = ()
         self._group_legend: tuple[Entry, ...] = ()
-        self._fitted_for_distance = workspace.uses_distance
+        self._fitted_for_distance = setup.uses_distance
         self._pixels: tuple[object, object, Floats] | None = None
         self._placed: tuple[object, tuple[Legend, QRectF, int]] | None = None
         self.entries: tuple[Entry, ...] = ()
         self.home: Viewport | None = None  # what stays in view when the size changes
         self.box.sigRangeChanged.connect(lambda: self.view_changed.emit())
-        workspace.points_changed.connect(self.show_points)
-        workspace.settings_changed.connect(self.show_points)
         links.marks_lit.connect(self.light)
 
     @property
@@ -100,10 +98,10 @@ class Canvas(PlotView):
 
     @property
     def selection(self) -> Bools:
-        return np.isin(self.workspace.points.ids, self.selected)
+        return np.isin(self.setup.points.ids, self.selected)
 
     def select(self, chosen: Bools) -> None:
-        self.selection_changed.emit(self.workspace.points.ids[chosen])
+        self.selection_changed.emit(self.setup.points.ids[chosen])
 
     def show_selected(self, ids: Ints) -> None:
         self.selected = ids
@@ -115,7 +113,7 @@ class Canvas(PlotView):
         self.show_points()
 
     def show_pane(self, pane: Pane, glide_ms: int | None) -> None:
-        if self.home is None and self._fitted_for_distance != self.workspace.uses_distance:
+        if self.home is None and self._fitted_for_distance != self.setup.uses_distance:
             self._fit()
         before = self._styles
         self.picture, self.message = pane.picture, pane.message
@@ -142,15 +140,15 @@ class Canvas(PlotView):
         return (scene.grouping, scene.sizing) if scene else (None, None)
 
     def linked(self) -> list[tuple[Floats, Ints]]:
-        points = self.workspace.points
-        return [*super().linked(), *[(points.xy, points.ids)] * self.workspace.uses_points]
+        points = self.setup.points
+        return [*super().linked(), *[(points.xy, points.ids)] * self.setup.uses_points]
 
     def show_points(self, glide_ms: int | None = 0) -> None:
         if not self.in_use:
             return
-        workspace, points, (grouping, sizing) = self.workspace, self.workspace.points, self._styles
-        if workspace.uses_points:
-            is_test = rows_for_testing(points.ids, workspace.share_for_testing, workspace.seed)
+        setup, points, (grouping, sizing) = self.setup, self.setup.points, self._styles
+        if setup.uses_points:
+            is_test = rows_for_testing(points.ids, setup.share_for_testing, setup.seed)
             marks = point_marks(points, is_test, grouping, sizing)
             self._points.show(piled(marks, gliding_too=True), glide_ms)
             piles = (mark for mark in self._points.marks if isinstance(mark, Piles))
@@ -162,7 +160,7 @@ class Canvas(PlotView):
         self._show_notes()
 
     def _show_notes(self) -> None:
-        notes, size = list(self._lights), point_size(self.workspace.points)
+        notes, size = list(self._lights), point_size(self.setup.points)
         if self.marks_mistakes and self.picture:
             notes.append(
                 Dots(
@@ -174,8 +172,8 @@ class Canvas(PlotView):
                     legend="misclassified",
                 )
             )
-        if len(self.selected) and self.workspace.uses_points:
-            chosen = self.workspace.points.xy[self.selection]
+        if len(self.selected) and self.setup.uses_points:
+            chosen = self.setup.points.xy[self.selection]
             notes.append(Dots("selected", chosen, "accent", "ring", size + 7, legend="selected"))
         self._notes.show(notes)
         self.entries = self._group_legend + entries((*self.layer.marks, *notes))
@@ -187,10 +185,10 @@ class Canvas(PlotView):
 
         Elsewhere the data fills the plot.
         """
-        workspace, X = self.workspace, self.workspace.points.xy
-        stretch, fills, self._fitted_for_distance = np.ones(2), False, workspace.uses_distance
-        if not workspace.uses_points:
-            bounds = workspace.objective.bounds
+        setup, X = self.setup, self.setup.points.xy
+        stretch, fills, self._fitted_for_distance = np.ones(2), False, setup.uses_distance
+        if not setup.uses_points:
+            bounds = setup.objective.bounds
         elif len(X) < 2:
             bounds = (
                 Bounds.around(np.vstack([X + EMPTY_VIEW[::2], X + EMPTY_VIEW[1::2]]))
@@ -200,20 +198,20 @@ class Canvas(PlotView):
         else:
             padding = 0.16 if len(X) <= MOST_LABELLED else 0.03  # for their labels
             bounds, spreads = Bounds.around(X, padding), spread(X[:: 1 + len(X) // 5000])
-            plane = workspace.points.plane
-            fills = workspace.points.regression or not workspace.uses_distance
-            if workspace.points.regression:
+            plane = setup.points.plane
+            fills = setup.points.regression or not setup.uses_distance
+            if setup.points.regression:
                 if 0 < bounds.bottom < bounds.size[1] / 2:  # many fits start at 0
                     bounds = bounds._replace(bottom=0)
             elif plane.axes and plane.axes[1] is not None:
-                stretch = spreads if workspace.drawing.standardize else stretch
+                stretch = spreads if setup.drawing.standardize else stretch
             elif plane.axes:
                 bounds, fills = bounds._replace(bottom=0, top=0), False
         size = np.maximum([self.extent.width(), self.extent.height()], 100)
-        left, right, bottom = np.array(ROOM) * workspace.uses_points * min(size.min() / 400, 1)
+        left, right, bottom = np.array(ROOM) * setup.uses_points * min(size.min() / 400, 1)
         # The legend takes two rows, or three on a narrow canvas.
         top = min(50 if size[0] > 450 else 70, size[1] / 4) if self.has_legend else 8
-        top *= workspace.uses_points
+        top *= setup.uses_points
         per_pixel = bounds.size / (size - (left + right, bottom + top))
         if not fills:
             per_pixel = stretch * (per_pixel / stretch).max()
@@ -256,9 +254,9 @@ class Canvas(PlotView):
             self.show_home(self.home)
 
     def _point_pixels(self) -> Floats:
-        points, key = self.workspace.points, (self.bounds, self.extent, self.workspace.uses_points)
+        points, key = self.setup.points, (self.bounds, self.extent, self.setup.uses_points)
         if self._pixels is None or self._pixels[0] is not points or self._pixels[1] != key:
-            xy = points.xy if self.workspace.uses_points else np.zeros((0, 2))
+            xy = points.xy if self.setup.uses_points else np.zeros((0, 2))
             self._pixels, self._placed = (points, key, self.to_pixels(xy) / self.pixel), None
         return self._pixels[2]
 
@@ -310,10 +308,10 @@ class Canvas(PlotView):
             if isinstance(mark, Caption):
                 draw_word(painter, self.caption_box(mark.text).topLeft(), mark.text, "ink", CAPTION)
         room, scale = self.extent, look().scale
-        if on_screen and self.workspace.uses_points and not len(self.workspace.points):
+        if on_screen and self.setup.uses_points and not len(self.setup.points):
             foot = QPointF(room.width() / 2, room.height() / 2 + 30)
             draw_bubble(painter, room, EMPTY_HINT, foot, 15, PAPER, MUTED)
-        elif self.picture is None and self.message and self.workspace.comparing:
+        elif self.picture is None and self.message and self.setup.comparing:
             foot = QPointF(room.width() / 2, room.height() - 23)
             draw_bubble(painter, room, self.message, foot, 13, WARNING_TINT, INK)
         painter.setPen(pen(ACCENT, 1.3))

@@ -1,26 +1,27 @@
 """Two keys that go through a whole lesson: a question, its run, and then the next slide."""
 
+from mlviz.document.history import Effect
 from mlviz.training.run import END
 from mlviz.views.player import Player
 from mlviz.views.run_controller import RunController
-from mlviz.views.slides.deck import Deck
+from mlviz.views.workspace import Workspace
 
 # Steps past the slide's own: one at a time while the idea is new, and then in growing leaps.
 STOPS = (*range(13), 20, 40, 100, 400)
 
 
 class Clicker:
-    def __init__(self, deck: Deck, runs: RunController, player: Player) -> None:
-        self._deck, self._runs, self._player = deck, runs, player
+    def __init__(self, workspace: Workspace, runs: RunController, player: Player) -> None:
+        self._workspace, self._runs, self._player = workspace, runs, player
         self._aim: int | None = None  # where the last press is still going
-        deck.changed.connect(self._forget_aim)
+        workspace.reopened.connect(self._forget_aim)
         player.shown.connect(lambda *_: self._forget_aim() if player.answered else None)
 
     def advance(self) -> None:
-        deck, frame = self._deck, self._player.frame
-        if self._runs.concealed and deck.slide:
-            self._runs.reveal(deck.slide.step)
-            self._aim = deck.slide.step
+        frame = self._player.frame
+        if self._runs.concealed:
+            self._aim = self._stops()[0]
+            self._runs.reveal(self._aim)
         elif self._position() == END or (self._player.answered and frame and frame.at_end):
             self._turn(1)
         else:
@@ -33,18 +34,17 @@ class Clicker:
         if earlier and not self._runs.concealed:
             self._go(earlier[-1])
         elif self._can_ask_again():
-            self._deck.reset()
+            self._workspace.amend(self._workspace.document, Effect.REOPEN)
         else:
             self._turn(-1)
 
     def _can_ask_again(self) -> bool:
-        slide = self._deck.slide
-        return bool(slide and slide.script.question) and not (
-            self._runs.concealed or self._deck.departed
-        )
+        slide = self._workspace.document.slide
+        return bool(slide.script.question) and not (self._runs.concealed or slide.retrained)
 
     def _stops(self) -> list[int]:
-        first = self._deck.slide.step if self._deck.slide else 0
+        document = self._workspace.document
+        first = document.slide.captured.view.step if document.has_slides else 0
         return [*(min(first + stop, END) for stop in STOPS), END]
 
     def _position(self) -> int:
@@ -62,4 +62,4 @@ class Clicker:
         self._aim = None
 
     def _turn(self, by: int) -> None:
-        self._deck.go_to(self._deck.order.current + by)
+        self._workspace.turn_to(self._workspace.document.current + by)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QPlain
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.settings import settings_of
-from mlviz.lessons.lesson import Script
+from mlviz.document.slide import Script
 from mlviz.views.controls.settings_form import has_control
 from mlviz.views.theme import px
 from mlviz.views.widgets import column, dialog_buttons, label, named

@@ -13,9 +13,9 @@ from mlviz.views.actions import Actions
 from mlviz.views.controls.thumbnails import points_picture, surface_picture
 from mlviz.views.icons import icon
 from mlviz.views.scaling import sized
-from mlviz.views.slides.deck import Deck
 from mlviz.views.theme import MUTED
 from mlviz.views.widgets import button, column, label, named, row
+from mlviz.views.workspace import Workspace
 
 ICONS = {"texts": "text-box-outline", "ratings": "star-outline", "matrix": "matrix"}
 EMPTY = "No slides yet. Set the screen up as you want it, and capture it with Ctrl+M."
@@ -33,9 +33,10 @@ def _picture(data: SourcedData) -> QIcon:
 
 
 class Strip(QWidget):
-    def __init__(self, deck: Deck, commands: Actions) -> None:
+    def __init__(self, workspace: Workspace, commands: Actions) -> None:
         super().__init__()
-        self._deck = deck
+        self._workspace = workspace
+        self._listed: object = None
         self.title = label(style="title", wrap=True)
         self.hint = label(EMPTY, "small", wrap=True)
         self.list = named(sized(QListWidget(), icon=44), "Slides", "Drag a slide to reorder it")
@@ -53,21 +54,28 @@ class Strip(QWidget):
         self.setLayout(
             column(self.title, self.hint, self.list, row(*buttons, gap=1), margins=(10, 8))
         )
-        self.list.currentRowChanged.connect(deck.go_to)
+        self.list.currentRowChanged.connect(workspace.turn_to)
         self.list.model().rowsMoved.connect(self._dropped, Qt.ConnectionType.QueuedConnection)
         self.list.itemDoubleClicked.connect(commands.edit_slide.trigger)
-        deck.changed.connect(self._refresh)
-        self._refresh()
+        workspace.document_changed.connect(self._refresh)
 
     def _dropped(
         self, _parent: QModelIndex, start: int, _end: int, _to: QModelIndex, before: int
     ) -> None:
-        self._deck.move_to(before - (before > start))
+        moved = self._workspace.document.turned_to(start).moved_to(before - (before > start))
+        self._listed = None  # Qt has moved the items
+        self._workspace.turn_to(start)
+        self._workspace.edit_slides("moving the slide", moved)
 
     def _refresh(self) -> None:
-        slides, current = self._deck.order
-        self.title.setText(self._deck.title)
-        self.title.setVisible(bool(self._deck.title))
+        document = self._workspace.document
+        slides, current = document.slides * document.has_slides, document.current
+        listed = document.title, current, [(s.script.title, s.captured.setup) for s in slides]
+        if listed == self._listed:
+            return
+        self._listed = listed
+        self.title.setText(document.title)
+        self.title.setVisible(bool(document.title))
         self.hint.setVisible(not slides)
         for action in self._need_a_slide:
             action.setEnabled(bool(slides))
@@ -76,7 +84,7 @@ class Strip(QWidget):
             while self.list.count() > len(slides):
                 self.list.takeItem(len(slides))
             for n, slide in enumerate(slides):
-                item = self.list.item(n) or QListWidgetItem(self.list)
-                item.setText(f"{n + 1}. {slide.script.title or slide.specs[0].algorithm.name}")
-                item.setIcon(_picture(slide.data))
+                item, setup = self.list.item(n) or QListWidgetItem(self.list), slide.captured.setup
+                item.setText(f"{n + 1}. {slide.script.title or setup.algorithm.name}")
+                item.setIcon(_picture(setup.sourced))
             self.list.setCurrentRow(current)

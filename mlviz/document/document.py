@@ -1,0 +1,103 @@
+"""The slides, and the edits of their order."""
+
+from dataclasses import dataclass, field, replace
+
+from mlviz.document.setup import Setup
+from mlviz.document.slide import Script, Slide, SlideState
+from mlviz.training.sweep import Sweep
+
+
+@dataclass(frozen=True)
+class Document:
+    slides: tuple[Slide, ...]
+    current: int = 0
+    # Until something is captured, the one slide is simply what is on screen, and has no draft.
+    has_slides: bool = False
+    title: str = ""
+    summary: str = ""
+    # The user has made something that could not be had again with a click.
+    has_work: bool = field(default=False, compare=False)
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Document":
+        return cls((Slide(SlideState(setup)),))
+
+    @property
+    def slide(self) -> Slide:
+        return self.slides[self.current]
+
+    @property
+    def state(self) -> SlideState:
+        return self.slide.state
+
+    @property
+    def content(self) -> object:
+        """What edits change, and what looking at it does not."""
+        if not self.has_slides:
+            return self.title, self.summary, self.state.setup
+        slides = [(slide.script, slide.captured, slide.state.setup) for slide in self.slides]
+        return self.title, self.summary, slides
+
+    def showing(self, state: SlideState) -> "Document":
+        changed = replace(self.slide, draft=state) if self.has_slides else Slide(state)
+        return self._with_slide(changed)
+
+    def with_sweep(self, sweep: Sweep | None) -> "Document":
+        """A slide that was captured before its sweep was done gets the result too."""
+        document, captured = self, self.slide.captured
+        waits = captured.sweep is None or not captured.sweep.complete
+        if sweep and sweep.complete and waits and sweep.describes(captured.setup.spec):
+            captured = replace(captured, view=replace(captured.view, sweep=sweep))
+            document = self._with_slide(replace(self.slide, captured=captured))
+        return document.showing(replace(self.state, view=replace(self.state.view, sweep=sweep)))
+
+    def turned_to(self, current: int) -> "Document":
+        if current == self.current or not 0 <= current < len(self.slides):
+            return self
+        return replace(self._with_slide(self.slide.at_rest()), current=current)
+
+    def captured(self) -> "Document":
+        """What has been changed on screen belongs to the new slide, and not to the one before."""
+        if not self.has_slides:
+            return replace(self, has_slides=True)
+        return self.reset()._with_next(Slide(self.state))
+
+    def updated(self) -> "Document":
+        return self._with_slide(Slide(self.state, self.slide.script))
+
+    def reset(self) -> "Document":
+        return self._with_slide(replace(self.slide, draft=None))
+
+    def with_script(self, script: Script) -> "Document":
+        return replace(self._with_slide(replace(self.slide, script=script)), has_slides=True)
+
+    def duplicated(self) -> "Document":
+        if not self.has_slides:
+            return self
+        return self._with_slide(self.slide.at_rest())._with_next(self.slide)
+
+    def deleted(self) -> "Document":
+        """When the last slide goes, what it showed stays on screen."""
+        if len(self.slides) == 1:
+            return replace(self, slides=(Slide(self.state),), has_slides=False)
+        slides = self._others()
+        return replace(self, slides=slides, current=min(self.current, len(slides) - 1))
+
+    def moved_to(self, position: int) -> "Document":
+        if not 0 <= position < len(self.slides):
+            return self
+        others = self._others()
+        slides = (*others[:position], self.slide, *others[position:])
+        return replace(self, slides=slides, current=position)
+
+    def _others(self) -> tuple[Slide, ...]:
+        return self.slides[: self.current] + self.slides[self.current + 1 :]
+
+    def _with_slide(self, slide: Slide) -> "Document":
+        slides = (*self.slides[: self.current], slide, *self.slides[self.current + 1 :])
+        return replace(self, slides=slides)
+
+    def _with_next(self, slide: Slide) -> "Document":
+        after = self.current + 1
+        slides = (*self.slides[:after], slide, *self.slides[after:])
+        return replace(self, slides=slides, current=after)

@@ -1,0 +1,217 @@
+"""The edits of a setup. Each returns a new one, or raises ValueError with the cause."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.registry import ALGORITHMS
+from mlviz.algorithms.settings import Place, Setting, Starts, make_params, settings_of
+from mlviz.arrays import Bounds, Floats
+from mlviz.data.datasets import Real
+from mlviz.data.drawing import Drawing
+from mlviz.data.kinds import Data, SourcedData, kind_of, unlabelled
+from mlviz.data.matrix import SamplePhoto
+from mlviz.data.objective import Objective
+from mlviz.data.points import Points
+from mlviz.data.shapes import Shape
+from mlviz.document.layout import COMMON
+from mlviz.document.setup import NO_DRAWING, PaneSetup, Setup, with_rates
+from mlviz.training.messages import MOST_PANES
+from mlviz.training.score_panels import PAGE_OF
+
+USUAL_SHAPES = {"points": Shape("moons"), "values": Shape("sine", 60)}
+
+
+def opening(algorithm: AnyAlgorithm, data: Data | None = None) -> Setup:
+    """The algorithm on its own example, or on the caller's data."""
+    pane = PaneSetup(algorithm)
+    setup = Setup((pane,), _example_data(pane))
+    if data is None:
+        return setup
+    return with_algorithm(
+        setup, algorithm, Drawing.given(data) if isinstance(data, Points) else data
+    )
+
+
+def empty(algorithm: AnyAlgorithm) -> Setup:
+    """A canvas with no points."""
+    return with_algorithm(opening(algorithm), algorithm, NO_DRAWING)
+
+
+def with_algorithm(setup: Setup, algorithm: AnyAlgorithm, data: SourcedData | None = None) -> Setup:
+    """It takes the task that suits the new data, or the data of the panes beside it."""
+    pane = replace(setup.focused, algorithm=algorithm, preset="")
+    if "task" in settings_of(algorithm.params) and (data is not None or setup.comparing):
+        regression = kind_of(setup.sourced if data is None else data) == "values"
+        task = "regression" if regression else "classification"
+        pane = pane.with_params(replace(pane.params, task=task))
+    setup = _with_lasting_panels(setup, _on_suitable_data(_with_pane(setup, pane)))
+    if data is None:
+        return setup
+    if kind_of(data) != setup.data_kind:  # it waits for an algorithm that takes it
+        return replace(setup, other_data={**setup.other_data, kind_of(data): data})
+    return _forgetting(with_test_share(with_data(setup, data), 0), Place | Starts)
+
+
+def with_preset(setup: Setup, title: str, data: SourcedData) -> Setup:
+    """`data` is the example's, loaded."""
+    algorithm, preset = setup.algorithm, setup.algorithm.presets[title]
+    if isinstance(data, Drawing) and preset.standardize is not None:
+        data = replace(data, standardize=preset.standardize)
+    pane = replace(setup.focused, preset=title)
+    params = make_params(algorithm.params, preset.settings)
+    setup = _on_suitable_data(_with_pane(setup, pane.with_params(params)))
+    shares = {kind: share for kind, share in setup.test_shares.items() if kind != setup.data_kind}
+    setup = replace(setup, sourced=data, test_shares=shares, own_rates={})
+    if setup.own_data or setup.comparing:
+        setup = with_test_share(setup, preset.test_share)
+    return _without_misfits(setup)
+
+
+def with_data(setup: Setup, data: SourcedData) -> Setup:
+    """Of the kind in use. Starts that would mean nothing in it are forgotten."""
+    before = setup.points
+    setup = with_test_share(replace(setup, sourced=data, own_data=True), setup.test_share)
+    if isinstance(data, Objective):
+        return _forgetting(replace(setup, own_rates={}), Place)
+    if setup.points.column_names != before.column_names:
+        setup = _forgetting(setup, Starts)
+    return _forgetting(setup, Place) if setup.points.plane.names != before.plane.names else setup
+
+
+def with_points(setup: Setup, points: Points) -> Setup:
+    return with_data(setup, replace(setup.drawing, points=points))
+
+
+def with_test_share(setup: Setup, share: float) -> Setup:
+    return replace(setup, test_shares={**setup.test_shares, setup.data_kind: share})
+
+
+def with_values(setup: Setup, changes: Mapping[str, Any]) -> Setup:
+    algorithm, settings = setup.algorithm, settings_of(setup.algorithm.params)
+    values = setup.values | {name: settings[name].check(name, v) for name, v in changes.items()}
+    for name, setting in settings.items():
+        if isinstance(setting, Starts) and not isinstance(values[name], str):
+            fits = len(values[name][0]) == setup.points.X.shape[1]
+            usual = getattr(algorithm.params, name)
+            values[name] = _padded(setup, values[name], values[setting.count]) if fits else usual
+    changed = _with_pane(setup, setup.focused.with_params(algorithm.params(**values)))
+    if changed.data_kind == setup.data_kind:
+        return changed
+    return _with_lasting_panels(setup, _on_suitable_data(_forgetting(changed, Place)))
+
+
+def with_placed(setup: Setup, name: str, xy: Floats) -> Setup:
+    """A start from positions on the canvas. Any that are missing are made up."""
+    single = isinstance(settings_of(setup.algorithm.params)[name], Place)
+    return with_values(setup, {name: xy[0] if single else xy if len(xy) else _padded(setup, (), 1)})
+
+
+def with_rate(setup: Setup, racer: str, value: Any) -> Setup:
+    race = setup.algorithm.race
+    assert race is not None
+    setting = settings_of(setup.algorithm.params)[race.rate]
+    return with_rates(setup, {racer: setting.check(race.rate, value)})
+
+
+def with_another_pane(setup: Setup) -> Setup:
+    """A copy of the pane in focus, to be changed."""
+    if not setup.uses_points or len(setup.panes) >= MOST_PANES:
+        return setup
+    more = replace(setup, panes=(*setup.panes, setup.focused), pane=len(setup.panes))
+    return with_test_share(more, setup.test_share)
+
+
+def without_pane(setup: Setup) -> Setup:
+    if not setup.comparing:
+        return setup
+    panes = setup.panes[: setup.pane] + setup.panes[setup.pane + 1 :]
+    return replace(setup, panes=panes, pane=min(setup.pane, len(panes) - 1))
+
+
+def _with_pane(setup: Setup, pane: PaneSetup) -> Setup:
+    return replace(setup, panes=(*setup.panes[: setup.pane], pane, *setup.panes[setup.pane + 1 :]))
+
+
+def _with_lasting_panels(before: Setup, setup: Setup) -> Setup:
+    """An algorithm's own panels leave the stage with it. Scores stay while the task does."""
+    layout, same_task = setup.layout, before.kind == setup.kind
+    if not (same_task and before.algorithm is setup.algorithm):
+        lasting = {*COMMON, *(("sweep", *PAGE_OF) if same_task else ())}
+        for name in set(layout.names) - lasting:
+            layout = layout.without(name)
+    return replace(setup, layout=layout)
+
+
+def _example_data(pane: PaneSetup) -> SourcedData:
+    """The first of the algorithm's examples that suits its task and needs no loading."""
+    kind, examples = unlabelled(pane.kind), pane.algorithm.examples
+    at_hand = (e.data for e in examples if not isinstance(e.data, Real | SamplePhoto))
+    data = next((data for data in at_hand if kind_of(data) == kind), None)
+    data = USUAL_SHAPES[kind] if data is None else data
+    return Drawing.of(data) if isinstance(data, Shape) else data
+
+
+def _on_suitable_data(setup: Setup) -> Setup:
+    """For the pane in focus. The user's data of the kind before is put by, to come back to."""
+    kind, before = setup.data_kind, kind_of(setup.sourced)
+    if kind != before:
+        others = {**setup.other_data, **({before: setup.sourced} if setup.own_data else {})}
+        own = others.pop(kind, None)
+        sourced = _example_data(setup.focused) if own is None else own
+        # Panes share their data, so the others close.
+        setup = replace(setup, panes=(setup.focused,), pane=0, own_rates={}, other_data=others)
+        setup = replace(setup, sourced=sourced, own_data=own is not None)
+    elif not (setup.own_data or setup.comparing):
+        setup = replace(setup, sourced=_example_data(setup.focused))
+    if setup.pin and not setup.comparing and setup.pin.journal[-1].spec.data is not setup.data:
+        setup = replace(setup, pin=None)
+    return _without_misfits(setup)
+
+
+def _resetting(setup: Setup, stale: Callable[[AnyAlgorithm, Setting, Any], bool]) -> Setup:
+    def reset(pane: PaneSetup) -> PaneSetup:
+        for id, params in {**pane.changed, pane.algorithm.id: pane.params}.items():
+            algorithm = ALGORITHMS[id]
+            usual = {
+                name: getattr(algorithm.params, name)
+                for name, setting in settings_of(algorithm.params).items()
+                if stale(algorithm, setting, getattr(params, name))
+            }
+            pane = pane.with_params(replace(params, **usual), id) if usual else pane
+        return pane
+
+    return replace(setup, panes=tuple(map(reset, setup.panes)))
+
+
+def _forgetting(setup: Setup, kind: Any) -> Setup:
+    """Positions placed on other axes would mean nothing on these."""
+
+    def stale(algorithm: AnyAlgorithm, setting: Setting, value: Any) -> bool:
+        same_plane = (algorithm.kind == "objective") != setup.uses_points
+        return same_plane and isinstance(setting, kind) and not isinstance(value, str)
+
+    return _resetting(setup, stale)
+
+
+def _without_misfits(setup: Setup) -> Setup:
+    """Starts placed among points with other features, as in an earlier example."""
+    in_use = [pane.algorithm for pane in setup.panes]
+
+    def stale(algorithm: AnyAlgorithm, setting: Setting, value: Any) -> bool:
+        placed = algorithm in in_use and isinstance(setting, Starts) and not isinstance(value, str)
+        return placed and len(value[0]) != setup.points.X.shape[1]
+
+    return _resetting(setup, stale)
+
+
+def _padded(setup: Setup, positions: tuple[Any, ...], count: int) -> tuple[Any, ...]:
+    """Cut or filled to that many, the new ones on a ring round the data's middle."""
+    points = setup.points
+    bounds = Bounds.around(points.xy if len(points) else np.zeros((1, 2)))
+    angles = 2.4 * np.arange(len(positions), count)  # the golden angle never repeats a place
+    ring = bounds.centre + 0.2 * bounds.size * np.column_stack([np.cos(angles), np.sin(angles)])
+    return (*positions[:count], *map(tuple, points.plane.lift(ring).tolist()))

@@ -1,0 +1,205 @@
+"""What is set up on one slide: the data, the algorithms and their settings, and the layout."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.example import Example
+from mlviz.algorithms.registry import ALGORITHMS
+from mlviz.algorithms.settings import make_params
+from mlviz.data.drawing import Drawing
+from mlviz.data.kinds import Kind, SourcedData, unlabelled, without_source
+from mlviz.data.objective import SURFACES, Objective
+from mlviz.data.points import Points
+from mlviz.data.shapes import Shape
+from mlviz.document.layout import Layout
+from mlviz.training.messages import Pin
+from mlviz.training.spec import RunSpec
+
+NO_DRAWING = Drawing(Shape("moons"), Points.of(np.zeros((0, 2)), np.zeros(0, dtype=int)), False)
+
+
+@cache
+def usual_params(id: str) -> Any:
+    return make_params(ALGORITHMS[id].params, ALGORITHMS[id].example.settings)
+
+
+@lru_cache(maxsize=8)
+def suggested_rates(id: str, surface: Objective) -> Mapping[str, float]:
+    race = ALGORITHMS[id].race
+    return race.suggest_rates(surface) if race else {}
+
+
+class Stroke(NamedTuple):
+    """A mark of the pen or the highlighter. It is not data."""
+
+    panel: str
+    points: tuple[tuple[float, float], ...]
+    highlighter: bool = False
+
+
+@dataclass(frozen=True)
+class PaneSetup:
+    algorithm: AnyAlgorithm
+    preset: str = ""  # the title of the ready example that was loaded
+    # By algorithm, where they are not its usual ones, so that coming back to it finds them.
+    changed: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def example(self) -> Example:
+        return self.algorithm.presets.get(self.preset, self.algorithm.example)
+
+    @property
+    def params(self) -> Any:
+        return self.changed.get(self.algorithm.id, usual_params(self.algorithm.id))
+
+    @property
+    def kind(self) -> Kind:
+        return self.algorithm.kind_with(getattr(self.params, "task", None))
+
+    def with_params(self, params: Any, id: str = "") -> "PaneSetup":
+        id = id or self.algorithm.id
+        changed = {**self.changed, id: params}
+        if params == usual_params(id):
+            del changed[id]
+        return replace(self, changed=changed)
+
+
+@dataclass(frozen=True)
+class Setup:
+    panes: tuple[PaneSetup, ...]
+    sourced: SourcedData  # what every pane learns from
+    # The user has chosen or touched it. Until then, each algorithm opens on its own example.
+    own_data: bool = False
+    other_data: Mapping[str, SourcedData] = field(default_factory=dict)  # the user's, by kind
+    test_shares: Mapping[str, float] = field(default_factory=dict)  # by kind of data
+    pane: int = field(default=0, compare=False)  # moving the focus is not an edit
+    seed: int = 0
+    own_rates: Mapping[str, float] = field(default_factory=dict)  # of racers, where changed
+    pin: Pin | None = None
+    layout: Layout = field(default_factory=Layout)
+    ink: tuple[Stroke, ...] = ()
+
+    @property
+    def focused(self) -> PaneSetup:
+        return self.panes[self.pane]
+
+    @property
+    def algorithm(self) -> AnyAlgorithm:
+        return self.focused.algorithm
+
+    @property
+    def example(self) -> Example:
+        return self.focused.example
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return dict(vars(self.focused.params))
+
+    @property
+    def comparing(self) -> bool:
+        return len(self.panes) > 1
+
+    @property
+    def kind(self) -> Kind:
+        return self.focused.kind
+
+    @cached_property
+    def data_kind(self) -> str:
+        return unlabelled(self.kind)
+
+    @property
+    def uses_points(self) -> bool:
+        return isinstance(self.sourced, Drawing)
+
+    @property
+    def uses_canvas(self) -> bool:
+        return isinstance(self.sourced, Drawing | Objective)
+
+    @property
+    def uses_distance(self) -> bool:
+        return any(pane.algorithm.uses_distance for pane in self.panes)
+
+    @property
+    def data(self) -> Any:
+        return without_source(self.sourced)
+
+    @property
+    def drawing(self) -> Drawing:
+        """An empty one, if the data is not points."""
+        return self.sourced if isinstance(self.sourced, Drawing) else NO_DRAWING
+
+    @property
+    def points(self) -> Points:
+        return self.drawing.points
+
+    @property
+    def objective(self) -> Objective:
+        return self.sourced if isinstance(self.sourced, Objective) else SURFACES["bowl"]
+
+    @property
+    def test_share(self) -> float:
+        return self.test_shares.get(self.data_kind, self.example.test_share)
+
+    @property
+    def share_for_testing(self) -> float:
+        return self.test_share if self.algorithm.has_test_set else 0
+
+    @property
+    def rates(self) -> dict[str, float]:
+        """Each racer's learning rate. Empty unless the algorithm is a race."""
+        if self.algorithm.race is None:
+            return {}
+        return {**suggested_rates(self.algorithm.id, self.objective), **self.own_rates}
+
+    @property
+    def focus(self) -> int:
+        """Which of the runs is explained."""
+        race = self.algorithm.race
+        return list(self.rates).index(self.values[race.setting]) if race else self.pane
+
+    @cached_property
+    def specs(self) -> tuple[RunSpec, ...]:
+        runs = [(pane.algorithm, pane.params) for pane in self.panes]
+        if race := self.algorithm.race:
+            racers = ({race.setting: racer, race.rate: rate} for racer, rate in self.rates.items())
+            runs = [(self.algorithm, replace(self.focused.params, **own)) for own in racers]
+        shared = self.seed, self.drawing.standardize
+        return tuple(
+            RunSpec(algorithm, self.data, params, *shared, self.test_share * algorithm.has_test_set)
+            for algorithm, params in runs
+        )
+
+    @property
+    def spec(self) -> RunSpec:
+        return self.specs[self.focus]
+
+
+def setup_of(specs: tuple[RunSpec, ...], sourced: SourcedData, focus: int = 0) -> Setup:
+    """The setup that has these runs: a pane for each, or one for a race."""
+    algorithm, shares = (
+        specs[0].algorithm,
+        {unlabelled(specs[0].kind): max(s.test_share for s in specs)},
+    )
+    if isinstance(sourced, Drawing):
+        sourced = replace(sourced, standardize=specs[0].standardize)
+    panes = tuple(PaneSetup(spec.algorithm).with_params(spec.params) for spec in specs)
+    setup = Setup(panes, sourced, True, test_shares=shares, pane=focus, seed=specs[0].seed)
+    if (race := algorithm.race) is None:
+        return setup
+    rates = {getattr(s.params, race.setting): getattr(s.params, race.rate) for s in specs}
+    unused = {race.rate: getattr(usual_params(algorithm.id), race.rate)}
+    pane = PaneSetup(algorithm).with_params(replace(specs[focus].params, **unused))
+    return with_rates(replace(setup, panes=(pane,), pane=0), rates)
+
+
+def with_rates(setup: Setup, rates: Mapping[str, float]) -> Setup:
+    usual = suggested_rates(setup.algorithm.id, setup.objective)
+    own = {
+        racer: rate for racer, rate in (setup.rates | dict(rates)).items() if rate != usual[racer]
+    }
+    return replace(setup, own_rates=own)

@@ -1,0 +1,1 @@
+"""The middle of the window, which any panel can fill or share."""
