@@ -17,7 +17,10 @@ SIZE = 352, 220
 
 
 def draw(lesson):
-    offscreen, picture = OffscreenStage(read_lesson(lesson).slides[0].state), lesson.with_suffix(".png")
+    offscreen, picture = (
+        OffscreenStage(read_lesson(lesson).slides[0].state),
+        lesson.with_suffix(".png"),
+    )
     yield from offscreen.show_step(END)
     yield picture_job((offscreen.stage,), picture)
     with Image.open(picture) as whole:

@@ -6,6 +6,7 @@ from dataclasses import fields, is_dataclass, replace
 import numpy as np
 
 from mlviz.algorithms.base import Algorithm
+from mlviz.data.drawing import Extract
 from mlviz.document.slide import SlideState
 
 
@@ -18,6 +19,8 @@ def plain(value):
         view = replace(value.view, journals=value.journals, sweep=None, speed=speed)
         sweep = value.sweep and (value.sweep.name, value.sweep.results)
         return {"setup": plain(value.setup), "view": plain(view), "sweep": plain(sweep)}
+    if isinstance(value, Extract):  # its table is only ever seen on the extract's own plane
+        value = replace(value, whole=replace(value.whole, plane=value.plane()))
     if isinstance(value, np.ndarray):
         return value.shape, value.tolist()
     if is_dataclass(value):
@@ -39,5 +42,6 @@ def differences(first, second, path=""):
 def assert_equal(reopened, saved):
     """A slide that was only looked at is saved as it was captured."""
     saved = replace(saved, slides=tuple(slide.at_rest() for slide in saved.slides), has_work=False)
-    assert not differences(plain(reopened), plain(saved))[:5]
+    found = differences(plain(reopened), plain(saved))
+    assert not found, found[:3]
     assert [slide.changed for slide in reopened.slides] == [s.changed for s in saved.slides]

@@ -22,25 +22,24 @@ import mlviz
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Choice, Flag, Number, public_settings
 from mlviz.api import _read
+from mlviz.commands.slides import slide_of_run
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
 from mlviz.data.loading import extract_of
-from mlviz.data.objective import objective
+from mlviz.data.objective import SURFACES, objective
 from mlviz.data.points import Points
-from mlviz.lessons.decode import decode
-from mlviz.lessons.encode import encode
-from mlviz.commands.slides import slide_of_run
-from mlviz.data.objective import SURFACES
 from mlviz.document.document import Document
 from mlviz.document.layout import Layout
 from mlviz.document.setup import Stroke, setup_of
 from mlviz.document.slide import Script, Slide, SlideState, View
-from mlviz.training.sweep import Sweep
+from mlviz.lessons.decode import decode
+from mlviz.lessons.encode import encode
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Pin, Scoring
 from mlviz.training.reference import fit_reference
 from mlviz.training.run import END, Edit
 from mlviz.training.spec import checked_spec
+from mlviz.training.sweep import Sweep
 
 CASES = 8  # for each algorithm
 SHORT_RUNS = {"max_iter": 40, "n_estimators": 4}

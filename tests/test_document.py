@@ -31,6 +31,8 @@ from mlviz.training.messages import Pin
 from mlviz.training.run import END, Edit
 from mlviz.training.sweep import Sweep, sweepable
 
+SAVED = 56  # runs of actions
+
 
 def choose(setup, random):
     return edits.with_algorithm(setup, ALGORITHMS[random.choice(list(ALGORITHMS))])
@@ -91,13 +93,15 @@ def lay_out(setup, random):
 
 SETUP_EDITS = (
     *(choose, choose, edit_the_data, edit_the_data, change_a_setting, change_a_setting),
-    *(open_a_table, load_a_preset, standardize, change_a_rate, lay_out),
+    *(edit_the_data, open_a_table, load_a_preset, standardize, change_a_rate, lay_out),
     lambda setup, _: edits.with_another_pane(setup),
     lambda setup, _: edits.without_pane(setup),
     lambda setup, random: edits.with_test_share(setup, random.choice([0, 0.3])),
     lambda setup, _: replace(setup, seed=setup.seed + 1),
     lambda setup, _: replace(setup, pin=Pin((Edit(-1, setup.spec),), 2)),
-    lambda setup, random: replace(setup, ink=(*setup.ink, Stroke("canvas", ((random.random(), 0.5),)))),
+    lambda setup, random: replace(
+        setup, ink=(*setup.ink, Stroke("canvas", ((random.random(), 0.5),)))
+    ),
 )
 SLIDE_EDITS = (
     *(Document.captured, Document.captured, Document.updated, Document.reset),
@@ -134,7 +138,10 @@ def after_an_action(history, random):
 
 def histories(seed, length=30):
     random = Random(seed)
-    history = History(Document.of(edits.opening(list(ALGORITHMS.values())[seed % len(ALGORITHMS)])))
+    setup = edits.opening(list(ALGORITHMS.values())[seed % len(ALGORITHMS)])
+    history = History(
+        Document.of(edit_the_data(setup, random) if seed < len(ALGORITHMS) else setup)
+    )
     for _ in range(length):
         yield (history := after_an_action(history, random))
 
@@ -153,14 +160,14 @@ def test_any_run_of_undos_can_be_redone(seed):
             assert history.present.content == content
 
 
-@pytest.mark.parametrize("seed", range(28))
+@pytest.mark.parametrize("seed", range(SAVED))
 def test_saving_and_reopening_at_any_point_gives_an_equal_document(seed):
     for history in histories(seed, 20):
         assert_equal(decode(encode(history.present).encode()), history.present)
 
 
 def test_the_actions_reach_every_kind_of_data():
-    documents = [history.present for seed in range(28) for history in histories(seed, 20)]
+    documents = [history.present for seed in range(SAVED) for history in histories(seed, 20)]
     own = {kind_of(d.state.setup.sourced) for d in documents if d.state.setup.own_data}
     assert own == {"points", "values", "objective", "texts", "ratings", "matrix"}
     assert max(len(document.slides) for document in documents) > 3

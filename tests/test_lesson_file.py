@@ -17,11 +17,11 @@ from mlviz.atomic import replacing, write_text
 from mlviz.data.drawing import Drawing
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
-from mlviz.lessons.decode import decode, read_lesson
-from mlviz.lessons.encode import encode
 from mlviz.document.document import Document
 from mlviz.document.setup import setup_of
 from mlviz.document.slide import Script, Slide, SlideState, View
+from mlviz.lessons.decode import decode, read_lesson
+from mlviz.lessons.encode import encode
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Play, Request, Restart, Seek
 from mlviz.training.run import END, Edit

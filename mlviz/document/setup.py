@@ -10,7 +10,7 @@ import numpy as np
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.example import Example
 from mlviz.algorithms.registry import ALGORITHMS
-from mlviz.algorithms.settings import make_params
+from mlviz.algorithms.settings import make_params, settings_of
 from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind, SourcedData, unlabelled, without_source
 from mlviz.data.objective import SURFACES, Objective
@@ -98,7 +98,8 @@ class Setup:
 
     @property
     def values(self) -> dict[str, Any]:
-        return dict(vars(self.focused.params))
+        params = self.focused.params
+        return {name: getattr(params, name) for name in settings_of(self.algorithm.params)}
 
     @property
     def comparing(self) -> bool:

@@ -33,6 +33,7 @@ from mlviz.training.picture import make_picture
 from mlviz.training.pinned import PinnedRun
 from mlviz.training.run import END, Run
 from mlviz.training.sampling import Interrupted, Sampler
+from mlviz.training.score_panels import PAGE_OF
 
 log = logging.getLogger(__name__)
 

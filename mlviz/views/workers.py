@@ -1,5 +1,6 @@
 """A background thread that runs one job at a time and hands results back to the GUI thread."""
 
+import atexit
 import sys
 import threading
 from collections import deque
@@ -8,11 +9,12 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, Protocol
 
-from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
 
 from mlviz.atomic import abandon_writes
 
-PATIENCE_SECONDS = 0.2  # with a job that is under way when the worker is stopped
+STACK_BYTES = 8 * 2**20  # NumPy overflows macOS's default
+PATIENCE_MS = 200  # with a job that is under way when the worker is stopped
 
 
 class Jobs(Protocol):
@@ -26,9 +28,20 @@ class Immediate:
         then(job())
 
 
-class Worker(QObject):
-    """Its thread is a daemon, since a QThread must be waited for however long its job takes."""
+class _Thread(QThread):
+    """It has no parent, since a job that is slow to end must not keep its window open."""
 
+    def __init__(self, work: Callable[[], None]) -> None:
+        super().__init__()
+        self._work, self.ident = work, 0
+        self.setStackSize(STACK_BYTES)
+
+    def run(self) -> None:
+        self.ident = threading.get_ident()
+        self._work()
+
+
+class Worker(QObject):
     _finished = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -37,7 +50,7 @@ class Worker(QObject):
         self._jobs: SimpleQueue[Callable[[], Any]] = SimpleQueue()
         self._receivers: deque[Callable[[Any], object]] = deque()
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._work, name="mlviz worker", daemon=True)
+        self._thread = _Thread(self._work)
         self._thread.start()
 
     def submit(self, job: Callable[[], Any], then: Callable[[Any], object]) -> None:
@@ -50,9 +63,9 @@ class Worker(QObject):
         with self._stopping:
             self._stopped = True
         self._jobs.put(lambda: None)
-        self._thread.join(PATIENCE_SECONDS)
-        if self._thread.is_alive():
-            abandon_writes(self._thread)
+        if not self._thread.wait(PATIENCE_MS):
+            abandon_writes(self._thread.ident)
+            atexit.register(self._thread.wait)
 
     def _work(self) -> None:
         while not self._stopped:

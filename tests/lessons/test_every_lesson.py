@@ -21,7 +21,9 @@ HERE = Path(__file__).parent
 
 def test_together_they_use_every_algorithm():
     slides = [slide for ready in READY for slide in read_lesson(ready.file).slides]
-    assert {spec.algorithm.id for slide in slides for spec in slide.state.setup.specs} == set(ALGORITHMS)
+    assert {spec.algorithm.id for slide in slides for spec in slide.state.setup.specs} == set(
+        ALGORITHMS
+    )
 
 
 @pytest.mark.parametrize("ready", READY, ids=lambda ready: ready.file.name)

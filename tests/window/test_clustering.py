@@ -28,7 +28,9 @@ def test_the_dendrogram_is_cut_where_it_is_clicked(app):
     assert set(app.frame.picture.scene.grouping.groups) == {0}
     click_plot(app, "dendrogram", 0.5, 0.8)
     assert (
-        len(set(app.frame.picture.scene.grouping.groups)) == app.workspace.setup.values["n_clusters"] > 3
+        len(set(app.frame.picture.scene.grouping.groups))
+        == app.workspace.setup.values["n_clusters"]
+        > 3
     )
     assert app.frame.at_end
 

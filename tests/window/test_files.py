@@ -10,7 +10,7 @@ from driver import LEFT, PLAIN, Driver, count_colour
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from mlviz.algorithms.registry import FIRST_SHOWN
 from mlviz.cli import main

@@ -15,6 +15,7 @@ from time import perf_counter
 
 import numpy as np
 import pytest
+from documents import assert_equal
 from driver import LEFT, PLAIN, RIGHT, Driver
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
@@ -22,17 +23,16 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMessageBox
-from documents import assert_equal
 from test_every_algorithm import leaves
 
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import settings_of
 from mlviz.document.slide import Script
 from mlviz.lessons.decode import read_lesson
-from mlviz.views.panels.title import PanelTitle
 from mlviz.views.application import running
 from mlviz.views.controls.fields import Slider
 from mlviz.views.panels.stack import PanelStack
+from mlviz.views.panels.title import PanelTitle
 
 ACTIONS = int(os.environ.get("MLVIZ_SOAK_ACTIONS", "300"))
 SEED = int(os.environ.get("MLVIZ_SOAK_SEED", "0"))
@@ -148,7 +148,9 @@ class Lecture(RuleBasedStateMachine):
         QTest.mouseRelease(widget, button, PLAIN, spots[-1])
 
     def stroke_on_a_canvas(self, button=LEFT, midway=lambda: None):
-        canvas = self.random.choice(self.window.stage.picture.canvases[: len(self.workspace.setup.panes)])
+        canvas = self.random.choice(
+            self.window.stage.picture.canvases[: len(self.workspace.setup.panes)]
+        )
         if canvas.isVisible():
             spots = [self.spot_in(canvas) for _ in range(self.random.randint(1, 4))]
             handles = canvas.picture and canvas.picture.scene.handles
@@ -196,7 +198,7 @@ class Lecture(RuleBasedStateMachine):
     def finish_with_files(self):
         """Lets unsaved work go, if asked."""
         self.app.wait(lambda: not self.window.disk.busy)
-        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+        if isinstance(QApplication.activeModalWidget(), QMessageBox):
             self.app.answer("Discard")
         assert not self.app.complaint()
 
@@ -244,7 +246,9 @@ class Lecture(RuleBasedStateMachine):
     def stage_a_panel(self):
         self.command("fill_stage", "stand_beside", "fold_controls", "fold_inspector", "tabs")
         self.wait_a_moment()
-        if titles := [t for t in self.window.findChildren(PanelTitle) if t.isVisible() and t.buttons]:
+        if titles := [
+            t for t in self.window.findChildren(PanelTitle) if t.isVisible() and t.buttons
+        ]:
             title = self.random.choice(titles)
             button = self.random.choice([b for b in title.buttons if b.signal != "export_asked"])
             self.say(button.signal, title.name)
@@ -418,7 +422,11 @@ class Lecture(RuleBasedStateMachine):
             view = app.canvas.viewport_spec
             rounding = 1e-6 * view.bounds.size.max()
             bounds = (pytest.approx(edge, abs=rounding) for edge in view.bounds)
-            return (*bounds, view.width, view.height), self.workspace.setup.focus, self.workspace.setup.specs
+            return (
+                (*bounds, view.width, view.height),
+                self.workspace.setup.focus,
+                self.workspace.setup.specs,
+            )
 
         def keeping_up():
             return player.playing and shown() == wanted()

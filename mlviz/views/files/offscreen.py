@@ -114,9 +114,10 @@ class OffscreenStage(QWidget):
         slide = self._slide
         while True:
             view, commands = self.stage.picture.canvas.viewport_spec, (*self._commands, Seek(step))
+            setup = slide.setup
             request = Request(
-                slide.setup.specs, view, slide.setup.focus, commands, False, SLICE_SECONDS, False, False,
-                scoring=slide.view.scoring, pin=slide.setup.pin, row=slide.view.row, workings=False,
+                setup.specs, view, setup.focus, commands, False, SLICE_SECONDS, False, False,
+                workings=False, scoring=slide.view.scoring, pin=setup.pin, row=slide.view.row,
             )  # fmt: skip
             request = replace(request, **self.stage.wanted)  # type: ignore[arg-type]
             self._commands = ()

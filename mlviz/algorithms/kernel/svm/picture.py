@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from mlviz.algorithms.kernel.svm.lift import lifted_view
 from mlviz.algorithms.kernel.machine import Machine, active_machine, machines_of, support_of, vote
 from mlviz.algorithms.kernel.svm.formulas import Now
+from mlviz.algorithms.kernel.svm.lift import lifted_view
 from mlviz.algorithms.supervised import DECISION
 from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Arrow, Dots, Lines, Mark, Regions, halos, pointwise, segments
