@@ -4,13 +4,14 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from threading import Thread, current_thread
-from weakref import WeakSet
+from threading import Event
 
 # A draft has a folder to itself. Once that is gone, no thread or process can make the draft again.
-_folders: dict[Path, Thread] = {}
-_abandoned: WeakSet[Thread] = WeakSet()
+_folders: dict[Path, Event | None] = {}
+# A worker sets this for its thread, to the event that ends its writing.
+abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 
 @contextmanager
@@ -19,9 +20,9 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()
     folder = target.with_name(f".mlviz-{os.urandom(6).hex()}")
     draft = folder / f"draft{path.suffix}"
-    _folders[folder] = current_thread()
+    event = _folders[folder] = abandoned.get()
     try:
-        if current_thread() in _abandoned:
+        if event and event.is_set():
             raise OSError("the window has closed")
         folder.mkdir()
         yield draft
@@ -37,11 +38,11 @@ def replacing(path: Path) -> Iterator[Path]:
         del _folders[folder]
 
 
-def abandon_writes(thread: Thread) -> None:
-    """Removes that thread's drafts, and lets it start no more."""
-    _abandoned.add(thread)
+def abandon_writes(event: Event) -> None:
+    """Removes the drafts of the thread with that event, and lets it start no more."""
+    event.set()
     for folder, writer in _folders.copy().items():
-        if writer is thread:
+        if writer is event:
             shutil.rmtree(folder, ignore_errors=True)
 
 

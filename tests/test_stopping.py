@@ -7,7 +7,7 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QThread
 
 from mlviz.atomic import replacing, write_text
 from mlviz.cli import main
@@ -118,7 +118,7 @@ def test_a_stopped_worker_is_not_waited_for_and_replaces_no_file(qtbot, tmp_path
     begun, go_on, threads, heard = threading.Event(), threading.Event(), [], []
 
     def slow():
-        threads.append(threading.current_thread())
+        threads.append(QThread.currentThread())
         try:
             with replacing(path) as draft:
                 begun.set()
@@ -134,7 +134,7 @@ def test_a_stopped_worker_is_not_waited_for_and_replaces_no_file(qtbot, tmp_path
     worker.stop()
     assert list(tmp_path.iterdir()) == [path]
     go_on.set()
-    threads[0].join()
+    assert threads[0].wait(60_000)
     qtbot.wait(1)
     assert (path.read_text(), list(tmp_path.iterdir()), heard) == ("old", [path], [])
     owner.deleteLater()

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
 
-from mlviz.atomic import abandon_writes
+from mlviz.atomic import abandon_writes, abandoned
 
 STACK_BYTES = 8 * 2**20  # NumPy overflows macOS's default
 PATIENCE_MS = 200  # with a job that is under way when the worker is stopped
@@ -33,11 +33,11 @@ class _Thread(QThread):
 
     def __init__(self, work: Callable[[], None]) -> None:
         super().__init__()
-        self._work, self.ident = work, 0
+        self._work, self.abandoned = work, threading.Event()
         self.setStackSize(STACK_BYTES)
 
     def run(self) -> None:
-        self.ident = threading.get_ident()
+        abandoned.set(self.abandoned)
         self._work()
 
 
@@ -64,7 +64,7 @@ class Worker(QObject):
             self._stopped = True
         self._jobs.put(lambda: None)
         if not self._thread.wait(PATIENCE_MS):
-            abandon_writes(self._thread.ident)
+            abandon_writes(self._thread.abandoned)
             atexit.register(self._thread.wait)
 
     def _work(self) -> None:

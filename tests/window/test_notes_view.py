@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QObject, Qt
 
-from mlviz.views.slides.notes import NotesView
+from mlviz.views.markdown import NotesView
 from mlviz.views.workers import Worker
 
 PICTURE = "\ufffc"

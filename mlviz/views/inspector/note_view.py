@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QMouseEvent, QShowEvent, QTextBlockFormat, QTextCursor
 
-from mlviz.views.slides.notes import MarkdownView
+from mlviz.views.markdown import MarkdownView
 from mlviz.views.theme import RESOURCES
 from mlviz.views.workers import Worker
 

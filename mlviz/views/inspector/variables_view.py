@@ -14,7 +14,7 @@ from mlviz.views.links import Links
 from mlviz.views.panels.painted import LEFT, LIT, RIGHT, PaintedPanel, draw_text
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.plot.text import text_width
-from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font, look, px
+from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font
 
 LONGEST_PREVIEW = 240
 

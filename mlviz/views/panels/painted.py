@@ -85,15 +85,15 @@ class PaintedPanel(Painted, Generic[P]):
         if not self.large:
             self.setFixedHeight(math.ceil(self.needed_height() * self.scale))
             return
-        room, usual = QWidget.size(self) / look().scale, self.usual_size()
+        room, usual = QWidget.size(self) / self.scale, self.usual_size()
         self.magnification = magnification_for(room, *usual) if usual else 1
         # The last panel that it showed may have stretched, or not.
         least = wanted = 0.0
         if not self.stretches:
             least = usual[1] if usual else self.needed_height()
             wanted = least * (magnification_for(room, usual[0], 0) if usual else 1)
-        self.setMinimumHeight(math.ceil(least * look().scale))
-        if (height := math.ceil(wanted * look().scale)) != self._wanted_height:
+        self.setMinimumHeight(math.ceil(least * self.scale))
+        if (height := math.ceil(wanted * self.scale)) != self._wanted_height:
             self._wanted_height = height
             self.updateGeometry()
 

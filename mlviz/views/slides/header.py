@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from mlviz.views.markdown import NotesView
 from mlviz.views.run_controller import RunController
 from mlviz.views.scaling import sized
-from mlviz.views.slides.notes import NotesView
 from mlviz.views.theme import font
 from mlviz.views.widgets import Readout, column, label, row, text_button
 from mlviz.views.workers import Worker
