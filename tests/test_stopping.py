@@ -97,7 +97,7 @@ def forever():
         np.ones((300, 300)) @ np.ones((300, 300))
 def work():
     (window,) = (w for w in QApplication.topLevelWidgets() if isinstance(w, QMainWindow))
-    window.workspace.edit("Place", window.workspace.points.added(np.full((7, 2), 0.5), 0))
+    window.workspace.edit("Place", window.workspace.setup.points.added(np.full((7, 2), 0.5), 0))
     window.background.submit(forever, print)
 app = QApplication([])
 QTimer.singleShot(0, work)
@@ -110,7 +110,7 @@ def test_a_signal_closes_a_busy_window_and_its_work_is_in_the_autosave(tmp_path,
     done = python(BUSY_WINDOW.format(number=int(number)), tmp_path)
     assert (done.returncode, "Traceback" in done.stderr) == (-number, False)
     (autosave,) = (tmp_path / "mlviz" / "autosave").iterdir()
-    assert len(read_lesson(autosave).slides[0].data.points) == 157
+    assert len(read_lesson(autosave).state.setup.points) == 157
 
 
 def test_a_stopped_worker_is_not_waited_for_and_replaces_no_file(qtbot, tmp_path):

@@ -24,6 +24,17 @@ def _glyphs() -> tuple[str, dict[str, str]]:
     return family, json.loads(codes.read_bytes())
 
 
+def draw_icon(painter: QPainter, rect: QRect, name: str, ink: QColor) -> None:
+    family, codes = _glyphs()
+    font = QFont(family)
+    font.setPixelSize(max(round(0.9 * rect.height()), 1))
+    painter.save()
+    painter.setFont(font)
+    painter.setPen(ink)
+    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+    painter.restore()
+
+
 class Glyph(QIconEngine):
     """Drawn afresh each time, so that it follows the theme and the scale."""
 
@@ -35,14 +46,7 @@ class Glyph(QIconEngine):
         return Glyph(self._name, self._ink)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, _: QIcon.State) -> None:
-        family, codes = _glyphs()
-        font = QFont(family)
-        font.setPixelSize(max(round(0.9 * rect.height()), 1))
-        painter.save()
-        painter.setFont(font)
-        painter.setPen(UNGROUPED if mode == QIcon.Mode.Disabled else self._ink)
-        painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, chr(int(codes[self._name], 16)))
-        painter.restore()
+        draw_icon(painter, rect, self._name, UNGROUPED if mode == QIcon.Mode.Disabled else self._ink)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         picture = QPixmap(size)

@@ -64,10 +64,10 @@ def test_changes_to_the_slides_are_undone(app):
         app.press("Ctrl+M")
         app.write_script(Script(title))
     seen = [titles(app)]
-    for key in ("Ctrl+D", "Ctrl+Shift+Up", "Ctrl+Shift+Up", "Ctrl+Del"):
+    for key in ("Ctrl+Shift+Up", "Ctrl+D", "Ctrl+Shift+Down", "Ctrl+Del"):
         app.press(key)
         seen.append(titles(app))
-    assert list(map("".join, seen)) == ["ab", "abb", "abb", "bab", "ab"]
+    assert list(map("".join, seen)) == ["ab", "ba", "bba", "bab", "ba"]
     for before in seen[-2::-1]:
         app.press("Ctrl+Z")
         assert titles(app) == before

@@ -96,7 +96,7 @@ def test_work_edited_in_mid_run_reopens_on_the_same_picture(app, tmp_path):
         False,
     )
     app.press("Ctrl+N")
-    assert len(app.points) == 150
+    assert len(app.points) == 0
     app.press("Ctrl+O")
     app.name_file(tmp_path / "class.mlviz")
     app.back_in_the_window()

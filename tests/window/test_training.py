@@ -41,9 +41,11 @@ def test_the_trained_regions_and_boundary_are_painted(app):
 
 
 def test_a_step_shows_its_pair_sentence_and_code(app):
+    app.press("Ctrl+1")  # beside the formulas, the worked row has a frame in the accent
     assert count_colour(app.pixels(), ACCENT) == 0
     app.press("Right")
     assert count_colour(app.pixels(), ACCENT) > 200
+    app.press("Ctrl+2")
     assert app.window.transport.upcoming.text() == "SMO: optimise the pair"
     app.push(app.window.transport.upcoming)
     app.wait(lambda: "Optimise the pair" in app.window.inspector.maths.code.highlighted)

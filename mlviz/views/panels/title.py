@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip
 
-from mlviz.views.icons import icon
+from mlviz.views.icons import draw_icon
 from mlviz.views.links import Links
 from mlviz.views.panels.painted import LEFT, draw_text
 from mlviz.views.scaling import Painted, saved, sized
@@ -87,7 +87,7 @@ class PanelTitle(Painted):
                     ACCENT if button is self._hovered else UNGROUPED,
                 )
                 spare = max(place.height() - 17, 0) // 2
-                icon(button.icon, ink).paint(painter, place.adjusted(0, spare, 0, -spare))
+                draw_icon(painter, place.adjusted(0, spare, 0, -spare), button.icon, ink)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._hovered = self._at(self.place_of(event))

@@ -53,9 +53,7 @@ class CanvasCard(Card):
 
     def set_alone(self, alone: bool) -> None:
         self.title.setVisible(not alone)
-        self.setObjectName("" if alone else "card")
-        self.style().polish(self)
-        self.setContentsMargins(0, 0, 0, 0)
+        self.setStyleSheet("CanvasCard#card { background: none; border: none; }" * alone)
         spaced(self._column, 4, (0,) * 4 if alone else (8, 6) * 2)
 
 
