@@ -46,7 +46,9 @@ class Glyph(QIconEngine):
         return Glyph(self._name, self._ink)
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, _: QIcon.State) -> None:
-        draw_icon(painter, rect, self._name, UNGROUPED if mode == QIcon.Mode.Disabled else self._ink)
+        draw_icon(
+            painter, rect, self._name, UNGROUPED if mode == QIcon.Mode.Disabled else self._ink
+        )
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         picture = QPixmap(size)
