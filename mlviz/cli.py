@@ -39,12 +39,15 @@ def make_parser() -> Parser:
     explain.add_argument("algorithm", metavar="LESSON_OR_ALGORITHM")
     explain.add_argument("--steps", metavar="A:B", help="both included; either may be 'end'")
     explain.add_argument("--row", type=int, metavar="N", help="the data row to work, from 1")
-    explain.add_argument("--slide", type=int, metavar="N", help="a lesson's slide, from 1")
     export.add_argument("algorithm", metavar="LESSON_OR_ALGORITHM")
     export.add_argument(
-        "-o", required=True, type=Path, metavar="FILE", help="a .png, .svg, .gif or .mp4"
+        "-o", required=True, type=Path, metavar="FILE", help="a .png, .svg, .pdf, .gif or .mp4"
     )
     export.add_argument("--step", type=int, metavar="N", help="the step to show, or to film up to")
+    export.add_argument("--panel", metavar="NAME", help="such as canvas, tree, roc or code")
+    export.add_argument("--bare", action="store_true", help="leave out the sentence")
+    for command in (explain, export):
+        command.add_argument("--slide", type=int, metavar="N", help="a lesson's slide, from 1")
     for command in (run, explain, export):
         _add_run_options(command, data_required=command is run)
     for command in (listing, run, explain):

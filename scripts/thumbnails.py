@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication
 from mlviz.lessons.decode import read_lesson
 from mlviz.training.run import END
 from mlviz.views import theme
-from mlviz.views.files.offscreen import OffscreenStage, picture_job
+from mlviz.views.files.figure import picture_job
+from mlviz.views.files.offscreen import OffscreenStage
 from mlviz.views.tasks import run_at_once
 
 FOLDER = Path(__file__).parent.parent / "resources" / "lessons"
@@ -18,13 +19,13 @@ SIZE = 352, 220
 
 def draw(lesson):
     offscreen, picture = (
-        OffscreenStage(read_lesson(lesson).slides[0].state),
+        OffscreenStage(read_lesson(lesson).slides[0].state, bare=True),
         lesson.with_suffix(".png"),
     )
     yield from offscreen.show_step(END)
-    yield picture_job((offscreen.stage,), picture)
+    yield picture_job(offscreen.figure, picture)
     with Image.open(picture) as whole:
-        above_status = whole.crop((0, 0, whole.width, whole.height - 70))
+        above_status = whole.crop((0, 0, whole.width, 2 * offscreen.stage.status.y() - 6))
     ImageOps.fit(above_status.convert("RGB"), SIZE).quantize().save(picture, optimize=True)
 
 

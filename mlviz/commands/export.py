@@ -7,7 +7,7 @@ from mlviz.commands.run import spec_of
 from mlviz.commands.slides import slide_of_lesson, slide_of_run
 from mlviz.training.run import END
 
-EXPORTS = (".png", ".svg", ".gif", ".mp4")
+EXPORTS = (".png", ".svg", ".pdf", ".gif", ".mp4")
 
 
 def main(options: argparse.Namespace) -> None:
@@ -19,7 +19,15 @@ def main(options: argparse.Namespace) -> None:
         raise ValueError(f"--step counts from 0, so it cannot be {options.step}.")
     if options.data is None and options.algorithm in ALGORITHMS:
         raise ValueError(f"To export {options.algorithm}, give --data.")
-    slide = slide_of_lesson(options) if options.data is None else slide_of_run(spec_of(options)[0])
+    if options.data is not None:
+        if options.slide is not None:
+            raise ValueError("--slide applies only to a lesson.")
+        slide = slide_of_run(spec_of(options)[0])
+    elif options.slide is None and options.o.suffix.lower() == ".pdf":
+        raise ValueError("To export a lesson's figure as a PDF, give --slide.")
+    else:
+        slide = slide_of_lesson(options, options.slide)
     from mlviz.views.files import headless
 
-    headless.export(slide, options.o, None if options.step is None else min(options.step, END))
+    step = None if options.step is None else min(options.step, END)
+    headless.export(slide, options.o, step, options.panel, options.bare)

@@ -115,7 +115,7 @@ def make_picture(
         mistakes = now.data.points.xy.compress(scores.predictions != now.data.points.y, axis=0)
     wants_scores = request.scores and not request.hurried and scoring.page != "sweep"
     if request.listing or not PAGE_OF.keys().isdisjoint(request.staged):
-        wants_scores, scoring = True, replace(scoring, page="every")
+        wants_scores, scoring = True, replace(scoring, page="all")
     if wants_scores:
         scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
     inside = cache(lambda: tuple(scene.panels()))

@@ -47,7 +47,7 @@ def rescale(root: QWidget) -> None:
 
 
 def is_vector(painter: QPainter) -> bool:
-    return painter.paintEngine().type() == QPaintEngine.Type.SVG
+    return painter.paintEngine().type() in (QPaintEngine.Type.SVG, QPaintEngine.Type.Pdf)
 
 
 def ratio_of(painter: QPainter) -> float:

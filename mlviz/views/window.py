@@ -114,9 +114,7 @@ class Window(QMainWindow):
         self.opening = Opening(
             self, workspace, commands, self.file, notices, self.disk, self.background
         )
-        self.exporting = Exporting(
-            workspace, commands, self.player, self.stage, self.transport.narration, self.exports
-        )
+        self.exporting = Exporting(*shared, self.stage, self.transport.narration, self.exports)
         connect_slide_commands(self, workspace, commands)
 
     def _lay_out(self) -> None:

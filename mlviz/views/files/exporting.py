@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from mlviz.atomic import write_text
 from mlviz.data.sheets import SHEETS
@@ -19,7 +19,9 @@ from mlviz.training.solution_text import Latex, Markdown, Markup, paragraphs
 from mlviz.training.tabulate import metrics_by_step, predictions_at
 from mlviz.views.actions import Actions
 from mlviz.views.files.dialogs import ask_for_path
-from mlviz.views.files.offscreen import as_image, picture_job
+from mlviz.views.files.figure import FORMATS, Figure, as_image, picture_job
+from mlviz.views.files.offscreen import OffscreenStage
+from mlviz.views.links import Links
 from mlviz.views.player import Player
 from mlviz.views.stage.stage import Stage
 from mlviz.views.tasks import BackgroundTask, BackgroundTasks, TaskProgress
@@ -37,6 +39,7 @@ class Exporting(QObject):
         self,
         workspace: Workspace,
         commands: Actions,
+        links: Links,
         player: Player,
         stage: Stage,
         narration: Narration,
@@ -44,11 +47,11 @@ class Exporting(QObject):
     ) -> None:
         super().__init__(stage)
         self._workspace, self._player, self._exports = workspace, player, exports
-        self._stage, self._narration = stage, narration
+        self._stage, self._narration, self._with_sentence = stage, narration, commands.with_sentence
         files: dict[
             QAction, tuple[dict[str, str], Callable[[Path, TaskProgress], BackgroundTask]]
         ] = {
-            commands.export_picture: ({"png": "Picture", "svg": "Vector picture"}, self._picture),
+            commands.export_picture: (FORMATS, partial(self._picture, None)),
             commands.export_film: ({"gif": "Animation", "mp4": "Video"}, self._film),
             commands.export_rows: (CSV, partial(self._rows, False)),
             commands.export_predictions: (CSV, partial(self._rows, True)),
@@ -56,6 +59,7 @@ class Exporting(QObject):
         }
         for action, (formats, task) in files.items():
             action.triggered.connect(partial(self._ask, formats, task))
+        links.export_asked.connect(self._ask_for_panel)
         commands.copy_picture.triggered.connect(self._copy_picture)
         commands.copy_rows.triggered.connect(lambda: self._start(partial(self._rows, False), None))
         commands.copy_predictions.triggered.connect(
@@ -66,8 +70,16 @@ class Exporting(QObject):
         commands.copy_python.triggered.connect(lambda: exports.start(self._copy_python()))
 
     @property
-    def _parts(self) -> tuple[QWidget, ...]:
-        return self._stage, self._narration
+    def _bare(self) -> bool:
+        return not self._with_sentence.isChecked()
+
+    @property
+    def _figure(self) -> Figure:
+        return Figure(self._stage, None if self._bare else self._narration)
+
+    def _ask_for_panel(self, name: str) -> None:
+        export = partial(self._start, partial(self._picture, name))
+        ask_for_path(self._stage.window(), "Export", FORMATS, export, name)
 
     def _ask(
         self,
@@ -93,17 +105,27 @@ class Exporting(QObject):
             raise ValueError("There is no run to export yet.")
         return frame.focused
 
-    def _picture(self, path: Path, _: TaskProgress) -> BackgroundTask:
-        yield picture_job(self._parts, path)
+    def _picture(self, panel: str | None, path: Path, _: TaskProgress) -> BackgroundTask:
+        """What fills the stage is drawn as it is seen. Any other panel is laid out afresh."""
+        state, names = self._workspace.state, self._workspace.setup.layout.names
+        if (panel is None or names == (panel,)) and not self._stage.overflows:
+            yield picture_job(self._figure, path)
+        else:
+            offscreen = OffscreenStage(state, panel, self._bare)
+            try:
+                yield from offscreen.show_whole(state.view.step)
+                yield picture_job(offscreen.figure, path)
+            finally:
+                offscreen.deleteLater()
         self._done(f"Wrote {path.name}.")
 
     def _copy_picture(self) -> None:
-        QApplication.clipboard().setImage(as_image(self._parts, 2))
+        QApplication.clipboard().setImage(as_image(self._figure, 2))
 
     def _film(self, path: Path, progress: TaskProgress) -> BackgroundTask:
         from mlviz.views.files.film import record
 
-        yield from record(self._workspace.state, path, END, progress)
+        yield from record(self._workspace.state, path, END, progress, bare=self._bare)
         self._done(f"Wrote {path.name}.")
 
     def _rows(self, predicted: bool, path: Path | None, progress: TaskProgress) -> BackgroundTask:

@@ -13,8 +13,10 @@ from PySide6.QtGui import QImage
 
 from mlviz.atomic import replacing
 from mlviz.document.slide import SlideState
-from mlviz.views.files.offscreen import SIZE, OffscreenStage, as_image
+from mlviz.views.files.figure import as_image
+from mlviz.views.files.offscreen import SIZE, OffscreenStage
 from mlviz.views.tasks import BackgroundTask, TaskProgress
+from mlviz.views.theme import PAPER
 
 READ_STEPS = 12  # the first steps stay long enough to be read
 MOST_FRAMES = 90
@@ -70,24 +72,33 @@ def _mp4(path: Path) -> Iterator[Add]:
 def _picture(image: QImage) -> Image.Image:
     rgb = image.convertToFormat(QImage.Format.Format_RGB888)
     size, bits = (rgb.width(), rgb.height()), bytes(rgb.constBits())
-    return Image.frombytes("RGB", size, bits, "raw", "RGB", rgb.bytesPerLine()).resize(SIZE)
+    frame = Image.new("RGB", SIZE, PAPER.name())  # a bare figure is shorter
+    frame.paste(Image.frombytes("RGB", size, bits, "raw", "RGB", rgb.bytesPerLine()))
+    return frame
 
 
-def record(slide: SlideState, path: Path, last: int, progress: TaskProgress) -> BackgroundTask:
+def record(
+    slide: SlideState,
+    path: Path,
+    last: int,
+    progress: TaskProgress,
+    panel: str | None = None,
+    bare: bool = False,
+) -> BackgroundTask:
     """From the start to step `last`, or to the end if that comes first."""
     writer = {".gif": _gif, ".mp4": _mp4}.get(path.suffix.lower())
     if writer is None:
         raise ValueError(f"A film's name ends in .gif or .mp4, and {path.name} does not.")
     with ExitStack() as stack:
-        offscreen = OffscreenStage(slide)
+        offscreen = OffscreenStage(slide, panel, bare)
         stack.callback(offscreen.deleteLater)
         draft = stack.enter_context(replacing(path))
-        steps = chosen_steps((yield from offscreen.show_step(last)).step)
+        steps = chosen_steps((yield from offscreen.show_checked(last)).step)
         add = yield partial(stack.enter_context, writer(draft))
         for n, step in enumerate(steps):
             progress.report(n / len(steps))
             yield from offscreen.show_step(step)
             stay = 12 if step == steps[-1] else 7 if n < READ_STEPS else 1 + (len(steps) < 40)
-            image = as_image(offscreen.parts, 1)
+            image = as_image(offscreen.figure, 1)
             yield partial(lambda image, stay: add(_picture(image), stay), image, stay)
         yield stack.close

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from pygments.token import Comment, Keyword, Number, String, is_token_subtype
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
@@ -19,6 +19,7 @@ from mlviz.training.workings import Workings
 from mlviz.views.inspector.variables_view import tip_of
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
+from mlviz.views.scaling import saved
 from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font, look, shade
 from mlviz.views.workers import Jobs
 
@@ -164,23 +165,29 @@ class CodeView(QAbstractScrollArea):
         self._reveal()
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        view, scrolled = self.viewport(), self.verticalScrollBar().value()
+        with QPainter(self.viewport()) as painter:
+            self.paint_onto(painter)
+            if self.hovered and self._pointer:
+                painter.scale(self.scale, self.scale)
+                painter.fillRect(self._underline.adjusted(0, ROW - 2, 0, 0), QColor(ACCENT))
+                room = self.viewport().size() / self.scale
+                draw_tip(painter, room, tip_of(self.hovered), self._pointer)
+
+    def paint_onto(self, painter: QPainter) -> None:
+        room, scrolled = self.viewport().size() / self.scale, self.verticalScrollBar().value()
         block, first = self.listing.highlighted if self.listing else range(0), scrolled // ROW
-        with QPainter(view) as painter:
-            painter.scale(self.scale, self.scale)
+        with saved(painter, self.scale):
+            painter.setClipRect(QRect(QPoint(), room))
             painter.setFont(font(TEXT_SIZE, mono=True))
-            for n, row in enumerate(self._rows()[first : first + view.height() // ROW + 2], first):
+            for n, row in enumerate(self._rows()[first : first + room.height() // ROW + 2], first):
                 top = n * ROW - scrolled
                 if row.number in block and self.listing:
                     if row.number not in self.listing.skipped:
-                        painter.fillRect(QRectF(0, top, view.width(), ROW), QColor(ACCENT_TINT))
+                        painter.fillRect(QRectF(0, top, room.width(), ROW), QColor(ACCENT_TINT))
                     painter.fillRect(QRectF(0, top, 3, ROW), QColor(ACCENT))
                 for start, text, ink in row.runs:
                     painter.setPen(QColor(ink))
                     painter.drawText(QPointF(PADDING + start * self._advance, top + ROW - 4), text)
-            if self.hovered and self._pointer:
-                painter.fillRect(self._underline.adjusted(0, ROW - 2, 0, 0), QColor(ACCENT))
-                draw_tip(painter, view.size() / self.scale, tip_of(self.hovered), self._pointer)
 
 
 def _wrap(number: int, line: Line, columns: int) -> Iterator[Row]:

@@ -39,11 +39,15 @@ class PanelTitle(Painted):
     ) -> None:
         super().__init__()
         self.name = self.text = self.hint = ""
-        self.buttons, self._links, self._size = buttons, links, size
+        self.buttons, self._links = buttons, links
         self._hovered: Button | None = None
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(BUTTON_WIDTH * len(buttons))
         self.setMouseTracking(True)
+        self.set_size(size)
+
+    def set_size(self, size: int) -> None:
+        self._size = size
         sized(self, height=round(1.25 * size) + 1)
 
     def show_title(self, name: str, text: str, hint: str = "") -> None:
@@ -76,7 +80,7 @@ class PanelTitle(Painted):
         with QPainter(self) as painter, saved(painter, self.scale):
             room = self.width() - BUTTON_WIDTH * len(self.buttons)
             left = self._draw_title(painter, room) + 8
-            painter.setFont(font(max(self._size - 2, 11)))
+            painter.setFont(font(max(round(0.7 * self._size), 11)))
             if left + painter.fontMetrics().horizontalAdvance(self.hint) < room:
                 draw_text(
                     painter, QRectF(left, 0, room - left, self.height()), LEFT, self.hint, MUTED

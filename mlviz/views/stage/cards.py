@@ -24,6 +24,7 @@ from mlviz.views.workers import Jobs
 WORKED = ("formulas", "code", "variables")
 USUAL_SIZE = 430, 300  # of a card whose text is as large as in the inspector
 MOST_ZOOM = 1.8
+TITLE_SIZE = 14
 
 
 class Card(QFrame):
@@ -35,11 +36,20 @@ class Card(QFrame):
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumSize(120, 70)
-        self.title = PanelTitle(links, 16, ON_STAGE)
+        self.title = PanelTitle(links, TITLE_SIZE, ON_STAGE)
         self.title.show_title(name, COMMON.get(name, ""))
         self._column = column(self.title, content, gap=4, margins=(8, 6))
         self._column.setStretch(1, 1)
         self.setLayout(self._column)
+
+    @property
+    def zoom(self) -> float:
+        """Text grows with the room."""
+        room = min(self.width() / USUAL_SIZE[0], self.height() / USUAL_SIZE[1]) / look().scale
+        return round(min(max(room, 1), MOST_ZOOM), 1)
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self.title.set_size(round(TITLE_SIZE * self.zoom**0.7))
 
     def show_state(self, state: SlideState) -> None:
         pass
@@ -99,7 +109,7 @@ class PanelCard(Card):
 
 
 class WorkedCard(Card):
-    """The formulas, the code or the variables. Their text grows with the room."""
+    """The formulas, the code or the variables."""
 
     def __init__(self, name: str, links: Links, background: Jobs) -> None:
         self.view: FormulaView | CodeView | VariablesView
@@ -120,9 +130,9 @@ class WorkedCard(Card):
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = min(self.width() / USUAL_SIZE[0], self.height() / USUAL_SIZE[1]) / look().scale
-        if (zoom := round(min(max(room, 1), MOST_ZOOM), 1)) != self.view.zoom:
-            self.view.zoom = zoom
+        super().resizeEvent(event)
+        if self.zoom != self.view.zoom:
+            self.view.zoom = self.zoom
             self.view.rezoom()
 
 

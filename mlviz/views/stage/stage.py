@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QGraphicsView, QSplitter, QWidget
 
 from mlviz.algorithms.moment import Ending
 from mlviz.document.history import Effect
@@ -64,6 +64,16 @@ class Stage(QWidget):
         }
 
     @property
+    def overflows(self) -> bool:
+        """Some panel has more than it shows, and scrolls."""
+        areas = (area for card in self.shown for area in card.findChildren(QAbstractScrollArea))
+        return any(
+            a.isVisible() and a.verticalScrollBar().maximum()
+            for a in areas
+            if not isinstance(a, QGraphicsView)
+        )
+
+    @property
     def watched(self) -> str:
         views = (card.view for card in self.shown if isinstance(card, WorkedCard))
         return next((view.watched for view in views if isinstance(view, VariablesView)), "")
@@ -85,12 +95,14 @@ class Stage(QWidget):
         for card in self.shown:
             card.show_frame(None if self.concealed else frame, glide_ms)
         pane, legend = frame.focused, tuple[Entry, ...]()
-        if frame.request.comparing and CANVAS in self._state.setup.layout.names:
+        has_canvas = CANVAS in self._state.setup.layout.names
+        if frame.request.comparing and has_canvas:
             legend = self.picture.canvases[frame.request.focus].entries
         if glide_ms is not None:
             self.status.say("")
         message = "" if self.concealed else pane.message
-        self._show_status(message, pane.remark, pane.ending is not Ending.CONVERGED, legend)
+        remark = pane.remark if has_canvas or len(pane.journal) > 1 else ""
+        self._show_status(message, remark, pane.ending is not Ending.CONVERGED, legend)
 
     def report(self, message: str) -> None:
         self.status.say(message, alarming=True)
