@@ -63,4 +63,5 @@ class Plane:
 
     def shifted(self, rows: Floats, xy: Floats) -> Floats:
         """The rows, slid along the plane until they are shown at these places."""
-        return np.asarray(rows + (xy - self.project(rows)) @ self.back)
+        # In this order, a place on two axes comes out exactly.
+        return np.asarray(rows - self.project(rows) @ self.back + xy @ self.back)

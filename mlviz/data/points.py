@@ -1,7 +1,8 @@
 """Labelled points. An edit returns a new set, so a run never sees its data change."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,10 @@ from mlviz.arrays import Bools, Floats, Ints
 from mlviz.data.plane import Plane
 
 DRAWABLE_CLASSES = tuple("ABCDEFGH")
+
+
+def _no_ids() -> Ints:
+    return np.zeros(0, dtype=int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +27,9 @@ class Points:
     plane: Plane
     regression: bool = False
     image_shape: tuple[int, int] | None = None  # if each row is a picture's pixels
+    # The points that the user has put in one set, ascending. The random split decides the rest.
+    training_ids: Ints = field(default_factory=_no_ids)
+    test_ids: Ints = field(default_factory=_no_ids)
 
     @classmethod
     def of(
@@ -78,17 +86,36 @@ class Points:
         return len(self.X)
 
     def added(self, xy: Floats, label: int) -> "Points":
-        next_id = self.next_id + len(xy)
+        return self.with_rows(self.plane.lift(xy), label)
+
+    def with_rows(self, rows: Floats, label: int) -> "Points":
+        """More points, for training."""
+        new = self.next_id + np.arange(len(rows))
         return replace(
             self,
-            X=np.vstack([self.X, self.plane.lift(xy)]),
-            y=np.append(self.y, np.full(len(xy), 0 if self.regression else label)),
-            ids=np.append(self.ids, np.arange(self.next_id, next_id)),
-            next_id=next_id,
+            X=np.vstack([self.X, rows]),
+            y=np.append(self.y, np.full(len(rows), 0 if self.regression else label)),
+            ids=np.append(self.ids, new),
+            next_id=self.next_id + len(rows),
+            training_ids=np.append(self.training_ids, new),
         )
 
     def without(self, chosen: Bools) -> "Points":
-        return replace(self, X=self.X[~chosen], y=self.y[~chosen], ids=self.ids[~chosen])
+        rest = self.unassigned(chosen)
+        return replace(rest, X=self.X[~chosen], y=self.y[~chosen], ids=self.ids[~chosen])
+
+    def assigned(self, chosen: Bools, to_test: bool) -> "Points":
+        rest, name = self.unassigned(chosen), "test_ids" if to_test else "training_ids"
+        ids: Any = np.union1d(getattr(rest, name), self.ids[chosen])
+        return replace(rest, **{name: ids})
+
+    def unassigned(self, chosen: Bools | None = None) -> "Points":
+        """Leaves those points, or all, to the random split."""
+        if not (len(self.training_ids) or len(self.test_ids)):
+            return self
+        ids = self.ids if chosen is None else self.ids[chosen]
+        training, test = (each[~np.isin(each, ids)] for each in (self.training_ids, self.test_ids))
+        return replace(self, training_ids=training, test_ids=test)
 
     def moved(self, chosen: Bools, offset: Floats) -> "Points":
         return replace(self, X=self.X + np.outer(chosen, offset @ self.plane.back))

@@ -115,6 +115,15 @@ def rows_for_testing(ids: Ints, share: float, seed: int) -> Bools:
     return np.asarray((ids * GOLDEN_RATIO + offset) % 1 < share)
 
 
+def points_for_testing(points: Points, share: float | None, seed: int) -> Bools:
+    """The random split, but for the user's own choices. None is for a method with no test set."""
+    is_test = rows_for_testing(points.ids, share or 0, seed)
+    if share is not None:
+        is_test[points.ids.searchsorted(points.training_ids)] = False
+        is_test[points.ids.searchsorted(points.test_ids)] = True
+    return is_test
+
+
 def needs_standardizing(X: Floats) -> bool:
     ranges = np.ptp(X, axis=0) if len(X) else np.zeros(0)
     ranges = ranges[ranges > 0]
@@ -122,8 +131,8 @@ def needs_standardizing(X: Floats) -> bool:
 
 
 @lru_cache(maxsize=4)
-def prepare(points: Points, standardize: bool, test_share: float, seed: int) -> Sample:
-    is_test = rows_for_testing(points.ids, test_share, seed)
+def prepare(points: Points, standardize: bool, test_share: float | None, seed: int) -> Sample:
+    is_test = points_for_testing(points, test_share, seed)
     X = points.features[~is_test]
     if standardize and len(X):
         scaler = Scaler(X.mean(axis=0), spread(X))

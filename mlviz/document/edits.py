@@ -90,6 +90,13 @@ def with_test_share(setup: Setup, share: float) -> Setup:
     return replace(setup, test_shares={**setup.test_shares, setup.data_kind: share})
 
 
+def with_new_split(setup: Setup, share: float) -> Setup:
+    """Asking for another share splits every point at random, the drawn ones too."""
+    if share != setup.test_share and (points := setup.points.unassigned()) is not setup.points:
+        setup = with_points(setup, points)
+    return with_test_share(setup, share)
+
+
 def with_values(setup: Setup, changes: Mapping[str, Any]) -> Setup:
     algorithm, settings = setup.algorithm, settings_of(setup.algorithm.params)
     values = setup.values | {name: settings[name].check(name, v) for name, v in changes.items()}

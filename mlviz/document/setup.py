@@ -11,10 +11,12 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.example import Example
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import make_params, settings_of
+from mlviz.arrays import Bools
 from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind, SourcedData, unlabelled, without_source
 from mlviz.data.objective import SURFACES, Objective
 from mlviz.data.points import Points
+from mlviz.data.sample import points_for_testing
 from mlviz.data.shapes import Shape
 from mlviz.document.layout import Layout
 from mlviz.training.messages import Pin
@@ -147,8 +149,13 @@ class Setup:
         return self.test_shares.get(self.data_kind, self.example.test_share)
 
     @property
-    def share_for_testing(self) -> float:
-        return self.test_share if self.algorithm.has_test_set else 0
+    def share_for_testing(self) -> float | None:
+        return self.test_share if self.algorithm.has_test_set else None
+
+    @property
+    def is_test(self) -> Bools:
+        """For each point."""
+        return points_for_testing(self.points, self.share_for_testing, self.seed)
 
     @property
     def rates(self) -> dict[str, float]:

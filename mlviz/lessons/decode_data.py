@@ -49,6 +49,9 @@ def _sound(points: Points) -> Points:
     require(len(points.y) == len(points.ids) == len(points), "Each point needs a label and an id.")
     require((points.y < len(points.class_names)).all(), "A label names no class.")
     require((np.diff(points.ids, append=points.next_id) > 0).all(), "The points' ids must rise.")
+    assigned = np.append(points.training_ids, points.test_ids)
+    require(np.isin(assigned, points.ids).all(), "A set names a point that is not there.")
+    require(len(np.unique(assigned)) == len(assigned), "A point is in both sets.")
     with np.errstate(all="ignore"):
         require((np.abs(points.xy) <= FARTHEST).all(), "A point is too far away to draw.")
     return points
@@ -66,7 +69,10 @@ def undone(later: Data, difference: schema.Difference) -> Points:
     )
     order = ids.argsort()
     X = np.vstack([kept.X, rows])[order]
-    return _sound(replace(later, X=X, y=y[order], ids=ids[order], next_id=difference.next_id))
+    training = np.union1d(kept.training_ids, _whole(difference.training_ids))
+    test = np.union1d(kept.test_ids, _whole(difference.test_ids))
+    kept = replace(kept, training_ids=training, test_ids=test)
+    return _sound(replace(kept, X=X, y=y[order], ids=ids[order], next_id=difference.next_id))
 
 
 def _axes(axes: Axes | None, columns: int) -> Axes | None:
@@ -96,6 +102,8 @@ def _points(rows: schema.Rows) -> Points:
             seen_on,
             rows.regression,
             rows.image_shape,
+            np.unique(_whole(rows.training_ids)),
+            np.unique(_whole(rows.test_ids)),
         )
     )
 
@@ -110,7 +118,7 @@ def _drawing(data: schema.Points) -> Drawing:
     if isinstance(source, schema.Shape):
         require(_shape(source).regression == points.regression, "The shape is of another kind.")
         return Drawing(_shape(source), points, data.standardize)
-    whole = _points(source.whole) if source.whole else points
+    whole = _points(source.whole) if source.whole else points.unassigned()
     axes, hidden = _axes(source.axes, whole.X.shape[1]), frozenset(source.hidden)
     return Drawing(
         Extract(source.name, whole, axes, hidden, source.all_features), points, data.standardize

@@ -13,6 +13,7 @@ from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 
 Json = dict[str, Any]
+SETS = "training_ids", "test_ids"
 
 
 def difference(points: Points, later: Points) -> Json:
@@ -21,6 +22,8 @@ def difference(points: Points, later: Points) -> Json:
     differs[here] = (points.X[here] != later.X[there]).any(axis=1) | (
         points.y[here] != later.y[there]
     )
+    for name in SETS:
+        differs |= np.isin(points.ids, np.setxor1d(getattr(points, name), getattr(later, name)))
     return {
         "kind": "difference",
         "absent": np.setdiff1d(later.ids, points.ids).tolist(),
@@ -28,7 +31,11 @@ def difference(points: Points, later: Points) -> Json:
         "rows": points.X[differs],
         "labels": points.y[differs].tolist(),
         "next_id": points.next_id,
-    }
+    } | _sets(points.without(~differs))
+
+
+def _sets(points: Points) -> Json:
+    return {name: ids for name in SETS if len(ids := getattr(points, name))}
 
 
 def _rows(points: Points) -> Json:
@@ -49,7 +56,7 @@ def _rows(points: Points) -> Json:
         "labels": points.y,
         "ids": points.ids,
         "next_id": points.next_id,
-    }
+    } | _sets(points)
 
 
 def _source(drawing: Drawing) -> Json:

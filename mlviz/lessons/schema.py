@@ -48,6 +48,8 @@ class Rows(Model):
     labels: list[Count]
     ids: list[Id]
     next_id: Id
+    training_ids: list[Id] = []
+    test_ids: list[Id] = []
 
 
 class Shape(Model):
@@ -136,6 +138,8 @@ class Difference(Model):
     rows: list[list[float]]
     labels: list[Count]
     next_id: Id
+    training_ids: list[Id] = []  # of those in `ids`
+    test_ids: list[Id] = []
 
 
 Data = Annotated[

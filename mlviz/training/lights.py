@@ -15,6 +15,7 @@ from mlviz.training.messages import Pointed
 from mlviz.training.workings import Workings
 
 MOST_LABELLED = 10  # points
+ROW_NUMBERS = "row numbers"  # the key of their labels
 MOST_RINGS = 400
 
 
@@ -33,7 +34,7 @@ def row_marks(now: AnyMoment, workings: Workings | None, framed: bool) -> tuple[
     ]
     if len(points) <= MOST_LABELLED and np.array_equal(points.X, points.X.round(2)):
         texts = (f"   {n}: {place(row)}" for n, row in enumerate(points.X, start=1))
-        marks.append(Labels("row numbers", points.xy, tuple(texts), "muted"))
+        marks.append(Labels(ROW_NUMBERS, points.xy, tuple(texts), "muted"))
     return tuple(marks)
 
 

@@ -49,7 +49,8 @@ class RunSpec:
 
     def prepared(self) -> Sample | Objective | Corpus | Ratings | Matrix:
         if isinstance(self.data, Points):
-            return prepare(self.data, self.standardize, self.test_share, self.seed)
+            share = self.test_share if self.algorithm.has_test_set else None
+            return prepare(self.data, self.standardize, share, self.seed)
         if isinstance(self.data, Corpus | Ratings):
             return self.data.split(self.test_share, self.seed)
         return self.data

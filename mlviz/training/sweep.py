@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.algorithms.settings import Number, settings_of
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.points import Points
-from mlviz.data.sample import rows_for_testing
+from mlviz.data.sample import points_for_testing
 from mlviz.scene.marks import Dots, Lines, Mark, curve
 from mlviz.scene.panels import Plot
 from mlviz.scene.words import number
@@ -45,7 +45,7 @@ def cross_validate(spec: RunSpec, stop: Callable[[], bool] = lambda: False) -> F
     Test points take no part, so that they can still judge the value that is picked.
     """
     assert isinstance(spec.data, Points)
-    points = spec.data.without(rows_for_testing(spec.data.ids, spec.test_share, spec.seed))
+    points = spec.data.without(points_for_testing(spec.data, spec.test_share, spec.seed))
     fold_of, found = folds(points, spec.seed), []
     for fold in np.unique(fold_of):
         aside = fold_of == fold

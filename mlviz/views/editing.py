@@ -6,8 +6,10 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from mlviz.arrays import Bools
+from mlviz.scene.scene import Handles
 from mlviz.views.actions import Actions
 from mlviz.views.gestures import Gestures
+from mlviz.views.handle_editor import HandleEditor, every_handle
 from mlviz.views.links import Links
 from mlviz.views.mouse import TOOLS, Mouse, Tool
 from mlviz.views.player import Player
@@ -27,6 +29,7 @@ class Editing(QObject):
     ) -> None:
         super().__init__(workspace)
         self._workspace, self._commands, self._player = workspace, commands, player
+        self._links = links
         self.mice: list[Mouse] = []
         self._tool, self._label = TOOLS[0], 0
         canvas = self._canvas = picture.canvas
@@ -49,6 +52,11 @@ class Editing(QObject):
         commands.fit.triggered.connect(canvas.fit)
         commands.zoom_in.triggered.connect(lambda: canvas.zoom(1.25))
         commands.zoom_out.triggered.connect(lambda: canvas.zoom(0.8))
+        commands.switch_set.triggered.connect(self._switch_set)
+        commands.type_handles.triggered.connect(lambda: self._type_handles(0))
+        commands.grid.triggered.connect(self._show_grid)
+        commands.labels.triggered.connect(lambda shown: workspace.look(labels=shown))
+        workspace.view_changed.connect(self._follow_view)
         workspace.document_changed.connect(self._name_undo)
         workspace.algorithm_changed.connect(self._follow_algorithm)
         workspace.data_replaced.connect(self.cancel)  # real data arrives when it is ready
@@ -62,6 +70,7 @@ class Editing(QObject):
     def _add_mouse(self, canvas: Canvas) -> None:
         mouse = Mouse(Gestures(canvas, self._workspace, self._player, self._label))
         mouse.pressed.connect(partial(self._workspace.focus_pane, len(self.mice)))
+        mouse.handle_opened.connect(self._type_handles)
         mouse.use(self._tool)
         self.mice.append(mouse)
 
@@ -74,6 +83,43 @@ class Editing(QObject):
         self.cancel()
         self._use(self._tool)
         self._enable()
+
+    def _follow_view(self) -> None:
+        self._commands.grid.setChecked(self._workspace.view.grid)
+        self._commands.labels.setChecked(self._workspace.view.labels)
+
+    def _show_grid(self, shown: bool) -> None:
+        setup = self._workspace.setup
+        empty = setup.uses_points and not len(setup.points)
+        self._workspace.look(grid=shown, viewport=None if empty else self._workspace.view.viewport)
+
+    def _switch_set(self) -> None:
+        setup, chosen = self._workspace.setup, self._canvas.selection
+        if not chosen.any():
+            self._links.refused.emit("Select some points first, with the Select tool (B).")
+            return
+        self.cancel()
+        to_test = not setup.is_test[chosen].all()
+        self._workspace.edit("the change of set", setup.points.assigned(chosen, to_test))
+
+    def _handles(self) -> Handles | None:
+        """Unless the picture is still that of another algorithm or other data."""
+        frame, setup = self._player.frame, self._workspace.setup
+        picture = self.mice[setup.pane].gestures.canvas.picture
+        specs = frame.request.specs if frame else ()
+        learners = [[(s.algorithm, s.data) for s in each] for each in (specs, setup.specs)]
+        current = learners[0] == learners[1]
+        return picture.scene.handles if picture and current else None
+
+    def _type_handles(self, first: int) -> None:
+        self.cancel()
+        setup = self._workspace.setup
+        if (shown := self._handles()) is None:
+            self._links.refused.emit("This step has no centroid, query or start to move.")
+            return
+        handles, gestures = every_handle(shown, setup), self.mice[setup.pane].gestures
+        put = partial(gestures.put_handles, handles)
+        HandleEditor(self._canvas.window(), handles, setup, put, first).open()
 
     def _name_undo(self) -> None:
         history, commands = self._workspace.history, self._commands
@@ -94,6 +140,11 @@ class Editing(QObject):
         # The first tool stays, since it also places a start.
         for action in (*drawing[1:], commands.select_all, commands.delete, commands.clear):
             action.setEnabled(workspace.setup.uses_points)
+        setup = workspace.setup
+        commands.switch_set.setEnabled(setup.uses_points and setup.algorithm.has_test_set)
+        commands.labels.setEnabled(setup.uses_points)
+        for action in (commands.grid, commands.type_handles):
+            action.setEnabled(setup.uses_canvas)
         for action in commands.classes:
             action.setEnabled(workspace.setup.data_kind == "points")
 

@@ -48,10 +48,14 @@ class Gestures:
             if self._grabbed(at, ON_POINT).any():
                 self.pick(at)
                 return
-        self.add(at)
+        crossing = QPointF(*self.canvas.to_pixels(self.canvas.snapped(at)))
+        if self.canvas.has_grid and self._grabbed(crossing, 0.01).any():
+            self.pick(crossing)
+        else:
+            self.add(at)
 
     def add(self, at: QPointF) -> None:
-        points = self.workspace.setup.points.added(self.canvas.to_data(at)[None], self.label)
+        points = self.workspace.setup.points.added(self.canvas.snapped(at)[None], self.label)
         self.workspace.edit("placing a point", points)
 
     def pick(self, at: QPointF) -> None:
@@ -120,19 +124,30 @@ class Gestures:
         player.hold(True)
         try:
             while to is not None:
-                xy[index] = self.canvas.to_data(to)
-                with player.batched():
-                    if handles.value is None:
-                        self.workspace.place(handles.setting, xy, stroke)
-                    else:
-                        self.workspace.set_value(handles.setting, handles.value(xy), stroke)
-                    if handles.is_start and (handles.rewinds or not finished):
-                        player.restart()
+                xy[index] = self.canvas.snapped(to)
+                self._put(handles, xy, finished, stroke)
                 to = yield
         finally:
             player.hold(False)
         if finished and handles.rewinds:
             player.play()
+
+    def put_handles(self, handles: Handles, xy: Floats) -> None:
+        """As if they had been dragged there. Raises ValueError if the places are not accepted."""
+        finished = self.player.frame is not None and self.player.frame.at_end
+        self._put(handles, xy, finished, None)
+        self.canvas.bring_into_view(xy)
+        if finished and handles.rewinds:
+            self.player.play()
+
+    def _put(self, handles: Handles, xy: Floats, finished: bool, stroke: object) -> None:
+        with self.player.batched():
+            if handles.value is None:
+                self.workspace.place(handles.setting, xy, stroke)
+            else:
+                self.workspace.set_value(handles.setting, handles.value(xy), stroke)
+            if handles.is_start and (handles.rewinds or not finished):
+                self.player.restart()
 
     def handle_at(self, at: QPointF) -> int | None:
         handles = self.canvas.picture.scene.handles if self.canvas.picture else None
@@ -147,10 +162,16 @@ class Gestures:
 
     def _drag(self, chosen: Bools, at: QPointF, to: QPointF | None) -> Gesture:
         stroke, before, origin = object(), self.workspace.setup.points, self.canvas.to_data(at)
+        held = before.xy[
+            np.flatnonzero(chosen)[self._distances(before.xy[chosen], at, at).argmin()]
+        ]
         while to is not None:
-            self.workspace.edit(
-                "the move", before.moved(chosen, self.canvas.to_data(to) - origin), stroke
-            )
+            if self.canvas.has_grid:  # by way of 0, so that the held point lands exactly
+                moved = before.moved(chosen, -held).moved(chosen, self.canvas.snapped(to))
+            else:
+                moved = before.moved(chosen, self.canvas.to_data(to) - origin)
+            if not np.array_equal(moved.X, self.workspace.setup.points.X):
+                self.workspace.edit("the move", moved, stroke)
             to = yield
 
     def _brush(self, at: QPointF, erasing: bool) -> Gesture:

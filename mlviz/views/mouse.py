@@ -91,6 +91,7 @@ TOOLS = (
 
 class Mouse(QObject):
     pressed = Signal()
+    handle_opened = Signal(int)  # by a double click
 
     def __init__(self, gestures: Gestures) -> None:
         super().__init__(gestures.canvas)
@@ -128,6 +129,8 @@ class Mouse(QObject):
         elif event.type() == QEvent.Type.MouseButtonRelease:
             self._send(None)
             self.cancel()
+        elif (handle := self._double_clicked_handle(event)) is not None:
+            self.handle_opened.emit(handle)
         else:
             self._press(event.button(), at, bool(event.modifiers() & SHIFT))
         canvas = self._canvas
@@ -173,6 +176,11 @@ class Mouse(QObject):
 
     def _handle_at(self, at: QPointF) -> int | None:
         return self.gestures.handle_at(at) if self.tool.edits_points else None
+
+    def _double_clicked_handle(self, event: QMouseEvent) -> int | None:
+        twice = event.type() == QEvent.Type.MouseButtonDblClick
+        plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers() & SHIFT
+        return self._handle_at(event.position()) if twice and plain else None
 
     def _spray_again(self) -> None:
         if self._canvas.pointer is not None:

@@ -16,7 +16,14 @@ class Toolbar(QFrame):
         super().__init__()
         self.setObjectName("card")
         runs = commands.pin, commands.add_pane, commands.close_pane
-        edits = commands.undo, commands.redo, commands.fit, commands.clear
+        edits = (
+            commands.undo,
+            commands.redo,
+            commands.grid,
+            commands.labels,
+            commands.fit,
+            commands.clear,
+        )
         tools, others = ({a: button(a) for a in each} for each in (commands.tools, runs + edits))
         classes = [button(action, 15) for action in commands.classes]
         groups = tools.values(), classes, others.values()
@@ -25,6 +32,7 @@ class Toolbar(QFrame):
         self._buttons = [each for group in groups for each in group]
         rare = (others[action] for action in (commands.clear, commands.pin, commands.close_pane))
         self._first_to_go = [*classes[:3:-1], *rare, classes[3], others[commands.add_pane]]
+        self._first_to_go += others[commands.labels], others[commands.grid]
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(NARROWEST), super().minimumSizeHint().height())

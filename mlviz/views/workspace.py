@@ -118,7 +118,7 @@ class Workspace(QObject):
         self.apply("Standardize", edits.with_data(self.setup, drawing), Effect.FIT)
 
     def set_test_share(self, share: float, stroke: object = None) -> None:
-        self.apply("the test set's size", edits.with_test_share(self.setup, share), stroke=stroke)
+        self.apply("the test set's size", edits.with_new_split(self.setup, share), stroke=stroke)
 
     def set_value(self, name: str, value: Any, stroke: object = None) -> None:
         self.set_values({name: value}, stroke)

@@ -6,8 +6,10 @@ import numpy as np
 
 from mlviz.scene.words import number
 
+Ticks = list[tuple[float, str]]
 
-def ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
+
+def ticks(low: float, high: float, most: float) -> Ticks:
     """Round values between low and high, with just the digits that tell them apart."""
     rough = (high - low) / max(most, 1.5)
     if not (math.isfinite(rough) and rough > 1e-15 * max(abs(low), abs(high), 1e-280)):

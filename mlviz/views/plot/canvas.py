@@ -6,23 +6,25 @@ from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.plane import spread
-from mlviz.data.sample import rows_for_testing
 from mlviz.document.setup import Setup
 from mlviz.scene.marks import Caption, Dots, Lines, Mark
 from mlviz.scene.panels import Tip
 from mlviz.scene.scene import Grouping, Sizing
-from mlviz.training.lights import MOST_LABELLED
+from mlviz.training.lights import MOST_LABELLED, ROW_NUMBERS
 from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
 from mlviz.views.links import Links
+from mlviz.views.plot.axes import Ticks, ticks
 from mlviz.views.plot.bubbles import draw_bubble
 from mlviz.views.plot.corners import corner_boxes, freest
 from mlviz.views.plot.dots import draw_word
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.plot.item import ABOVE_POINTS, POINTS
+from mlviz.views.plot.grid import EMPTY_GRID, CanvasGrid, on_small_grid
+from mlviz.views.plot.item import ABOVE_POINTS, BELOW_POINTS, POINTS
 from mlviz.views.plot.layer import Layer
 from mlviz.views.plot.legend import Entry, Legend, entries
 from mlviz.views.plot.piles import Piles, piled
+from mlviz.views.plot.point_labels import PointLabels
 from mlviz.views.plot.point_marks import group_legend, point_marks, point_size
 from mlviz.views.plot.text import text_width
 from mlviz.views.plot.view import PlotView
@@ -82,6 +84,9 @@ class Canvas(PlotView):
         self.band: QRectF | None = None
         self.probing = False
         self._points, self._notes = Layer(self.box, POINTS), Layer(self.box, ABOVE_POINTS + 1)
+        self.has_grid = self.has_labels = False
+        self._grid_lines = Layer(self.box, BELOW_POINTS)
+        self._labels: tuple[object, object, PointLabels] | None = None
         self._lights: tuple[Mark, ...] = ()
         self._group_legend: tuple[Entry, ...] = ()
         self._fitted_for_distance = setup.uses_distance
@@ -89,6 +94,7 @@ class Canvas(PlotView):
         self._placed: tuple[object, tuple[Legend, QRectF, int]] | None = None
         self.entries: tuple[Entry, ...] = ()
         self.home: Viewport | None = None  # what stays in view when the size changes
+        self.box.sigRangeChanged.connect(lambda: self._show_grid())
         self.box.sigRangeChanged.connect(lambda: self.view_changed.emit())
         links.marks_lit.connect(self.light)
 
@@ -117,14 +123,60 @@ class Canvas(PlotView):
             self._fit()
         before = self._styles
         self.picture, self.message = pane.picture, pane.message
-        self.layer.show(pane.picture.marks if pane.picture else (), glide_ms)
+        self._show_marks(glide_ms)
         if not _alike(before, self._styles):
             self.show_points(glide_ms)
         else:
             self._show_notes()
 
+    def _show_marks(self, glide_ms: int | None) -> None:
+        marks = self.picture.marks if self.picture else ()
+        doubled = ROW_NUMBERS if self.has_labels else None
+        self.layer.show((mark for mark in marks if mark.key != doubled), glide_ms)
+
+    @property
+    def grid(self) -> CanvasGrid | None:
+        return CanvasGrid.over(self.viewport_spec) if self.has_grid else None
+
+    def snapped(self, position: QPointF) -> Floats:
+        """The place in the data's units, on the grid if it shows."""
+        xy, grid = self.to_data(position), self.grid
+        return grid.nearest(xy) if grid else xy
+
+    def show_guides(self, grid: bool, labels: bool) -> None:
+        if (grid, labels) != (self.has_grid, self.has_labels):
+            self.has_grid, self.has_labels, self._axes = grid, labels, None
+            self._show_marks(0)
+            self.show_home(self.home)
+            self._show_grid()
+            self.viewport().update()
+
+    def _show_grid(self) -> None:
+        self._grid_lines.show(grid.marks() if (grid := self.grid) else ())
+
+    def tick_values(self, axis: int, most: float) -> Ticks:
+        """With a grid, each tick is on one of its lines."""
+        if (grid := self.grid) is None:
+            return super().tick_values(axis, most)
+        low, high = self.bounds[2 * axis : 2 * axis + 2]
+        step = grid.steps[axis]
+        found = ticks(low, high, min(1.7 * most, 1.001 * (high - low) / step))
+        return [tick for tick in found if abs(tick[0] / step - round(tick[0] / step)) < 0.01]
+
+    @property
+    def point_labels(self) -> PointLabels | None:
+        if not (self.has_labels and self.setup.uses_points):
+            return None
+        pixels, size = self._point_pixels(), self.extent
+        taken = [self.legend_place()[1]] if self.legend else []
+        taken += [self.caption_box(m.text) for m in self.layer.marks if isinstance(m, Caption)]
+        if self._labels is None or self._labels[0] is not pixels or self._labels[1] != taken:
+            room = QRectF(30, 4, size.width() - 34, size.height() - 4 - TICKS)
+            self._labels = pixels, taken, PointLabels.placed(self.setup.points, pixels, room, taken)
+        return self._labels[2]
+
     def layers(self) -> tuple[Layer, ...]:
-        return self.layer, self._points, self._notes
+        return self._grid_lines, self.layer, self._points, self._notes
 
     def light(self, marks: tuple[Mark, ...]) -> None:
         self._lights = marks
@@ -148,8 +200,7 @@ class Canvas(PlotView):
             return
         setup, points, (grouping, sizing) = self.setup, self.setup.points, self._styles
         if setup.uses_points:
-            is_test = rows_for_testing(points.ids, setup.share_for_testing, setup.seed)
-            marks = point_marks(points, is_test, grouping, sizing)
+            marks = point_marks(points, setup.is_test, grouping, sizing)
             self._points.show(piled(marks, gliding_too=True), glide_ms)
             piles = (mark for mark in self._points.marks if isinstance(mark, Piles))
             self._group_legend = group_legend(points, grouping) + entries((*marks, *piles))
@@ -189,6 +240,10 @@ class Canvas(PlotView):
         stretch, fills, self._fitted_for_distance = np.ones(2), False, setup.uses_distance
         if not setup.uses_points:
             bounds = setup.objective.bounds
+        elif self.has_grid and not len(X):
+            bounds = EMPTY_GRID
+        elif self.has_grid and len(X) > 1 and not setup.drawing.standardize and on_small_grid(X):
+            bounds = Bounds.around(np.array([X.min(axis=0) - 1, X.max(axis=0) + 1]))
         elif len(X) < 2:
             bounds = (
                 Bounds.around(np.vstack([X + EMPTY_VIEW[::2], X + EMPTY_VIEW[1::2]]))
@@ -245,6 +300,14 @@ class Canvas(PlotView):
         shift = self.to_data(QPointF()) - self.to_data(offset)
         self._move_to(np.reshape(self.bounds, (2, 2)).T + shift)
 
+    def bring_into_view(self, xy: Floats) -> None:
+        """Zooms out as far as it takes."""
+        if not self.bounds.contains(xy).all():
+            view = self.bounds
+            both = Bounds.around(np.vstack([np.reshape(view, (2, 2)).T, xy]), 0.08)
+            half = view.size * (both.size / view.size).max() / 2
+            self._move_to(both.centre + np.array([-half, half]))
+
     def _move_to(self, corners: Floats) -> None:
         self.moved.emit(Viewport(Bounds.around(corners), self.width(), self.height()))
 
@@ -252,6 +315,7 @@ class Canvas(PlotView):
         super().resizeEvent(event)
         if event is not None and hasattr(self, "home"):
             self.show_home(self.home)
+            self._show_grid()
 
     def _point_pixels(self) -> Floats:
         points, key = self.setup.points, (self.bounds, self.extent, self.setup.uses_points)
@@ -307,6 +371,8 @@ class Canvas(PlotView):
         for mark in self.layer.marks:
             if isinstance(mark, Caption):
                 draw_word(painter, self.caption_box(mark.text).topLeft(), mark.text, "ink", CAPTION)
+        if labels := self.point_labels:
+            labels.draw(painter, on_screen)
         room, scale = self.extent, look().scale
         if on_screen and self.setup.uses_points and not len(self.setup.points):
             foot = QPointF(room.width() / 2, room.height() / 2 + 30)

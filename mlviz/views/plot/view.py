@@ -11,7 +11,7 @@ from mlviz.scene.marks import Dots, Labels
 from mlviz.scene.panels import Tip
 from mlviz.scene.words import number
 from mlviz.views.links import Links
-from mlviz.views.plot.axes import log_ticks, ticks
+from mlviz.views.plot.axes import Ticks, log_ticks, ticks
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.plot.glyphs import sprite
 from mlviz.views.plot.item import pixels
@@ -182,6 +182,10 @@ class PlotView(pg.GraphicsView):
         legend = Legend(self.legend, self.extent.width(), self.text_size, hints)
         legend.draw(painter, QPointF(self.extent.width() - legend.size.width(), 0))
 
+    def tick_values(self, axis: int, most: float) -> Ticks:
+        low, high = self.bounds[2 * axis : 2 * axis + 2]
+        return ticks(low, high, most)
+
     def _draw_axes(self, painter: QPainter) -> None:
         bounds, whole, framed = self.bounds, self.extent, not self.margins.isNull()
         area = QRectF(QPointF(), whole.toSizeF()).marginsRemoved(self.margins)
@@ -193,8 +197,8 @@ class PlotView(pg.GraphicsView):
         painter.setFont(font(size))
         painter.setPen(QColor(MUTED))
         x_room = 0 if framed else metrics.horizontalAdvance(x_label) + 24
-        across = ticks(bounds.left, bounds.right, area.width() / (55 if framed else 80))
-        up = ticks(bounds.bottom, bounds.top, area.height() / (26 if size < 12 else 70))
+        across = self.tick_values(0, area.width() / (55 if framed else 80))
+        up = self.tick_values(1, area.height() / (26 if size < 12 else 70))
         if self.is_log[0]:
             across = log_ticks(bounds.left, bounds.right, area.width() / 55)
         if self.is_log[1]:

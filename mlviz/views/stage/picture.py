@@ -120,6 +120,7 @@ class PictureView(QWidget):
         if effect is not Effect.KEEP or view.viewport != self.canvas.home:
             self.show_home(view.viewport)
         for canvas in self.canvases:
+            canvas.show_guides(view.grid, view.labels)
             if canvas.marks_mistakes != view.mistakes:
                 canvas.set_marks_mistakes(view.mistakes)
 
