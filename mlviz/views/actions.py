@@ -50,6 +50,8 @@ class Actions:
         add = self._add
         self.undo = add(edit, "Undo", "Ctrl+Z", "undo")
         self.redo = add(edit, "Redo", "Ctrl+Shift+Z; Ctrl+Y", "redo")
+        for action in (self.undo, self.redo):  # the menu goes on to say what is undone
+            action.setIconText(action.text())
         edit.addSeparator()
         self.copy_picture = add(edit, "Copy the picture", "Ctrl+Shift+C")
         self.copy_rows = add(edit, "Copy the data", "Ctrl+C")

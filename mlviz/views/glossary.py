@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextEdit, QWidget
 
 from mlviz.lessons.glossary import Term, look_up
-from mlviz.views.theme import MUTED, px
-from mlviz.views.widgets import column, named
+from mlviz.views.theme import MUTED
+from mlviz.views.widgets import column, named, size_within_screen
 
 
 def _html(term: Term) -> str:
@@ -26,7 +26,7 @@ class GlossaryDialog(QDialog):
         self.found.setToolTip("")
         self.found.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column(self.search, self.found, margins=(12,)))
-        self.resize(px(560), px(460))
+        size_within_screen(self, 560, 460)
         self.search.textChanged.connect(self._show)
         self.finished.connect(self.deleteLater)
         self.search.selectAll()

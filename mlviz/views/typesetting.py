@@ -86,4 +86,6 @@ def _fits(svg: bytes) -> bool:
 
 
 def drawing_of(svg: bytes) -> QSvgRenderer:
+    # Unless the width is 0, Qt's PDF writer outlines every glyph.
+    svg = svg.replace(b"<path ", b'<path stroke-width="0" ')
     return QSvgRenderer(QByteArray(svg.replace(STAND_IN.encode(), INK.name().encode())))

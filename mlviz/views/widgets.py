@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -31,10 +31,11 @@ from PySide6.QtWidgets import (
 from mlviz.scene.marks import Glyph
 from mlviz.views.plot.glyphs import sprite
 from mlviz.views.scaling import Painted, sized, spaced
-from mlviz.views.theme import INK
+from mlviz.views.theme import INK, px
 
 L = TypeVar("L", bound=QBoxLayout)
 W = TypeVar("W", bound=QWidget)
+FRAME = QSize(8, 40)  # for a window's border and title bar, which are not known before it shows
 Part = QWidget | QLayout | None  # None is a stretch
 
 
@@ -163,3 +164,8 @@ def discard_children(layout: QLayout) -> None:
         if (widget := item.widget()) is not None:
             widget.hide()
             widget.deleteLater()
+
+
+def size_within_screen(window: QWidget, width: int, height: int) -> None:
+    room = window.screen().availableSize() - FRAME
+    window.resize(QSize(px(width), px(height)).boundedTo(room))

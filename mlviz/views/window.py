@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -59,12 +59,11 @@ from mlviz.views.tasks import BackgroundTasks
 from mlviz.views.theme import px
 from mlviz.views.toolbar import Toolbar
 from mlviz.views.transport import Transport
-from mlviz.views.widgets import button, column, frame, named, scrolling
+from mlviz.views.widgets import button, column, frame, named, scrolling, size_within_screen
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
 USUAL_SIZE = 1366, 768
-FRAME = 8, 40  # room for the window's border and title bar, which are not known before it shows
 SHORT = 680  # below this height, the timeline gives room to the stage
 
 
@@ -173,8 +172,7 @@ class Window(QMainWindow):
         """Where it last was, or else as large as usual, but within the screen."""
         place = preferences().value("place")
         if not (isinstance(place, QByteArray) and self.restoreGeometry(place)):
-            room = self.screen().availableSize() - QSize(*FRAME)
-            self.resize(QSize(*map(px, USUAL_SIZE)).boundedTo(room))
+            size_within_screen(self, *USUAL_SIZE)
 
     def _show_parts(self) -> None:
         setup = self.workspace.setup

@@ -4,7 +4,14 @@ from driver import LEFT, count_colour, pixels_of
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QWidget,
+)
 
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.document.slide import Script
@@ -169,9 +176,7 @@ def test_every_control_has_a_name_a_tooltip_and_a_place_in_the_tab_order(app):
                     wanting.add((type(widget).__name__, name))
     assert not wanting
     app.press("?")
-    assert "Pin this run" in "".join(
-        child.text() for child in app.dialog().children() if hasattr(child, "text")
-    )
+    assert "Pin this run" in "".join(child.text() for child in app.dialog().findChildren(QLabel))
 
 
 def test_a_capture_outlives_what_is_done_on_it_and_after_it(app, tmp_path):

@@ -33,8 +33,7 @@ from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.scaling import sized
 from mlviz.views.tasks import BackgroundTask, BackgroundTasks
-from mlviz.views.theme import px
-from mlviz.views.widgets import column, dialog_buttons, frame, label, named, row
+from mlviz.views.widgets import column, dialog_buttons, frame, label, named, row, size_within_screen
 
 USES = {
     "classes": "Classification",
@@ -106,7 +105,7 @@ class Preview(QDialog):
         self.standardize = named(
             QCheckBox("Standardize"), "Standardize", "Ticked when ranges differ tenfold"
         )
-        self.rows, self.scatter = PreviewRows(), PanelStack(Links(self))
+        self.rows, self.scatter = PreviewRows(), PanelStack(Links(self), buttons=())
         self.notes, self.complaint = (
             label("Reading…", "small", True),
             label(style="complaint", wrap=True),
@@ -135,7 +134,7 @@ class Preview(QDialog):
         self.setLayout(column(row(controls, shown, gap=14), buttons, margins=(14,)))
         self.complaint.hide()
         self.go.setFocus()
-        self.resize(px(980), px(620))
+        size_within_screen(self, 980, 620)
 
     def _split(self, **changes: Any) -> None:
         self._work(

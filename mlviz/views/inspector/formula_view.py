@@ -1,6 +1,7 @@
 """A step's formulas, each in symbols and in numbers, and under them the key."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from mlviz.views.workers import Jobs
 
 SYMBOLS_SIZE, NUMBERS_SIZE, KEY_SIZE = 18, 16, 15
 INDENT = 10
+NARROWEST_COLUMN, GUTTER = 335, 20  # a wide view has several
 KEY_COLUMN = VALUE_COLUMN = 46
 MOST_NAMES = 1500  # kept ready to paint
 WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
@@ -102,36 +104,44 @@ class FormulaView(Painted):
         self._refresh()
 
     def _lay_out(self, working: Working) -> None:
-        width, placed, y = self.width(), list[Placed](), 0.0
-
-        def add(box: Box, x: float = 0, gap: float = 0) -> None:
-            nonlocal y
-            placed.append(Placed(x, y + gap + box.ascent, box))
-            y += gap + box.height
-
-        if self.objective:
-            add(_words(self.objective, font(12), MUTED, width))
-        if self.working is None:
-            add(_words("Working it out…", font(12), MUTED, width), gap=12)
-        for formula in working.formulas:
-            add(_words(formula.caption, font(12, bold=True), INK, width), gap=11)
-            for line in formula.shown:
-                size, x = (SYMBOLS_SIZE, 0) if line is formula.symbols else (NUMBERS_SIZE, INDENT)
-                for box in lines_of(line, self._names, size, width - x):
-                    add(box, x, 6)
-        if working.key:
-            add(_words("KEY", font(11, bold=True), MUTED, width), gap=14)
-        for n, entry in enumerate(working.key, start=len(working.linked)):
-            add(self._key_line(n, entry), gap=5)
-        self._placed, self._key, self._laid_out_for = placed, working.linked + working.key, width
+        columns = max(self.width() // NARROWEST_COLUMN, 1)
+        width = (self.width() - GUTTER * (columns - 1)) // columns
+        blocks = list(self._blocks(working, width))
+        heights = [sum(gap + box.height for box, _, gap in block) for block in blocks]
+        placed, column, y, bottom = list[Placed](), 0, 0.0, 0.0
+        for block, height in zip(blocks, heights, strict=True):
+            if y and y + height / 2 > sum(heights) / columns and column + 1 < columns:
+                column, y = column + 1, -block[0][2]
+            for box, x, gap in block:
+                placed.append(Placed(column * (width + GUTTER) + x, y + gap + box.ascent, box))
+                y += gap + box.height
+            bottom = max(bottom, y)
+        self._placed, self._key = placed, working.linked + working.key
+        self._laid_out_for = self.width()
         self.spots = [spot for x, y, box in placed for spot in box.links(x, y)]
-        self.setFixedHeight(math.ceil((y + 8) * self.scale))
+        self.setFixedHeight(math.ceil((bottom + 8) * self.scale))
         self.setAccessibleDescription("; ".join(latex(f.symbols) for f in working.formulas))
         self._hover(self._pointer)
 
-    def _key_line(self, n: int, entry: Entry) -> Box:
+    def _blocks(self, working: Working, width: int) -> Iterator[list[tuple[Box, float, float]]]:
+        """Lines that stay in one column, each with its indent and the gap above it."""
+        if self.objective:
+            yield [(_words(self.objective, font(12), MUTED, width), 0, 0)]
+        if self.working is None:
+            yield [(_words("Working it out…", font(12), MUTED, width), 0, 12)]
+        for formula in working.formulas:
+            block = [(_words(formula.caption, font(12, bold=True), INK, width), 0.0, 11.0)]
+            for line in formula.shown:
+                size, x = (SYMBOLS_SIZE, 0) if line is formula.symbols else (NUMBERS_SIZE, INDENT)
+                block += [(box, x, 6) for box in lines_of(line, self._names, size, width - x)]
+            yield block
+        heading = [(_words("KEY", font(11, bold=True), MUTED, width), 0.0, 14.0)]
+        for n, entry in enumerate(working.key):
+            yield [*heading[n:], (self._key_line(len(working.linked) + n, entry, width), 0, 5)]
+
+    def _key_line(self, n: int, entry: Entry, width: int) -> Box:
         symbol = box_of(entry.symbol, self._names, KEY_SIZE)
-        left, width = max(KEY_COLUMN, symbol.width + 8), self.width()
+        left = max(KEY_COLUMN, symbol.width + 8)
         code = _words(entry.code, font(11, mono=True), ACCENT, width / 2)
         value = _words(entry.value, font(12), INK, width - left)
         beside = max(value.width + 10, VALUE_COLUMN) * (value.width < 2 * VALUE_COLUMN)

@@ -102,7 +102,8 @@ class DiagramView(PaintedPanel[Diagram]):
         if unnamed:
             hint = f": {'scroll' if self.large else 'Ctrl+scroll'} to zoom"
             end = f", {outside:,} out of view" if outside else hint * with_hint
-            return f"{count(unnamed, 'node')} too small to name{end}"
+            state = "too small to name" if self.width() > 340 or not end else "unnamed"
+            return f"{count(unnamed, 'node')} {state}{end}"
         if outside:
             return f"{count(outside, 'node')} out of view{': drag, or double-click' * with_hint}"
         return ""

@@ -16,7 +16,7 @@ from mlviz.views.plot.glyphs import draw_glyph, pen
 from mlviz.views.plot.piles import Piles, draw_pie
 from mlviz.views.plot.strokes import draw_arrow
 from mlviz.views.scaling import is_vector, ratio_of, saved
-from mlviz.views.theme import INK, LINE, PAPER, by_theme, colour, font, veil
+from mlviz.views.theme import INK, LINE, PAPER, by_theme, channels, colour, font, tinted, veil
 
 SWATCH = 18
 LONGEST_NAME = 340
@@ -157,8 +157,11 @@ def _draw_swatch(painter: QPainter, entry: Entry, left: QPointF) -> None:
         painter.drawRect(box)
     elif entry.kind == "tint":
         fade = QLinearGradient(box.topLeft(), box.topRight())
-        fade.setColorAt(0, colour(entry.role, 0.5))
-        fade.setColorAt(1, colour(entry.other, 0.08 if entry.other == entry.role else 0.5))
+        ends = (entry.role, 0.5), (entry.other, 0.08 if entry.other == entry.role else 0.5)
+        for place, (role, strength) in enumerate(ends):  # opaque, as a PDF's gradient must be
+            fade.setColorAt(
+                place, QColor(*tinted(np.array(channels(role)), np.array(strength)).tolist())
+            )
         painter.fillRect(box, fade)
     else:
         draw_glyph(painter, box.center(), entry.kind, entry.role, entry.size)

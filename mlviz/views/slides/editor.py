@@ -6,8 +6,7 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.settings import settings_of
 from mlviz.document.slide import Script
 from mlviz.views.controls.settings_form import has_control
-from mlviz.views.theme import px
-from mlviz.views.widgets import column, dialog_buttons, label, named
+from mlviz.views.widgets import column, dialog_buttons, label, named, size_within_screen
 
 
 class ScriptEditor(QDialog):
@@ -42,7 +41,7 @@ class ScriptEditor(QDialog):
                 margins=(16,),
             )
         )
-        self.resize(px(560), px(430))
+        size_within_screen(self, 560, 430)
 
     def script(self) -> Script:
         controls = tuple(name for name, switch in self.controls.items() if switch.isChecked())

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QListView, QListWidget, QListWidgetItem, 
 from mlviz.lessons.ready import Ready, ready_lessons
 from mlviz.views.scaling import sized
 from mlviz.views.theme import px
-from mlviz.views.widgets import column, dialog_buttons, label, named, row
+from mlviz.views.widgets import column, dialog_buttons, label, named, row, size_within_screen
 
 PICTURE = 176, 110
 
@@ -34,7 +34,7 @@ class LessonGallery(QDialog):
         self.list.currentRowChanged.connect(lambda n: summary.setText(self._lessons[n].summary))
         self.list.itemDoubleClicked.connect(self.accept)
         self.list.setCurrentRow(0)
-        self.resize(px(1000), px(570))
+        size_within_screen(self, 1000, 570)
 
     @property
     def chosen(self) -> Ready:

@@ -1,12 +1,14 @@
 """The line under the stage."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 
 from mlviz.views.panels.painted import MIDDLE
 from mlviz.views.plot.legend import Entry, Legend
 from mlviz.views.scaling import Painted, saved, sized
 from mlviz.views.theme import INK, MUTED, WARNING_TINT, font
+
+NARROW = 520  # a remark takes two lines
 
 
 class Status(Painted):
@@ -33,6 +35,9 @@ class Status(Painted):
         if text or self.passing:
             self.passing = (text, alarming) if text else None
             self._refresh()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        sized(self, height=32 if self.width() > NARROW else 44)
 
     def _refresh(self) -> None:
         self.setAccessibleName(self.words or "Status")
@@ -63,7 +68,7 @@ class Status(Painted):
             painter.setBrush(WARNING_TINT)
             painter.drawRoundedRect(box, 6, 6)
         if message and remark:
-            self._draw(painter, box.adjusted(0, 0, 0, -15), message, 13, True)
+            self._draw(painter, QRectF(0, 0, box.width(), 17), message, 13, True)
             self._draw(painter, box.adjusted(0, 16, 0, 0), remark, 12, False)
         else:
             self._draw(painter, box, message or remark, 14, bool(message))
