@@ -79,7 +79,13 @@ class Actions:
         ]
         for group, action in enumerate(self.classes):
             action.setIcon(group_icon(group))
-        self._exclusive(self.tools)
+        self.move_tool = next(action for action in self.tools if action.text() == "Move")
+        self.pen = add(tools, "Pen", "W", "draw", "For marks that are not data")
+        self.highlighter = add(tools, "Highlighter", "U", "marker")
+        self.rubber = add(tools, "Rub marks out", "Shift+W", "eraser-variant")
+        self.pens = [self.pen, self.highlighter, self.rubber]
+        self.clear_marks = add(edit, "Clear the marks", "Shift+Del", "broom")
+        self.tool_group = self._exclusive([*self.tools, *self.pens])
         self._exclusive(self.classes)
 
     def _add_view(self, view: QMenu) -> None:
@@ -116,8 +122,8 @@ class Actions:
     def _add_run(self, run: QMenu) -> None:
         add = self._add
         self.play = add(run, "Play or pause", "Space")
-        self.forward = add(run, "Step", "Right", "step-forward")
-        self.back = add(run, "Step back", "Left", "step-backward")
+        self.forward = add(run, "Step", "Right; Ctrl+Right", "step-forward")
+        self.back = add(run, "Step back", "Left; Ctrl+Left", "step-backward")
         self.forward_whole = add(run, "Step a whole iteration", "Shift+Right")
         self.back_whole = add(run, "Step a whole iteration back", "Shift+Left")
         self.step_into = add(
@@ -148,6 +154,7 @@ class Actions:
         add = self._add
         self.gallery = add(lesson, "Ready lessons…", "Ctrl+L", "bookshelf")
         self.present = add(lesson, "Present", "F5", "presentation-play")
+        self.swap_screens = add(lesson, "Swap the screens", "Ctrl+F5")
         self.advance = add(lesson, "Clicker: on", "PgDown")
         self.retreat = add(lesson, "Clicker: back", "PgUp")
         self.next_slide = add(lesson, "Next slide", "Ctrl+PgDown")
@@ -164,15 +171,23 @@ class Actions:
         self.slide_down = add(lesson, "Move the slide down", "Ctrl+Shift+Down")
         self.delete_slide = add(lesson, "Delete the slide", "Ctrl+Del", "delete-outline")
 
+    def choose_tool(self, tool: QAction) -> None:
+        """Even one that this slide's data has no use for, since the next slide's may."""
+        enabled = tool.isEnabled()
+        tool.setEnabled(True)
+        tool.trigger()
+        tool.setEnabled(enabled)
+
     def _menu(self, title: str) -> QMenu:
         self.menus.append(self._window.menuBar().addMenu(title))
         return self.menus[-1]
 
-    def _exclusive(self, choices: list[QAction]) -> None:
+    def _exclusive(self, choices: list[QAction]) -> QActionGroup:
         group = QActionGroup(self._window)
         for action in choices:
             group.addAction(action).setCheckable(True)
         choices[0].setChecked(True)
+        return group
 
     def _add(
         self, menu: QMenu, text: str, keys: str = "", picture: str = "", hint: str = ""

@@ -1,6 +1,7 @@
 """The theme, the interface's size, and presenting."""
 
-from PySide6.QtCore import QByteArray, QObject, Qt, Signal
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QScreen
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mlviz.views import theme
@@ -10,7 +11,7 @@ from mlviz.views.scaling import rescale
 
 # The least room that each layout needs at scale 1. Presenting is scaled up to just this.
 WORKING_ROOM = 1020, 560
-PRESENTING_ROOM = 860, 600
+PRESENTING_ROOM = 730, 480
 
 
 def system_is_dark() -> bool:
@@ -29,13 +30,24 @@ def _fits(scale: float) -> bool:
     return scale <= max(1, min(room.width() / WORKING_ROOM[0], room.height() / WORKING_ROOM[1]))
 
 
+def fill_screen(window: QWidget, screen: QScreen) -> None:
+    if window.screen() is not screen:
+        window.showNormal()  # a window manager keeps a full-screen window where it is
+        window.setScreen(screen)
+        window.move(screen.geometry().topLeft())
+    window.showFullScreen()
+    window.setGeometry(screen.geometry())  # where no window manager does it
+    window.activateWindow()
+
+
 class Appearance(QObject):
     changed = Signal()
 
     def __init__(self, window: QWidget, commands: Actions) -> None:
         super().__init__(window)
         self._window = window
-        self.presenting, self._geometry = False, QByteArray()
+        self._geometry = QByteArray()
+        self._room: QSize | None = None  # of the screen that is presented on
         for name, action in commands.themes.items():
             action.setChecked(name == preferences().value("theme", next(iter(THEMES))))
             action.triggered.connect(lambda _=False, name=name: self._prefer("theme", name))
@@ -43,25 +55,26 @@ class Appearance(QObject):
             action.setChecked(scale == theme.look().scale)
             action.setEnabled(_fits(scale))
             action.triggered.connect(lambda _=False, scale=scale: self._prefer("scale", scale))
-        commands.present.triggered.connect(lambda: self.present(not self.presenting))
-        commands.deselect.triggered.connect(lambda: self.present(False))
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+
+    @property
+    def presenting(self) -> bool:
+        return self._room is not None
 
     @property
     def working_place(self) -> QByteArray:
         """The window's, when it is not presenting."""
         return self._geometry if self.presenting else self._window.saveGeometry()
 
-    def present(self, presenting: bool) -> None:
-        if presenting == self.presenting:
-            return
-        window, self.presenting = self._window, presenting
-        if presenting:
+    def present_on(self, screen: QScreen | None) -> None:
+        """With None, the window goes back to where it was."""
+        window = self._window
+        if not self.presenting:
             self._geometry = window.saveGeometry()
+        self._room = screen.size() if screen else None
         self._apply()
-        if presenting:
-            window.showFullScreen()
-            window.setGeometry(window.screen().geometry())  # where no window manager does it
+        if screen:
+            fill_screen(window, screen)
         else:
             window.showNormal()
             window.restoreGeometry(self._geometry)
@@ -71,8 +84,8 @@ class Appearance(QObject):
         self._apply()
 
     def _apply(self) -> None:
-        look, room, app = preferred_look(), self._window.screen().size(), QApplication.instance()
-        if self.presenting:
+        look, app = preferred_look(), QApplication.instance()
+        if room := self._room:
             scale = min(room.width() / PRESENTING_ROOM[0], room.height() / PRESENTING_ROOM[1])
             look = look._replace(scale=max(round(scale * 20) / 20, 1))
         assert isinstance(app, QApplication)

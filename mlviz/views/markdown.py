@@ -88,6 +88,8 @@ def _set_apart(place: QTextCursor) -> None:
 
 
 class MarkdownView(QTextEdit):
+    zoom = 1.0  # of its formulas, where its text is not of the usual size
+
     def __init__(self, background: Worker, name: str, shipped: bool = False) -> None:
         """Text that is `shipped` with mlviz is typeset without limits, which is quicker."""
         super().__init__(readOnly=True)
@@ -153,7 +155,7 @@ class MarkdownView(QTextEdit):
         box = drawing.viewBoxF()
         reach = max(MIDDLE_LINE - box.top(), box.bottom() - MIDDLE_LINE)
         drawing.setViewBox(QRectF(box.left(), MIDDLE_LINE - reach, box.width(), 2 * reach))
-        size = (drawing.viewBoxF().size() * SHRINK * look().scale).boundedTo(
+        size = (drawing.viewBoxF().size() * SHRINK * look().scale * self.zoom).boundedTo(
             self.screen().size().toSizeF()
         )
         image = QImage(

@@ -9,8 +9,9 @@ from mlviz.views.theme import px
 from mlviz.views.workspace import Workspace
 
 CONTROLS_WIDTH, WIDEST_CONTROLS = 246, 420
-INSPECTOR_WIDTH, PRESENTING_WIDTH = 386, 320
+INSPECTOR_WIDTH, PRESENTING_WIDTH = 386, 290
 MOST_SHARE = 0.29  # of a narrow window, that the inspector takes unless it is dragged
+PRESENTING_SHARE = 0.37
 
 
 class Sides(QSplitter):
@@ -56,7 +57,9 @@ class Sides(QSplitter):
         self._inspector.setVisible(not layout.inspector_folded)
         left = 0 if self._controls.isHidden() else px(self._controls_width)
         usual = px(PRESENTING_WIDTH if self._presenting else INSPECTOR_WIDTH)
-        right = usual if self._presenting else min(usual, round(MOST_SHARE * self.width()))
+        right = min(
+            usual, round((PRESENTING_SHARE if self._presenting else MOST_SHARE) * self.width())
+        )
         if shares := layout.sizes.get(INSPECTOR):
             right = round(shares[-1] * self.width())
         right *= not layout.inspector_folded

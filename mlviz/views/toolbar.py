@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from mlviz.views.actions import Actions
+from mlviz.views.presenting.buttons import pen_button
 from mlviz.views.theme import px
 from mlviz.views.widgets import button, row
 
@@ -25,6 +26,7 @@ class Toolbar(QFrame):
             commands.clear,
         )
         tools, others = ({a: button(a) for a in each} for each in (commands.tools, runs + edits))
+        tools[commands.pen] = pen_button(commands)
         classes = [button(action, 15) for action in commands.classes]
         groups = tools.values(), classes, others.values()
         first, second, last = (row(*group, gap=0) for group in groups)

@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QToolButton, QWidget
 
 from mlviz.training.messages import Frame, Progress
 from mlviz.views.actions import Actions
+from mlviz.views.caption import Caption
 from mlviz.views.controls.fields import Slider
 from mlviz.views.icons import icon
 from mlviz.views.player import SPEEDS, Player
-from mlviz.views.scaling import sized
+from mlviz.views.scaling import sized, spaced
 from mlviz.views.theme import ACCENT, MUTED, PAPER, font, px
 from mlviz.views.timeline_view import TimelineView
-from mlviz.views.widgets import Readout, button, column, frame, row
+from mlviz.views.widgets import FINGER, Readout, button, column, frame, row
 
 NARROW, NARROWEST = 640, 440
 
@@ -24,7 +25,16 @@ class Narration(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.title, self.sentence = Readout(font(15, bold=True), ACCENT), Readout(font(15), lines=2)
-        self.setLayout(column(self.title, self.sentence, gap=1, margins=(12, 6, 10, 4)))
+        self.caption = Caption()
+        self.caption.hide()
+        self._column = column(self.title, self.sentence, self.caption)
+        self.setLayout(self._column)
+        self.set_presenting(False)
+
+    def set_presenting(self, presenting: bool) -> None:
+        for part in (self.title, self.sentence, self.caption):
+            part.setVisible(presenting == (part is self.caption))
+        spaced(self._column, 1, (10, 2, 6, 2) if presenting else (12, 6, 10, 4))
 
     def show_frame(self, frame: Frame, concealed: bool = False) -> None:
         picture = frame.picture
@@ -35,12 +45,13 @@ class Narration(QFrame):
         self.sentence.set_text(
             "The result is hidden until you reveal it." if concealed else sentence
         )
+        self.caption.set_words(self.title.text, self.sentence.text)
 
 
 class Transport(QWidget):
     speed_chosen = Signal(float)
 
-    def __init__(self, player: Player, actions: Actions) -> None:
+    def __init__(self, player: Player, actions: Actions, bar: QWidget) -> None:
         super().__init__()
         self._player, self._actions, self._finer = player, actions, ""
         self.narration = Narration()
@@ -71,8 +82,10 @@ class Transport(QWidget):
         self._presenting = self._short = False
         buttons = row(rewind, back, self.play, self.upcoming, finish, gap=4)
         controls = row(buttons, self.position, reseed, self.speed, self._speed_text)
-        self._deck = column(controls, self.timeline, gap=5, margins=(6, 5, 8, 3))
-        self.setLayout(column(self.narration, frame("card", self._deck), gap=5))
+        self._deck = column(controls, self.timeline, bar)
+        self._deck_card = frame("card", self._deck)
+        self._column = column(self.narration, self._deck_card)
+        self.setLayout(self._column)
         self.speed.valueChanged.connect(lambda notch: self.speed_chosen.emit(SPEEDS[notch]))
         self.timeline.scrubbed.connect(player.seek)
         actions.faster.triggered.connect(lambda: self.speed.setValue(self.speed.value() + 1))
@@ -89,6 +102,11 @@ class Transport(QWidget):
 
     def set_room(self, presenting: bool, short: bool) -> None:
         self._presenting, self._short = presenting, short
+        self.narration.set_presenting(presenting)
+        spaced(self._column, *((1, (5, 2, 5, 0)) if presenting else (5, (0,) * 4)))
+        spaced(self._deck, 5, (2, 0, 0, 0) if presenting else (6, 5, 8, 3))
+        self._deck_card.setStyleSheet("#card { border: none; }" * presenting)
+        sized(self.play, 38, 36 if presenting and px(31) < FINGER else 31, 22)
         self._fit_in()
 
     def minimumSizeHint(self) -> QSize:
@@ -107,7 +125,7 @@ class Transport(QWidget):
         self._deck.setDirection(directions.LeftToRight if presenting else directions.TopToBottom)
         self._deck.setStretch(1, 3 * presenting)
         self._deck.setStretch(0, presenting)
-        sized(self.timeline, height=40 if presenting or self._short else 62)
+        sized(self.timeline, height=36 if presenting else 40 if self._short else 62)
 
     def show_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         picture = frame.picture

@@ -36,6 +36,7 @@ from mlviz.views.theme import INK, px
 L = TypeVar("L", bound=QBoxLayout)
 W = TypeVar("W", bound=QWidget)
 FRAME = QSize(8, 40)  # for a window's border and title bar, which are not known before it shows
+FINGER = 44  # pixels on the screen, at any scale, that a target needs for touch
 Part = QWidget | QLayout | None  # None is a stretch
 
 

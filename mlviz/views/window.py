@@ -44,8 +44,11 @@ from mlviz.views.links import Links
 from mlviz.views.notices import Notices
 from mlviz.views.offers import Offers
 from mlviz.views.player import Player
+from mlviz.views.presenting.bar import PresentingBar
+from mlviz.views.presenting.pen import Pen
+from mlviz.views.presenting.presentation import Presentation
 from mlviz.views.run_controller import RunController
-from mlviz.views.scaling import sized
+from mlviz.views.scaling import sized, spaced
 from mlviz.views.shortcuts import Shortcuts
 from mlviz.views.sides import Sides
 from mlviz.views.slides.clicker import Clicker
@@ -92,7 +95,8 @@ class Window(QMainWindow):
         self.form = SettingsForm(workspace, background)
         self.points_panel = PointsPanel(workspace, background, commands.mark_mistakes)
         self.surface_panel, self.rows_panel = SurfacePanel(workspace), RowsPanel(workspace)
-        self.transport, self.toolbar = Transport(self.player, commands), Toolbar(commands)
+        self.bar, self.toolbar = PresentingBar(workspace, commands), Toolbar(commands)
+        self.transport = Transport(self.player, commands, self.bar)
         self.scores = ScoresPage(workspace, self.scorer, links)
         maths = MathsPage(workspace, background, links, commands)
         self.inspector = Inspector(workspace, background, links, maths, self.scores)
@@ -109,6 +113,11 @@ class Window(QMainWindow):
         self.clicker = Clicker(workspace, self.runs, self.player)
         self.header = SlideHeader(self.runs, workspace, self.background)
         self.appearance = Appearance(self, commands)
+        self.pen = Pen(workspace, commands, self.stage.ink)
+        self.presentation = Presentation(
+            self, workspace, commands, self.player, self.runs, self.appearance, self.header,
+            self.background,
+        )  # fmt: skip
         self.file = DocumentFile(self, workspace, commands, notices, self.disk)
         self.opening = Opening(
             self, workspace, commands, self.file, notices, self.disk, self.background
@@ -136,7 +145,9 @@ class Window(QMainWindow):
         centre.setStretch(2, 1)
         self.inspector.column.insertWidget(0, self.slide_controls)
         self.sides = Sides(self.workspace, self.left, frame("centre", centre), self.inspector)
-        self.setCentralWidget(self.sides)
+        self._centre, self._whole = centre, column(self.sides, gap=0)
+        self._whole.setStretch(0, 1)
+        self.setCentralWidget(frame("centre", self._whole))
         self.canvas.setFocus()
 
     def _connect(self) -> None:
@@ -186,6 +197,11 @@ class Window(QMainWindow):
         presenting = self.appearance.presenting
         self.menuBar().setVisible(not presenting)
         self._folds[0].setVisible(not presenting)
+        # The sentence is given the screen's whole width, so that it can be large.
+        (self._whole if presenting else self._centre).addWidget(self.transport)
+        spaced(self._centre, *((3, (5, 5, 5, 0)) if presenting else (5, (8,) * 4)))
+        sized(self.stage.status, height=26 if presenting else 32)
+        self.bar.setVisible(presenting)
         self.transport.set_room(presenting, self.height() < px(SHORT))
         self.inspector.set_presenting(presenting)
         self.sides.set_presenting(presenting)
@@ -258,6 +274,7 @@ class Window(QMainWindow):
             return
         self._shut = True
         self.editing.cancel()
+        self.presentation.close_presenter()
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         if self._begun:

@@ -1,7 +1,9 @@
 """The right-hand side: Inside, Maths & code, Scores and the note, over the headline figures."""
 
 from dataclasses import replace
+from itertools import takewhile
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
@@ -15,6 +17,7 @@ from mlviz.views.inspector.note_view import NoteView
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
+from mlviz.views.scaling import spaced
 from mlviz.views.theme import MUTED, font, look, px
 from mlviz.views.widgets import Readout, column, frame, named, row, scrolling
 from mlviz.views.workers import Worker
@@ -23,6 +26,7 @@ from mlviz.views.workspace import Workspace
 TABS = ("inside", "maths", "scores", "data", "note")
 NARROW = 350
 PAGE_MARGINS = (14, 10, 12, 4)
+LEAST_PLOT, TALLEST_PLOT, PANEL_TITLE = 160, 320, 26  # heights while presenting
 
 
 class Inspector(QFrame):
@@ -54,12 +58,14 @@ class Inspector(QFrame):
         for title, page in pages.items():
             self.tabs.addTab(page, title)
         self.tiles = [(Readout(font(12), MUTED), Readout(font(20, bold=True))) for _ in range(3)]
-        self._cards = [
-            frame("card", column(*tile, gap=0, margins=(8, 6, 2, 5))) for tile in self.tiles
-        ]
-        self.column = column(self.tabs, row(*self._cards, margins=(8, 8, 8, 10)), gap=0)
+        self._tile_columns = [column(*tile, gap=0, margins=(8, 6, 2, 5)) for tile in self.tiles]
+        self._cards = [frame("card", each) for each in self._tile_columns]
+        self._figures = row(*self._cards, margins=(8, 8, 8, 10))
+        self.column = column(self.tabs, self._figures, gap=0)
         self.setLayout(self.column)
         self._presenting = self.concealed = False
+        self._panels: tuple[Panel, ...] = ()
+        self.inside_page.installEventFilter(self)
         self.pages = dict(zip(TABS, pages.values(), strict=True))
         self.tabs.currentChanged.connect(self._follow_click)
         workspace.algorithm_changed.connect(
@@ -117,20 +123,32 @@ class Inspector(QFrame):
         self._presenting = presenting
         for name in ("data", "note"):
             self.tabs.setTabVisible(TABS.index(name), not presenting)
+        self.tabs.tabBar().setStyleSheet(
+            f"QTabBar::tab {{ padding-top: {px(5)}px; padding-bottom: {px(4)}px; }}" * presenting
+        )
+        spaced(self._figures, *((4, (6, 2, 5, 3)) if presenting else (6, (8, 8, 8, 10))))
+        for tile in self._tile_columns:
+            spaced(tile, 0, (6, 2, 2, 1) if presenting else (8, 6, 2, 5))
+        self.maths.code_half.setVisible(not presenting)
 
     def _fitted(self, panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
-        """Nobody scrolls with a clicker, so the first two panels share the height."""
+        """Nobody scrolls with a clicker, so the plots that fit share the page between them."""
         if not self._presenting:
             return panels
-        room = self.inside_page.height() / look().scale - 14
-        heights = [getattr(panel, "height", 90) + 28 for panel in panels[:2]]
-        share = min(max(room / max(sum(heights), 1), 0.6), 1)
+        room = self.inside_page.height() / look().scale - PAGE_MARGINS[1]
+        plots = list(takewhile(lambda panel: isinstance(panel, Plot | Network), panels))
+        height = int(room / min(max(room // LEAST_PLOT, 1), len(plots) or 1)) - PANEL_TITLE
         return tuple(
-            replace(panel, height=int(share * (panel.height + 28)) - 28)
+            replace(panel, height=max(min(height, TALLEST_PLOT), 60))
             if isinstance(panel, Plot | Network)
             else panel
             for panel in panels
         )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.inside.show_panels(self._fitted(self._panels), 0)
+        return False
 
     def clear(self) -> None:
         self._show(None, 0)
@@ -141,8 +159,11 @@ class Inspector(QFrame):
 
     def _show(self, frame: Frame | None, glide_ms: int | None) -> None:
         picture = frame.picture if frame else None
-        self.inside.show_panels(self._fitted(picture.panels) if picture else (), glide_ms)
+        self._panels = picture.panels if picture else ()
+        self.inside.show_panels(self._fitted(self._panels), glide_ms)
         self.scores.show_frame(frame, glide_ms)
+        # The room has space for the formulas or the code, and Step into asks for the code.
+        self.maths.code_half.setVisible(not self._presenting or bool(frame and frame.finer))
         if picture is None or self.tabs.currentWidget() is self.maths:
             self.maths.show_frame(frame, glide_ms)
         figures = picture.figures if picture else ()

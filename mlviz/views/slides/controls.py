@@ -1,6 +1,6 @@
 """The few settings that a slide puts in reach."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mlviz.algorithms.settings import settings_of
 from mlviz.views.controls.fields import Field
@@ -15,7 +15,7 @@ class SlideControls(QWidget):
         self._workspace = workspace
         self._built: object = None
         self.fields: dict[str, Field] = {}
-        self._column = column(gap=5, margins=(14, 10, 12, 0))
+        self._column = column(gap=5, margins=(14, 6, 12, 0))
         self.setLayout(self._column)
         workspace.document_changed.connect(self._rebuild)
         workspace.algorithm_changed.connect(self._rebuild)
@@ -37,6 +37,8 @@ class SlideControls(QWidget):
             if name in settings and (field := field_for(self._workspace, name)):
                 self.fields[name] = field
                 self._column.addWidget(field)
+                for box in field.findChildren(QLineEdit):  # or it would keep a clicker's keys
+                    box.returnPressed.connect(box.clearFocus)
         self.setVisible(bool(self.fields))
         self._refresh()
 

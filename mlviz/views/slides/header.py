@@ -17,6 +17,7 @@ class SlideHeader(QFrame):
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._workspace, self._runs = workspace, runs
+        self._with_notes = True
         self.title, self.count = Readout(font(17, bold=True)), label(style="small")
         self.reveal = text_button("Reveal", "Show the result (PageDown)")
         self.reset = text_button("Reset", "Go back to the slide as it was captured (Ctrl+R)")
@@ -24,20 +25,26 @@ class SlideHeader(QFrame):
         for button in (self.reveal, self.reset):
             sized(button, height=21)  # no taller than the title, so the canvas keeps its size
         top = row(self.title, self.reset, self.reveal, self.count, gap=8)
-        self.setLayout(column(top, self.notes, gap=2, margins=(12, 6, 10, 6)))
+        self.setLayout(column(top, self.notes, gap=1, margins=(12, 4, 10, 4)))
         workspace.document_changed.connect(self._refresh)
         runs.concealed_changed.connect(self._refresh)
         self.hide()
 
+    def show_notes(self, shown: bool) -> None:
+        """Not while they are on the presenter's own screen."""
+        self._with_notes = shown
+        self._refresh()
+
     def _refresh(self) -> None:
         document, concealed = self._workspace.document, self._runs.concealed
         script = document.slide.script
-        self.setVisible(any((script.title, script.notes, script.question)))
+        notes = script.notes if self._with_notes else ""
+        self.setVisible(any((script.title, notes, script.question)))
         self.title.set_text(script.title)
         self.count.setText(f"{document.current + 1} of {len(document.slides)}")
         self.reveal.setVisible(concealed)
         self.reset.setVisible(document.slide.changed)
-        text = script.question if concealed else script.notes or script.question
+        text = script.question if concealed else notes or script.question
         self.notes.setVisible(bool(text))
         if text != self.notes.text:
             self.notes.show_notes(text)

@@ -1,5 +1,7 @@
 """One panel on the stage, under its title."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
@@ -16,6 +18,7 @@ from mlviz.views.inspector.variables_view import VariablesView
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.panels.title import ON_STAGE, PanelTitle
+from mlviz.views.plot.canvas import Canvas
 from mlviz.views.scaling import spaced
 from mlviz.views.theme import MUTED, font, look
 from mlviz.views.widgets import Readout, column, scrolling
@@ -51,6 +54,11 @@ class Card(QFrame):
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.title.set_size(round(TITLE_SIZE * self.zoom**0.7))
 
+    def views(self) -> Iterator[tuple[str, QWidget]]:
+        """What the pen can mark in it, by name."""
+        for stack in self.findChildren(PanelStack):
+            yield from ((name, stack.views[name]) for name in stack.names if name)
+
     def show_state(self, state: SlideState) -> None:
         pass
 
@@ -60,6 +68,11 @@ class Card(QFrame):
 
 class CanvasCard(Card):
     """Alone on the stage, it needs no frame and no title."""
+
+    def views(self) -> Iterator[tuple[str, QWidget]]:
+        for pane, canvas in enumerate(self.findChildren(Canvas), start=1):
+            yield self.name if pane == 1 else f"{self.name} {pane}", canvas
+        yield from super().views()
 
     def set_alone(self, alone: bool) -> None:
         self.title.setVisible(not alone)
@@ -124,6 +137,9 @@ class WorkedCard(Card):
         if isinstance(self.view, VariablesView):
             self.view.chosen.connect(self.changed)
 
+    def views(self) -> Iterator[tuple[str, QWidget]]:
+        yield self.name, self.view
+
     def show_frame(self, frame: Frame | None, glide_ms: int | None) -> None:
         self.view.show_workings(
             frame.picture.workings if frame and frame.picture else None, glide_ms
@@ -140,6 +156,9 @@ class DataCard(Card):
     def __init__(self, links: Links) -> None:
         self.page = DataPage(links, large=True)
         super().__init__("data", links, self.page)
+
+    def views(self) -> Iterator[tuple[str, QWidget]]:
+        yield self.name, self.page.view
 
     def show_state(self, state: SlideState) -> None:
         self.page.show_setup(state.setup)

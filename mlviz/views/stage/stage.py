@@ -1,5 +1,6 @@
 """Lays the slide's panels out between dividers, over the status line."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -14,6 +15,7 @@ from mlviz.views.inspector.variables_view import VariablesView
 from mlviz.views.links import Links
 from mlviz.views.plot.legend import Entry
 from mlviz.views.stage.cards import WORKED, CanvasCard, Card, WorkedCard, card_for
+from mlviz.views.stage.ink import InkLayer
 from mlviz.views.stage.picture import PictureView
 from mlviz.views.stage.status import Status
 from mlviz.views.widgets import column, row
@@ -49,6 +51,7 @@ class Stage(QWidget):
         layout = column(self._groups[COLUMNS], self.footer, gap=3)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.ink = InkLayer(self, self._groups[COLUMNS], self._views)
         self._arrange(state.setup.layout)
 
     @property
@@ -78,11 +81,17 @@ class Stage(QWidget):
         views = (card.view for card in self.shown if isinstance(card, WorkedCard))
         return next((view.watched for view in views if isinstance(view, VariablesView)), "")
 
+    def _views(self) -> Iterator[tuple[str, QWidget]]:
+        """What can be marked, by name."""
+        views = (each for card in self.shown for each in card.views())
+        return ((name, view) for name, view in views if view.isVisibleTo(self))
+
     def show_state(self, state: SlideState, effect: Effect) -> None:
         self._state = state
         if state.setup.layout != self._layout:
             self._arrange(state.setup.layout)
         self.picture.show_state(state, effect)
+        self.ink.show_strokes(state.setup.ink)
         for card in self.shown:
             card.show_state(state)
             if effect is Effect.REOPEN:

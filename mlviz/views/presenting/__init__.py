@@ -1,0 +1,1 @@
+"""Giving a lecture: the pen, the bar, the keys and the second screen."""
