@@ -68,11 +68,11 @@ def saved(painter: QPainter, scale: float = 1) -> Iterator[None]:
 class Painted(QWidget):
     """Draws itself as if the scale were 1: `width`, `height`, `size` and `rect` follow suit."""
 
-    zoom = 1.0  # on top of the interface's scale
+    magnification = 1.0  # of everything in it, beyond the interface's scale
 
     @property
     def scale(self) -> float:
-        return look().scale * self.zoom
+        return look().scale * self.magnification
 
     def width(self) -> int:
         return int(super().width() / self.scale)

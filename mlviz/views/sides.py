@@ -51,10 +51,16 @@ class Sides(QSplitter):
         if self._dragging:
             return
         layout = self._workspace.setup.layout
-        self._controls.setVisible(not (self._presenting or self._controls_folded))
+        folded = {
+            self._controls: self._presenting or self._controls_folded,
+            self._inspector: layout.inspector_folded,
+        }
+        for side, hidden in folded.items():
+            if hidden and side.isAncestorOf(self.focusWidget() or self):
+                self.setFocus()  # or Qt would hand it to some button
+            side.setVisible(not hidden)
         self._controls.setMinimumWidth(px(CONTROLS_WIDTH))
         self._controls.setMaximumWidth(px(WIDEST_CONTROLS))
-        self._inspector.setVisible(not layout.inspector_folded)
         left = 0 if self._controls.isHidden() else px(self._controls_width)
         usual = px(PRESENTING_WIDTH if self._presenting else INSPECTOR_WIDTH)
         right = min(

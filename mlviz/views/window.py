@@ -66,7 +66,7 @@ from mlviz.views.widgets import button, column, frame, named, scrolling, size_wi
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
-USUAL_SIZE = 1366, 768
+USUAL_SIZE = 1540, 870
 SHORT = 680  # below this height, the timeline gives room to the stage
 
 

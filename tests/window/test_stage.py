@@ -47,10 +47,10 @@ def test_one_click_fills_the_stage_and_one_gives_it_back(app):
     press_title(app, app.window.inspector, "tree", FILL)
     card = app.window.stage.cards["tree"]
     assert (staged(app), card.width()) == (["tree"], app.window.stage.width())
-    app.press("Ctrl+3", "Home", "Right", "Right")
+    app.press("Ctrl+3", "Home", "Right", "Right", "Right")
     assert len(card.panel.nodes) == 3
     press_title(app, card, "tree", CLOSE)
-    assert (staged(app), app.frame.step) == (["canvas"], 2)
+    assert (staged(app), app.frame.step) == (["canvas"], 3)
     app.press("Ctrl+Z")
     assert staged(app) == ["tree"]
     app.algorithm("knn")
@@ -91,6 +91,7 @@ def test_a_slide_keeps_its_layout_its_dividers_and_its_sweep(app, tmp_path):
     scores.sweep.start.click()
     app.window.links.beside_asked.emit("sweep")
     columns = app.window.stage.findChild(QSplitter)
+    app.settle()
     handle = columns.handle(1)
     QTest.mousePress(handle, LEFT, PLAIN, QPoint(2, 50))
     QTest.mouseMove(handle, QPoint(-100, 50))

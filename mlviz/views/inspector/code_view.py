@@ -71,7 +71,7 @@ class CodeView(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.verticalScrollBar().setSingleStep(ROW)
         self.viewport().setMouseTracking(True)
-        self.zoom = 1.0
+        self.magnification = 1.0
         self.listing: Listing | None = None
         self.hovered: Variable | None = None
         self._workings: Workings | None = None
@@ -84,7 +84,7 @@ class CodeView(QAbstractScrollArea):
 
     @property
     def scale(self) -> float:
-        return look().scale * self.zoom
+        return look().scale * self.magnification
 
     @property
     def highlighted(self) -> str:
@@ -158,9 +158,9 @@ class CodeView(QAbstractScrollArea):
         return super().viewportEvent(event)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
-        self.rezoom()
+        self.fit_text()
 
-    def rezoom(self) -> None:
+    def fit_text(self) -> None:
         self._wrapped.clear()
         self._reveal()
 

@@ -77,7 +77,7 @@ class FormulaView(Painted):
             self.objective, self.working = objective, working
             self._refresh()
 
-    def rezoom(self) -> None:
+    def fit_text(self) -> None:
         self._refresh()
 
     def restyle(self) -> None:

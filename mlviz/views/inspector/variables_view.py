@@ -37,7 +37,7 @@ class VariablesView(PaintedPanel[tuple[Variable, ...]]):
         self.opened = PanelStack(links, buttons=())  # lies under the watched variable's line
         self.opened.setParent(self)
 
-    def rezoom(self) -> None:
+    def fit_text(self) -> None:
         self.restyle()
 
     def show_workings(self, workings: Workings | None, glide_ms: int | None = 0) -> None:

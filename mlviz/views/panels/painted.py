@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QSinglePointEvent,
     QStaticText,
 )
 from PySide6.QtWidgets import QWidget
@@ -21,7 +20,7 @@ from mlviz.scene.panels import Tip
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.scaling import Painted
-from mlviz.views.theme import INK, font, shade
+from mlviz.views.theme import INK, font, look, shade
 
 P = TypeVar("P")
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -62,7 +61,6 @@ def _laid_out(text: str, typeface: QFont, room: int) -> tuple[QStaticText, float
 class PaintedPanel(Painted, Generic[P]):
     panel: P
     stretches = False  # on the stage, it takes the height that is left
-    magnification = 1.0  # of everything in it, beyond the interface's scale
     on_screen = False  # while it is painted there and not for export, so that hints are drawn
     _wanted_height = 0
 
@@ -85,15 +83,15 @@ class PaintedPanel(Painted, Generic[P]):
         if not self.large:
             self.setFixedHeight(math.ceil(self.needed_height() * self.scale))
             return
-        room, usual = QWidget.size(self) / self.scale, self.usual_size()
+        room, usual = QWidget.size(self) / look().scale, self.usual_size()
         self.magnification = magnification_for(room, *usual) if usual else 1
         # The last panel that it showed may have stretched, or not.
         least = wanted = 0.0
         if not self.stretches:
             least = usual[1] if usual else self.needed_height()
             wanted = least * (magnification_for(room, usual[0], 0) if usual else 1)
-        self.setMinimumHeight(math.ceil(least * self.scale))
-        if (height := math.ceil(wanted * self.scale)) != self._wanted_height:
+        self.setMinimumHeight(math.ceil(least * look().scale))
+        if (height := math.ceil(wanted * look().scale)) != self._wanted_height:
             self._wanted_height = height
             self.updateGeometry()
 
@@ -103,15 +101,6 @@ class PaintedPanel(Painted, Generic[P]):
     def usual_size(self) -> tuple[float, float] | None:
         """On the stage, everything in it grows with any room beyond this."""
         return None
-
-    def width(self) -> int:
-        return int(super().width() / self.magnification)
-
-    def height(self) -> int:
-        return int(super().height() / self.magnification)
-
-    def place_of(self, event: QSinglePointEvent) -> QPointF:
-        return super().place_of(event) / self.magnification
 
     def needed_height(self) -> int:
         raise NotImplementedError
@@ -153,7 +142,6 @@ class PaintedPanel(Painted, Generic[P]):
             self._take_height()
 
     def paint(self, painter: QPainter) -> None:
-        painter.scale(self.magnification, self.magnification)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font(self.text_size))
         self.draw(painter)

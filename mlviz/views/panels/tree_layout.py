@@ -12,6 +12,7 @@ from mlviz.views.plot.text import text_width
 
 # In units of the text's size.
 LINE, STRIP, PADDING, GAP, LINK, SMALL_LEVEL = 1.2, 0.55, 0.7, 0.3, 1.3, 0.9
+EASY_TO_READ = 18  # pixels
 MEASURED_SIZE = 40
 
 
@@ -56,7 +57,10 @@ def least_room(nodes: tuple[Node, ...]) -> tuple[float, float]:
 def lay_out(nodes: tuple[Node, ...], width: float, height: float, sizes: range) -> TreeLayout:
     levels = _levels(nodes)
     widths, heights = zip(*_least_rooms(nodes, levels), strict=True)
-    size = int(min(max(min(width / max(widths), height / sum(heights)), sizes[0]), sizes[-1]))
+    # Text that is already easy to read gives way to the nodes' other lines.
+    in_full = height / (len(levels) * (3 * LINE + STRIP + LINK))
+    fitting = min(width / max(widths), height / sum(heights), max(in_full, EASY_TO_READ))
+    size = int(min(max(fitting, sizes[0]), sizes[-1]))
     small = min(SMALL_LEVEL, height / size / 2 / len(levels))
     named = len(levels)
     while named > 1 and (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from mlviz.document.layout import COMMON
 from mlviz.document.slide import SlideState
@@ -26,7 +26,7 @@ from mlviz.views.workers import Jobs
 
 WORKED = ("formulas", "code", "variables")
 USUAL_SIZE = 430, 300  # of a card whose text is as large as in the inspector
-MOST_ZOOM = 1.8
+MOST_MAGNIFICATION = 1.8
 TITLE_SIZE = 14
 
 
@@ -46,13 +46,13 @@ class Card(QFrame):
         self.setLayout(self._column)
 
     @property
-    def zoom(self) -> float:
+    def magnification(self) -> float:
         """Text grows with the room."""
         room = min(self.width() / USUAL_SIZE[0], self.height() / USUAL_SIZE[1]) / look().scale
-        return round(min(max(room, 1), MOST_ZOOM), 1)
+        return round(min(max(room, 1), MOST_MAGNIFICATION), 1)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
-        self.title.set_size(round(TITLE_SIZE * self.zoom**0.7))
+        self.title.set_size(round(TITLE_SIZE * self.magnification**0.7))
 
     def views(self) -> Iterator[tuple[str, QWidget]]:
         """What the pen can mark in it, by name."""
@@ -134,6 +134,8 @@ class WorkedCard(Card):
             self.view = VariablesView(links)
         content = self.view if name == "code" else scrolling(column(self.view, None))
         super().__init__(name, links, content)
+        if isinstance(content, QScrollArea):  # the code scrolls to its block instead
+            content.verticalScrollBar().rangeChanged.connect(self._shrink_to_fit)
         if isinstance(self.view, VariablesView):
             self.view.chosen.connect(self.changed)
 
@@ -147,9 +149,17 @@ class WorkedCard(Card):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.zoom != self.view.zoom:
-            self.view.zoom = self.zoom
-            self.view.rezoom()
+        self._magnify(self.magnification)
+
+    def _shrink_to_fit(self, _least: int, hidden: int) -> None:
+        """Nobody scrolls with a clicker. It stays smaller, or it would jump at each step."""
+        if hidden:
+            self._magnify(max(self.view.magnification - 0.1, 1))
+
+    def _magnify(self, magnification: float) -> None:
+        if magnification != self.view.magnification:
+            self.view.magnification = magnification
+            self.view.fit_text()
 
 
 class DataCard(Card):

@@ -141,6 +141,8 @@ class Stage(QWidget):
     def _place_cards(self, layout: Layout) -> None:
         for name, card in self.cards.items():
             if name not in layout.names:
+                if card.isAncestorOf(self.focusWidget() or self):
+                    self.setFocus()  # or Qt would hand it to some button
                 card.hide()
         for n in range(MOST_COLUMNS):
             splitter = self._groups[rows_of(n)]
