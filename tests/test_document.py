@@ -57,7 +57,21 @@ def edit_the_data(setup, random):
         return edits.with_points(setup, added.without(added.ids == random.randrange(30)))
     if setup.data_kind == "objective":
         return edits.with_data(setup, random.choice([*SURFACES.values(), objective("x*y")]))
-    return edits.with_data(setup, SHEETS[type(setup.data)](setup.data).with_new_row())
+    return type_a_row(setup, random)
+
+
+def type_a_row(setup, random):
+    if setup.data_kind == "objective":
+        return setup
+    sheet = SHEETS[type(setup.data)](setup.data)
+    data = sheet.with_row([str(random.randrange(9)) for _ in sheet.header()])
+    return edits.with_points(setup, data) if setup.uses_points else edits.with_data(setup, data)
+
+
+def choose_a_set(setup, random):
+    chosen = setup.points.ids % 5 == random.randrange(5)
+    points = setup.points.assigned(chosen, to_test=random.random() < 0.5)
+    return edits.with_points(setup, points) if setup.uses_points else setup
 
 
 def standardize(setup, random):
@@ -94,9 +108,10 @@ def lay_out(setup, random):
 SETUP_EDITS = (
     *(choose, choose, edit_the_data, edit_the_data, change_a_setting, change_a_setting),
     *(edit_the_data, open_a_table, load_a_preset, standardize, change_a_rate, lay_out),
+    *(type_a_row, choose_a_set, choose_a_set),
     lambda setup, _: edits.with_another_pane(setup),
     lambda setup, _: edits.without_pane(setup),
-    lambda setup, random: edits.with_test_share(setup, random.choice([0, 0.3])),
+    lambda setup, random: edits.with_new_split(setup, random.choice([0, 0.3])),
     lambda setup, _: replace(setup, seed=setup.seed + 1),
     lambda setup, _: replace(setup, pin=Pin((Edit(-1, setup.spec),), 2)),
     lambda setup, random: replace(
@@ -117,6 +132,7 @@ def looked_at(document, random):
         sweep = Sweep(state.setup.spec, names[0])
         document = document.with_sweep(replace(sweep, results=(np.eye(2),) * len(sweep.values)))
     view = replace(document.state.view, step=random.choice([3, END]), viewport=VIEW, tab="scores")
+    view = replace(view, grid=random.random() < 0.5, labels=random.random() < 0.5)
     return document.showing(SlideState(state.setup, view))
 
 

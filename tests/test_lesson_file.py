@@ -61,6 +61,7 @@ EDITS = {
     "erase": lambda s: replace(s, data=s.data.without(s.data.ids % 17 == len(s.data) % 17)),
     "move": lambda s: replace(s, data=s.data.moved(s.data.ids < 3, np.array([0.3, -0.1]))),
     "setting": lambda s: replace(s, params=replace(s.params, max_iter=s.params.max_iter + 1)),
+    "choose a set": lambda s: replace(s, data=s.data.assigned(s.data.ids % 7 == 0, to_test=True)),
     "hold out": lambda s: replace(s, test_share=0.4 - s.test_share),
 }
 

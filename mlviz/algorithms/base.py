@@ -1,6 +1,6 @@
 """What an algorithm provides. Only `id` and `fit` are needed to run it and step through it."""
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeAlias
@@ -12,6 +12,7 @@ from mlviz.algorithms.catalogue import CATALOGUE
 from mlviz.algorithms.example import BY_HAND, Example
 from mlviz.algorithms.moment import D, Moment, P
 from mlviz.algorithms.phase import Phase
+from mlviz.algorithms.row_values import RowValue
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Floats, Ints
 from mlviz.data.kinds import Kind
@@ -114,6 +115,8 @@ class Algorithm(Generic[D, P]):
     # A classifier of points has one of these two. Each gives a row for each class.
     probabilities: Callable[[Moment[D, P], Floats], Floats] | None = None
     decision: Callable[[Moment[D, P], Floats], Floats] | None = None
+    # For the data table, beside the predictions and probabilities. It may read scratch variables.
+    row_values: Callable[[Moment[D, P]], Iterable[RowValue]] = lambda now: ()
     # The scikit-learn pipeline that does the same on the model's rows; empty if there is none.
     reference: Callable[[D, P], tuple[Estimator, ...]] = lambda data, params: ()
 

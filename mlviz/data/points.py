@@ -117,6 +117,11 @@ class Points:
         training, test = (each[~np.isin(each, ids)] for each in (self.training_ids, self.test_ids))
         return replace(self, training_ids=training, test_ids=test)
 
+    def placed_since(self, earlier: "Points") -> Bools:
+        """The points that are new, or somewhere else."""
+        was = [look_up(self.ids, earlier.ids, each, np.nan) for each in earlier.xy.T]
+        return np.asarray((np.transpose(was) != self.xy).any(axis=1))
+
     def moved(self, chosen: Bools, offset: Floats) -> "Points":
         return replace(self, X=self.X + np.outer(chosen, offset @ self.plane.back))
 

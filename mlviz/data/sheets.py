@@ -1,6 +1,8 @@
 """Each kind of data as rows of text that can be typed into. An edit returns new data."""
 
 import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +11,7 @@ import numpy as np
 from mlviz.arrays import LARGEST, Bools
 from mlviz.data.corpus import Corpus
 from mlviz.data.matrix import Matrix
-from mlviz.data.points import Points
+from mlviz.data.points import DRAWABLE_CLASSES, Points
 from mlviz.data.ratings import Ratings, read_tags
 
 
@@ -37,6 +39,23 @@ def _placed(names: tuple[Any, ...], text: str) -> tuple[tuple[Any, ...], int]:
     return (names, known.index(text)) if text in known else ((*names, text), len(names))
 
 
+def _with_class(points: Points, text: str) -> tuple[Points, int]:
+    """A new name takes over the colour and the key of a letter that no point has."""
+    names, text = points.class_names, text.strip()
+    if text not in names and text.upper() in set(names) & set(DRAWABLE_CLASSES):
+        text = text.upper()
+    spare = [k for k, name in enumerate(names) if name in DRAWABLE_CLASSES and k not in points.y]
+    if text and text not in names and spare:
+        names = _put(names, spare[0], text)
+    names, label = _placed(names, text)
+    return replace(points, class_names=names), label
+
+
+def _numbers_apart(text: str, most: int) -> list[str]:
+    """As in "1 2 A", "1, 2, A" or "(1, 2) A"."""
+    return re.split(r"\)?(?:\s*[,;]\s*|\s+)|\)$", text.strip().removeprefix("("), maxsplit=most - 1)
+
+
 class Sheet:
     data: Any
 
@@ -50,7 +69,19 @@ class Sheet:
         """Raises ValueError to refuse the text."""
         raise NotImplementedError
 
-    def with_new_row(self) -> Any:
+    def number_columns(self) -> range:
+        return range(0)
+
+    def required_columns(self) -> range:
+        """Those that a new row cannot do without."""
+        return self.number_columns()
+
+    def cells_in(self, text: str) -> list[str]:
+        """A new row's first cell may hold the others too."""
+        return [text]
+
+    def with_row(self, cells: Sequence[str]) -> Any:
+        """One more, from a text for each column. Raises ValueError to refuse them."""
         raise NotImplementedError
 
     def without(self, rows: Bools) -> Any:
@@ -77,17 +108,25 @@ class PointsSheet(Sheet):
     def with_cell(self, row: int, column: int, text: str) -> Points:
         points = self.data
         if column == points.X.shape[1]:
-            names, label = _placed(points.class_names, text)
-            return replace(points, class_names=names).relabelled(points.ids == self.id(row), label)
+            points, label = _with_class(points, text)
+            return points.relabelled(points.ids == self.id(row), label)
         X = points.X.copy()
         X[row, column] = typed_number(text)
         return replace(points, X=X)
 
-    def with_new_row(self) -> Points:
-        points = self.data
-        if not len(points):
-            return points.added(np.zeros((1, 2)), 0)
-        return points.added(points.xy.mean(axis=0)[None], int(points.y[-1]))
+    def number_columns(self) -> range:
+        return range(self.data.X.shape[1])
+
+    def cells_in(self, text: str) -> list[str]:
+        return _numbers_apart(text, len(self.header()))
+
+    def with_row(self, cells: Sequence[str]) -> Points:
+        """With no class, it has that of the row above."""
+        points, width = self.data, self.data.X.shape[1]
+        label = int(points.y[-1]) if len(points) else 0
+        if any(cells[width:]):
+            points, label = _with_class(points, cells[width])
+        return points.with_rows(np.array([list(map(typed_number, cells[:width]))]), label)
 
     def id(self, row: int) -> int:
         return int(self.data.ids[row])
@@ -112,9 +151,12 @@ class CorpusSheet(Sheet):
             return replace(corpus, texts=_put(corpus.texts, row, text))
         return Corpus.of(corpus.title, corpus.texts, _put(corpus.labels, row, text.strip()))
 
-    def with_new_row(self) -> Corpus:
-        labels = self.data.labels
-        return Corpus.of(self.data.title, (*self.data.texts, ""), labels + (labels[-1:] or ("",)))
+    def required_columns(self) -> range:
+        return range(1, 2)
+
+    def with_row(self, cells: Sequence[str]) -> Corpus:
+        corpus, (label, text) = self.data, cells
+        return Corpus.of(corpus.title, (*corpus.texts, text), (*corpus.labels, label))
 
     def without(self, rows: Bools) -> Corpus:
         kept, texts, labels = np.flatnonzero(~rows).tolist(), self.data.texts, self.data.labels
@@ -149,14 +191,26 @@ class RatingsSheet(Sheet):
             return replace(ratings, value=np.where(here, typed_number(text), ratings.value))
         return replace(ratings, tags=_put(ratings.tags, int(ratings.item[row]), read_tags(text)))
 
-    def with_new_row(self) -> Ratings:
-        """A new user's first rating."""
+    def number_columns(self) -> range:
+        return range(2, 3)
+
+    def required_columns(self) -> range:
+        return range(3)
+
+    def cells_in(self, text: str) -> list[str]:
+        """Only at commas, since a name may have spaces."""
+        cells = text.split(",", 3)
+        return cells if len(cells) > 2 else [text]
+
+    def with_row(self, cells: Sequence[str]) -> Ratings:
+        """A pair that has a rating already gets this one in its place."""
         ratings = self.data
-        users, user = _placed(ratings.users, f"User {len(ratings.users) + 1}")
-        ratings = replace(
-            ratings, users=users, items=ratings.items or ("Item 1",), tags=ratings.tags or ((),)
-        )
-        return ratings.rated(user, 0, float(ratings.value.max(initial=1)))
+        users, user = _placed(ratings.users, cells[0])
+        items, item = _placed(ratings.items, cells[1])
+        tags = (*ratings.tags, ())[: len(items)]
+        tags = _put(tags, item, read_tags(cells[3]) or tags[item])
+        ratings = replace(ratings, users=users, items=items, tags=tags)
+        return ratings.rated(user, item, typed_number(cells[2]))
 
     def id(self, row: int) -> int:
         return int(self.data.user[row])
@@ -175,8 +229,15 @@ class MatrixSheet(Sheet):
     def with_cell(self, row: int, column: int, text: str) -> Matrix:
         return self.data.with_entry(row, column, typed_number(text))
 
-    def with_new_row(self) -> Matrix:
-        return replace(self.data, values=np.pad(self.data.values, ((0, 1), (0, 0))))
+    def number_columns(self) -> range:
+        return range(self.data.values.shape[1])
+
+    def cells_in(self, text: str) -> list[str]:
+        return _numbers_apart(text, len(self.header()))
+
+    def with_row(self, cells: Sequence[str]) -> Matrix:
+        row = list(map(typed_number, cells))
+        return replace(self.data, values=np.vstack([self.data.values, row]))
 
     def without(self, rows: Bools) -> Matrix:
         return replace(self.data, values=self.data.values[~rows])

@@ -276,6 +276,7 @@ class Engine:
                 usual = replace(request.scoring, threshold=None)
                 overlaid = tuple(key for key in request.staged if key in PAGE_OF)
                 request = replace(request, panels=False, workings=False, workings_staged=False)
+                request = replace(request, table=False, table_staged=False)
                 request = replace(request, hovered="", scoring=usual, staged=overlaid)
             picture = make_picture(
                 run, now, request, finer, self._pinned, self._sampler, fine, stop

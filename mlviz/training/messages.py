@@ -9,6 +9,7 @@ from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Panel
 from mlviz.scene.scene import Scene
 from mlviz.training.reference import Reference
+from mlviz.training.row_table import RowTable
 from mlviz.training.run import Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
@@ -95,6 +96,8 @@ class Request:
     scores: bool = True
     workings: bool = True
     workings_staged: bool = False  # so they are made even in a hurry
+    table: bool = False  # each row's own values
+    table_staged: bool = False
     row: int | None = None  # the id of the row that formulas are worked for
     pointed: Pointed = field(default_factory=Pointed)
     watched: str = ""  # the variable that is shown large
@@ -145,6 +148,7 @@ class Picture:
     slow: bool  # its movement is the lesson, so it glides for longer
     agreement: str  # with scikit-learn
     metrics: dict[str, float]
+    table: RowTable | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from mlviz.training.finer import Finer
 from mlviz.training.lights import lights, lit_panel, row_marks
 from mlviz.training.messages import Picture, Request, Scoring
 from mlviz.training.pinned import PinnedRun
+from mlviz.training.row_table import row_table
 from mlviz.training.run import Run
 from mlviz.training.sampling import Interrupted, Sampler, Viewport
 from mlviz.training.score_panels import PAGE_OF, classifier_panels, metrics_table, regressor_panels
@@ -67,10 +68,13 @@ def make_picture(
 
     title, sentence, workings = phase.title, phase.sentence(now), None
     if (request.workings and not request.hurried) or request.workings_staged or finer:
-        patience = perf_counter() + QUICK_REPLAY_SECONDS
-        give_up = stop if fine else lambda: perf_counter() > patience
-        workings = workings_of(run, now, finer, request.watched, give_up)
+        workings = workings_of(run, now, finer, request.watched, stop if fine else _soon())
         if fine and not workings.complete:
+            raise Interrupted
+    table = None
+    if (request.table and not request.hurried) or request.table_staged:
+        table = row_table(run, now, scores.predictions, detector, stop if fine else _soon())
+        if fine and table and not table.complete:
             raise Interrupted
     if workings and finer and finer.line:
         title, sentence = f"{title}: {finer.label}", _line_sentence(workings)
@@ -142,7 +146,13 @@ def make_picture(
         phase.slow,
         agreement,
         scores.metrics,
+        table,
     )
+
+
+def _soon() -> Callable[[], bool]:
+    patience = perf_counter() + QUICK_REPLAY_SECONDS
+    return lambda: perf_counter() > patience
 
 
 def _line_sentence(workings: Workings) -> str:

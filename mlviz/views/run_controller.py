@@ -220,9 +220,19 @@ class RunController(QObject):
 
     def _take_edited_data(self, data: Any) -> None:
         if isinstance(data, Points):
-            self._workspace.edit("the edit of the table", data)
+            self._take_typed_points(data)
         else:
             self._workspace.load(data, fit=False)
+
+    def _take_typed_points(self, points: Points) -> None:
+        """The canvas comes to show them. A grid stays put for as long as it can."""
+        workspace, view = self._workspace, self._workspace.view
+        typed = points.xy[points.placed_since(workspace.setup.points)]
+        fitting = view.viewport is None and not view.grid
+        with self._player.batched():
+            workspace.edit("the edit of the table", points)
+            if len(typed) and (fitting or not self._canvas.shows(typed)):
+                workspace.look(viewport=None)
 
     def _describe(self, id: int) -> Tip | None:
         frame, points = self._player.frame, self._workspace.setup.points

@@ -74,7 +74,10 @@ def test_points_are_edited_in_the_data_tab(app):
     assert app.points.X[0, 1] == 2.5
     assert "not a number" in app.window.stage.status.words
     app.push(app.window.inspector.data.add)
-    assert len(app.points) == model.rowCount() == 151
+    app.write("1")
+    app.write(" 2 B")
+    app.press("Return")
+    assert len(app.points) == model.blank_row == 151
 
 
 def test_work_edited_in_mid_run_reopens_on_the_same_picture(app, tmp_path):

@@ -31,6 +31,7 @@ from mlviz.document.slide import Script
 from mlviz.lessons.decode import read_lesson
 from mlviz.views.application import running
 from mlviz.views.controls.fields import Slider
+from mlviz.views.handle_editor import HandleEditor
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.panels.title import PanelTitle
 
@@ -221,7 +222,31 @@ class Lecture(RuleBasedStateMachine):
 
     @user_action
     def edit_the_selection(self):
-        self.command("select_all", "deselect", "delete", "clear", "classes")
+        self.command("select_all", "deselect", "delete", "clear", "classes", "switch_set")
+
+    @user_action
+    def type_the_handles(self):
+        self.command("type_handles")
+        for editor in filter(HandleEditor.isVisible, self.window.findChildren(HandleEditor)):
+            self.say("type a handle", repr(text := self.random.choice(TYPED)))
+            self.random.choice(list(editor.fields.values())).setText(text)
+            editor.accept()
+            if editor.isVisible():
+                assert editor.complaint.text()
+                editor.reject()
+
+    @user_action
+    def type_a_row(self):
+        self.window.inspector.show_tab("data")
+        view = self.window.inspector.data.view
+        if view.isVisible():
+            view.start_typing()
+            for _ in range(self.random.randint(1, 5)):
+                text = self.random.choice(["1", "-2.5", "A", "1 2 B", "3, 4", "1e99"])
+                key = self.random.choice("\t\t\r\r\x1b")
+                self.say("keys", repr(text + key))
+                for character in text + key:
+                    QTest.keyClick(view.indexWidget(view.currentIndex()) or view, character)
 
     @user_action
     def undo_or_redo(self):
@@ -331,6 +356,10 @@ class Lecture(RuleBasedStateMachine):
     @user_action
     def look_around(self):
         self.command("tabs", "tabs", "note", "fit", "zoom_in", "zoom_out", "mark_mistakes")
+
+    @user_action
+    def show_the_grid_or_labels(self):
+        self.command("grid", "labels")
 
     @user_action
     def use_a_panel(self):

@@ -81,6 +81,7 @@ class Inspector(QFrame):
             "panels": page is self.inside_page,
             "scores": page is self.scores_page,
             "workings": page is self.maths,
+            "table": page is self.data,
             "reference": self.scores.reference,
         }
 
@@ -105,8 +106,11 @@ class Inspector(QFrame):
         return "data" if self.data.isAncestorOf(widget) else ""
 
     def show_tab(self, name: str) -> None:
+        again = name == self.tab and self.data.isVisible()
         self._workspace.lay_out(replace(self._workspace.setup.layout, inspector_folded=False))
         self._workspace.look(tab=name)
+        if name == "data" and (again or self.data.is_empty):
+            self.data.start_typing()
 
     def _show_tab(self) -> None:
         self.tabs.setCurrentWidget(self.pages[self.tab])
@@ -162,6 +166,7 @@ class Inspector(QFrame):
         self._panels = picture.panels if picture else ()
         self.inside.show_panels(self._fitted(self._panels), glide_ms)
         self.scores.show_frame(frame, glide_ms)
+        self.data.show_frame(frame)
         # The room has space for the formulas or the code, and Step into asks for the code.
         self.maths.code_half.setVisible(not self._presenting or bool(frame and frame.finer))
         if picture is None or self.tabs.currentWidget() is self.maths:

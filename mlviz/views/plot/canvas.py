@@ -160,7 +160,7 @@ class Canvas(PlotView):
             return super().tick_values(axis, most)
         low, high = self.bounds[2 * axis : 2 * axis + 2]
         step = grid.steps[axis]
-        found = ticks(low, high, min(1.7 * most, 1.001 * (high - low) / step))
+        found = ticks(low, high, min(2.2 * most, 1.001 * (high - low) / step))
         return [tick for tick in found if abs(tick[0] / step - round(tick[0] / step)) < 0.01]
 
     @property
@@ -300,9 +300,14 @@ class Canvas(PlotView):
         shift = self.to_data(QPointF()) - self.to_data(offset)
         self._move_to(np.reshape(self.bounds, (2, 2)).T + shift)
 
+    def shows(self, xy: Floats) -> bool:
+        """With room to spare."""
+        offsets = np.abs(xy - self.bounds.centre)
+        return bool((offsets < 0.47 * self.bounds.size).all())
+
     def bring_into_view(self, xy: Floats) -> None:
         """Zooms out as far as it takes."""
-        if not self.bounds.contains(xy).all():
+        if not self.shows(xy):
             view = self.bounds
             both = Bounds.around(np.vstack([np.reshape(view, (2, 2)).T, xy]), 0.08)
             half = view.size * (both.size / view.size).max() / 2

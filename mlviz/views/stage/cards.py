@@ -173,6 +173,9 @@ class DataCard(Card):
     def show_state(self, state: SlideState) -> None:
         self.page.show_setup(state.setup)
 
+    def show_frame(self, frame: Frame | None, glide_ms: int | None) -> None:
+        self.page.show_frame(frame)
+
 
 def card_for(name: str, links: Links, background: Jobs) -> Card:
     if name in WORKED:

@@ -64,6 +64,7 @@ class Stage(QWidget):
         return {
             "staged": tuple(name for name in names if name not in (*COMMON, "sweep")),
             "workings_staged": any(name in WORKED for name in names),
+            "table_staged": "data" in names,
         }
 
     @property

@@ -16,6 +16,7 @@ from mlviz.algorithms.clustering.wording import TOO_LARGE
 from mlviz.algorithms.distances import squared
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValue, RowValues, groups
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.words import count
@@ -51,6 +52,13 @@ def metrics(now: Now) -> dict[str, float]:
     return found | silhouette(now.data.X, labels)
 
 
+def row_values(now: Now) -> RowValues:
+    kinds, counts = kinds_of(now), now.state.counts
+    yield groups("cluster", now.state.labels)
+    yield RowValue("kind", np.select(kinds, range(len(kinds)), np.nan), kinds._fields)
+    yield RowValue("neighbours", np.where(counts, counts, np.nan))
+
+
 ALGORITHM = Algorithm(
     id="dbscan",
     tagline="Expands clusters through dense regions, and leaves the rest as noise.",
@@ -81,6 +89,7 @@ ALGORITHM = Algorithm(
     },
     marks={"p": "here", "N": "spokes", "queue": "queued", "new": "queued"},
     conclude=conclude,
+    row_values=row_values,
     learned=learned,
     metrics=metrics,
     example=Example(Shape("strays", 75, 0.45), {"eps": 0.45}, 4, True),

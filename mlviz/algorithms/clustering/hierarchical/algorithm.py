@@ -15,6 +15,7 @@ from mlviz.algorithms.clustering.wording import TOO_LARGE, too_few_points
 from mlviz.algorithms.distances import squared
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, groups
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.words import count
@@ -53,6 +54,11 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 
 MOONS = Shape("moons", 100, 0.08, seed=1)
 
+
+def row_values(now: Now) -> RowValues:
+    yield groups("cluster", labels_of(now))
+
+
 ALGORITHM = Algorithm(
     id="hierarchical",
     tagline="Merges the two closest clusters, again and again, into a dendrogram.",
@@ -79,6 +85,7 @@ ALGORITHM = Algorithm(
     },
     marks={"a": "merged", "b": "merged", "height": "link"},
     conclude=conclude,
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: silhouette(now.data.X, labels_of(now)),
     example=Example(Shape("blobs", 36, 0.2), {"linkage": "average"}, 2, True),

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.algorithms.base import Algorithm, Estimator, Loss
 from mlviz.algorithms.clustering.kmeans import phases
-from mlviz.algorithms.clustering.kmeans.fit import fit
+from mlviz.algorithms.clustering.kmeans.fit import fit, squared_distances
 from mlviz.algorithms.clustering.kmeans.params import Params
 from mlviz.algorithms.clustering.kmeans.phases import Now
 from mlviz.algorithms.clustering.kmeans.picture import draw, inertia_of, predict
@@ -15,6 +15,7 @@ from mlviz.algorithms.clustering.wording import TOO_LARGE, too_few_points
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, groups, numbered
 from mlviz.algorithms.variables import Variables
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
@@ -60,6 +61,17 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     start = init if isinstance(init, str) else data.scaler.to_model(np.array(init))
     arguments = {"n_clusters": params.n_clusters, "max_iter": params.max_iter, "init": start}
     return (Estimator("cluster.KMeans", arguments | {"n_init": 1, "tol": 0}),)
+
+
+def row_values(now: Now) -> RowValues:
+    data, state = now.data, now.state
+    X = data.scaler.to_model(data.points.features)
+    distances = squared_distances(X, state.centroids)
+    if "labels" in state:
+        labels = distances.argmin(axis=1)
+        labels[~data.is_test] = state.labels
+        yield groups("cluster", labels)
+    yield from numbered("d² to {}", distances.T)
 
 
 ALGORITHM = Algorithm(
@@ -114,6 +126,7 @@ ALGORITHM = Algorithm(
         "It cuts long clusters": Example(Shape("stretched", noise=0.2), {}, 2, True),
         "It cuts the moons": Example(Shape("moons", noise=0.1), {"n_clusters": 2}, 2, True),
     },
+    row_values=row_values,
     learned=lambda now: {
         "cluster_centers": now.data.scaler.to_user(now.state.centroids),
         "n_iter": now.state.iteration,

@@ -15,12 +15,13 @@ from mlviz.algorithms.clustering.mixture.model import (
     score_samples,
 )
 from mlviz.algorithms.clustering.mixture.params import Params
-from mlviz.algorithms.clustering.mixture.picture import draw
+from mlviz.algorithms.clustering.mixture.picture import draw, every_responsibility
 from mlviz.algorithms.clustering.silhouette import silhouette
 from mlviz.algorithms.clustering.wording import TOO_LARGE, too_few_points
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, groups, numbered
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.words import count, number
@@ -93,6 +94,14 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 
 STRETCHED = Shape("stretched", 180, 0.25, seed=2)
 
+
+def row_values(now: Now) -> RowValues:
+    if "gamma" in now.state:
+        gamma = every_responsibility(now)
+        yield groups("component", gamma.argmax(axis=1))
+        yield from numbered("γ {}", gamma.T)
+
+
 ALGORITHM = Algorithm(
     id="gaussian-mixture",
     tagline="Fits a weighted sum of Gaussians by expectation-maximisation.",
@@ -128,6 +137,7 @@ ALGORITHM = Algorithm(
     marks={"mu": "means", "pi": "means", "N": "means", "Sigma": "ellipses", "S": "ellipses"},
     conclude=conclude,
     predict=predict,
+    row_values=row_values,
     learned=learned,
     metrics=metrics,
     example=Example(STRETCHED, speed=2, inside_first=True),

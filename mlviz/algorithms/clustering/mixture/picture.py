@@ -38,13 +38,20 @@ def draw(now: Now) -> Scene:
     return Scene(tuple(marks), partial(panels, now), figures, partial(_probe, now), _grouping(now))
 
 
+def every_responsibility(now: Now) -> Floats:
+    """A row for each point, training or test."""
+    state, data = now.state, now.data
+    gamma = np.zeros((len(data.points), len(state.pi)))
+    gamma[~data.is_test] = state.gamma.T
+    gamma[data.is_test] = responsibilities(state, data.X_test).T
+    return gamma
+
+
 def _grouping(now: Now) -> Grouping:
     state, data = now.state, now.data
     if "gamma" not in state:
         return Grouping(data.points.ids, np.full(len(data.points), -1), (), "before the E step")
-    gamma = np.zeros((len(data.points), len(state.pi)))
-    gamma[~data.is_test] = state.gamma.T
-    gamma[data.is_test] = responsibilities(state, data.X_test).T
+    gamma = every_responsibility(now)
     names = cluster_names(len(state.pi), "component")
     return Grouping(data.points.ids, gamma.argmax(axis=1), names, shares=gamma)
 

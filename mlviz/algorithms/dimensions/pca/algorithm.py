@@ -20,6 +20,7 @@ from mlviz.algorithms.dimensions.pca.picture import draw
 from mlviz.algorithms.dimensions.power import affordable
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, numbered
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
@@ -62,6 +63,10 @@ def objection(data: Sample, params: Params) -> str:
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     components = min(params.n_components, *data.X.shape)
     return (Estimator("decomposition.PCA", {"n_components": components}),)
+
+
+def row_values(now: Now) -> RowValues:
+    yield from numbered("PC {}", project(now, now.data.scaler.to_model(now.data.points.X)).T)
 
 
 ALGORITHM = Algorithm(
@@ -112,6 +117,7 @@ ALGORITHM = Algorithm(
         "error": "errors",
     },
     conclude=conclude,
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: {"explained_variance": kept_ratio(now.state)},
     predict=project,

@@ -13,6 +13,7 @@ from mlviz.algorithms.dimensions.svd.params import Params
 from mlviz.algorithms.dimensions.svd.picture import draw
 from mlviz.algorithms.example import BY_HAND, Example, by_hand
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, numbered
 from mlviz.data.matrix import Matrix, SamplePhoto
 from mlviz.scene.words import count, number
 
@@ -59,6 +60,10 @@ def reference(data: Matrix, params: Params) -> tuple[Estimator, ...]:
     return (Estimator("decomposition.TruncatedSVD", {"n_components": kept(data, params)}),)
 
 
+def row_values(now: Now) -> RowValues:
+    yield from numbered("u {}", now.state.Ut)
+
+
 ALGORITHM = Algorithm(
     id="svd",
     tagline="Factors any matrix into a rotation, a scaling and another rotation.",
@@ -103,6 +108,7 @@ ALGORITHM = Algorithm(
     },
     marks={"Vt": "V", "Ut": "U", "Sigma": "S", "M": "circle", "R": "residual", "sigma": "term"},
     conclude=conclude,
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: {"relative_error": relative_error(now.state)},
     predict=lambda now, X: X @ learned(now)["components"].T,

@@ -11,6 +11,7 @@ from mlviz.algorithms.dimensions.tsne.picture import draw
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, numbered, recorded
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
@@ -52,6 +53,12 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
         return ()
     arguments = {name: getattr(params, name) for name in ("perplexity", "early_exaggeration")}
     return (Estimator("manifold.TSNE", arguments),)
+
+
+def row_values(now: Now) -> RowValues:
+    yield from numbered("map {}", now.state.Y.T)
+    yield from recorded(now, "sigma", "σ")
+    yield from recorded(now, "perp", "perplexity")
 
 
 ALGORITHM = Algorithm(
@@ -112,6 +119,7 @@ ALGORITHM = Algorithm(
     },
     marks={"beta": "sigma", "P": "ties", "attraction": "ties", "Y": "points"},
     conclude=conclude,
+    row_values=row_values,
     learned=lambda now: {"embedding": now.state.Y, **metrics(now)},
     metrics=metrics,
     example=Example(Shape("blobs"), {"perplexity": 15}, 4, inside_first=True),

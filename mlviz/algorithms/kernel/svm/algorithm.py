@@ -22,6 +22,7 @@ from mlviz.algorithms.kernel.svm.params import Params
 from mlviz.algorithms.kernel.svm.picture import draw, is_linear
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValue, RowValues
 from mlviz.algorithms.supervised import DECISION
 from mlviz.arrays import Ints
 from mlviz.data.sample import Sample
@@ -96,6 +97,16 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     return (Estimator("svm.SVC", {name: getattr(params, name) for name in names} | limit),)
 
 
+def row_values(now: Now) -> RowValues:
+    """Of the machine that is being trained, if there is one for each pair of classes."""
+    machine = active_machine(now.state)
+    pair = f", {machine.problem.name}" * (len(now.data.classes) > 2)
+    for name, own in (("α", machine.alpha), ("slack", machine.slack)):
+        values = np.full(len(now.data.X), np.nan)
+        values[machine.problem.rows] = own
+        yield RowValue(name + pair, values)
+
+
 ALGORITHM = Algorithm(
     id="svm",
     fit=fit,
@@ -157,6 +168,7 @@ ALGORITHM = Algorithm(
         "Kernel trick on a line": Example(Shape("band", 40), LIFTED, 2),
         "Kernel trick on circles": Example(Shape("circles", 120, 0.2), LIFTED, 2),
     },
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: {"dual_objective": now.loss},
     predict=lambda now, X: vote(machines_of(now.state), X),

@@ -16,6 +16,7 @@ from mlviz.algorithms.neighbours.hnsw.progress import Now, track
 from mlviz.algorithms.neighbours.hnsw.search import find
 from mlviz.algorithms.neighbours.search import distance
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, recorded
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
@@ -59,6 +60,10 @@ def learned(now: Now) -> dict[str, Any]:
 def metrics(now: Now) -> dict[str, float]:
     share, cost = trial(now.data, now.state.graph, now.params.n_neighbors, now.params.ef)
     return {"recall": share, "distances_per_query": cost}
+
+
+def row_values(now: Now) -> RowValues:
+    yield from recorded(now, "levels", "level")
 
 
 ALGORITHM = Algorithm(
@@ -129,6 +134,7 @@ ALGORITHM = Algorithm(
             Shape("spirals", 100, 0.5, seed=23), {"M": 3, "ef": 3, "n_neighbors": 3}, 4, True
         ),
     },
+    row_values=row_values,
     learned=learned,
     metrics=metrics,
     predict=predict,

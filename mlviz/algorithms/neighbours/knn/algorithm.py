@@ -1,5 +1,7 @@
 """k-nearest neighbours as the catalogue has it."""
 
+import numpy as np
+
 from mlviz.algorithms.base import Algorithm, Estimator, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
@@ -10,6 +12,7 @@ from mlviz.algorithms.neighbours.knn.phases import Now
 from mlviz.algorithms.neighbours.knn.picture import draw
 from mlviz.algorithms.neighbours.search import effort
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValue, RowValues, recorded
 from mlviz.algorithms.supervised import DECISION
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
@@ -42,6 +45,14 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     arguments = {name: getattr(params, name) for name in ("n_neighbors", "weights", "metric")}
     kind = "Regressor" if data.regression else "Classifier"
     return (Estimator(f"neighbors.KNeighbors{kind}", arguments),)
+
+
+def row_values(now: Now) -> RowValues:
+    yield from recorded(now, "distances", "distance")
+    if "neighbours" in now.state:
+        ranks = np.full(len(now.data.X), np.nan)
+        ranks[now.state.neighbours] = np.arange(len(now.state.neighbours)) + 1
+        yield RowValue("neighbour", ranks)
 
 
 ALGORITHM = Algorithm(
@@ -109,6 +120,7 @@ ALGORITHM = Algorithm(
         ),
         "Regression": Example(Shape("sine", 40), {"task": "regression"}, 1, True),
     },
+    row_values=row_values,
     learned=lambda now: {"n_samples_fit": len(now.data.X)},
     predict=lambda now, X: now.state.memory.predict(X),
     fitted=lambda now: now.state.memory.fitted,

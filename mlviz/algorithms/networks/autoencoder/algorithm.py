@@ -19,6 +19,7 @@ from mlviz.algorithms.networks.autoencoder.picture import (
 from mlviz.algorithms.networks.phases import Now, net_of
 from mlviz.algorithms.networks.task import size_objection
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValue, RowValues, numbered
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
@@ -36,6 +37,14 @@ def objection(data: Sample, params: Params) -> str:
         return "Every point is in the same place, so there is nothing to encode. Add some others."
     features = data.X.shape[1]
     return size_objection(len(data.points), (features, *layer_sizes(features, params)))
+
+
+def row_values(now: Now) -> RowValues:
+    X = now.data.scaler.to_model(now.data.points.X)
+    codes = encode(now.state, X)
+    yield from numbered("code {}", codes.T)
+    errors = now.data.scaler.to_user(decode(now.state, codes)) - now.data.points.X
+    yield RowValue("squared error", (errors**2).sum(axis=1))
 
 
 ALGORITHM = Algorithm(
@@ -59,6 +68,7 @@ ALGORITHM = Algorithm(
     meanings=reports.MEANINGS,
     marks={"w": "decoded", "W": "decoded", "inputs": "batch", "X": "batch", "Y": "batch"},
     conclude=reports.conclude,
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: reports.metrics(now) | {"explained_variance": explained_variance(now)},
     predict=lambda now, X: now.data.scaler.to_user(decode(now.state, encode(now.state, X))),

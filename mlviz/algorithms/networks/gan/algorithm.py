@@ -12,9 +12,10 @@ from mlviz.algorithms.networks.gan.evaluation import chamfer_distance, evaluate
 from mlviz.algorithms.networks.gan.fit import NOISE, fit
 from mlviz.algorithms.networks.gan.params import Params
 from mlviz.algorithms.networks.gan.phases import Now
-from mlviz.algorithms.networks.gan.picture import draw, generated
+from mlviz.algorithms.networks.gan.picture import draw, generated, realness
 from mlviz.algorithms.networks.task import size_objection
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValue, RowValues
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.words import count, percent
@@ -54,6 +55,11 @@ def metrics(now: Now) -> dict[str, float]:
 
 RING = Shape("ring", 240, 0.25)
 
+
+def row_values(now: Now) -> RowValues:
+    yield RowValue("D(x)", realness(now.state, now.data.X))
+
+
 ALGORITHM = Algorithm(
     id="gan",
     fit=fit,
@@ -90,6 +96,7 @@ ALGORITHM = Algorithm(
     },
     marks={"G": "samples", "noise": "samples", "x": "batch", "dx": "gradients"},
     conclude=conclude,
+    row_values=row_values,
     learned=learned,
     metrics=metrics,
     example=Example(Shape("arc", 200, 0.25), {"max_iter": 1000}, 15, inside_first=True),

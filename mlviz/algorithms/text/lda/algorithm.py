@@ -9,6 +9,7 @@ from mlviz.algorithms.base import Algorithm, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, groups, numbered
 from mlviz.algorithms.text.bag import BAG_MEANINGS, Bag, count_words, unreadable
 from mlviz.algorithms.text.lda import phases
 from mlviz.algorithms.text.lda.fit import fit, normalised
@@ -70,6 +71,13 @@ def predict(now: Now, texts: Sequence[str]) -> Ints:
 STORIES = sample("stories")
 FOUR_NOTES = Corpus.of(BY_HAND, ("cat dog", "cat cat dog", "cake tea", "cake tea tea"))
 USUAL = {"stop_words": "english", "doc_topic_prior": 0.3, "topic_word_prior": 0.1}
+
+
+def row_values(now: Now) -> RowValues:
+    yield groups("topic", main_topics(now.state.X, now.state.theta))
+    yield from numbered("θ {}", now.state.theta)
+
+
 ALGORITHM = Algorithm(
     id="topic-lda",
     fit=fit,
@@ -118,6 +126,7 @@ ALGORITHM = Algorithm(
         "Too many topics": Example(STORIES, USUAL | {"n_components": 6}, speed=15),
         "Stop words kept": Example(STORIES, USUAL | {"stop_words": "none"}),
     },
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: {"perplexity": now.loss},
     predict=predict,

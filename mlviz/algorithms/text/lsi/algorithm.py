@@ -9,6 +9,7 @@ from mlviz.algorithms.base import Algorithm, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, numbered, recorded
 from mlviz.algorithms.text.bag import BAG_MEANINGS, count_words, unreadable
 from mlviz.algorithms.text.lsi import phases
 from mlviz.algorithms.text.lsi.fit import OVERSAMPLES, fit, tf_idf, tidy
@@ -74,6 +75,14 @@ EVERY_SAMPLE = Corpus.of(
     "Made-up headlines, stories and messages",
     tuple(text for name in ("headlines", "stories", "messages") for text in sample(name).texts),
 )
+
+
+def row_values(now: Now) -> RowValues:
+    if "D" in now.state:
+        yield from numbered("concept {}", now.state.D.T)
+    yield from recorded(now, "cosines", "cosine")
+
+
 ALGORITHM = Algorithm(
     id="lsi",
     fit=fit,
@@ -132,6 +141,7 @@ ALGORITHM = Algorithm(
         ),
         "Power iteration": Example(EVERY_SAMPLE, SEARCH | {"n_components": 4}, speed=1),
     },
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: {"share_kept": now.loss},
     predict=predict,

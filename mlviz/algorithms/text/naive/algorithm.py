@@ -8,10 +8,11 @@ import numpy as np
 from mlviz.algorithms.base import Algorithm, Estimator, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import MOST_ALIKE, RowValue, RowValues
 from mlviz.algorithms.staged import brief
 from mlviz.algorithms.text.bag import BAG_MEANINGS, count_words, unreadable
 from mlviz.algorithms.text.naive import phases
-from mlviz.algorithms.text.naive.fit import fit, most_probable
+from mlviz.algorithms.text.naive.fit import fit, log_joint, most_probable
 from mlviz.algorithms.text.naive.params import Params
 from mlviz.algorithms.text.naive.picture import draw, fitted, scores_on_test_set
 from mlviz.algorithms.text.naive.reading import Now
@@ -86,6 +87,17 @@ FIVE_MESSAGES = Corpus.of(
     ("win cash", "team lunch", "win cash now", "lunch now", "team win lunch"),
     ("spam", "ham", "spam", "ham", "ham"),
 )
+
+
+def row_values(now: Now) -> RowValues:
+    state, data = now.state, now.data
+    yield RowValue("prediction", fitted(now), data.class_names)
+    scores = log_joint(state.X, state.prior, state.likelihood)
+    joint = np.exp(scores - scores.max(axis=1, keepdims=True))
+    for k, p in zip(data.classes[:MOST_ALIKE], joint.T / joint.sum(axis=1), strict=False):
+        yield RowValue(f"P({data.class_names[k]})", p)
+
+
 ALGORITHM = Algorithm(
     id="text-naive-bayes",
     fit=fit,
@@ -132,6 +144,7 @@ ALGORITHM = Algorithm(
             sample("stories"), {"message": "The star of the team scored in the cup"}, speed=2
         ),
     },
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: {"accuracy": now.loss} | scores_on_test_set(now),
     predict=predict,

@@ -9,6 +9,7 @@ from mlviz.algorithms.base import Algorithm, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, recorded
 from mlviz.algorithms.supervised import DECISION
 from mlviz.algorithms.trees.adaboost import phases
 from mlviz.algorithms.trees.adaboost.fit import fit
@@ -50,6 +51,11 @@ def probabilities(now: Now, X: Floats) -> Floats:
     """As scikit-learn has them, which keeps them close to even."""
     K = now.state.K
     return softmax(shares(now, now.state.ensemble.total(X)) * K / (K - 1) ** 2)
+
+
+def row_values(now: Now) -> RowValues:
+    yield from recorded(now, "w", "weight")
+    yield from recorded(now, "wrong", "stump wrong")
 
 
 ALGORITHM = Algorithm(
@@ -97,6 +103,7 @@ ALGORITHM = Algorithm(
         "Outliers take the weight": Example(Shape("outliers", 80), {"n_estimators": 20}, 2, True),
         "Breast cancer": Example(Real("breast-cancer"), {"n_estimators": 40}, 8, True, 0.3),
     },
+    row_values=row_values,
     learned=learned,
     predict=lambda now, X: prediction_of(now.state.ensemble.total(X)),
     fitted=lambda now: now.state.y_hat,

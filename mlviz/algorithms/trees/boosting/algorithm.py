@@ -6,6 +6,7 @@ from mlviz.algorithms.base import Algorithm, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import MOST_ALIKE, RowValue, RowValues, recorded
 from mlviz.algorithms.trees.boosting import phases
 from mlviz.algorithms.trees.boosting.fit import fit, outputs_boosted, scores_of
 from mlviz.algorithms.trees.boosting.params import Params
@@ -59,6 +60,16 @@ def fitted(now: Now) -> Floats:
 SMALL = {"n_estimators": 20, "learning_rate": 0.3, "max_depth": 2}
 STUMPS = {"n_estimators": 2, "learning_rate": 0.5, "max_depth": 1}
 
+
+def row_values(now: Now) -> RowValues:
+    if "r" in now.state and now.state.r.ndim == 2:
+        for k, r in enumerate(now.state.r[:MOST_ALIKE]):
+            yield RowValue(f"pseudo-residual {now.data.class_name(k)}", r)
+    else:
+        yield from recorded(now, "r", "pseudo-residual")
+        yield from recorded(now, "h", "new tree")
+
+
 ALGORITHM = Algorithm(
     id="gradient-boosting",
     fit=fit,
@@ -110,6 +121,7 @@ ALGORITHM = Algorithm(
         ),
         "Diabetes": Example(Real("diabetes"), SMALL | {"task": "regression"}, 4, True, 0.3),
     },
+    row_values=row_values,
     learned=lambda now: {"feature_importances": importances(now)},
     metrics=lambda now: {} if now.data.regression else {"log_loss": now.loss},
     predict=predict,

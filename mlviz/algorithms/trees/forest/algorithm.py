@@ -9,6 +9,7 @@ from mlviz.algorithms.base import Algorithm, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, recorded
 from mlviz.algorithms.supervised import DECISION
 from mlviz.algorithms.trees.forest import phases
 from mlviz.algorithms.trees.forest.fit import fit
@@ -59,6 +60,10 @@ def learned(now: Now) -> dict[str, Any]:
 def objection(data: Sample, params: Params) -> str:
     tried = limits_of(params).features_tried(data.X.shape[1])
     return too_much(data, params.n_estimators, params.max_depth, tried)
+
+
+def row_values(now: Now) -> RowValues:
+    yield from recorded(now, "draws", "times drawn")
 
 
 ALGORITHM = Algorithm(
@@ -114,6 +119,7 @@ ALGORITHM = Algorithm(
         ),
         "Wine: feature importance": Example(Real("wine"), {"n_estimators": 40}, 8, True, 0.3),
     },
+    row_values=row_values,
     learned=learned,
     metrics=lambda now: {"oob_error": now.state.oob_error} if now.state.scored.any() else {},
     predict=predict,

@@ -4,6 +4,7 @@ from mlviz.algorithms.base import Algorithm, Estimator, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
+from mlviz.algorithms.row_values import RowValues, recorded
 from mlviz.algorithms.trees.isolation import phases
 from mlviz.algorithms.trees.isolation.fit import fit
 from mlviz.algorithms.trees.isolation.panels import Now
@@ -54,6 +55,12 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
         "random_state": 0,
     }
     return (Estimator("ensemble.IsolationForest", arguments),)
+
+
+def row_values(now: Now) -> RowValues:
+    yield from recorded(now, "mean_h", "mean path")
+    yield from recorded(now, "s", "score")
+    yield from recorded(now, "anomaly", "anomaly")
 
 
 ALGORITHM = Algorithm(
@@ -114,6 +121,7 @@ ALGORITHM = Algorithm(
             Real("wine"), {"n_estimators": 50, "contamination": 0.05}, 8, True
         ),
     },
+    row_values=row_values,
     learned=lambda now: {
         "offset": -threshold_of(now),
         "max_samples": len(now.state.sample),

@@ -1,0 +1,101 @@
+"""Each row's own values at one step, for the data table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.moment import AnyMoment
+from mlviz.algorithms.row_values import MOST_ALIKE, RowValue, RowValues
+from mlviz.algorithms.variables import Unkept
+from mlviz.arrays import Floats
+from mlviz.data.corpus import Corpus
+from mlviz.data.kinds import Data
+from mlviz.data.objective import Objective
+from mlviz.data.points import Points
+from mlviz.data.ratings import Ratings
+from mlviz.data.sample import Sample
+from mlviz.training.run import Run
+from mlviz.training.scores import predict_every_row
+from mlviz.training.thresholds import Detector
+from mlviz.training.workings import with_scratch
+
+SETS = "train", "test"
+
+
+class ComputedColumn(NamedTuple):
+    name: str
+    values: Floats  # for every row; NaN where it has none
+    words: tuple[str, ...]  # if the values are positions in these
+
+
+@dataclass(frozen=True, eq=False)
+class RowTable:
+    data: Data  # that the step was computed from
+    columns: tuple[ComputedColumn, ...]
+    complete: bool = True  # False while large variables are being computed again
+
+    def position(self, shown: Data, row: int) -> int | None:
+        """Of a row of the data on screen, which may have been edited since."""
+        if isinstance(shown, Points) and isinstance(self.data, Points):
+            ids, id = self.data.ids, shown.ids[row]
+            found = int(ids.searchsorted(id))
+            return found if found < len(ids) and ids[found] == id else None
+        return row if shown is self.data else None
+
+
+def row_table(
+    run: Run,
+    now: AnyMoment,
+    predictions: Floats,
+    detector: Detector | None,
+    stop: Callable[[], bool],
+) -> RowTable | None:
+    """`predictions` are those that the step is scored by, if it is."""
+    spec = run.segment(now.step).spec
+    if isinstance(spec.data, Objective):
+        return None
+    own = tuple(spec.algorithm.row_values(now))
+    if any(isinstance(each.values, Unkept) for each in own):
+        own = tuple(spec.algorithm.row_values(with_scratch(run, now, stop) or now))
+    found = *_usual(spec.algorithm, now, predictions, detector), *own
+    columns = tuple(_for_every_row(each, now, len(spec.data)) for each in found)
+    return RowTable(spec.data, columns, not any(isinstance(v.values, Unkept) for v in own))
+
+
+def _usual(
+    algorithm: AnyAlgorithm, now: AnyMoment, predictions: Floats, detector: Detector | None
+) -> RowValues:
+    data = now.data
+    if isinstance(data, Corpus | Ratings) and data.is_test.any():
+        yield RowValue("set", data.is_test, SETS)
+    if detector is not None:
+        yield RowValue("prediction", predictions, data.points.class_names)
+        yield from _class_scores(detector)
+    elif isinstance(data, Ratings):
+        yield from _errors(data.value, predict_every_row(algorithm, now))
+    elif len(predictions):
+        yield from _errors(data.points.truth, predictions)
+
+
+def _errors(truth: Floats, predictions: Floats) -> RowValues:
+    yield RowValue("prediction", predictions)
+    yield RowValue("residual", truth - predictions)
+
+
+def _class_scores(detector: Detector) -> RowValues:
+    """Of two classes, or of very many, only the one to detect."""
+    data, scores = detector.now.data, detector.row_scores
+    for k in range(len(scores)) if 2 < len(scores) <= MOST_ALIKE else [detector.position]:
+        name = data.class_name(k)
+        yield RowValue(f"P({name})" if detector.gives_probabilities else f"score {name}", scores[k])
+
+
+def _for_every_row(found: RowValue, now: AnyMoment, rows: int) -> ComputedColumn:
+    values = np.full(rows, np.nan)
+    if not isinstance(found.values, Unkept):
+        training = isinstance(now.data, Sample) and len(found.values) < rows
+        values[~now.data.is_test if training else slice(None)] = found.values
+    return ComputedColumn(found.name, values, found.words)

@@ -1,0 +1,206 @@
+"""The data table's keys, which are a spreadsheet's, and the sizes of its text and columns."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidget
+
+from mlviz.training.row_table import SETS
+from mlviz.views.inspector.sheet_model import Index, SheetModel
+from mlviz.views.plot.text import text_width
+from mlviz.views.theme import look, px
+
+Key = Qt.Key
+ENTER = Key.Key_Return, Key.Key_Enter
+PLAYING_KEYS = Key.Key_Space, Key.Key_F5
+CLICKER_KEYS = Key.Key_Left, Key.Key_Right, Key.Key_PageUp, Key.Key_PageDown
+USUAL_TEXT, LARGE_TEXTS = 12, range(30, 17, -2)
+ROW_HEIGHT, PADDING, NARROWEST, WIDEST = 1.7, 1.15, 2.9, 24  # in sizes of the text
+MEASURED_ROWS, FEWEST_ROWS = 12, 8
+
+
+class CellDelegate(QStyledItemDelegate):
+    left = Signal(QLineEdit, int)  # by that key
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if pressed and (key := event.key()) in (*ENTER, Key.Key_Tab, Key.Key_Backtab):  # type: ignore[attr-defined]
+            self.left.emit(editor, key)
+            return True
+        return super().eventFilter(editor, event)
+
+
+class SheetView(QTableView):
+    def __init__(self, cells: SheetModel, large: bool) -> None:
+        super().__init__()
+        self._cells, self._large, self.text_size = cells, large, 0
+        self._fitted: object = None
+        self._blank_shown = not large  # on the stage, only while the table has the keys
+        delegate = CellDelegate(self)
+        delegate.left.connect(self._leave_cell)
+        self.setItemDelegate(delegate)
+        self.setModel(cells)
+        self.setAccessibleName("The data")
+        self.setMouseTracking(True)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setHighlightSections(False)
+        cells.modelReset.connect(lambda: self._show_blank(self._blank_shown))
+
+    # Typing
+
+    def start_typing(self) -> None:
+        if self._cells.sheet:
+            self.setFocus()
+            self._go_to(self._cells.blank_row, 0)
+
+    def _go_to(self, row: int, column: int, typing: bool = False) -> None:
+        self.setCurrentIndex(index := self._cells.index(row, column))
+        self.scrollTo(index)
+        if typing:
+            self.edit(index)
+
+    def _leave_cell(self, editor: QLineEdit, key: int) -> None:
+        cells, index, text = self._cells, self.currentIndex(), editor.text()
+        row, column = index.row(), index.column()
+        is_new, step = row == cells.blank_row, -1 if key == Key.Key_Backtab else 1
+        self.closeEditor(editor, CellDelegate.EndEditHint.NoHint)
+        if not cells.setData(index, text):
+            self._go_to(row, column, typing=True)
+            if isinstance(again := self.indexWidget(index), QLineEdit):
+                again.setText(text)
+                again.selectAll()
+            return
+        if is_new and column == 0 and step > 0 and cells.sheet:
+            column = len(cells.sheet.cells_in(text)) - 1
+        if is_new and (key in ENTER or column + step >= len(cells.names)):
+            self._finish_row()
+        elif key in ENTER:
+            self._go_to(row + 1, column if row + 1 < cells.blank_row else 0)
+        else:
+            row, column = divmod(max(row * len(cells.names) + column + step, 0), len(cells.names))
+            self._go_to(row, column, typing=True)
+
+    def _finish_row(self) -> None:
+        """Or goes to the cell that it still needs."""
+        cells = self._cells
+        if cells.draft and cells.missing is not None:
+            self._go_to(cells.blank_row, cells.missing, typing=True)
+        elif not cells.draft or cells.add_draft():
+            self._go_to(cells.blank_row, 0)
+
+    def remove_selected(self) -> None:
+        rows, selection = np.zeros(self._cells.blank_row, bool), self.selectionModel().selection()
+        for span in map(selection.at, range(selection.count())):
+            rows[span.top() : span.bottom() + 1] = True
+        self._cells.remove(rows)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        cells, index, key = self._cells, self.currentIndex(), event.key()
+        if key == Key.Key_Escape:
+            cells.discard_draft()
+            self.clearFocus()
+        elif key == Key.Key_Delete:
+            self.remove_selected()
+        elif key in ENTER and index.row() == cells.blank_row and cells.draft:
+            self._finish_row()
+        elif key in ENTER:
+            if cells.flags(index) & Qt.ItemFlag.ItemIsEditable:
+                self.edit(index)
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """A key in a computed cell would otherwise jump to another row."""
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        cells, index = self._cells, self.indexAt(event.position().toPoint())
+        if index.column() == cells.set_column and index.row() < cells.blank_row:
+            cells.setData(index, SETS[index.data() == SETS[0]])
+        else:
+            super().mouseDoubleClickEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        # It is a place to type, so it keeps plain keys from the window's shortcuts.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            commanding = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if not commanding and event.key() not in PLAYING_KEYS + CLICKER_KEYS * self._large:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._show_blank(True)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._show_blank(
+            not self._large or self.isAncestorOf(self.window().focusWidget() or self.window())
+        )
+
+    def _show_blank(self, shown: bool) -> None:
+        self._blank_shown = shown
+        if self._large:
+            self.setRowHidden(self._cells.blank_row, not shown)
+
+    # Sizes
+
+    def restyle(self) -> None:
+        self.fit_columns()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_columns()
+
+    def fit_columns(self) -> None:
+        """On the stage, the text is as large as lets every column and the first rows fit."""
+        cells, scale = self._cells, look().scale
+        rows = min(cells.blank_row, MEASURED_ROWS)
+        fitted = cells.headings, rows, len(str(cells.blank_row)), self.size(), scale
+        if fitted == self._fitted or not cells.sheet:
+            return
+        self._fitted, size = fitted, USUAL_TEXT
+        widths = np.array([self._width(column, rows) for column in range(cells.columnCount())])
+        numbers = 0.65 * len(str(cells.blank_row)) + PADDING
+        room = self.width() / scale - 12  # less the scroll bar
+        if self._large:
+            lines = ROW_HEIGHT * (min(cells.blank_row, FEWEST_ROWS) + 1.5)
+            most = min(room / (widths.sum() + numbers), self.height() / scale / lines)
+            size = next((each for each in LARGE_TEXTS if each <= most), LARGE_TEXTS[-1])
+        self._set_text_size(size)
+        self.verticalHeader().setFixedWidth(px(numbers * size))
+        room = room / size - numbers
+        self._lead_with_computed(widths[: cells.first_computed].sum() > room - NARROWEST)
+        widths *= min(max(room / widths.sum(), 1), 2)
+        for column, width in enumerate(widths.tolist()):
+            self.setColumnWidth(column, int(width * size * scale))
+
+    def _width(self, column: int, rows: int) -> float:
+        """In sizes of the text. A computed column has room for the digits of later steps."""
+        cells = self._cells
+        texts = [cells.headings[column], *(cells.index(n, column).data() for n in range(rows))]
+        texts += ["0.000"] * (column >= cells.first_computed)
+        widest = max(text_width(text[:100], 20) for text in texts) / 20
+        return min(max(widest + PADDING, NARROWEST + 0.6 * (column == 0)), WIDEST)
+
+    def _set_text_size(self, size: int) -> None:
+        self.text_size = size
+        style = f"QTableView, QHeaderView::section, QLineEdit {{ font-size: {px(size)}px; }}"
+        if (style := style + "QLineEdit { padding: 0; border-radius: 0; }") != self.styleSheet():
+            self.setStyleSheet(style)
+        self.verticalHeader().setDefaultSectionSize(px(max(ROW_HEIGHT * size, 23)))
+
+    def _lead_with_computed(self, leading: bool) -> None:
+        """After many features they would be out of sight."""
+        header, first = self.horizontalHeader(), self._cells.first_computed * leading
+        order = [*range(first, header.count()), *range(first)]
+        for position, column in enumerate(order):
+            header.moveSection(header.visualIndex(column), position)
