@@ -103,8 +103,8 @@ class Transport(QWidget):
     def set_room(self, presenting: bool, short: bool) -> None:
         self._presenting, self._short = presenting, short
         self.narration.set_presenting(presenting)
-        spaced(self._column, *((1, (5, 2, 5, 0)) if presenting else (5, (0,) * 4)))
-        spaced(self._deck, 5, (2, 0, 0, 0) if presenting else (6, 5, 8, 3))
+        spaced(self._column, *((1, (5, 0, 5, 0)) if presenting else (5, (0,) * 4)))
+        spaced(self._deck, 5, (2, 0, 0, 1) if presenting else (6, 5, 8, 3))
         self._deck_card.setStyleSheet("#card { border: none; }" * presenting)
         sized(self.play, 38, 36 if presenting and px(31) < FINGER else 31, 22)
         self._fit_in()
@@ -123,7 +123,7 @@ class Transport(QWidget):
         sized(self.speed, 60 if narrow else 84)
         directions = QBoxLayout.Direction
         self._deck.setDirection(directions.LeftToRight if presenting else directions.TopToBottom)
-        self._deck.setStretch(1, 3 * presenting)
+        self._deck.setStretch(1, 2 * presenting)
         self._deck.setStretch(0, presenting)
         sized(self.timeline, height=36 if presenting else 40 if self._short else 62)
 

@@ -200,13 +200,12 @@ class Window(QMainWindow):
         # The sentence is given the screen's whole width, so that it can be large.
         (self._whole if presenting else self._centre).addWidget(self.transport)
         spaced(self._centre, *((3, (5, 5, 5, 0)) if presenting else (5, (8,) * 4)))
-        sized(self.stage.status, height=26 if presenting else 32)
         self.bar.setVisible(presenting)
         self.transport.set_room(presenting, self.height() < px(SHORT))
         self.inspector.set_presenting(presenting)
         self.sides.set_presenting(presenting)
         self._show_parts()
-        self.canvas.setFocus()
+        (self.stage if presenting else self.canvas).setFocus()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.transport.set_room(self.appearance.presenting, self.height() < px(SHORT))

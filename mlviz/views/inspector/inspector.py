@@ -1,24 +1,21 @@
 """The right-hand side: Inside, Maths & code, Scores and the note, over the headline figures."""
 
 from dataclasses import replace
-from itertools import takewhile
 
-from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from mlviz.document.layout import CANVAS
-from mlviz.scene.network import Network
-from mlviz.scene.panels import Panel, Plot
 from mlviz.training.messages import Frame
 from mlviz.views.inspector.data_page import DataPage
 from mlviz.views.inspector.maths_page import MathsPage
 from mlviz.views.inspector.note_view import NoteView
+from mlviz.views.inspector.page_fit import PageFit
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.scaling import spaced
-from mlviz.views.theme import MUTED, font, look, px
+from mlviz.views.theme import MUTED, font, px
 from mlviz.views.widgets import Readout, column, frame, named, row, scrolling
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
@@ -26,7 +23,6 @@ from mlviz.views.workspace import Workspace
 TABS = ("inside", "maths", "scores", "data", "note")
 NARROW = 350
 PAGE_MARGINS = (14, 10, 12, 4)
-LEAST_PLOT, TALLEST_PLOT, PANEL_TITLE = 160, 320, 26  # heights while presenting
 
 
 class Inspector(QFrame):
@@ -64,8 +60,7 @@ class Inspector(QFrame):
         self.column = column(self.tabs, self._figures, gap=0)
         self.setLayout(self.column)
         self._presenting = self.concealed = False
-        self._panels: tuple[Panel, ...] = ()
-        self.inside_page.installEventFilter(self)
+        self._fits = PageFit(self.inside_page), PageFit(self.scores_page)
         self.pages = dict(zip(TABS, pages.values(), strict=True))
         self.tabs.currentChanged.connect(self._follow_click)
         workspace.algorithm_changed.connect(
@@ -133,26 +128,11 @@ class Inspector(QFrame):
         spaced(self._figures, *((4, (6, 2, 5, 3)) if presenting else (6, (8, 8, 8, 10))))
         for tile in self._tile_columns:
             spaced(tile, 0, (6, 2, 2, 1) if presenting else (8, 6, 2, 5))
-        self.maths.code_half.setVisible(not presenting)
-
-    def _fitted(self, panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
-        """Nobody scrolls with a clicker, so the plots that fit share the page between them."""
-        if not self._presenting:
-            return panels
-        room = self.inside_page.height() / look().scale - PAGE_MARGINS[1]
-        plots = list(takewhile(lambda panel: isinstance(panel, Plot | Network), panels))
-        height = int(room / min(max(room // LEAST_PLOT, 1), len(plots) or 1)) - PANEL_TITLE
-        return tuple(
-            replace(panel, height=max(min(height, TALLEST_PLOT), 60))
-            if isinstance(panel, Plot | Network)
-            else panel
-            for panel in panels
-        )
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self.inside.show_panels(self._fitted(self._panels), 0)
-        return False
+        for part in (self.maths.code_half, self.maths.worked_row):
+            part.setVisible(not presenting)
+        self.scores.set_presenting(presenting)
+        for fit in self._fits:
+            fit.set_presenting(presenting)
 
     def clear(self) -> None:
         self._show(None, 0)
@@ -163,8 +143,7 @@ class Inspector(QFrame):
 
     def _show(self, frame: Frame | None, glide_ms: int | None) -> None:
         picture = frame.picture if frame else None
-        self._panels = picture.panels if picture else ()
-        self.inside.show_panels(self._fitted(self._panels), glide_ms)
+        self.inside.show_panels(picture.panels if picture else (), glide_ms)
         self.scores.show_frame(frame, glide_ms)
         self.data.show_frame(frame)
         # The room has space for the formulas or the code, and Step into asks for the code.
@@ -172,8 +151,14 @@ class Inspector(QFrame):
         if picture is None or self.tabs.currentWidget() is self.maths:
             self.maths.show_frame(frame, glide_ms)
         figures = picture.figures if picture else ()
+        if self._presenting and self.tab == "scores":  # which has them too
+            figures = ()
         for n, (card, tile) in enumerate(zip(self._cards, self.tiles, strict=True)):
             card.setVisible(n < len(figures))
+            # Where the tiles are narrow, a long name takes room from a short one.
+            share = max(len(figures[n][0]), 11) if self._presenting and n < len(figures) else 0
+            if share != self._figures.stretch(n):
+                self._figures.setStretch(n, share)
             for readout, text in zip(
                 tile, figures[n] if n < len(figures) else ("", ""), strict=True
             ):

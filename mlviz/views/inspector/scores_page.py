@@ -41,7 +41,7 @@ class ScoresPage(QWidget):
         self._fitting: RunSpec | None = None
         self._fitted: RunSpec | None = None
         self._unwanted = Event()  # the fit under way
-        self._checkable, self._refusal = False, ""
+        self._checkable, self._refusal, self._presenting = False, "", False
         self.pages = ChoiceField("", PAGES, lambda page: self._change(page=page))
         self.positive = Combo("Positive class", {}, lambda k: self._change(positive=k))
         self.reset = text_button("", "Go back to the model's own rule")
@@ -79,6 +79,10 @@ class ScoresPage(QWidget):
     @property
     def names(self) -> list[str]:
         return self.sweep.panels.names if self.scoring.page == "sweep" else self.panels.names
+
+    def set_presenting(self, presenting: bool) -> None:
+        self._presenting = presenting
+        self._lay_out()
 
     def cancel(self) -> None:
         """Ends the work in the background."""
@@ -125,7 +129,8 @@ class ScoresPage(QWidget):
         self.threshold.show_value("usual" if threshold is None else float(f"{threshold:.4g}"))
         self.reset.setVisible(threshold is not None)
         self.reset.setText("Reset" if page == "threshold" else f"Reset {number(threshold or 0)}")
-        self.check.setVisible(self._checkable and page == "errors")
+        offered = self.check.isChecked() or not self._presenting
+        self.check.setVisible(self._checkable and page == "errors" and offered)
         self.verdict.setVisible(self._checkable and self.check.isChecked() and page == "errors")
         self.panels.setVisible(page != "sweep")
         self.sweep.setVisible(page == "sweep")

@@ -1,5 +1,6 @@
 """A column of titled panels, each view reused from step to step."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
@@ -24,6 +25,8 @@ class PanelStack(QWidget):
         self._links, self._large, self._buttons = links, large, buttons
         self._blocks: dict[str, tuple[QWidget, PanelTitle]] = {}
         self._order: list[str] = []
+        self.adapt: Callable[[tuple[Panel, ...]], tuple[Panel, ...]] = tuple  # to the room
+        self.given = self.adapted = tuple[Panel, ...]()
         self._column = column(None, gap=9)
         self.setLayout(self._column)
 
@@ -35,14 +38,19 @@ class PanelStack(QWidget):
     def names(self) -> list[str]:
         return self._order
 
+    @property
+    def blocks(self) -> list[QWidget]:
+        """Each panel with its title."""
+        return [self._blocks[key][0] for key in self._order if key]
+
     def name_at(self, widget: QWidget) -> str:
         """Of the panel that holds the widget, or "" if none does."""
         blocks = ((key, self._blocks[key][0]) for key in self._order if key)
         return next((key for key, block in blocks if block.isAncestorOf(widget)), "")
 
     def show_panels(self, panels: tuple[Panel, ...], glide_ms: int | None) -> None:
-        order = []
-        for panel in panels:
+        self.given, self.adapted, order = panels, self.adapt(panels), []
+        for panel in self.adapted:
             if isinstance(panel, Deferred):  # what is there stays until the new one is made
                 order += [panel.key] if panel.key in self._order else []
                 continue

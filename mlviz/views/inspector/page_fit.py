@@ -1,0 +1,79 @@
+"""Nobody scrolls with a clicker, so while presenting a tab ends on a whole panel."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import takewhile
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from mlviz.scene.network import Network
+from mlviz.scene.panels import Panel, Plot
+from mlviz.views.panels.stack import PanelStack
+from mlviz.views.theme import look
+
+SHORTEST, COMFORTABLE, TALLEST = 110, 160, 320  # heights of a plot
+TITLE, GAP = 22, 9
+
+
+class PageFit(QObject):
+    """The first plots share the page's height, and a panel that would be cut waits below."""
+
+    def __init__(self, page: QScrollArea) -> None:
+        super().__init__(page)
+        self._page, self._stacks = page, page.findChildren(PanelStack)
+        self._presenting = False
+        self._soon = QTimer(self, singleShot=True, interval=0)  # once the layout is done
+        self._soon.timeout.connect(self._refit)
+        for stack in self._stacks:
+            stack.adapt = partial(self._fitted, stack)
+        for watched in (page, *self._stacks):
+            watched.installEventFilter(self)
+        page.verticalScrollBar().valueChanged.connect(self._cut)
+
+    def set_presenting(self, presenting: bool) -> None:
+        self._presenting = presenting
+        self._refit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kinds = QEvent.Type
+        if event.type() in (kinds.Resize, kinds.Move, kinds.LayoutRequest) and self._presenting:
+            self._soon.start()
+        return False
+
+    def _refit(self) -> None:
+        for stack in self._stacks:
+            if _heights(stack.adapt(stack.given)) != _heights(stack.adapted):
+                stack.show_panels(stack.given, 0)
+        self._cut()
+
+    def _top_of(self, widget: QWidget) -> int:
+        return widget.mapTo(self._page.widget() or self._page, QPoint()).y()
+
+    def _fitted(self, stack: PanelStack, panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
+        plots = len(list(takewhile(lambda panel: isinstance(panel, Plot | Network), panels)))
+        if not (self._presenting and plots):
+            return panels
+        room = (self._page.height() - self._top_of(stack)) / look().scale + GAP
+        plots = int(min(max(room // COMFORTABLE, 1), plots))
+        height = min(max(int(room / plots) - TITLE - GAP, SHORTEST), TALLEST)
+        return tuple(
+            replace(panel, height=height)
+            if isinstance(panel, Plot | Network) and n < plots
+            else panel
+            for n, panel in enumerate(panels)
+        )
+
+    def _cut(self) -> None:
+        page, spare = self._page, 0
+        if self._presenting and not page.verticalScrollBar().value():
+            shown = (stack for stack in self._stacks if stack.isVisibleTo(page))
+            for block in (block for stack in shown for block in stack.blocks[1:]):
+                if 0 < (room := page.height() - self._top_of(block)) < block.height():
+                    spare = room
+        if spare != page.viewportMargins().bottom():
+            page.setViewportMargins(0, 0, 0, spare)
+
+
+def _heights(panels: tuple[Panel, ...]) -> list[int]:
+    return [panel.height for panel in panels if isinstance(panel, Plot | Network)]
