@@ -175,7 +175,8 @@ def forward(now: Now) -> Account:
     if _copies(now):
         scaler, z = state.task.targets, _pass(now).z(len(state.W))
         scale = Symbol("s", "the root of their mean variance", scaler.scale[0])
-        rebuilt = scale * z + Symbol("c", "what is taken from each", scaler.shift)
+        centre = Symbol("c", "what is taken from each", scaler.shift, labels=now.data.feature_names)
+        rebuilt = scale * z + centre
         computed = scaler.to_user(state.a[len(state.W)].T)
         yield Formula(r"\hat{x}", "the reconstruction, with the scaling undone", rebuilt, computed)
 
