@@ -109,7 +109,7 @@ main([])
 def test_a_signal_closes_a_busy_window_and_its_work_is_in_the_autosave(tmp_path, number):
     done = python(BUSY_WINDOW.format(number=int(number)), tmp_path)
     assert (done.returncode, "Traceback" in done.stderr) == (-number, False)
-    (autosave,) = (tmp_path / "mlviz" / "autosave").iterdir()
+    (autosave,) = (tmp_path / "mlviz" / "autosave").glob("*.mlviz")
     assert len(read_lesson(autosave).state.setup.points) == 157
 
 

@@ -1,10 +1,14 @@
-"""How often the side panels are redrawn while the canvas has to keep up."""
+"""When the canvas and the side panels are redrawn, so that drawing leaves time for training."""
 
 from time import perf_counter
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
 
 SHORTEST_LAG, LONGEST_LAG = 0.11, 0.33  # seconds by which the panels may trail the canvas
 # With these, the lag settles where about one frame in twenty is late.
 GIVE_WAY, RECOVER = 1.2, 0.99
+QUICK_REFIT_MS = 50
 
 
 class PanelPace:
@@ -22,3 +26,30 @@ class PanelPace:
     def note_frame(self, late: bool) -> None:
         """On a machine that cannot draw everything in time, the canvas comes first."""
         self.lag = min(max(self.lag * (GIVE_WAY if late else RECOVER), SHORTEST_LAG), LONGEST_LAG)
+
+
+class PaintHold(QObject):
+    """An edit that is refitted quickly is painted once, with its result.
+
+    Painting the points alone first would take turns with the training for Python's lock.
+    """
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self._widget, self._edited_at, self._quick = widget, 0.0, True
+        self.waiting = False
+        self._timer = QTimer(self, interval=QUICK_REFIT_MS, singleShot=True)
+        self._timer.timeout.connect(lambda: widget.setUpdatesEnabled(True))
+
+    def edited(self) -> None:
+        # In a drag, edits follow each other too fast for every one to be waited for.
+        if self._quick and 1000 * (perf_counter() - self._edited_at) > QUICK_REFIT_MS:
+            self._widget.setUpdatesEnabled(False)
+            self._timer.start()
+        self._edited_at, self.waiting = perf_counter(), True
+
+    def refitted(self) -> None:
+        self._quick = 1000 * (perf_counter() - self._edited_at) < QUICK_REFIT_MS
+        self.waiting = False
+        self._timer.stop()
+        self._widget.setUpdatesEnabled(True)

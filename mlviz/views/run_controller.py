@@ -18,6 +18,7 @@ from mlviz.training.run import END
 from mlviz.views.actions import Actions
 from mlviz.views.inspector.inspector import Inspector
 from mlviz.views.links import Links
+from mlviz.views.pacing import PaintHold
 from mlviz.views.player import Player
 from mlviz.views.stage.stage import Stage
 from mlviz.views.transport import Transport
@@ -41,6 +42,7 @@ class RunController(QObject):
         self._workspace, self._commands, self._links = workspace, commands, links
         self._player, self._stage, self._canvas = player, stage, stage.picture.canvas
         self._inspector, self._transport = inspector, transport
+        self._hold = PaintHold(self._canvas.viewport())
         self.concealed = False  # a slide's question is open, so its result is hidden
         self._arriving = False  # the runs are not yet computed as far as the view's step
         self._pinning = self._variables_shown = False
@@ -49,6 +51,7 @@ class RunController(QObject):
         workspace.changed.connect(self._follow)
         workspace.view_changed.connect(self._follow_view)
         workspace.edited.connect(self._enable)
+        workspace.edited.connect(self._request)  # once the widgets have had their turn
         workspace.document_changed.connect(self._enable)
         workspace.reopened.connect(self._resume_sweep)
 
@@ -121,11 +124,13 @@ class RunController(QObject):
     def _follow(self, before: SlideState, effect: Effect) -> None:
         state, player = self._workspace.state, self._player
         if effect is Effect.KEEP:
-            if state.setup is not before.setup:
-                self._request()  # first, since it trains while the points are redrawn
+            retrains = state.setup.specs != before.setup.specs
+            if retrains and not player.playing:
+                self._hold.edited()
             self._stage.show_state(state, effect)
-            if state.setup.layout != before.setup.layout:
+            if state.setup is not before.setup and not retrains:
                 self._request()
+            if state.setup.layout != before.setup.layout:
                 player.refresh()
             if _drawn_on(before, state) and state.view.viewport is None:
                 self._workspace.look(viewport=self._canvas.viewport_spec)  # or it would be refitted
@@ -198,6 +203,8 @@ class RunController(QObject):
     def _on_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         self._arriving &= not frame.arrived
         current = frame.request.specs == self._workspace.setup.specs
+        if current and self._hold.waiting:
+            self._hold.refitted()
         if current and not (self._arriving or self.concealed):
             edited = any(len(journal) > 1 for journal in frame.journals)
             step = END if frame.at_end and frame.step else frame.step

@@ -53,7 +53,9 @@ def test_a_lower_threshold_trades_misses_for_false_positives(slide, says):
     title = "Lower the threshold"
     (run,) = slide(LESSON, title)
     (ready,) = (each for each in ready_lessons() if each.file.name.endswith("-logistic.mlviz"))
-    (view,) = (each.view for each in read_lesson(ready.file).slides if each.script.title == title)
+    (view,) = (
+        each.state.view for each in read_lesson(ready.file).slides if each.script.title == title
+    )
     thresholds = view.scoring.threshold, 0.5
     says("$p > {}$", thresholds[0])
     says("from {}% to {}%", *(100 * recall(run, each) for each in thresholds[::-1]))

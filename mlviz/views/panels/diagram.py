@@ -102,7 +102,7 @@ class DiagramView(PaintedPanel[Diagram]):
         if unnamed:
             hint = f": {'scroll' if self.large else 'Ctrl+scroll'} to zoom"
             end = f", {outside:,} out of view" if outside else hint * with_hint
-            state = "too small to name" if self.width() > 340 or not end else "unnamed"
+            state = "too small to name" if self.width() > 340 or not with_hint else "unnamed"
             return f"{count(unnamed, 'node')} {state}{end}"
         if outside:
             return f"{count(outside, 'node')} out of view{': drag, or double-click' * with_hint}"
