@@ -20,8 +20,9 @@ from mlviz.data.samples import samples
 from mlviz.data.shapes import SHAPES, Shape
 from mlviz.data.sheets import SHEETS
 from mlviz.tables.cells import read_cells
-from mlviz.tables.choice import Taken, take, usual_choice
+from mlviz.tables.choice import Taken, take
 from mlviz.tables.columns import as_table
+from mlviz.tables.guesses import usual_choice
 from mlviz.tables.table import Table
 from mlviz.tables.writing import as_text, sheet_rows
 from mlviz.training.result import Result

@@ -7,8 +7,9 @@ from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind, SourcedData
 from mlviz.data.points import Points
 from mlviz.tables.cells import Cells, read_cells
-from mlviz.tables.choice import Choice, Taken, likely_kind, take, usual_choice
+from mlviz.tables.choice import Choice, Taken, take
 from mlviz.tables.columns import as_table
+from mlviz.tables.guesses import likely_kind, usual_choice
 from mlviz.tables.table import Table
 from mlviz.training.spec import MOST_CLASSES
 
