@@ -10,6 +10,7 @@ from test_every_algorithm import TASKS
 from mlviz.data.shapes import Shape
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Move, Request, Scoring, Seek
+from mlviz.training.row_table import ComputedColumn
 from mlviz.training.run import END, Edit, Run
 from mlviz.training.tabulate import predictions_at
 
@@ -79,3 +80,17 @@ def test_the_prediction_follows_the_threshold():
 def test_a_variable_too_large_to_record_is_computed_again():
     spec = example_spec("knn", Shape("moons", 3000), test_share=0, query=(0, 0))
     assert columns_at(spec, 1)["distance"].values == pytest.approx(np.hypot(*spec.data.X.T))
+
+
+@pytest.mark.parametrize(
+    ("values", "texts"),
+    [
+        ([1.23456, -1e-9, 0, np.nan], ["1.235", "0.000", "0", ""]),
+        ([0.0125, 0.05], ["0.0125", "0.0500"]),
+        ([1234.56, -2], ["1234.6", "−2"]),
+        ([3.21e-9], ["3.2e−9"]),
+    ],
+)
+def test_a_column_has_one_number_of_decimals(values, texts):
+    column = ComputedColumn("", np.array(values), ())
+    assert [column.text(n) for n in range(len(values))] == texts

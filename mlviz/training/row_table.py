@@ -1,8 +1,9 @@
 """Each row's own values at one step, for the data table."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample
+from mlviz.scene.words import number
 from mlviz.training.run import Run
 from mlviz.training.scores import predict_every_row
 from mlviz.training.thresholds import Detector
@@ -25,10 +27,27 @@ from mlviz.training.workings import with_scratch
 SETS = "train", "test"
 
 
-class ComputedColumn(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class ComputedColumn:
     name: str
     values: Floats  # for every row; NaN where it has none
     words: tuple[str, ...]  # if the values are positions in these
+
+    @cached_property
+    def _decimals(self) -> int:
+        """The same down the column, so that it can be read at a glance."""
+        largest = np.abs(self.values[np.isfinite(self.values)]).max(initial=0) or 1
+        return 2 - math.floor(math.log10(largest)) + int(1 <= largest < 10)
+
+    def text(self, position: int) -> str:
+        if math.isnan(value := float(self.values[position])):
+            return ""
+        if self.words:
+            return self.words[int(value)]
+        if not (math.isfinite(value) and -4 < self._decimals < 7):
+            return number(value)
+        decimals = 0 if value.is_integer() else max(self._decimals, 1)
+        return f"{value:z.{decimals}f}".replace("-", "−")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +80,7 @@ def row_table(
     if any(isinstance(each.values, Unkept) for each in own):
         own = tuple(spec.algorithm.row_values(with_scratch(run, now, stop) or now))
     found = *_usual(spec.algorithm, now, predictions, detector), *own
+    found += tuple(_class_scores(detector)) if detector else ()
     columns = tuple(_for_every_row(each, now, len(spec.data)) for each in found)
     return RowTable(spec.data, columns, not any(isinstance(v.values, Unkept) for v in own))
 
@@ -73,7 +93,6 @@ def _usual(
         yield RowValue("set", data.is_test, SETS)
     if detector is not None:
         yield RowValue("prediction", predictions, data.points.class_names)
-        yield from _class_scores(detector)
     elif isinstance(data, Ratings):
         yield from _errors(data.value, predict_every_row(algorithm, now))
     elif len(predictions):

@@ -28,7 +28,7 @@ def test_every_tick_box_changes_its_setting(app):
 
 def test_an_empty_table_follows_changes_quietly(app):
     app.press("Ctrl+Backspace", "Ctrl+4", "Ctrl+T")
-    assert app.window.inspector.data.model.rowCount() == 0
+    assert app.window.inspector.data.model.blank_row == 0
 
 
 def test_a_network_that_has_no_classes_can_be_pinned(app):

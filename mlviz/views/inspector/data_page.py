@@ -13,7 +13,8 @@ from mlviz.views.scaling import sized
 from mlviz.views.theme import MUTED, font
 from mlviz.views.widgets import Readout, column, row, text_button
 
-COMPUTED_NOTE = "Shaded columns are computed at this step."
+COMPUTED_NOTE = "Shaded: computed at this step."
+CUT_NOTE = "Not all columns fit."
 TYPING_NOTE = "Type a row, with Tab between its cells, and press Enter."
 
 
@@ -39,6 +40,7 @@ class DataPage(QWidget):
             parts.insertLayout(0, row(None, self.add, self.remove, buttons))
         self.setLayout(parts)
         self.view.entered.connect(lambda index: links.hover(self._id_at(index)))
+        self.view.horizontalScrollBar().rangeChanged.connect(lambda *_: self._show_note())
         self.view.pressed.connect(self._pick)
         links.lights_changed.connect(self.view.viewport().update)
 
@@ -78,8 +80,13 @@ class DataPage(QWidget):
 
     def _describe(self) -> None:
         self.view.fit_columns()
+        self._show_note()
+
+    def _show_note(self) -> None:
         invites = self.model.sheet is not None and not self._large
-        self.note.set_text(COMPUTED_NOTE if self.model.computed else TYPING_NOTE * invites)
+        note = COMPUTED_NOTE if self.model.computed else TYPING_NOTE * invites
+        cut = self._large and self.view.horizontalScrollBar().maximum()  # unseen in an export
+        self.note.set_text(f"{note} {CUT_NOTE}".strip() if cut else note)
 
     def _id_at(self, index: QModelIndex) -> int | None:
         sheet = self.model.sheet

@@ -1,6 +1,5 @@
 """The data table's cells: the data, each point's set, what the step computed, and a blank row."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 
@@ -128,8 +127,11 @@ class SheetModel(QAbstractTableModel):
             if self.sheet.id(row) == self._links.hovered:
                 return QColor(LINE)
             return QColor(DESK) if column >= self.first_computed else None
-        if role not in (Role.DisplayRole, Role.EditRole):
-            return None
+        shown = role in (Role.DisplayRole, Role.EditRole)
+        return self.text(row, column, exact=role == Role.EditRole) if shown else None
+
+    def text(self, row: int, column: int, exact: bool = False) -> str:
+        assert self.sheet is not None
         if column >= self.first_computed:
             return self._computed_cell(row, self.computed[column - self.first_computed])
         if self._is_test is not None and column == self.set_column:
@@ -137,7 +139,7 @@ class SheetModel(QAbstractTableModel):
         cell = self.sheet.cell(row, column)
         if isinstance(cell, str):
             return cell
-        return _written(cell) if role == Role.DisplayRole else repr(cell).removesuffix(".0")
+        return repr(cell).removesuffix(".0") if exact else _written(cell)
 
     def _blank_cell(self, column: int, role: int) -> Any:
         if role == Role.ForegroundRole:
@@ -150,11 +152,7 @@ class SheetModel(QAbstractTableModel):
         position = (
             self._table.position(self.sheet.data, row) if self._table and self.sheet else None
         )
-        if position is None or math.isnan(value := float(column.values[position])):
-            return ""
-        if column.words:
-            return column.words[int(value)]
-        return _written(value) if value.is_integer() else number(value)
+        return "" if position is None else column.text(position)
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         if not self.flags(index) & Qt.ItemFlag.ItemIsEditable:
@@ -165,7 +163,7 @@ class SheetModel(QAbstractTableModel):
         assert self.sheet is not None
         if row == self.blank_row:
             self._draft(column, text)
-        elif text == self.data(self.index(row, column), Role.EditRole):
+        elif text == self.text(row, column, exact=True):
             return
         elif column != self.set_column:
             self._links.data_edited.emit(self.sheet.with_cell(row, column, text))

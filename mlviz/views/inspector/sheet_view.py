@@ -5,6 +5,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
+from mlviz.arrays import Floats
+from mlviz.data.sheets import PointsSheet
 from mlviz.training.row_table import SETS
 from mlviz.views.inspector.sheet_model import Index, SheetModel
 from mlviz.views.plot.text import text_width
@@ -12,11 +14,12 @@ from mlviz.views.theme import look, px
 
 Key = Qt.Key
 ENTER = Key.Key_Return, Key.Key_Enter
+LEAVING_KEYS = *ENTER, Key.Key_Tab, Key.Key_Backtab
 PLAYING_KEYS = Key.Key_Space, Key.Key_F5
 CLICKER_KEYS = Key.Key_Left, Key.Key_Right, Key.Key_PageUp, Key.Key_PageDown
 USUAL_TEXT, LARGE_TEXTS = 12, range(30, 17, -2)
 ROW_HEIGHT, PADDING, NARROWEST, WIDEST = 1.7, 1.15, 2.9, 24  # in sizes of the text
-MEASURED_ROWS, FEWEST_ROWS = 12, 8
+MEASURED_CELLS, FEWEST_ROWS = 400, 8
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -27,9 +30,9 @@ class CellDelegate(QStyledItemDelegate):
             super().setEditorData(editor, index)
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if pressed and (key := event.key()) in (*ENTER, Key.Key_Tab, Key.Key_Backtab):  # type: ignore[attr-defined]
-            self.left.emit(editor, key)
+        pressed = event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in LEAVING_KEYS:
+            self.left.emit(editor, event.key())
             return True
         return super().eventFilter(editor, event)
 
@@ -37,8 +40,9 @@ class CellDelegate(QStyledItemDelegate):
 class SheetView(QTableView):
     def __init__(self, cells: SheetModel, large: bool) -> None:
         super().__init__()
-        self._cells, self._large, self.text_size = cells, large, 0
+        self._cells, self._large = cells, large
         self._fitted: object = None
+        self._widths: dict[tuple[int, str], float] = {}
         self._blank_shown = not large  # on the stage, only while the table has the keys
         delegate = CellDelegate(self)
         delegate.left.connect(self._leave_cell)
@@ -52,7 +56,12 @@ class SheetView(QTableView):
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.horizontalHeader().setHighlightSections(False)
-        cells.modelReset.connect(lambda: self._show_blank(self._blank_shown))
+        cells.modelReset.connect(self._start_over)
+        self.verticalScrollBar().valueChanged.connect(lambda _: self.fit_columns())
+
+    def _start_over(self) -> None:
+        self._fitted, self._widths = None, {}
+        self._show_blank(self._blank_shown)
 
     # Typing
 
@@ -161,14 +170,30 @@ class SheetView(QTableView):
         self.fit_columns()
 
     def fit_columns(self) -> None:
-        """On the stage, the text is as large as lets every column and the first rows fit."""
-        cells, scale = self._cells, look().scale
-        rows = min(cells.blank_row, MEASURED_ROWS)
-        fitted = cells.headings, rows, len(str(cells.blank_row)), self.size(), scale
-        if fitted == self._fitted or not cells.sheet:
+        """To the cells in view. A column never narrows again, or it would jump at every step."""
+        cells = self._cells
+        if not (cells.sheet and self.isVisible()):
             return
-        self._fitted, size = fitted, USUAL_TEXT
-        widths = np.array([self._width(column, rows) for column in range(cells.columnCount())])
+        top, count = max(self.rowAt(0), 0), cells.columnCount()
+        rows = range(top, min(top + min(MEASURED_CELLS // count + 1, 50), cells.blank_row))
+        names = list(enumerate(cells.headings))
+        self._widths = {
+            name: max(self._widths.get(name, 0), self._width(*name, rows)) for name in names
+        }
+        fitted = self._widths, cells.blank_row, self.size(), look().scale
+        if fitted != self._fitted:
+            self._fitted = fitted
+            self._share_room(np.array(list(self._widths.values())))
+
+    def _width(self, column: int, heading: str, rows: range) -> float:
+        """In sizes of the text."""
+        texts = heading, *(self._cells.text(row, column) for row in rows)
+        widest = max(text_width(text[:100], 20) for text in texts) / 20
+        return min(max(widest + PADDING, NARROWEST + 0.6 * (column == 0)), WIDEST)
+
+    def _share_room(self, widths: Floats) -> None:
+        """On the stage, the text is as large as lets every column and the first rows fit."""
+        cells, scale, size = self._cells, look().scale, USUAL_TEXT
         numbers = 0.65 * len(str(cells.blank_row)) + PADDING
         room = self.width() / scale - 12  # less the scroll bar
         if self._large:
@@ -179,28 +204,20 @@ class SheetView(QTableView):
         self.verticalHeader().setFixedWidth(px(numbers * size))
         room = room / size - numbers
         self._lead_with_computed(widths[: cells.first_computed].sum() > room - NARROWEST)
-        widths *= min(max(room / widths.sum(), 1), 2)
-        for column, width in enumerate(widths.tolist()):
+        for column, width in enumerate(widths * min(max(room / widths.sum(), 1), 2)):
             self.setColumnWidth(column, int(width * size * scale))
 
-    def _width(self, column: int, rows: int) -> float:
-        """In sizes of the text. A computed column has room for the digits of later steps."""
-        cells = self._cells
-        texts = [cells.headings[column], *(cells.index(n, column).data() for n in range(rows))]
-        texts += ["0.000"] * (column >= cells.first_computed)
-        widest = max(text_width(text[:100], 20) for text in texts) / 20
-        return min(max(widest + PADDING, NARROWEST + 0.6 * (column == 0)), WIDEST)
-
     def _set_text_size(self, size: int) -> None:
-        self.text_size = size
         style = f"QTableView, QHeaderView::section, QLineEdit {{ font-size: {px(size)}px; }}"
         if (style := style + "QLineEdit { padding: 0; border-radius: 0; }") != self.styleSheet():
             self.setStyleSheet(style)
         self.verticalHeader().setDefaultSectionSize(px(max(ROW_HEIGHT * size, 23)))
 
     def _lead_with_computed(self, leading: bool) -> None:
-        """After many features they would be out of sight."""
-        header, first = self.horizontalHeader(), self._cells.first_computed * leading
+        """After many features they would be out of sight. The target goes with them."""
+        cells, header = self._cells, self.horizontalHeader()
+        first = len(cells.names) - isinstance(cells.sheet, PointsSheet)
+        first *= bool(leading and cells.computed)
         order = [*range(first, header.count()), *range(first)]
         for position, column in enumerate(order):
             header.moveSection(header.visualIndex(column), position)

@@ -14,7 +14,7 @@ from mlviz.training.lights import MOST_LABELLED, ROW_NUMBERS
 from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
 from mlviz.views.links import Links
-from mlviz.views.plot.axes import Ticks, ticks
+from mlviz.views.plot.axes import Ticks
 from mlviz.views.plot.bubbles import draw_bubble
 from mlviz.views.plot.corners import corner_boxes, freest
 from mlviz.views.plot.dots import draw_word
@@ -158,10 +158,7 @@ class Canvas(PlotView):
         """With a grid, each tick is on one of its lines."""
         if (grid := self.grid) is None:
             return super().tick_values(axis, most)
-        low, high = self.bounds[2 * axis : 2 * axis + 2]
-        step = grid.steps[axis]
-        found = ticks(low, high, min(2.2 * most, 1.001 * (high - low) / step))
-        return [tick for tick in found if abs(tick[0] / step - round(tick[0] / step)) < 0.01]
+        return grid.ticks(axis, 2.2 * most)
 
     @property
     def point_labels(self) -> PointLabels | None:

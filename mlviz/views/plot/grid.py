@@ -8,8 +8,9 @@ import numpy as np
 from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Lines
 from mlviz.training.sampling import Viewport
+from mlviz.views.plot.axes import Ticks, ticks
 
-MOST_CELLS = 16  # along the canvas's shorter side
+MOST_CELLS = 19  # along the canvas's shorter side
 FEWEST_WHOLE = 2.5  # a view that spans this much keeps to whole numbers
 EMPTY_GRID = Bounds(-1, 9, -1, 7)
 
@@ -21,7 +22,7 @@ def _round_step(rough: float) -> float:
 
 def on_small_grid(xy: Floats) -> bool:
     """Whether they are whole numbers, near enough to each other for a line at each."""
-    return bool(np.ptp(xy, axis=0).max() <= MOST_CELLS - 4 and np.array_equal(xy, xy.round()))
+    return bool(np.ptp(xy, axis=0).max() <= MOST_CELLS - 7 and np.array_equal(xy, xy.round()))
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,13 @@ class CanvasGrid:
         """Through decimals, so that three steps of 0.1 are 0.3."""
         crossing = np.round(xy / self.steps) * self.steps + 0.0
         return np.array([float(f"{value:.15g}") for value in crossing])
+
+    def ticks(self, axis: int, most: float) -> Ticks:
+        """At every line, or every second, fifth or tenth."""
+        (low, high), step = self.bounds[2 * axis : 2 * axis + 2], self.steps[axis]
+        every = ticks(low, high, 1.001 * max((high - low) / step, 1.5))
+        stride = _round_step(max(len(every) / max(most, 1), 1))
+        return [tick for tick in every if round(tick[0] / step, 2) % stride == 0]
 
     def marks(self) -> tuple[Lines, ...]:
         left, right, bottom, top = self.bounds

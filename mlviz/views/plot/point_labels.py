@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from mlviz.arrays import Floats
+from mlviz.arrays import Floats, Ints
 from mlviz.data.points import Points
-from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import place
 from mlviz.views.plot.corners import corner_boxes, freest
 from mlviz.views.plot.dots import draw_word
@@ -18,6 +17,7 @@ MOST_WITH_COORDINATES = 25  # points in view
 MOST_TRIED, MOST_SHOWN = 150, 60
 LARGE, SMALL = 15, 12  # sizes of text
 GAP, RADIUS = 8, 4  # pixels from a point's middle: to its own label, and to any other
+CELL = 40  # pixels across the squares in which points are counted
 HINT = "; zoom in for more"
 
 
@@ -41,7 +41,7 @@ class PointLabels:
         boxes = (corners_free or list(corners))[::-1]
         note_box = boxes[freest(boxes, seen)[0]]
         taken = [*taken, *[note_box] * (not few)]
-        for row in rows[some_rows(len(rows), MOST_TRIED)].tolist():
+        for row in rows[_loneliest_first(seen)[:MOST_TRIED]].tolist():
             xy = points.xy[row, : 1 + bool(points.plane.names[1])]
             for text in (f"{row + 1}: {place(xy)}",) * few + (str(row + 1),):
                 if box := _free_box(text, size, pixels[row], seen, room, taken):
@@ -58,6 +58,13 @@ class PointLabels:
             draw_word(painter, corner, text, "ink", self.size)
         if self.note:
             draw_word(painter, self.note[0], self.note[1] + HINT * on_screen, "muted", SMALL)
+
+
+def _loneliest_first(pixels: Floats) -> Ints:
+    """They have room for a label, and are the ones that people ask about."""
+    x, y = (pixels.clip(0) // CELL).astype(int).T
+    cells = x * (y.max(initial=0) + 1) + y
+    return np.argsort(np.bincount(cells)[cells], kind="stable")
 
 
 def _note(shown: int, in_view: int) -> str:

@@ -16,7 +16,7 @@ from mlviz.algorithms.neighbours.hnsw.progress import Now, track
 from mlviz.algorithms.neighbours.hnsw.search import find
 from mlviz.algorithms.neighbours.search import distance
 from mlviz.algorithms.phase import phases_of
-from mlviz.algorithms.row_values import RowValues, recorded
+from mlviz.algorithms.row_values import RowValue, RowValues
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
@@ -63,7 +63,10 @@ def metrics(now: Now) -> dict[str, float]:
 
 
 def row_values(now: Now) -> RowValues:
-    yield from recorded(now, "levels", "level")
+    levels = np.full(len(now.data.X), np.nan)
+    for level, layer in enumerate(now.state.graph.layers):
+        levels[list(layer)] = level
+    yield RowValue("level", levels)
 
 
 ALGORITHM = Algorithm(
