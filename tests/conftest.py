@@ -1,6 +1,6 @@
 import os
 
-os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["QT_QPA_PLATFORM"] = os.environ.get("MLVIZ_TEST_PLATFORM", "offscreen")
 
 import pytest
 from hypothesis import settings

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter, QResizeEvent, QTextCharFormat, QTextLayout
 
 from mlviz.views.scaling import Painted
 from mlviz.views.theme import ACCENT, INK, font
+from mlviz.views.widgets import Readout
 
 SCREEN_SHARE = 1 / 30  # of the screen's height, for the size of the text
 LINE = 1.22
@@ -17,18 +18,18 @@ CHARACTER = 0.5  # of the text's size, in width
 class Caption(Painted):
     """Its height depends on the screen and not on the words, so that the canvas keeps still."""
 
-    def __init__(self) -> None:
+    def __init__(self, title: Readout, sentence: Readout) -> None:
+        """It shows their words in their place."""
         super().__init__()
-        self.title = self.sentence = ""
+        self._title, self._sentence = title, sentence
 
     @property
     def usual_size(self) -> int:
         return math.ceil(round(self.screen().size().height() * SCREEN_SHARE / self.scale, 2))
 
-    def set_words(self, title: str, sentence: str) -> None:
-        if (title, sentence) != (self.title, self.sentence):
-            self.title, self.sentence = title, sentence
-            self.setAccessibleName(f"{title}. {sentence}")
+    def refresh(self) -> None:
+        if (words := f"{self._title.text}. {self._sentence.text}") != self.accessibleName():
+            self.setAccessibleName(words)
             self.update()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
@@ -43,11 +44,11 @@ class Caption(Painted):
         return self._laid_out(9)
 
     def _laid_out(self, size: int) -> QTextLayout:
-        layout = QTextLayout(f"{self.title}\u2002{self.sentence}", font(size))
+        layout = QTextLayout(f"{self._title.text}\u2002{self._sentence.text}", font(size))
         title, strong = QTextLayout.FormatRange(), QTextCharFormat()
         strong.setFont(font(size, bold=True))
         strong.setForeground(ACCENT)
-        title.start, title.length, title.format = 0, len(self.title), strong
+        title.start, title.length, title.format = 0, len(self._title.text), strong
         layout.setFormats([title])
         layout.beginLayout()
         while (line := layout.createLine()).isValid():

@@ -146,14 +146,20 @@ class TimelineView(Painted):
         painter.setFont(font(12))
         painter.setPen(MUTED)
         line = QRectF(2 * SIDE, floor + 1, self.width() - 4 * SIDE, CAPTION)
-        painter.drawText(line, Qt.AlignmentFlag.AlignRight, self.caption())
+        note = ""
         if len(set(self.progress.quantities)) > 1:
             note = "Different losses, each on its own scale."
-            painter.drawText(line, Qt.AlignmentFlag.AlignLeft, note)
         elif self.progress.edits:
-            painter.drawText(line, Qt.AlignmentFlag.AlignLeft, "Ticks mark your edits.")
+            note = "Ticks mark your edits."
         elif self.progress.pinned is not None:
-            painter.drawText(line, Qt.AlignmentFlag.AlignLeft, "The grey curve is the pinned run.")
+            note = "The grey curve is the pinned run."
+        # Where both do not fit, the note matters more: without it the curves mislead.
+        if (
+            painter.fontMetrics().horizontalAdvance(f"{note}  {self.caption()}") <= line.width()
+            or not note
+        ):
+            painter.drawText(line, Qt.AlignmentFlag.AlignRight, self.caption())
+        painter.drawText(line, Qt.AlignmentFlag.AlignLeft, note)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

@@ -25,7 +25,7 @@ class Narration(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.title, self.sentence = Readout(font(15, bold=True), ACCENT), Readout(font(15), lines=2)
-        self.caption = Caption()
+        self.caption = Caption(self.title, self.sentence)
         self.caption.hide()
         self._column = column(self.title, self.sentence, self.caption)
         self.setLayout(self._column)
@@ -45,7 +45,7 @@ class Narration(QFrame):
         self.sentence.set_text(
             "The result is hidden until you reveal it." if concealed else sentence
         )
-        self.caption.set_words(self.title.text, self.sentence.text)
+        self.caption.refresh()
 
 
 class Transport(QWidget):

@@ -399,6 +399,32 @@ class Lecture(RuleBasedStateMachine):
         self.command("present", "advance", "advance", "retreat", "next_slide", "previous_slide")
 
     @user_action
+    def mark_the_stage(self):
+        self.command("pen", "pen", "highlighter", "rubber")
+        layer, keys = self.window.stage.ink, ("undo", "advance", "fill_stage", "tools", "zoom_in")
+        for _ in range(self.random.randint(1, 3)):
+            hasty = self.random.random() < 0.2
+            spots = [self.spot_in(layer) for _ in range(self.random.randint(1, 5))]
+            button = self.random.choice([LEFT, LEFT, LEFT, RIGHT])
+            self.stroke(layer, spots, button, lambda hasty=hasty: hasty and self.command(*keys))
+        self.command("tools", "tools", "clear_marks", "zoom_out")
+
+    @user_action
+    def use_the_bar(self):
+        bar = self.window.bar
+        if not bar.isVisible():
+            self.command("present")
+        for _ in range(self.random.randint(1, 4)):
+            button = self.random.choice([*bar.buttons, bar.next, bar.next, bar.previous])
+            if button.menu() is None:
+                self.operate(button)
+            else:
+                choices = bar.algorithms.values() if button is bar.algorithm else None
+                choice = self.random.choice(list(choices or button.menu().actions()))
+                self.say("choose on the bar", choice.text())
+                choice.trigger()
+
+    @user_action
     def edit_the_table(self):
         self.window.inspector.show_tab("data")
         page, random = self.window.inspector.data, self.random

@@ -1,6 +1,7 @@
 """The right-hand side: Inside, Maths & code, Scores and the note, over the headline figures."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
@@ -14,6 +15,7 @@ from mlviz.views.inspector.page_fit import PageFit
 from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
+from mlviz.views.plot.text import text_width
 from mlviz.views.scaling import spaced
 from mlviz.views.theme import MUTED, font, px
 from mlviz.views.widgets import Readout, column, frame, named, row, scrolling
@@ -134,6 +136,12 @@ class Inspector(QFrame):
         for fit in self._fits:
             fit.set_presenting(presenting)
 
+    def _tile_widths(self, names: list[str]) -> list[int]:
+        """While presenting, of as many tiles as can be named in full. The scores need none."""
+        widths = [max(round(text_width(name, 10)), 44) + 16 for name in names]
+        fitting = sum(px(total + 8) <= self.width() for total in accumulate(widths))
+        return [] if self.tab == "scores" else widths[:fitting]
+
     def clear(self) -> None:
         self._show(None, 0)
 
@@ -151,13 +159,11 @@ class Inspector(QFrame):
         if picture is None or self.tabs.currentWidget() is self.maths:
             self.maths.show_frame(frame, glide_ms)
         figures = picture.figures if picture else ()
-        if self._presenting and self.tab == "scores":  # which has them too
-            figures = ()
+        shares = self._tile_widths([name for name, _ in figures]) if self._presenting else []
+        figures = figures[: len(shares)] if self._presenting else figures
         for n, (card, tile) in enumerate(zip(self._cards, self.tiles, strict=True)):
             card.setVisible(n < len(figures))
-            # Where the tiles are narrow, a long name takes room from a short one.
-            share = max(len(figures[n][0]), 11) if self._presenting and n < len(figures) else 0
-            if share != self._figures.stretch(n):
+            if (share := shares[n] if n < len(shares) else 0) != self._figures.stretch(n):
                 self._figures.setStretch(n, share)
             for readout, text in zip(
                 tile, figures[n] if n < len(figures) else ("", ""), strict=True

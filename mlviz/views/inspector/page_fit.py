@@ -3,12 +3,14 @@
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from mlviz.scene.network import Network
 from mlviz.scene.panels import Panel, Plot
+from mlviz.views.panels.painted import PaintedPanel
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.theme import look
 
@@ -33,6 +35,9 @@ class PageFit(QObject):
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
+        for view in self._page.findChildren(PaintedPanel):  # spare ones too
+            view.magnification = 1
+            view.restyle()
         self._refit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -45,21 +50,41 @@ class PageFit(QObject):
         for stack in self._stacks:
             if _heights(stack.adapt(stack.given)) != _heights(stack.adapted):
                 stack.show_panels(stack.given, 0)
+            for name, block in zip(filter(None, stack.names), stack.blocks, strict=True):
+                if isinstance(view := stack.views[name], PaintedPanel):
+                    self._shrink(view, self._page.height() - self._top_of(block) - view.y())
         self._cut()
+
+    def _shrink(self, view: PaintedPanel[Any], room: int) -> None:
+        """Only as far as its size in the working window, and only if it then fits."""
+        before, fitting = view.magnification, 1.0
+        for eighths in (8, 7, 6, 5) if self._presenting else ():
+            view.magnification = eighths / 8
+            if view.scale >= 1 and view.needed_height() * view.scale <= room:
+                fitting = view.magnification
+                break
+        view.magnification = fitting
+        if fitting != before:
+            view.restyle()
+            view.update()
 
     def _top_of(self, widget: QWidget) -> int:
         return widget.mapTo(self._page.widget() or self._page, QPoint()).y()
 
     def _fitted(self, stack: PanelStack, panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
-        plots = len(list(takewhile(lambda panel: isinstance(panel, Plot | Network), panels)))
-        if not (self._presenting and plots):
+        is_plot = [isinstance(panel, Plot | Network) for panel in panels]
+        if not (self._presenting and any(is_plot)):
             return panels
-        room = (self._page.height() - self._top_of(stack)) / look().scale + GAP
-        plots = int(min(max(room // COMFORTABLE, 1), plots))
+        first = is_plot.index(True)
+        above = stack.blocks[first] if 0 < first < len(stack.blocks) else stack
+        room = (self._page.height() - self._top_of(above)) / look().scale + GAP
+        if first and room < SHORTEST + TITLE + GAP:
+            return panels
+        plots = int(min(max(room // COMFORTABLE, 1), len(list(takewhile(bool, is_plot[first:])))))
         height = min(max(int(room / plots) - TITLE - GAP, SHORTEST), TALLEST)
         return tuple(
             replace(panel, height=height)
-            if isinstance(panel, Plot | Network) and n < plots
+            if isinstance(panel, Plot | Network) and n < first + plots
             else panel
             for n, panel in enumerate(panels)
         )

@@ -31,6 +31,7 @@ from mlviz.views.theme import (
     PAPER,
     channels,
     font,
+    look,
     px,
     tinted,
 )
@@ -85,6 +86,17 @@ class GridView(PaintedPanel[Grid]):
     def usual_size(self) -> tuple[float, float]:
         rows, columns = self.panel.tints.shape
         return max(USUAL_WIDTH, 100 + 50 * columns), max(240, 70 + 24 * rows)
+
+    def _take_height(self) -> None:
+        """In an enlarged interface, it gives some of that size back to keep its numbers."""
+        super()._take_height()
+        usual = self.magnification
+        smaller = (n / 8 for n in (7, 6, 5) if self.large and n / 8 * look().scale >= 1)
+        for magnification in (usual, *smaller):
+            self.magnification = magnification
+            if self._shows_text(self.layout_now()):
+                return
+        self.magnification = usual
 
     def layout_now(self) -> Layout:
         (left, top, upright), (rows, columns) = self._margins(), self.panel.tints.shape

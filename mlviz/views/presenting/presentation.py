@@ -31,7 +31,7 @@ class Presentation(QObject):
         self._player, self._runs, self._appearance = player, runs, appearance
         self._header, self._background = header, background
         self.presenter: PresenterWindow | None = None
-        self._slide_screen: QScreen | None = None  # once the lecturer has swapped them
+        self._swapped_to: str | None = None  # a name, which outlasts unplugging
         self._working_tool = commands.tools[0]
         commands.present.triggered.connect(lambda: self.present(not appearance.presenting))
         commands.deselect.triggered.connect(lambda: self.present(False))
@@ -70,9 +70,10 @@ class Presentation(QObject):
 
     def _first_screen(self) -> QScreen:
         """A lesson goes to the projector, which is taken to be the screen that is not primary."""
-        here = self._window.screen()
-        if self._slide_screen in QApplication.screens():
-            return self._slide_screen or here
+        here, screens = self._window.screen(), QApplication.screens()
+        if chosen := next((each for each in screens if each.name() == self._swapped_to), None):
+            return chosen
+        here = here if here in screens else QApplication.primaryScreen()
         if here is QApplication.primaryScreen() and self._workspace.document.has_slides:
             return _other_than(here) or here
         return here
@@ -83,7 +84,7 @@ class Presentation(QObject):
 
     def _swap(self) -> None:
         if other := _other_than(self._window.screen()):
-            self._slide_screen = other
+            self._swapped_to = other.name()
             self._place_windows(other)
 
     def _place_windows(self, screen: QScreen) -> None:
