@@ -37,8 +37,13 @@ def opening(algorithm: AnyAlgorithm, data: Data | None = None) -> Setup:
 
 
 def empty(algorithm: AnyAlgorithm) -> Setup:
-    """A canvas with no points."""
-    return with_algorithm(opening(algorithm), algorithm, NO_DRAWING)
+    """A canvas with no points, and another that waits for a regression."""
+    setup = with_algorithm(opening(algorithm), algorithm, NO_DRAWING)
+    values = Drawing(
+        USUAL_SHAPES["values"], Points.with_targets(np.zeros((0, 1)), np.zeros(0)), False
+    )
+    setup = replace(setup, test_shares={**setup.test_shares, "values": 0})
+    return with_algorithm(setup, algorithm, values)
 
 
 def with_algorithm(setup: Setup, algorithm: AnyAlgorithm, data: SourcedData | None = None) -> Setup:

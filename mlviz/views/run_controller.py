@@ -232,10 +232,10 @@ class RunController(QObject):
             self._workspace.load(data, fit=False)
 
     def _take_typed_points(self, points: Points) -> None:
-        """The canvas comes to show them. A grid stays put for as long as it can."""
-        workspace, view = self._workspace, self._workspace.view
+        """The canvas comes to show them."""
+        workspace = self._workspace
         typed = points.xy[points.placed_since(workspace.setup.points)]
-        fitting = view.viewport is None and not view.grid
+        fitting = workspace.view.viewport is None
         with self._player.batched():
             workspace.edit("the edit of the table", points)
             if len(typed) and (fitting or not self._canvas.shows(typed)):

@@ -27,7 +27,6 @@ def start_typing(app, algorithm=None):
     app.finish_tasks()
     if algorithm:
         app.algorithm(algorithm)
-        app.press("Ctrl+Backspace")
     app.press("Ctrl+4")
 
 

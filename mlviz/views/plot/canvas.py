@@ -39,7 +39,7 @@ from mlviz.views.theme import (
     look,
 )
 
-EMPTY_HINT = "Click to place a point, or pick a shape on the left. Keys 1 to 8 choose the class."
+EMPTY_HINT = "Click to place a point, or press Ctrl+4 to type some. Keys 1 to 8 choose the class."
 EMPTY_VIEW = Bounds(-3, 3, -2, 2)
 ROOM = (34, 22, 28)  # pixels kept free when fitting: left, right, bottom
 TICKS = 24  # pixels at the bottom
