@@ -38,12 +38,10 @@ def opening(algorithm: AnyAlgorithm, data: Data | None = None) -> Setup:
 
 def empty(algorithm: AnyAlgorithm) -> Setup:
     """A canvas with no points, and another that waits for a regression."""
+    no_values = Points.with_targets(np.zeros((0, 1)), np.zeros(0))
+    waiting = {"values": Drawing(USUAL_SHAPES["values"], no_values, False)}
     setup = with_algorithm(opening(algorithm), algorithm, NO_DRAWING)
-    values = Drawing(
-        USUAL_SHAPES["values"], Points.with_targets(np.zeros((0, 1)), np.zeros(0)), False
-    )
-    setup = replace(setup, test_shares={**setup.test_shares, "values": 0})
-    return with_algorithm(setup, algorithm, values)
+    return replace(setup, other_data=waiting, test_shares={**setup.test_shares, "values": 0})
 
 
 def with_algorithm(setup: Setup, algorithm: AnyAlgorithm, data: SourcedData | None = None) -> Setup:

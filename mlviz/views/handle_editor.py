@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QLineEdit, QWidget
 
 from mlviz.algorithms.settings import Starts, settings_of
 from mlviz.arrays import Floats
@@ -60,7 +60,9 @@ class HandleEditor(QDialog):
         self.complaint = label(wrap=True)
         table = grid if len(handles.xy) <= MOST_UNSCROLLED else scrolling(grid)
         buttons = dialog_buttons(self, "Move")[0]
-        self.setLayout(column(table, self.complaint, buttons, margins=(16,)))
+        parts = column(table, self.complaint, buttons, margins=(16,))
+        parts.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # it grows for a complaint
+        self.setLayout(parts)
         self._go_to(self.fields[min(first, len(handles.xy) - 1), 0])
 
     def accept(self) -> None:

@@ -17,8 +17,9 @@ ENTER = Key.Key_Return, Key.Key_Enter
 LEAVING_KEYS = *ENTER, Key.Key_Tab, Key.Key_Backtab
 PLAYING_KEYS = Key.Key_Space, Key.Key_F5
 CLICKER_KEYS = Key.Key_Left, Key.Key_Right, Key.Key_PageUp, Key.Key_PageDown
-USUAL_TEXT, LARGE_TEXTS = 12, range(30, 17, -2)
+USUAL_TEXT, LARGE_TEXTS = 12, range(30, 13, -1)
 ROW_HEIGHT, PADDING, NARROWEST, WIDEST = 1.7, 1.15, 2.9, 24  # in sizes of the text
+FLUSH = "QLineEdit { padding: 0; border-radius: 0; } ::section:horizontal { padding-left: 1px; }"
 MEASURED_CELLS, FEWEST_ROWS = 400, 8
 
 
@@ -209,7 +210,7 @@ class SheetView(QTableView):
 
     def _set_text_size(self, size: int) -> None:
         style = f"QTableView, QHeaderView::section, QLineEdit {{ font-size: {px(size)}px; }}"
-        if (style := style + "QLineEdit { padding: 0; border-radius: 0; }") != self.styleSheet():
+        if (style := style + FLUSH) != self.styleSheet():
             self.setStyleSheet(style)
         self.verticalHeader().setDefaultSectionSize(px(max(ROW_HEIGHT * size, 23)))
 

@@ -5,12 +5,11 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 
 from mlviz.arrays import Bools, Bounds, Floats, Ints
-from mlviz.data.plane import spread
 from mlviz.document.setup import Setup
 from mlviz.scene.marks import Caption, Dots, Lines, Mark
 from mlviz.scene.panels import Tip
 from mlviz.scene.scene import Grouping, Sizing
-from mlviz.training.lights import MOST_LABELLED, ROW_NUMBERS
+from mlviz.training.lights import ROW_NUMBERS
 from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
 from mlviz.views.links import Links
@@ -18,8 +17,9 @@ from mlviz.views.plot.axes import Ticks
 from mlviz.views.plot.bubbles import draw_bubble
 from mlviz.views.plot.corners import corner_boxes, freest
 from mlviz.views.plot.dots import draw_word
+from mlviz.views.plot.fitting import fitted_bounds
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.plot.grid import EMPTY_GRID, CanvasGrid, on_small_grid
+from mlviz.views.plot.grid import CanvasGrid
 from mlviz.views.plot.item import ABOVE_POINTS, BELOW_POINTS, POINTS
 from mlviz.views.plot.layer import Layer
 from mlviz.views.plot.legend import Entry, Legend, entries
@@ -40,8 +40,6 @@ from mlviz.views.theme import (
 )
 
 EMPTY_HINT = "Click to place a point, or press Ctrl+4 to type some. Keys 1 to 8 choose the class."
-EMPTY_VIEW = Bounds(-3, 3, -2, 2)
-ROOM = (34, 22, 28)  # pixels kept free when fitting: left, right, bottom
 TICKS = 24  # pixels at the bottom
 SMALL_LEGEND, CAPTION = 11, 17  # sizes of text
 
@@ -229,46 +227,8 @@ class Canvas(PlotView):
         self.viewport().update()
 
     def _fit(self) -> None:
-        """Shows all the data. Where distance matters, a circle in the model's units is round.
-
-        Elsewhere the data fills the plot.
-        """
-        setup, X = self.setup, self.setup.points.xy
-        stretch, fills, self._fitted_for_distance = np.ones(2), False, setup.uses_distance
-        if not setup.uses_points:
-            bounds = setup.objective.bounds
-        elif self.has_grid and not len(X):
-            bounds = EMPTY_GRID
-        elif self.has_grid and len(X) > 1 and not setup.drawing.standardize and on_small_grid(X):
-            bounds = Bounds.around(np.array([X.min(axis=0) - 1, X.max(axis=0) + 1]))
-        elif len(X) < 2:
-            bounds = (
-                Bounds.around(np.vstack([X + EMPTY_VIEW[::2], X + EMPTY_VIEW[1::2]]))
-                if len(X)
-                else EMPTY_VIEW
-            )
-        else:
-            padding = 0.16 if len(X) <= MOST_LABELLED else 0.03  # for their labels
-            bounds, spreads = Bounds.around(X, padding), spread(X[:: 1 + len(X) // 5000])
-            plane = setup.points.plane
-            fills = setup.points.regression or not setup.uses_distance
-            if setup.points.regression:
-                if 0 < bounds.bottom < bounds.size[1] / 2:  # many fits start at 0
-                    bounds = bounds._replace(bottom=0)
-            elif plane.axes and plane.axes[1] is not None:
-                stretch = spreads if setup.drawing.standardize else stretch
-            elif plane.axes:
-                bounds, fills = bounds._replace(bottom=0, top=0), False
-        size = np.maximum([self.extent.width(), self.extent.height()], 100)
-        left, right, bottom = np.array(ROOM) * setup.uses_points * min(size.min() / 400, 1)
-        # The legend takes two rows, or three on a narrow canvas.
-        top = min(50 if size[0] > 450 else 70, size[1] / 4) if self.has_legend else 8
-        top *= setup.uses_points
-        per_pixel = bounds.size / (size - (left + right, bottom + top))
-        if not fills:
-            per_pixel = stretch * (per_pixel / stretch).max()
-        centre = bounds.centre + per_pixel * (right - left, top - bottom) / 2
-        self.set_bounds(Bounds.around(centre + np.outer([-0.5, 0.5], size * per_pixel)))
+        self._fitted_for_distance = self.setup.uses_distance
+        self.set_bounds(fitted_bounds(self.setup, self.extent, self.has_legend, self.has_grid))
 
     def show_home(self, home: Viewport | None) -> None:
         """Shows all of that view, in its proportions; or else fits the data."""

@@ -41,10 +41,11 @@ class PointLabels:
         boxes = (corners_free or list(corners))[::-1]
         note_box = boxes[freest(boxes, seen)[0]]
         taken = [*taken, *[note_box] * (not few)]
+        ordered = seen[seen[:, 0].argsort()].T.copy()
         for row in rows[_loneliest_first(seen)[:MOST_TRIED]].tolist():
             xy = points.xy[row, : 1 + bool(points.plane.names[1])]
             for text in (f"{row + 1}: {place(xy)}",) * few + (str(row + 1),):
-                if box := _free_box(text, size, pixels[row], seen, room, taken):
+                if box := _free_box(text, size, pixels[row], ordered, room, taken):
                     taken.append(box)
                     words.append((box.topLeft() - QPointF(2, 3), text))
                     break
@@ -79,12 +80,13 @@ def _within(pixels: Floats, box: QRectF) -> Floats:
 def _free_box(
     text: str, size: int, at: Floats, others: Floats, room: QRectF, taken: list[QRectF]
 ) -> QRectF | None:
+    """`others` are a row of x and a row of y, from left to right."""
     (x, y), w, h = at.tolist(), text_width(text, size, True), size + 1
-    near = others[np.abs(others[:, 1] - y) < GAP + h + RADIUS]
     for dx, dy in ((GAP + 2, -h / 2), (-GAP - 2 - w, -h / 2), (-w / 2, -GAP - h), (-w / 2, GAP)):
         box = QRectF(x + dx, y + dy, w, h)
-        padded = box.adjusted(-RADIUS, -RADIUS, RADIUS, RADIUS)
-        free = room.contains(box) and not _within(near, padded).any()
+        first, last = others[0].searchsorted((box.left() - RADIUS, box.right() + RADIUS))
+        covers = np.abs(others[1, first:last] - (y + dy + h / 2)) < h / 2 + RADIUS
+        free = room.contains(box) and not covers.any()
         if free and not any(map(box.adjusted(-4, 0, 4, 0).intersects, taken)):
             return box
     return None
