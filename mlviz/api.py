@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.registry import FIRST_SHOWN, find
 from mlviz.algorithms.settings import public_params
+from mlviz.data.frames import names_of
 from mlviz.data.inputs import as_corpus, as_matrix, as_points, as_ratings
 from mlviz.data.kinds import Data
 from mlviz.data.matrix import Matrix
@@ -35,7 +36,7 @@ def train(
     chosen = find(algorithm)
     task = getattr(public_params(chosen.params, params), "task", None)
     data, labels = _read(chosen, X, y, task)
-    return Result(checked_spec(chosen, data, params, seed, standardize), labels)
+    return Result(checked_spec(chosen, data, params, seed, standardize), labels, bool(names_of(X)))
 
 
 def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
@@ -88,7 +89,7 @@ def _read(
         if kind == "labelled texts" and labels is None and len(corpus):
             raise ValueError(f"{algorithm.id} needs y: a class for each text.")
         return corpus, labels
-    if kind == "values" and y is None and len(as_matrix(X)):
+    if kind == "values" and y is None and len(as_points(X, None)[0]):
         raise ValueError(f"{algorithm.id} needs y: a number for each row of X.")
     points, labels = as_points(X, y, regression=kind == "values")
     if kind == "classes" and labels is None and len(points):

@@ -66,6 +66,7 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
     add("--features", metavar="A,B", help="columns, by name or position from 1")
     add("--target", metavar="COLUMN", help="the column to predict")
     add("--keep", action="append", default=[], metavar="COLUMN=V1,V2", help="use only these rows")
+    add("--gaps", choices=("skip", "fill"), help="skip a row with a gap (the default), or fill it")
     add("--standardize", action="store_true", help="scale features to deviation 1")
     add("--test-share", type=float, default=0.0, metavar="F", help="share of rows in the test set")
     add("--seed", type=int, default=0, metavar="N", help="for the split and the training")

@@ -25,6 +25,7 @@ class Setting:
     look: bool = False  # only the picture and the words read it, so a change trains nothing again
     # A change leaves the steps before this phase as they are; `fit` is given the last of them.
     redo_from: str = ""
+    needs_categories: bool = False  # shown only while the data has some
     public: bool = True  # False keeps it to the window, out of Python and the command line
     # Shown only while each of these other settings has one of the given values.
     when: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
@@ -180,6 +181,15 @@ TASK = Choice(
     "Whether to predict a class or a number.",
     options={"classification": "Classification", "regression": "Regression"},
     main=True,
+)
+
+
+CATEGORICAL = Choice(
+    "Categories",
+    "Whether the method takes a category as one feature, or as a 0/1 column for each value.",
+    options={"native": "Native", "one-hot": "One-hot"},
+    main=True,
+    needs_categories=True,
 )
 
 

@@ -16,6 +16,8 @@ from mlviz.data.kinds import Data, Kind
 from mlviz.data.loading import extract_of, whole_dataset
 from mlviz.data.objective import objective
 from mlviz.data.points import Points
+from mlviz.data.remarks import split_remark
+from mlviz.data.sample import Sample
 from mlviz.data.samples import samples
 from mlviz.data.shapes import SHAPES, Shape
 from mlviz.data.sheets import SHEETS
@@ -55,7 +57,11 @@ def spec_of(options: argparse.Namespace) -> tuple[RunSpec, Taken | None]:
         for note in taken.notes:
             print(f"mlviz: {note}", file=sys.stderr)
     shared = options.seed, options.standardize, options.test_share
-    return checked_spec(algorithm, data, values, *shared), taken
+    spec = checked_spec(algorithm, data, values, *shared)
+    sample = spec.prepared() if spec.test_share and not spec.objection() else None
+    if isinstance(sample, Sample) and (note := split_remark(sample, kind == "classes")):
+        print(f"mlviz: {note}", file=sys.stderr)
+    return spec, taken
 
 
 def run(options: argparse.Namespace) -> dict[str, Any]:
@@ -65,10 +71,22 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
         "algorithm": spec.algorithm.id,
         "rows": len(taken.data) if taken else 0,
         "skipped_rows": taken.skipped if taken else 0,
-        "features": list(taken.features if taken else "xy"),
+        "features": list(_feature_names(spec, taken) if taken else "xy"),
     }
     fields = ("ending", "message", "steps", "metrics", "model", "predictions")
     return about | {field: getattr(result, field) for field in fields}
+
+
+def _feature_names(spec: RunSpec, taken: Taken) -> tuple[str, ...]:
+    """Those that the model's values are numbered by."""
+    native = getattr(spec.params, "categorical", None) == "native"
+    if not (native and isinstance(spec.data, Points)):
+        return taken.features
+    features = spec.data.given_features
+    if not spec.algorithm.has_baseline_levels:
+        return tuple(feature.name for feature in features)
+    columns = ([f"{f.name}={v}" for v in f.values[1:]] if f.values else [f.name] for f in features)
+    return tuple(name for names in columns for name in names)
 
 
 def _table(name: str) -> Table:
@@ -91,7 +109,9 @@ def _take(options: argparse.Namespace, kind: Kind) -> Taken:
     choice = usual_choice(table, kind, target, features)
     conditions = (_assignment("--keep", condition) for condition in options.keep)
     keep = tuple((table.find(column), tuple(values.split(","))) for column, values in conditions)
-    taken = take(table, replace(choice, keep=keep), Path(options.data).name)
+    taken = take(
+        table, replace(choice, keep=keep, fill_gaps=options.gaps == "fill"), Path(options.data).name
+    )
     if options.command == "export" and options.data in DATASETS and isinstance(taken.data, Points):
         whole = whole_dataset(options.data)
         if taken.data.column_names == whole.column_names:  # so it is seen as in the window

@@ -4,8 +4,9 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from mlviz.data.drawing import Drawing
+from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.points import Points
+from mlviz.document.edits import with_usual_stage
 from mlviz.document.setup import setup_of
 from mlviz.document.slide import SlideState, View
 from mlviz.training.run import END
@@ -22,7 +23,7 @@ def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> S
     """Counted from 1, or else the one that the lesson was saved on."""
     from mlviz.lessons.decode import read_lesson
 
-    own = "features", "target", "keep", "standardize", "test_share", "seed", "set"
+    own = "features", "target", "keep", "gaps", "standardize", "test_share", "seed", "set"
     refuse_options(options, own, "a lesson, which has its own")
     lesson = read_lesson(Path(options.algorithm))
     if number is not None and not 1 <= number <= len(lesson.slides):
@@ -39,5 +40,5 @@ def slide_of_run(spec: RunSpec) -> SlideState:
         racers = ({race.setting: racer, race.rate: rate} for racer, rate in rates.items())
         specs = [replace(spec, params=replace(spec.params, **own)) for own in racers]
         focus = list(rates).index(chosen)
-    sourced = Drawing.given(data) if isinstance(data, Points) else data
-    return SlideState(setup_of(tuple(specs), sourced, focus), View(END))
+    sourced = Drawing.of(Extract("", data, data.plane.axes)) if isinstance(data, Points) else data
+    return SlideState(with_usual_stage(setup_of(tuple(specs), sourced, focus)), View(END))

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from mlviz.data.best_axes import best_axes
+from mlviz.data.features import features_of, in_a_row
 from mlviz.data.plane import Axes, Plane
 from mlviz.data.points import Points
 from mlviz.data.sample import needs_standardizing
@@ -24,15 +26,20 @@ class Extract:
         kept = self.whole.without(np.isin(self.whole.y, list(self.hidden)))
         if self.all_features or self.axes is None:
             return replace(kept, plane=self.plane())
-        columns = [axis for axis in self.axes if axis is not None]
-        X, names = kept.X[:, columns], tuple(kept.column_names[axis] for axis in columns)
-        plane = Plane.of_axes(X, names, (0, 1 if len(columns) > 1 else None))
-        return replace(kept, X=X, column_names=names, plane=plane, image_shape=None)
+        every = {each.first: each for each in features_of(kept.column_names, kept.categories)}
+        shown = [every[axis] for axis in self.axes if axis is not None]
+        placed = in_a_row([(each.name, each.values) for each in shown])
+        X = np.hstack([kept.X[:, each.columns] for each in shown])
+        names = tuple(name for each in shown for name in kept.column_names[each.columns])
+        categories = tuple(each for each in placed if each.values)
+        axes = 0, placed[1].first if len(placed) > 1 else None
+        kept = replace(kept, X=X, column_names=names, categories=categories, image_shape=None)
+        return replace(kept, plane=Plane.of_axes(X, names, axes, categories))
 
     def plane(self) -> Plane:
         whole = self.whole
         if self.axes is not None:
-            return Plane.of_axes(whole.X, whole.column_names, self.axes)
+            return Plane.of_axes(whole.X, whole.column_names, self.axes, whole.categories)
         target = whole.column_names[-1] if whole.regression else None
         return Plane.principal(whole.X, _in_mixed_units(whole), target)
 
@@ -55,7 +62,8 @@ class Drawing:
 
     @classmethod
     def given(cls, points: Points, name: str = "Your data") -> "Drawing":
-        return cls.of(Extract(name, points, points.plane.axes))
+        """Seen on the axes that show its target best."""
+        return cls.of(Extract(name, points, best_axes(points)))
 
     def seen_on(self, axes: Axes | None) -> "Drawing":
         """Where every feature is in use, this only turns the view, and edits are kept."""

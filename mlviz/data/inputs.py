@@ -10,11 +10,25 @@ from numpy.typing import NDArray
 
 from mlviz.arrays import Floats, Ints
 from mlviz.data.corpus import Corpus
+from mlviz.data.frames import cells_of, encoded, in_training_order, is_gap, names_of, text_features
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings, Tags, read_tags
 
 
+def _refuse_gaps(given: Any, name: str) -> None:
+    """Those that turning it into an array would hide, or fail on."""
+    if np.ma.is_masked(given):
+        place = ", ".join(map(str, np.argwhere(given.mask)[0]))
+        raise ValueError(f"{name} must have no gaps, but {name}[{place}] is masked.")
+    if hasattr(given, "isna") and (gaps := np.argwhere(np.asarray(given.isna()))).size:
+        place, value = ", ".join(map(str, gaps[0])), cells_of(given)[tuple(gaps[0])]
+        raise ValueError(f"{name} must be finite and have no gaps, but {name}[{place}] is {value}.")
+
+
 def as_matrix(X: Any, features: int | None = None) -> Floats:
+    if hasattr(X, "toarray"):
+        raise ValueError("X is a sparse matrix, and mlviz needs a dense one: pass X.toarray().")
+    _refuse_gaps(X, "X")
     try:
         if np.iscomplexobj(X):
             raise TypeError("it holds complex numbers")
@@ -40,6 +54,7 @@ def as_matrix(X: Any, features: int | None = None) -> Floats:
 
 def as_classes(y: Any, rows: int) -> tuple[NDArray[Any], Ints]:
     """The distinct labels as they were given, and each row's position among them."""
+    _refuse_gaps(y, "y")
     if isinstance(y, np.ndarray) and y.dtype.kind in "iub" and y.shape == (rows,):
         return np.unique(y, return_inverse=True)
     given = np.asarray(y, dtype=object)
@@ -49,7 +64,9 @@ def as_classes(y: Any, rows: int) -> tuple[NDArray[Any], Ints]:
         )
     values = given.ravel().tolist()
     for row, value in enumerate(values):
-        if value is None or (isinstance(value, float | np.floating) and not np.isfinite(value)):
+        if isinstance(value, list | np.ndarray):
+            raise ValueError("The labels in y must be numbers or text.")
+        if is_gap(value) or (isinstance(value, float | np.floating) and np.isinf(value)):
             raise ValueError(f"y must be finite and have no gaps, but y[{row}] is {value}.")
     try:
         distinct = sorted(set(values), key=lambda value: (isinstance(value, str), value))
@@ -63,6 +80,7 @@ def as_classes(y: Any, rows: int) -> tuple[NDArray[Any], Ints]:
 
 
 def as_targets(y: Any, rows: int) -> Floats:
+    _refuse_gaps(y, "y")
     try:
         if np.iscomplexobj(y):
             raise TypeError("it holds complex numbers")
@@ -80,15 +98,25 @@ def as_targets(y: Any, rows: int) -> Floats:
 
 
 def as_points(X: Any, y: Any, regression: bool = False) -> tuple[Points, NDArray[Any] | None]:
-    matrix = as_matrix(X)
-    names = tuple(map(str, getattr(X, "columns", ())))
+    features, labels = text_features(X), None
+    matrix = as_matrix(encoded(X, features) if features else X)
+    names = tuple(name for feature in features for name in feature.column_names) or names_of(X)
     if regression:
-        targets = as_targets([] if y is None else y, len(matrix))
-        return Points.with_targets(matrix, targets, names), None
-    if y is None:
-        return Points.of(matrix, np.zeros(len(matrix), dtype=int), names), None
-    labels, classes = as_classes(y, len(matrix))
-    return Points.of(matrix, classes, names, tuple(map(str, labels))), labels
+        points = Points.with_targets(matrix, as_targets([] if y is None else y, len(matrix)), names)
+    elif y is None:
+        points = Points.of(matrix, np.zeros(len(matrix), dtype=int), names)
+    else:
+        labels, classes = as_classes(y, len(matrix))
+        points = Points.of(matrix, classes, names, tuple(map(str, labels)))
+    return points.with_categories(features), labels
+
+
+def as_rows_like(X: Any, points: Points, named: bool) -> Floats:
+    """More rows, to predict for. `named` says that the points came with their columns' names."""
+    features = points.given_features
+    if named:
+        X = in_training_order(X, tuple(feature.name for feature in features))
+    return as_matrix(encoded(X, features) if points.categories else X, points.features.shape[1])
 
 
 def _rows(X: Any, meant: str) -> list[Any]:

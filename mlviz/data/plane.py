@@ -1,10 +1,12 @@
 """The two directions in which the canvas shows points that may have any number of columns."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from mlviz.arrays import LARGEST, Floats
+from mlviz.data.features import Feature, features_of, snapped
 
 # The columns that run across and up. Points with one column have nothing to show upwards.
 Axes = tuple[int, int | None]
@@ -26,17 +28,36 @@ class Plane:
     back: Floats  # 2 x columns
     names: tuple[str, str]
     axes: Axes | None  # None for principal components
+    # An axis that is a category has its values at 0, 1, 2 and so on. Its first column names it.
+    categories: tuple[Feature | None, Feature | None] = None, None
 
     @classmethod
-    def of_axes(cls, X: Floats, names: tuple[str, ...], axes: Axes) -> "Plane":
-        """Columns that are not shown are held at their means."""
-        across, up = axes
-        onto = np.zeros((X.shape[1], 2))
-        onto[across, 0] = 1
-        if up is not None:
-            onto[up, 1] = 1
-        origin = np.where(onto.any(axis=1), 0, (X / max(len(X), 1)).sum(axis=0))
-        return cls(origin, onto, onto.T, (names[across], "" if up is None else names[up]), axes)
+    def of_axes(
+        cls, X: Floats, names: tuple[str, ...], axes: Axes, categories: Sequence[Feature] = ()
+    ) -> "Plane":
+        """Numbers that are not shown are held at their means, and categories at the commonest."""
+        origin, onto = (X / max(len(X), 1)).sum(axis=0), np.zeros((X.shape[1], 2))
+        origin, shown = snapped(origin[None], categories)[0], ["", ""]
+        features = {each.first: each for each in features_of(names, categories)}
+        for axis, column in enumerate(axes):
+            if column is not None:
+                feature = features[column]
+                weights = np.arange(len(feature.values)) if len(feature.values) != 2 else ()
+                onto[feature.columns, axis] = weights if len(weights) else 1
+                origin[feature.columns], shown[axis] = 0, feature.name
+        back = onto.T / np.maximum((onto**2).sum(axis=0), 1)[:, None]
+        return cls(origin, onto, back, (shown[0], shown[1]), axes).among(categories)
+
+    def among(self, categories: Sequence[Feature]) -> "Plane":
+        """Knowing which of its axes are these categories."""
+        starting: dict[int | None, Feature] = {each.first: each for each in categories}
+        across, up = self.axes or (None, None)
+        return replace(self, categories=(starting.get(across), starting.get(up)))
+
+    @property
+    def shows_columns(self) -> bool:
+        """Each axis is one column of the points, as it is."""
+        return self.axes is not None and not any(self.categories)
 
     @classmethod
     def principal(cls, X: Floats, scaled: bool, target: str | None = None) -> "Plane":
@@ -59,9 +80,15 @@ class Plane:
 
     def lift(self, xy: Floats) -> Floats:
         """The rows on the plane that are shown at these places."""
-        return np.asarray(self.origin + xy @ self.back)
+        return self._on_values(self.origin + xy @ self.back, xy)
 
     def shifted(self, rows: Floats, xy: Floats) -> Floats:
         """The rows, slid along the plane until they are shown at these places."""
         # In this order, a place on two axes comes out exactly.
-        return np.asarray(rows - self.project(rows) @ self.back + xy @ self.back)
+        return self._on_values(rows - self.project(rows) @ self.back + xy @ self.back, xy)
+
+    def _on_values(self, rows: Floats, xy: Floats) -> Floats:
+        for axis, category in enumerate(self.categories):
+            if category is not None:
+                rows[:, category.columns] = category.written(xy[:, axis])
+        return rows

@@ -1,5 +1,6 @@
 """Labelled points. An edit returns a new set, so a run never sees its data change."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.arrays import Bools, Floats, Ints
+from mlviz.data.features import Feature, features_of, snapped
 from mlviz.data.plane import Plane
 
 DRAWABLE_CLASSES = tuple("ABCDEFGH")
@@ -30,6 +32,9 @@ class Points:
     # The points that the user has put in one set, ascending. The random split decides the rest.
     training_ids: Ints = field(default_factory=_no_ids)
     test_ids: Ints = field(default_factory=_no_ids)
+    categories: tuple[Feature, ...] = ()  # the features that are held as one-hot columns
+    # By a feature's name, the ids of the rows with a gap in it. See gaps.py.
+    gaps: Mapping[str, Ints] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -54,6 +59,39 @@ class Points:
         rows, y = np.column_stack([X, targets]), np.zeros(len(X), dtype=int)
         plane = Plane.of_axes(rows, names, (0, X.shape[1]))
         return cls(rows, y, np.arange(len(X)), len(X), names, (target_name,), plane, True)
+
+    def with_categories(self, features: Sequence[Feature]) -> "Points":
+        """Seen on its first two features, whatever their kind."""
+        categories = tuple(feature for feature in features if feature.values)
+        if not categories:
+            return self
+        second = features[1].first if len(features) > 1 else None
+        axes = 0, self.X.shape[1] - 1 if self.regression else second
+        plane = Plane.of_axes(self.X, self.column_names, axes, categories)
+        return replace(self, categories=categories, plane=plane)
+
+    @cached_property
+    def given_features(self) -> tuple[Feature, ...]:
+        """As the table has them: a category is one."""
+        return features_of(self.feature_names, self.categories)
+
+    @property
+    def has_numbers(self) -> bool:
+        return len(self.categories) < len(self.given_features)
+
+    def gaps_in(self, feature: Feature) -> Bools:
+        return np.isin(self.ids, self.gaps.get(feature.name, ()))
+
+    def edited(self, X: Floats) -> "Points":
+        """With other values in the same rows. A gap that is given a value is a gap no more."""
+        X = snapped(X, self.categories)
+        changed = {
+            each.name: self.ids[(X != self.X)[:, each.columns].any(axis=1)]
+            for each in self.given_features
+            if each.name in self.gaps
+        }
+        gaps = {name: np.setdiff1d(self.gaps[name], ids) for name, ids in changed.items()}
+        return replace(self, X=X, gaps=gaps)
 
     @property
     def features(self) -> Floats:
@@ -93,7 +131,7 @@ class Points:
         new = self.next_id + np.arange(len(rows))
         return replace(
             self,
-            X=np.vstack([self.X, rows]),
+            X=np.vstack([self.X, snapped(rows, self.categories)]),
             y=np.append(self.y, np.full(len(rows), 0 if self.regression else label)),
             ids=np.append(self.ids, new),
             next_id=self.next_id + len(rows),
@@ -123,7 +161,10 @@ class Points:
         return np.asarray((np.transpose(was) != self.xy).any(axis=1))
 
     def moved(self, chosen: Bools, offset: Floats) -> "Points":
-        return replace(self, X=self.X + np.outer(chosen, offset @ self.plane.back))
+        X = self.X + np.outer(chosen, offset @ self.plane.back)
+        if any(self.plane.categories):
+            X[chosen] = self.plane.shifted(self.X[chosen], self.xy[chosen] + offset)
+        return self.edited(X)
 
     def relabelled(self, chosen: Bools, label: int) -> "Points":
         return replace(self, y=np.where(chosen, label, self.y))

@@ -4,16 +4,18 @@ from functools import lru_cache
 
 import numpy as np
 
+from mlviz.data.gaps import gap_count
 from mlviz.data.plane import spread
 from mlviz.data.points import Points
+from mlviz.data.sample import Sample
 from mlviz.scene.words import count
 
 
 @lru_cache(maxsize=2)
 def remark(points: Points, classes_matter: bool) -> str:
-    if points.X.shape[1] > 2:
+    if len(points.given_features) + points.regression > 2:
         return _slice_remark(points, classes_matter or points.regression)
-    if len(points) < 2 or points.regression:
+    if len(points) < 2 or points.regression or points.categories:
         return ""
     order = np.lexsort(points.X.T)
     X, y = points.X[order], points.y[order]
@@ -32,10 +34,26 @@ def remark(points: Points, classes_matter: bool) -> str:
 
 
 def _slice_remark(points: Points, predicts: bool) -> str:
-    features = len(points.feature_names)
+    features = len(points.given_features)
     if not predicts:
         return f"This is a flat view. The method itself works on all {features} features."
     what = "curve" if points.regression else "surface"
-    hidden = count(points.X.shape[1] - 2, "feature")
-    where = "along the PCA axes" if points.plane.axes is None else f"with {hidden} held at the mean"
+    hidden = count(features + points.regression - 2, "feature")
+    hides_category = len(points.categories) > sum(map(bool, points.plane.categories))
+    held = "the mean" + " or commonest value" * hides_category
+    where = "along the PCA axes" if points.plane.axes is None else f"with {hidden} held at {held}"
     return f"The {what} is a slice, {where}. Each point is judged on all {features} features."
+
+
+@lru_cache(maxsize=4)
+def split_remark(data: Sample, classes_matter: bool) -> str:
+    """What filling the gaps and setting the test rows aside did to the data."""
+    points, said = data.points, []
+    if gaps := gap_count(points):
+        said.append(f"{count(gaps, 'gap')} filled from the training rows.")
+    if classes_matter and data.is_test.any():
+        unseen = np.setdiff1d(points.y[data.is_test], data.classes).tolist()
+        if names := ", ".join(points.class_names[k] for k in unseen[:4]):
+            which = f"Class {names} is" if len(unseen) == 1 else f"Classes {names} are"
+            said.append(f"{which} only in the test set, and cannot be predicted.")
+    return " ".join(said)

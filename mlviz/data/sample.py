@@ -7,6 +7,8 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from mlviz.arrays import Bools, Floats, Ints
+from mlviz.data.features import Feature
+from mlviz.data.gaps import filled
 from mlviz.data.plane import spread
 from mlviz.data.points import Points
 
@@ -51,13 +53,24 @@ class Sample:
         return self.points.feature_names
 
     @property
+    def given_features(self) -> tuple[Feature, ...]:
+        return self.points.given_features
+
+    def coded(self, X: Floats) -> Floats:
+        """Rows in the model's units, with a category's one-hot columns as its value's position."""
+        if not self.points.categories:
+            return X
+        given = self.scaler.to_user(X)
+        return np.column_stack([f.read(given if f.values else X) for f in self.given_features])
+
+    @property
     def target_name(self) -> str:
         return self.points.column_names[-1]
 
     @property
     def is_slice(self) -> bool:
         """The points have more columns than the canvas can show."""
-        return len(self.points.column_names) > 2
+        return len(self.given_features) + self.regression > 2
 
     @cached_property
     def features(self) -> Floats:
@@ -133,6 +146,7 @@ def needs_standardizing(X: Floats) -> bool:
 @lru_cache(maxsize=4)
 def prepare(points: Points, standardize: bool, test_share: float | None, seed: int) -> Sample:
     is_test = points_for_testing(points, test_share, seed)
+    points = filled(points, is_test)
     X = points.features[~is_test]
     if standardize and len(X):
         scaler = Scaler(X.mean(axis=0), spread(X))

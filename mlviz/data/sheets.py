@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from mlviz.arrays import LARGEST, Bools
+from mlviz.arrays import LARGEST, Bools, Floats
 from mlviz.data.corpus import Corpus
+from mlviz.data.features import Feature, features_of
 from mlviz.data.matrix import Matrix
 from mlviz.data.points import DRAWABLE_CLASSES, Points
 from mlviz.data.ratings import Ratings, read_tags
@@ -25,6 +27,11 @@ def typed_number(text: str) -> float:
     if abs(value) > LARGEST:
         raise ValueError(f"{text} is too large to compute with, so nothing was changed.")
     return value
+
+
+def _typed(feature: Feature, text: str) -> Floats:
+    number = feature.position_of(text.strip()) if feature.values else typed_number(text)
+    return feature.written(np.array([number]))
 
 
 def _put(values: tuple[Any, ...], position: int, value: Any) -> tuple[Any, ...]:
@@ -65,14 +72,18 @@ class Sheet:
     def cell(self, row: int, column: int) -> str | float:
         raise NotImplementedError
 
+    def is_filled(self, row: int, column: int) -> bool:
+        """It was a gap in the table."""
+        return False
+
     def with_cell(self, row: int, column: int, text: str) -> Any:
         """Raises ValueError to refuse the text."""
         raise NotImplementedError
 
-    def number_columns(self) -> range:
+    def number_columns(self) -> Sequence[int]:
         return range(0)
 
-    def required_columns(self) -> range:
+    def required_columns(self) -> Sequence[int]:
         """Those that a new row cannot do without."""
         return self.number_columns()
 
@@ -96,37 +107,51 @@ class Sheet:
 class PointsSheet(Sheet):
     data: Points
 
+    @cached_property
+    def _features(self) -> tuple[Feature, ...]:
+        """With a number to predict as the last."""
+        return features_of(self.data.column_names, self.data.categories)
+
     def header(self) -> tuple[str, ...]:
-        return self.data.column_names + ("class",) * (not self.data.regression)
+        return tuple(each.name for each in self._features) + ("class",) * (not self.data.regression)
 
     def cell(self, row: int, column: int) -> str | float:
         points = self.data
-        if column == points.X.shape[1]:
+        if column == len(self._features):
             return points.class_names[int(points.y[row])]
-        return float(points.X[row, column])
+        feature = self._features[column]
+        number = float(feature.read(points.X[row : row + 1])[0])
+        return feature.values[int(number)] if feature.values else number
+
+    def is_filled(self, row: int, column: int) -> bool:
+        name = self._features[column].name if column < len(self._features) else ""
+        return name in self.data.gaps and self.id(row) in self.data.gaps[name]
 
     def with_cell(self, row: int, column: int, text: str) -> Points:
         points = self.data
-        if column == points.X.shape[1]:
+        if column == len(self._features):
             points, label = _with_class(points, text)
             return points.relabelled(points.ids == self.id(row), label)
-        X = points.X.copy()
-        X[row, column] = typed_number(text)
-        return replace(points, X=X)
+        X, feature = points.X.copy(), self._features[column]
+        X[row, feature.columns] = _typed(feature, text)
+        return points.edited(X)
 
-    def number_columns(self) -> range:
-        return range(self.data.X.shape[1])
+    def number_columns(self) -> Sequence[int]:
+        return [n for n, feature in enumerate(self._features) if not feature.values]
+
+    def required_columns(self) -> Sequence[int]:
+        return range(len(self._features))
 
     def cells_in(self, text: str) -> list[str]:
         return _numbers_apart(text, len(self.header()))
 
     def with_row(self, cells: Sequence[str]) -> Points:
         """With no class, it has that of the row above."""
-        points, width = self.data, self.data.X.shape[1]
+        points, width = self.data, len(self._features)
         label = int(points.y[-1]) if len(points) else 0
         if any(cells[width:]):
             points, label = _with_class(points, cells[width])
-        return points.with_rows(np.array([list(map(typed_number, cells[:width]))]), label)
+        return points.with_rows(np.hstack(list(map(_typed, self._features, cells))), label)
 
     def id(self, row: int) -> int:
         return int(self.data.ids[row])
@@ -151,7 +176,7 @@ class CorpusSheet(Sheet):
             return replace(corpus, texts=_put(corpus.texts, row, text))
         return Corpus.of(corpus.title, corpus.texts, _put(corpus.labels, row, text.strip()))
 
-    def required_columns(self) -> range:
+    def required_columns(self) -> Sequence[int]:
         return range(1, 2)
 
     def with_row(self, cells: Sequence[str]) -> Corpus:
@@ -191,10 +216,10 @@ class RatingsSheet(Sheet):
             return replace(ratings, value=np.where(here, typed_number(text), ratings.value))
         return replace(ratings, tags=_put(ratings.tags, int(ratings.item[row]), read_tags(text)))
 
-    def number_columns(self) -> range:
+    def number_columns(self) -> Sequence[int]:
         return range(2, 3)
 
-    def required_columns(self) -> range:
+    def required_columns(self) -> Sequence[int]:
         return range(3)
 
     def cells_in(self, text: str) -> list[str]:
@@ -229,7 +254,7 @@ class MatrixSheet(Sheet):
     def with_cell(self, row: int, column: int, text: str) -> Matrix:
         return self.data.with_entry(row, column, typed_number(text))
 
-    def number_columns(self) -> range:
+    def number_columns(self) -> Sequence[int]:
         return range(self.data.values.shape[1])
 
     def cells_in(self, text: str) -> list[str]:

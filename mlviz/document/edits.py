@@ -17,7 +17,7 @@ from mlviz.data.matrix import SamplePhoto
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
-from mlviz.document.layout import COMMON
+from mlviz.document.layout import COMMON, TABLE_AND_MODEL, Layout
 from mlviz.document.setup import NO_DRAWING, PaneSetup, Setup, with_rates
 from mlviz.training.messages import MOST_PANES
 from mlviz.training.score_panels import PAGE_OF
@@ -68,7 +68,7 @@ def with_preset(setup: Setup, title: str, data: SourcedData) -> Setup:
     params = make_params(algorithm.params, preset.settings)
     setup = _on_suitable_data(_with_pane(setup, pane.with_params(params)))
     shares = {kind: share for kind, share in setup.test_shares.items() if kind != setup.data_kind}
-    setup = replace(setup, sourced=data, test_shares=shares, own_rates={})
+    setup = _restaged(setup, replace(setup, sourced=data, test_shares=shares, own_rates={}))
     if setup.own_data or setup.comparing:
         setup = with_test_share(setup, preset.test_share)
     return _without_misfits(setup)
@@ -77,12 +77,35 @@ def with_preset(setup: Setup, title: str, data: SourcedData) -> Setup:
 def with_data(setup: Setup, data: SourcedData) -> Setup:
     """Of the kind in use. Starts that would mean nothing in it are forgotten."""
     before = setup.points
-    setup = with_test_share(replace(setup, sourced=data, own_data=True), setup.test_share)
+    changed = replace(setup, sourced=data, own_data=True)
+    setup = _restaged(setup, with_test_share(changed, setup.test_share))
+    if setup.points.categories and not before.categories:
+        setup = replace(setup, panes=tuple(map(_taking_categories, setup.panes)))
     if isinstance(data, Objective):
         return _forgetting(replace(setup, own_rates={}), Place)
     if setup.points.column_names != before.column_names:
         setup = _forgetting(setup, Starts)
     return _forgetting(setup, Place) if setup.points.plane.names != before.plane.names else setup
+
+
+def with_usual_stage(setup: Setup) -> Setup:
+    """With no number to plot, the table and the model take the canvas's place, until there is."""
+    plots, stage = setup.points.has_numbers, setup.layout.stage
+    if stage != (TABLE_AND_MODEL if plots else Layout().stage):
+        return setup
+    return replace(setup, layout=Layout(Layout().stage if plots else TABLE_AND_MODEL))
+
+
+def _restaged(before: Setup, setup: Setup) -> Setup:
+    same = before.drawing.points.has_numbers == setup.drawing.points.has_numbers
+    return setup if same else with_usual_stage(setup)
+
+
+def _taking_categories(pane: PaneSetup) -> PaneSetup:
+    for id, params in {**pane.changed, pane.algorithm.id: pane.params}.items():
+        if hasattr(params, "categorical"):
+            pane = pane.with_params(replace(params, categorical="native"), id)
+    return pane
 
 
 def with_points(setup: Setup, points: Points) -> Setup:
@@ -167,7 +190,7 @@ def _example_data(pane: PaneSetup) -> SourcedData:
 
 def _on_suitable_data(setup: Setup) -> Setup:
     """For the pane in focus. The user's data of the kind before is put by, to come back to."""
-    kind, before = setup.data_kind, kind_of(setup.sourced)
+    kind, before, given = setup.data_kind, kind_of(setup.sourced), setup
     if kind != before:
         others = {**setup.other_data, **({before: setup.sourced} if setup.own_data else {})}
         own = others.pop(kind, None)
@@ -179,7 +202,7 @@ def _on_suitable_data(setup: Setup) -> Setup:
         setup = replace(setup, sourced=_example_data(setup.focused))
     if setup.pin and not setup.comparing and setup.pin.journal[-1].spec.data is not setup.data:
         setup = replace(setup, pin=None)
-    return _without_misfits(setup)
+    return _without_misfits(_restaged(given, setup))
 
 
 def _resetting(setup: Setup, stale: Callable[[AnyAlgorithm, Setting, Any], bool]) -> Setup:

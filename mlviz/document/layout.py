@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from mlviz.training.messages import MODEL
+
 CANVAS = "canvas"
 # The panels that every algorithm has, with their titles.
 COMMON = {
@@ -12,10 +14,14 @@ COMMON = {
     "variables": "Variables",
     "data": "Data",
     "loss": "Loss",
+    MODEL: "The model",
 }
 MOST_COLUMNS = MOST_ROWS = 3
 # The names of the dividers' groups.
 INSPECTOR, COLUMNS = "inspector", "columns"
+
+
+TABLE_AND_MODEL = (("data",), (MODEL,))
 
 
 def rows_of(column: int) -> str:

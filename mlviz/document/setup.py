@@ -13,6 +13,7 @@ from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import make_params, settings_of
 from mlviz.arrays import Bools
 from mlviz.data.drawing import Drawing
+from mlviz.data.gaps import filled
 from mlviz.data.kinds import Kind, SourcedData, unlabelled, without_source
 from mlviz.data.objective import SURFACES, Objective
 from mlviz.data.points import Points
@@ -138,7 +139,16 @@ class Setup:
 
     @property
     def points(self) -> Points:
-        return self.drawing.points
+        """With any gaps filled as the runs fill them."""
+        return self._filled if self.drawing.points.gaps else self.drawing.points
+
+    @cached_property
+    def _filled(self) -> Points:
+        return filled(self.drawing.points, self.is_test)
+
+    @property
+    def shown_data(self) -> Any:
+        return self.points if self.uses_points else self.data
 
     @property
     def objective(self) -> Objective:
@@ -155,7 +165,7 @@ class Setup:
     @property
     def is_test(self) -> Bools:
         """For each point."""
-        return points_for_testing(self.points, self.share_for_testing, self.seed)
+        return points_for_testing(self.drawing.points, self.share_for_testing, self.seed)
 
     @property
     def rates(self) -> dict[str, float]:

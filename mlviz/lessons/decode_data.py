@@ -9,6 +9,7 @@ from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.data.corpus import Corpus
 from mlviz.data.datasets import DATASETS, Real
 from mlviz.data.drawing import Drawing, Extract
+from mlviz.data.features import Feature, features_of
 from mlviz.data.formula import parse
 from mlviz.data.kinds import Data, SourcedData
 from mlviz.data.loading import extract_of, sample_photo
@@ -72,12 +73,40 @@ def undone(later: Data, difference: schema.Difference) -> Points:
     training = np.union1d(kept.training_ids, _whole(difference.training_ids))
     test = np.union1d(kept.test_ids, _whole(difference.test_ids))
     kept = replace(kept, training_ids=training, test_ids=test)
-    return _sound(replace(kept, X=X, y=y[order], ids=ids[order], next_id=difference.next_id))
+    return _sound(
+        replace(
+            kept,
+            X=X,
+            gaps=_gaps(difference.gaps),
+            y=y[order],
+            ids=ids[order],
+            next_id=difference.next_id,
+        )
+    )
 
 
 def _axes(axes: Axes | None, columns: int) -> Axes | None:
     require(all((axis or 0) < columns for axis in axes or (1,)), "An axis names no column.")
     return axes
+
+
+def _gaps(gaps: dict[str, list[int]]) -> dict[str, Ints]:
+    return {name: _whole(ids) for name, ids in gaps.items()}
+
+
+def _categories(rows: schema.Rows) -> tuple[Feature, ...]:
+    read = tuple(Feature(each.name, each.first, tuple(each.values)) for each in rows.categories)
+    features = features_of(rows.columns[: len(rows.columns) - rows.regression], read)
+    fits = features[-1].columns.stop + rows.regression == len(rows.columns)
+    require(
+        fits and read == tuple(f for f in features if f.values), "A category misses its columns."
+    )
+    return read
+
+
+def _require_axes(points: Points, axes: Axes | None) -> None:
+    starts = {None, *(each.first for each in features_of(points.column_names, points.categories))}
+    require(starts.issuperset(axes or ()), "An axis names only a part of a category.")
 
 
 def _points(rows: schema.Rows) -> Points:
@@ -90,7 +119,7 @@ def _points(rows: schema.Rows) -> Points:
     back = _matrix(list(plane.back), width)
     seen_on = Plane(
         np.array(plane.origin), np.array(plane.onto), back, plane.names, _axes(plane.axes, width)
-    )
+    ).among(categories := _categories(rows))
     return _sound(
         Points(
             _matrix(rows.rows, width),
@@ -104,6 +133,8 @@ def _points(rows: schema.Rows) -> Points:
             rows.image_shape,
             np.unique(_whole(rows.training_ids)),
             np.unique(_whole(rows.test_ids)),
+            categories,
+            _gaps(rows.gaps),
         )
     )
 
@@ -120,6 +151,8 @@ def _drawing(data: schema.Points) -> Drawing:
         return Drawing(_shape(source), points, data.standardize)
     whole = _points(source.whole) if source.whole else points.unassigned()
     axes, hidden = _axes(source.axes, whole.X.shape[1]), frozenset(source.hidden)
+    _require_axes(whole, axes)
+    _require_axes(points, points.plane.axes)
     return Drawing(
         Extract(source.name, whole, axes, hidden, source.all_features), points, data.standardize
     )

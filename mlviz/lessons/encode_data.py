@@ -35,7 +35,8 @@ def difference(points: Points, later: Points) -> Json:
 
 
 def _sets(points: Points) -> Json:
-    return {name: ids for name in SETS if len(ids := getattr(points, name))}
+    gaps = {"gaps": dict(points.gaps)} if points.gaps else {}
+    return {name: ids for name in SETS if len(ids := getattr(points, name))} | gaps
 
 
 def _rows(points: Points) -> Json:
@@ -52,6 +53,7 @@ def _rows(points: Points) -> Json:
             "onto": tuple(plane.onto.tolist()),
             "back": plane.back.tolist(),
         },
+        "categories": list(map(asdict, points.categories)),
         "rows": points.X,
         "labels": points.y,
         "ids": points.ids,
@@ -64,9 +66,12 @@ def _source(drawing: Drawing) -> Json:
     if not isinstance(source, Extract):
         return {"kind": "shape", **asdict(source)}
     whole = source.whole
-    same = all(
-        np.array_equal(getattr(whole, n), getattr(points, n))
-        for n in ("X", "y", "ids", "column_names")
+    same = (
+        all(
+            np.array_equal(getattr(whole, n), getattr(points, n))
+            for n in ("X", "y", "ids", "column_names")
+        )
+        and whole.gaps is points.gaps
     )
     return {
         "kind": "extract",

@@ -38,12 +38,20 @@ class Plane(Model):
     back: tuple[list[float], list[float]]
 
 
+class Category(Model):
+    name: str
+    first: Count
+    values: list[str] = Field(min_length=1)
+
+
 class Rows(Model):
     columns: list[str] = Field(min_length=1)
     classes: list[str] = Field(min_length=1)
     regression: bool = False
     image_shape: tuple[Count, Count] | None = None
     plane: Plane
+    categories: list[Category] = []
+    gaps: dict[str, list[Id]] = {}
     rows: list[list[float]]
     labels: list[Count]
     ids: list[Id]
@@ -134,6 +142,7 @@ class Difference(Model):
 
     kind: Literal["difference"]
     absent: list[Id]
+    gaps: dict[str, list[Id]] = {}
     ids: list[Id]
     rows: list[list[float]]
     labels: list[Count]

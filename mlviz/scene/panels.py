@@ -54,6 +54,8 @@ class Plot(Panel):
     y_ticks: bool = True
     log_x: bool = False  # the x coordinates are logarithms, and their ticks show 10 to that power
     log_y: bool = False
+    x_names: tuple[str, ...] = ()  # of a category's values, which are at 0, 1, 2 and so on
+    y_names: tuple[str, ...] = ()
     # Both are given a place, and run on the GUI thread, so they must be quick.
     drag: Callable[[Floats], Changes] | None = None
     probe: Callable[[Floats], Tip] | None = None

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from mlviz.arrays import Bools, Floats, Ints
 from mlviz.data.corpus import Corpus
+from mlviz.data.features import Feature, in_a_row, one_hot
 from mlviz.data.inputs import as_ratings
 from mlviz.data.kinds import Kind
 from mlviz.data.matrix import Matrix
@@ -19,7 +20,6 @@ from mlviz.tables.cells import MOST_COLUMNS
 from mlviz.tables.numbers import readings
 from mlviz.tables.table import Column, Table, listed
 
-MOST_CATEGORIES = 100
 MOST_VALUES = 5 * 10**7
 TEXTS = ("texts", "labelled texts")
 
@@ -31,6 +31,7 @@ class Choice:
     target: int | None
     keep: tuple[tuple[int, tuple[str, ...]], ...] = ()  # a column, and the values wanted in it
     skip_words: bool = False  # rows with a word in a column of numbers
+    fill_gaps: bool = False  # in the features of points, in place of skipping their rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,8 @@ def take(table: Table, choice: Choice, title: str) -> Taken:
     wanted = np.ones(len(table.lines), dtype=bool)
     for position, values in choice.keep:
         wanted &= _matching(table.columns[position], values)
+    if choice.fill_gaps and kind in ("classes", "values", "points"):
+        chosen = chosen[len(features) :]
     rows = wanted & ~_unusable(table, wanted, chosen, measured, choice.skip_words, notes)
     kept, names = np.flatnonzero(rows), tuple(column.name for column in features)
     notes += [note for column in measured for note in column.notes]
@@ -72,13 +75,21 @@ def take(table: Table, choice: Choice, title: str) -> Taken:
         given = zip(user, item, _numbers(target)[kept].tolist(), *tags, strict=True)
         data = replace(as_ratings(list(given)), title=title)
     else:
-        X, names = _feature_matrix(features, kept, table, notes)
+        X, given_features = _feature_matrix(features, kept, table, notes)
+        shown = tuple(name for each in given_features for name in each.column_names)
+        names = tuple(
+            name
+            for each in given_features
+            for name in [f"{each.name}={value}" for value in each.held] or [each.name]
+        )
         if kind == "matrix":
             data = Matrix(title, X)
-        elif kind == "values" and target:
-            data = Points.with_targets(X, _numbers(target)[kept], names, target.name)
         else:
-            data = Points.of(X, y, names, class_names)
+            if kind == "values" and target:
+                data = Points.with_targets(X, _numbers(target)[kept], shown, target.name)
+            else:
+                data = Points.of(X, y, shown, class_names)
+            data = _with_gaps(data.with_categories(given_features), features, kept, notes)
     return Taken(data, labels, names, int((wanted & ~rows).sum()) + table.left_out, tuple(notes))
 
 
@@ -182,25 +193,39 @@ def _categories(
 
 
 def _feature_matrix(
-    features: list[Column], kept: Ints, table: Table, notes: list[str]
-) -> tuple[Floats, tuple[str, ...]]:
-    """A column of text becomes a 0/1 column for each value, or one if it has only two."""
-    parts: list[Floats] = []
-    names: list[str] = []
-    for column in features:
-        if column.numbers is not None:
-            parts.append(column.numbers[kept])
-            names.append(column.name)
-            continue
-        values, positions = _categories(column, kept, table, notes)
-        if len(values) > MOST_CATEGORIES:
+    columns: list[Column], kept: Ints, table: Table, notes: list[str]
+) -> tuple[Floats, tuple[Feature, ...]]:
+    """A gap holds the median or the commonest value, until the training rows are known."""
+    numbers, named = list[Floats](), list[tuple[str, list[str]]]()
+    for column in columns:
+        if not (known := ~column.missing[kept]).any():
             raise ValueError(
-                f"{column.name!r} holds {len(values):,} different texts, and a feature may have "
-                f"{MOST_CATEGORIES}. It looks like names, so leave it out."
+                f"{column.name!r} has no value to fill its gaps with, so leave it out."
             )
-        for k in range(len(values))[len(values) == 2 :]:
-            parts.append(positions == k)
-            names.append(f"{column.name}={values[k]}")
-        if len(parts) > MOST_COLUMNS or len(parts) * len(kept) > MOST_VALUES:
-            raise ValueError(f"As 0/1 columns, {column.name!r} takes the table past its limits.")
-    return np.column_stack(parts).astype(float), tuple(names)
+        if column.numbers is not None:
+            values, given = [], column.numbers[kept[known]]
+        else:
+            distinct, given = _categories(column, kept[known], table, notes)
+            values = distinct.tolist()
+        own = np.empty(len(kept))
+        own[known] = given
+        if not known.all():
+            own[~known] = np.bincount(given).argmax() if values else np.median(given)
+        numbers.append(own)
+        named.append((column.name, values))
+    features = in_a_row(named)
+    for feature in features:
+        width = feature.columns.stop
+        if feature.values and (width > MOST_COLUMNS or width * len(kept) > MOST_VALUES):
+            raise ValueError(f"As 0/1 columns, {feature.name!r} takes the table past its limits.")
+    return one_hot(features, numbers), features
+
+
+def _with_gaps(points: Points, columns: list[Column], kept: Ints, notes: list[str]) -> Points:
+    gaps = {c.name: np.flatnonzero(c.missing[kept]) for c in columns if c.missing[kept].any()}
+    if not gaps:
+        return points
+    where = listed([f"{len(ids):,} in {name}" for name, ids in gaps.items()], 6)
+    total = count(sum(map(len, gaps.values())), "gap")
+    notes.append(f"Filled {total} ({where}) with the training rows' median or commonest value.")
+    return replace(points, gaps=gaps)

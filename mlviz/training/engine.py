@@ -13,7 +13,7 @@ import numpy as np
 
 from mlviz.algorithms.phase import Phase
 from mlviz.data.points import Points
-from mlviz.data.remarks import remark
+from mlviz.data.remarks import remark, split_remark
 from mlviz.training.finer import Finer, locate
 from mlviz.training.lane import Lane
 from mlviz.training.messages import (
@@ -284,7 +284,13 @@ class Engine:
             if run.segment(step).spec != run.spec and len(run.journal) > 1:
                 note = "This step came before your edit, so it shows the earlier model."
             elif isinstance(run.spec.data, Points):
-                note = remark(run.spec.data, run.spec.kind == "classes")
+                classes_matter = run.spec.kind == "classes"
+                note = (
+                    split_remark(now.data, classes_matter)
+                    + " "
+                    + remark(run.spec.data, classes_matter)
+                )
+                note = note.strip()
         ending, message = (run.ending, run.message) if position >= lane.last else (None, "")
         return Pane(picture, ending, message, note, step, run.journal)
 

@@ -16,6 +16,7 @@ from mlviz.training.spec import RunSpec
 from mlviz.training.workings import Workings
 
 MOST_PANES = 4
+MODEL = "model"  # on the stage, whichever panel the Inside tab has first
 
 
 @dataclass(frozen=True)

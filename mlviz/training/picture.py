@@ -16,7 +16,7 @@ from mlviz.scene.panels import Deferred, Panel, Plot
 from mlviz.scene.words import capitalised, number, percent
 from mlviz.training.finer import Finer
 from mlviz.training.lights import lights, lit_panel, row_marks
-from mlviz.training.messages import Picture, Request, Scoring
+from mlviz.training.messages import MODEL, Picture, Request, Scoring
 from mlviz.training.pinned import PinnedRun
 from mlviz.training.row_table import row_table
 from mlviz.training.run import Run
@@ -126,6 +126,8 @@ def make_picture(
     shown = (panel for column in scene.columns for panel in column)
     own_keys = set(request.staged) - PAGE_OF.keys()
     offered = (*shown, *inside()) if own_keys or request.listing else ()
+    if MODEL in own_keys:
+        offered += tuple(replace(finished(first), key=MODEL) for first in (*inside(), *offered)[:1])
     return Picture(
         title,
         sentence,

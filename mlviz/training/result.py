@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.data.corpus import Corpus
-from mlviz.data.inputs import as_matrix, as_pairs, as_texts
+from mlviz.data.inputs import as_matrix, as_pairs, as_rows_like, as_texts
 from mlviz.data.matrix import Matrix
 from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample
@@ -44,10 +44,10 @@ def model_of(spec: RunSpec, now: AnyMoment, labels: NDArray[Any] | None) -> dict
 class Result:
     """A finished run. See docs/interface.md."""
 
-    def __init__(self, spec: RunSpec, labels: NDArray[Any] | None) -> None:
+    def __init__(self, spec: RunSpec, labels: NDArray[Any] | None, named: bool = False) -> None:
         run = Run(spec, BUDGET_BYTES)
         run.reach(END)
-        self._algorithm = spec.algorithm
+        self._algorithm, self._named = spec.algorithm, named
         self._labels = labels if _classifies(spec) else None
         self._last: AnyMoment | None = run.moment(run.last) if run.last >= 0 else None
         self.ending = str(run.ending)
@@ -76,7 +76,7 @@ class Result:
             raise ValueError(f"There is no model to predict with. {self.message}")
         data = self._last.data
         if isinstance(data, Sample):
-            rows: Any = data.scaler.to_model(as_matrix(X, features=data.X.shape[1]))
+            rows: Any = data.scaler.to_model(as_rows_like(X, data.points, self._named))
         elif isinstance(data, Matrix):
             rows = as_matrix(X, features=data.values.shape[1])
         elif isinstance(data, Corpus):

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlviz.algorithms.settings import Number, settings_of
 from mlviz.arrays import Bounds, Floats
+from mlviz.data.gaps import filled
 from mlviz.data.points import Points
 from mlviz.data.sample import points_for_testing
 from mlviz.scene.marks import Dots, Lines, Mark, curve
@@ -57,7 +58,9 @@ def cross_validate(spec: RunSpec, stop: Callable[[], bool] = lambda: False) -> F
             continue
         with np.errstate(all="ignore"):
             now, algorithm = run.moment(run.last), spec.algorithm
-            unseen = predict(algorithm, now, now.data.scaler.to_model(points.features[aside]))
+            unseen = predict(
+                algorithm, now, now.data.scaler.to_model(filled(points, aside).features[aside])
+            )
             both = (~aside, predict_every_row(algorithm, now)), (aside, unseen)
             judged = [judge(points.truth[rows], made, points.regression) for rows, made in both]
         found.append([scores.get("accuracy", scores.get("r2", -np.inf)) for scores in judged])

@@ -16,7 +16,7 @@ MOST_CURVE_STEPS = 340
 
 
 def has_axes(data: Sample) -> bool:
-    return data.points.plane.axes is not None
+    return data.points.plane.shows_columns
 
 
 def in_user_units(data: Sample, feature: int | Ints, threshold: float | Floats) -> Floats:

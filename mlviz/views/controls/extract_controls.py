@@ -20,10 +20,11 @@ class ExtractControls(QWidget):
     def __init__(self, workspace: Workspace, whole: Points) -> None:
         super().__init__()
         self.whole, self._workspace = whole, workspace
-        features, wide = dict(enumerate(whole.feature_names)), whole.X.shape[1] > 2
+        features = {each.first: each.name for each in whole.given_features}
+        self._features, self._wide = list(features), len(features) + whole.regression > 2
         plane = {PRINCIPAL: "First PCA axis" if whole.regression else "The PCA plane"}
         self.axes = (
-            Combo("Across", plane | features if wide else features, self._turn),
+            Combo("Across", plane | features if self._wide else features, self._turn),
             Combo("Up", features, self._turn),
         )
         self._rows = [QWidget(), QWidget()]
@@ -52,18 +53,18 @@ class ExtractControls(QWidget):
         self.axes[0].show_value(across)
         self.axes[1].show_value(up)
         self._rows[1].setVisible(up is not None and not self.whole.regression)
-        self.all_features.setVisible(self.whole.X.shape[1] > 2 and source.axes is not None)
+        self.all_features.setVisible(self._wide and source.axes is not None)
         self.all_features.setChecked(source.all_features)
         for k, shown in self.classes.items():
             shown.setChecked(k not in source.hidden)
 
     def _turn(self, _chosen: int) -> None:
         across, up = (axis.currentData() for axis in self.axes)
-        columns = self.whole.X.shape[1]
+        features = self._features
         if self.whole.regression:
-            up = columns - 1
-        elif columns > 1 and up in (None, across):
-            up = (across + 1) % columns
+            up = self.whole.X.shape[1] - 1
+        elif len(features) > 1 and up in (None, across) and across != PRINCIPAL:
+            up = features[(features.index(across) + 1) % len(features)]
         axes = None if across == PRINCIPAL else (across, up)
         self._workspace.load(self._workspace.setup.drawing.seen_on(axes), fit=True)
 

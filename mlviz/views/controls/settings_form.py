@@ -103,7 +103,8 @@ def show_settings(workspace: Workspace, fields: dict[str, Field], unfolded: bool
         value, setting = workspace.setup.values[name], settings[name]
         placed = isinstance(setting, Starts) and not isinstance(value, str)
         field.show_value(PLACED if placed else value)
-        field.setVisible(setting.applies(params) and (setting.main or unfolded))
+        suits = bool(workspace.setup.points.categories) or not setting.needs_categories
+        field.setVisible(suits and setting.applies(params) and (setting.main or unfolded))
 
 
 class SettingsForm(QWidget):

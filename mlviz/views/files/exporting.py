@@ -129,7 +129,7 @@ class Exporting(QObject):
         self._done(f"Wrote {path.name}.")
 
     def _rows(self, predicted: bool, path: Path | None, progress: TaskProgress) -> BackgroundTask:
-        data, more = self._workspace.setup.data, {}
+        data, more = self._workspace.setup.shown_data, {}
         if type(data) not in SHEETS:
             raise ValueError("A surface has no rows to export.")
         if predicted:

@@ -102,6 +102,11 @@ class Preview(QDialog):
         self.skip_words = named(
             QCheckBox("Skip rows with a word for a number"), "Skip rows with a word"
         )
+        self.fill_gaps = named(
+            QCheckBox("Fill gaps, and keep their rows"),
+            "Fill gaps",
+            "With the median or the commonest value of the training rows",
+        )
         self.standardize = named(
             QCheckBox("Standardize"), "Standardize", "Ticked when ranges differ tenfold"
         )
@@ -118,6 +123,7 @@ class Preview(QDialog):
             )
         )
         self.skip_words.clicked.connect(lambda skip: self._choose(skip_words=skip))
+        self.fill_gaps.clicked.connect(lambda fill: self._choose(fill_gaps=fill))
         self.accepted.connect(self._hand_over)
         self._work(self.reading.completed)
 
@@ -128,7 +134,10 @@ class Preview(QDialog):
         self._form.setContentsMargins(0, 0, 0, 0)
         sized(self.values, height=90)
         buttons, self.go = dialog_buttons(self, "Use the rows")
-        controls = sized(frame("page", column(self._form, self.skip_words, self.standardize)), 310)
+        controls = sized(
+            frame("page", column(self._form, self.skip_words, self.fill_gaps, self.standardize)),
+            310,
+        )
         shown = column(self.rows, self.scatter, self.notes, self.complaint)
         shown.setStretch(0, 1)
         self.setLayout(column(row(controls, shown, gap=14), buttons, margins=(14,)))
@@ -191,6 +200,11 @@ class Preview(QDialog):
         self.skip_words.setVisible(
             self.skip_words.isChecked() or "holds numbers." in reading.complaint
         )
+        chosen = reading.choice.features if reading.choice else ()
+        columns = reading.table.columns if reading.table else ()
+        has_gaps = any(columns[n].missing.any() for n in chosen)
+        self.fill_gaps.setChecked(bool(reading.choice and reading.choice.fill_gaps))
+        self.fill_gaps.setVisible(has_gaps and isinstance(sourced, Drawing))
         self.standardize.setVisible(isinstance(sourced, Drawing))
         if isinstance(sourced, Drawing) and not (
             before.taken and taken and before.taken.features == taken.features
@@ -240,5 +254,7 @@ def _with_scatter(reading: Reading) -> tuple[Reading, tuple[Plot, ...]]:
 def _scatter(drawing: Drawing) -> Plot:
     points, some = drawing.points, some_rows(len(drawing.points), MOST_DOTS)
     dots = Dots("points", points.xy[some], points.y[some], "point", 7, out_of=len(points))
-    bounds = Bounds.around(points.xy[some], 0.05)
-    return Plot("scatter", "The chosen columns", (dots,), bounds, *points.plane.names, height=230)
+    across, up = (each.values if each else () for each in points.plane.categories)
+    bounds = Bounds.around(points.xy[some], 0.2 if across or up else 0.05)
+    plot = Plot("scatter", "The chosen columns", (dots,), bounds, *points.plane.names, height=230)
+    return replace(plot, x_names=across, y_names=up)

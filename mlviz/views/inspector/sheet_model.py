@@ -19,6 +19,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 LONGEST_EXACT = 8  # characters
+FILLED = "A gap, filled with the training rows' median or commonest value"
 COMPUTED = "Computed at this step"
 
 
@@ -52,7 +53,7 @@ class SheetModel(QAbstractTableModel):
         return len(self.names) + (self._is_test is not None)
 
     def follow(self, setup: Setup) -> None:
-        data, rows = setup.data, self.blank_row
+        data, rows = setup.shown_data, self.blank_row
         sheet = SHEETS[type(data)](data) if type(data) in SHEETS else None
         names, is_test = sheet.header() if sheet else (), None
         if setup.uses_points:
@@ -127,6 +128,8 @@ class SheetModel(QAbstractTableModel):
             if self.sheet.id(row) == self._links.hovered:
                 return QColor(LINE)
             return QColor(DESK) if column >= self.first_computed else None
+        if role in (Role.ForegroundRole, Role.ToolTipRole) and self.sheet.is_filled(row, column):
+            return QColor(MUTED) if role == Role.ForegroundRole else FILLED
         shown = role in (Role.DisplayRole, Role.EditRole)
         return self.text(row, column, exact=role == Role.EditRole) if shown else None
 
@@ -137,9 +140,10 @@ class SheetModel(QAbstractTableModel):
         if self._is_test is not None and column == self.set_column:
             return SETS[int(self._is_test[row])]
         cell = self.sheet.cell(row, column)
-        if isinstance(cell, str):
-            return cell
-        return repr(cell).removesuffix(".0") if exact else _written(cell)
+        if exact:
+            return cell if isinstance(cell, str) else repr(cell).removesuffix(".0")
+        text = cell if isinstance(cell, str) else _written(cell)
+        return f"({text})" if self.sheet.is_filled(row, column) else text
 
     def _blank_cell(self, column: int, role: int) -> Any:
         if role == Role.ForegroundRole:

@@ -9,8 +9,10 @@ from mlviz.scene.marks import Dots
 from mlviz.scene.panels import Plot, Tip
 from mlviz.views.links import Links
 from mlviz.views.panels.painted import magnification_for
+from mlviz.views.plot.axes import Ticks, named_ticks
 from mlviz.views.plot.legend import Legend, entries
 from mlviz.views.plot.piles import Piles, piled
+from mlviz.views.plot.text import text_width
 from mlviz.views.plot.view import PlotView
 from mlviz.views.scaling import sized
 from mlviz.views.theme import look, px
@@ -40,6 +42,10 @@ class PanelPlot(PlotView):
         self._large = large
         self.text_size = 13 if large else 11
 
+    def tick_values(self, axis: int, most: float) -> Ticks:
+        names = self.panel and (self.panel.x_names, self.panel.y_names)[axis]
+        return named_ticks(names, most) if names else super().tick_values(axis, most)
+
     def show_panel(self, panel: Plot, glide_ms: int | None) -> None:
         self.panel, self.is_log = panel, (panel.log_x, panel.log_y)
         self.has_ticks = panel.ticks and panel.x_ticks, panel.ticks and panel.y_ticks
@@ -63,7 +69,12 @@ class PanelPlot(PlotView):
             self.layer.magnify(self.magnification)
         if self.legend:
             top = Legend(self.legend, self.extent.width(), self.text_size, True).size.height() + 2
-        left = 41 * self.has_ticks[1] + (10 if self.has_ticks[1] else 16) * bool(panel.y_label) + 1
+        names = min(max((text_width(name, 12) for name in panel.y_names), default=0) + 6, 130)
+        left = (
+            max(41, names) * self.has_ticks[1]
+            + (10 if self.has_ticks[1] else 16) * bool(panel.y_label)
+            + 1
+        )
         margins = QMarginsF(left, top, 1, 15 * self.has_ticks[0] + 15 * bool(panel.x_label) + 1)
         if (margins, self.magnification) != before:
             self.margins = margins

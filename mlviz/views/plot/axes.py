@@ -1,6 +1,7 @@
 """Tick values and their labels."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,6 +20,12 @@ def ticks(low: float, high: float, most: float) -> Ticks:
     values = np.arange(math.ceil(low / gap), math.floor(high / gap) + 1) * gap + 0.0
     digits = max(6, math.ceil(math.log10(max(abs(low), abs(high)) / gap)) + 1)
     return [(value, f"{value:.{digits}g}".replace("-", "−")) for value in values.tolist()]
+
+
+def named_ticks(names: Sequence[str], most: float) -> Ticks:
+    """For an axis of a category, whose values are at 0, 1, 2 and so on."""
+    every: Ticks = [(n, name[:24]) for n, name in enumerate(names)]
+    return every[:: math.ceil(len(names) / max(1.5 * most, 3))]
 
 
 def log_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:

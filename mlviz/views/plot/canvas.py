@@ -13,7 +13,7 @@ from mlviz.training.lights import ROW_NUMBERS
 from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
 from mlviz.views.links import Links
-from mlviz.views.plot.axes import Ticks
+from mlviz.views.plot.axes import Ticks, named_ticks
 from mlviz.views.plot.bubbles import draw_bubble
 from mlviz.views.plot.corners import corner_boxes, freest
 from mlviz.views.plot.dots import draw_word
@@ -154,6 +154,8 @@ class Canvas(PlotView):
 
     def tick_values(self, axis: int, most: float) -> Ticks:
         """With a grid, each tick is on one of its lines."""
+        if category := self.setup.points.plane.categories[axis]:
+            return named_ticks(category.values, most)
         if (grid := self.grid) is None:
             return super().tick_values(axis, most)
         return grid.ticks(axis, 2.2 * most)

@@ -43,6 +43,11 @@ def fitted_bounds(setup: Setup, extent: QSize, has_legend: bool, has_grid: bool)
             stretch = spreads if setup.drawing.standardize else stretch
         elif plane.axes:
             bounds, fills = bounds._replace(bottom=0, top=0), False
+        for axis, category in enumerate(plane.categories):
+            if category:  # each value has a band, and the distance between them means nothing
+                edges = np.reshape(bounds, (2, 2)).astype(float)
+                edges[axis] = -0.5, len(category.values) - 0.5
+                bounds, fills = Bounds(*edges.ravel().tolist()), True
     size = np.maximum([extent.width(), extent.height()], 100)
     left, right, bottom = np.array(ROOM) * setup.uses_points * min(size.min() / 400, 1)
     # The legend takes two rows, or three on a narrow canvas.

@@ -10,7 +10,7 @@ from mlviz.algorithms.moment import Ending
 from mlviz.document.history import Effect
 from mlviz.document.layout import CANVAS, COLUMNS, COMMON, MOST_COLUMNS, Layout, rows_of
 from mlviz.document.slide import SlideState
-from mlviz.training.messages import Frame
+from mlviz.training.messages import MODEL, Frame
 from mlviz.views.inspector.variables_view import VariablesView
 from mlviz.views.links import Links
 from mlviz.views.plot.legend import Entry
@@ -62,7 +62,7 @@ class Stage(QWidget):
     def wanted(self) -> dict[str, object]:
         names = self._state.setup.layout.names
         return {
-            "staged": tuple(name for name in names if name not in (*COMMON, "sweep")),
+            "staged": tuple(n for n in names if n == MODEL or n not in (*COMMON, "sweep")),
             "workings_staged": any(name in WORKED for name in names),
             "table_staged": "data" in names,
         }

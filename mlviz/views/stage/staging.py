@@ -88,7 +88,7 @@ class Staging(QObject):
             self._player.update(listing=False)
             panels = (*frame.picture.staged, *score_panels_of(frame)) if frame.picture else ()
             swept = {"sweep": "Sweep"} if self._workspace.state.sweep else {}
-            titles = COMMON | {panel.key: panel.title for panel in panels} | swept
+            titles = COMMON | {p.key: p.title for p in panels if p.key not in COMMON} | swept
             if titles != self._titles:
                 self._titles = titles
                 self._fill_menus()
