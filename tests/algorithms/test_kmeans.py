@@ -4,6 +4,9 @@ from sklearn.cluster import KMeans
 from support import example_spec, finished, shape
 
 import mlviz
+from mlviz.data.points import Points
+from mlviz.data.shapes import Shape
+from mlviz.training.run import END, Run
 
 
 @pytest.mark.parametrize("data", ["blobs", "stretched", "moons"])
@@ -42,3 +45,21 @@ def test_the_bad_start_ends_far_worse_than_a_good_one():
     bad = "k-means/A bad start gets stuck"
     stuck, good = (finished(s) for s in (example_spec(bad), example_spec(bad, init="k-means++")))
     assert stuck.timeline.columns()["loss"][-1] > 3 * good.timeline.columns()["loss"][-1]
+
+
+def test_restarts_keep_the_least_inertia_and_begin_with_the_single_run():
+    X = Shape("blobs", noise=0.2).points().X
+    one, six = (mlviz.train("k-means", X, n_clusters=5, init="random", n_init=n) for n in (1, 6))
+    run = Run(
+        example_spec(
+            "k-means", Points.of(X, np.zeros(len(X), int)), n_clusters=5, init="random", n_init=6
+        )
+    )
+    run.reach(END)
+    inertias = run.moment(run.last).state.inertias
+    assert (len(set(inertias.round(6))) > 1, inertias[0]) == (
+        True,
+        pytest.approx(one.metrics["inertia"]),
+    )
+    assert six.metrics["inertia"] == pytest.approx(inertias.min())
+    assert np.array_equal(six.predict(X), six.predictions)

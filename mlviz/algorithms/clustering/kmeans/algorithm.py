@@ -6,10 +6,10 @@ import numpy as np
 
 from mlviz.algorithms.base import Algorithm, Estimator, Loss
 from mlviz.algorithms.clustering.kmeans import phases
-from mlviz.algorithms.clustering.kmeans.fit import fit, squared_distances
+from mlviz.algorithms.clustering.kmeans.fit import fit, inertia_of, squared_distances
 from mlviz.algorithms.clustering.kmeans.params import Params
 from mlviz.algorithms.clustering.kmeans.phases import Now
-from mlviz.algorithms.clustering.kmeans.picture import draw, inertia_of, predict
+from mlviz.algorithms.clustering.kmeans.picture import draw, predict
 from mlviz.algorithms.clustering.silhouette import silhouette
 from mlviz.algorithms.clustering.wording import TOO_LARGE, too_few_points
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
@@ -44,7 +44,7 @@ def objection(data: Sample, params: Params) -> str:
 
 
 def track(state: Variables) -> dict[str, Any]:
-    tracked = {"assigned": state.phase == "assign", "seeded": "labels" in state}
+    tracked = {"assigned": state.phase == "assign", "seeded": state.restart * ("labels" in state)}
     # While k-means++ is drawing, the number of centroids still grows.
     return tracked | {"centroids": state.centroids} if "labels" in state else tracked
 
@@ -60,7 +60,7 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     init = params.init
     start = init if isinstance(init, str) else data.scaler.to_model(np.array(init))
     arguments = {"n_clusters": params.n_clusters, "max_iter": params.max_iter, "init": start}
-    return (Estimator("cluster.KMeans", arguments | {"n_init": 1, "tol": 0}),)
+    return (Estimator("cluster.KMeans", arguments | {"n_init": params.restarts, "tol": 0}),)
 
 
 def row_values(now: Now) -> RowValues:
@@ -106,6 +106,10 @@ ALGORITHM = Algorithm(
         "nearest": "each point's squared distance to the nearest centroid",
         "D2": "the same before this draw",
         "probabilities": "each point's probability of being drawn",
+        "restart": "which start this is, counted from 1",
+        "finals": "how each earlier restart ended",
+        "inertias": "the inertia that each restart ended with",
+        "ending": "why the last restart ended",
         "drawn": "the point that was drawn",
     },
     marks={"distances": "spokes", "inertia": "spokes", "labels": "cells"},
@@ -119,6 +123,9 @@ ALGORITHM = Algorithm(
         ),
         "A bad start gets stuck": Example(
             Shape("blobs", noise=0.1), {"init": ((-2.4, -0.3), (-2.0, -1.5), (1.0, 0.4))}, 1, True
+        ),
+        "Restarts find a better minimum": Example(
+            Shape("blobs", noise=0.2), {"n_clusters": 5, "init": "random", "n_init": 6}, 8, True
         ),
         "An empty cluster": Example(
             Shape("blobs", noise=0.3), {"init": ((-1.5, -0.5), (1.0, 0.0), (3.4, 2.2))}, 1, True

@@ -1,12 +1,22 @@
 """k-means by Lloyd's algorithm."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mlviz.algorithms.base import Steps, Streams
 from mlviz.algorithms.clustering.kmeans.params import Params
 from mlviz.algorithms.variables import Variables, hidden
-from mlviz.arrays import Floats, Ints
+from mlviz.arrays import Floats, Ints, read_only
 from mlviz.data.sample import Draw, Sample
+
+
+class Final(NamedTuple):
+    """How one restart ended."""
+
+    centroids: Floats
+    iteration: int
+    ending: str
 
 
 def kmeans(X: Floats, centroids: Floats, max_iter: int, iteration: int = 0) -> Steps:
@@ -20,9 +30,9 @@ def kmeans(X: Floats, centroids: Floats, max_iter: int, iteration: int = 0) -> S
         yield "assign"
 
         if np.array_equal(labels, old_labels):  # type: ignore[arg-type]
-            return "converged"
+            return "converged", iteration
         if iteration >= max_iter:
-            return "step_limit"
+            return "step_limit", iteration
 
         # Move each centroid to the mean of its points
         iteration += 1
@@ -73,6 +83,22 @@ def kmeans_plus_plus(X: Floats, centroids: Floats, n_clusters: int, draw: Draw) 
     return centroids
 
 
+def best_restart(X: Floats, finals: list[Final]) -> Steps:
+    # Keep the restart with the least inertia
+    inertias = np.array([inertia_of(X, f.centroids) for f in finals])
+    restart = int(inertias.argmin()) + 1
+    centroids, iteration, _ = finals[restart - 1]
+    distances = squared_distances(X, centroids)
+    labels = distances.argmin(axis=1)
+    inertia = inertias.min()
+    yield "keep"
+    return finals[restart - 1].ending
+
+
+def inertia_of(X: Floats, centroids: Floats) -> float:
+    return float(squared_distances(X, centroids).min(axis=1).sum())
+
+
 def squared_distances(X: Floats, centroids: Floats) -> Floats:
     """A row for each point, and a column for each centroid."""
     columns = [((X - mu) ** 2).sum(axis=1) for mu in centroids]
@@ -93,14 +119,22 @@ def rounding(X: Floats) -> float:
 
 @hidden
 def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
-    X, draw, iteration = data.X, data.drawing_with(random.init), 0
-    if start is not None:
-        centroids, iteration = start.centroids, start.iteration
-    elif isinstance(params.init, str):
-        count = params.n_clusters if params.init == "random" else 1
-        centroids = yield from random_start(X, count, draw)
-    else:
-        centroids = yield from given_start(X, data.scaler.to_model(np.array(params.init)))
-    if len(centroids) < params.n_clusters:
-        centroids = yield from kmeans_plus_plus(X, centroids, params.n_clusters, draw)
-    return (yield from kmeans(X, centroids.copy(), params.max_iter, iteration))
+    X, draw = data.X, data.drawing_with(random.init)
+    finals = [Final(*each) for each in start.finals] if start else []
+    if start is not None and start.phase == "keep":
+        return (yield from best_restart(X, finals))
+    for restart in range(len(finals) + 1, params.restarts + 1):
+        iteration = 0
+        if start is not None:
+            centroids, iteration, start = start.centroids, start.iteration, None
+        elif isinstance(params.init, str):
+            count = params.n_clusters if params.init == "random" else 1
+            centroids = yield from random_start(X, count, draw)
+        else:
+            centroids = yield from given_start(X, data.scaler.to_model(np.array(params.init)))
+        if len(centroids) < params.n_clusters:
+            centroids = yield from kmeans_plus_plus(X, centroids, params.n_clusters, draw)
+        centroids = centroids.copy()
+        ending, iteration = yield from kmeans(X, centroids, params.max_iter, iteration)
+        finals.append(Final(read_only(centroids), iteration, ending))
+    return (yield from best_restart(X, finals)) if len(finals) > 1 else ending

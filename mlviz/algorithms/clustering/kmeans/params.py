@@ -42,6 +42,23 @@ class Params:
             live=True,
         ),
     ] = 300
+    n_init: Annotated[
+        int,
+        Number(
+            "Restarts",
+            "How many starts to try. The one that ends with the least inertia is kept.",
+            slider=(1, 10),
+            whole=True,
+            least=1,
+            most=1000,
+            when={"init": ("random", "k-means++")},
+        ),
+    ] = 1
+
+    @property
+    def restarts(self) -> int:
+        """Centroids that were placed would give the same run each time."""
+        return self.n_init if isinstance(self.init, str) else 1
 
     def __post_init__(self) -> None:
         if not isinstance(self.init, str) and len(self.init) != self.n_clusters:

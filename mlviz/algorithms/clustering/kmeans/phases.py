@@ -48,6 +48,8 @@ def initialise(now: Now) -> Account:
         start = "k-means++ takes a random point as the first centroid."
     else:
         start = f"The centroids start at {count(placed, 'point')} drawn at random."
+    if now.params.restarts > 1:
+        start = f"Restart {now.state.restart} of {now.params.restarts}. {start}"
     yield (
         f"{start} The inertia, the sum of squared distances to the nearest centroid, "
         f"is {number(now.loss)}."
@@ -129,3 +131,16 @@ def relocate(now: Now) -> Account:
     )
     yield (errors := _errors(now, _own_centroid(now)))
     yield Formula("i^*", "the furthest point", argmax(i, errors), now.code.furthest)
+
+
+@phase("Keep the best restart")
+def keep(now: Now) -> Account:
+    state = now.state
+    yield (
+        f"Restart {state.restart} ended with the least inertia of the {len(state.inertias)}, "
+        f"{number(state.inertia)}, so its centroids are kept. The worst ended with "
+        f"{number(state.inertias.max())}."
+    )
+    r = Index.of("r", "restart", len(state.inertias), state.restart - 1)
+    inertias = Symbol("J", "the inertia that a restart ended with", now.code.inertias, r)
+    yield Formula(r"J^{*}", "the least inertia", minimum(r, inertias), now.code.inertia)

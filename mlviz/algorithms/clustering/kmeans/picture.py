@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from mlviz.algorithms.base import Streams
-from mlviz.algorithms.clustering.kmeans.fit import fit, squared_distances
+from mlviz.algorithms.clustering.kmeans.fit import fit, inertia_of, squared_distances
 from mlviz.algorithms.clustering.kmeans.params import Params
 from mlviz.algorithms.clustering.kmeans.phases import Now
 from mlviz.algorithms.clustering.wording import cluster_names, units
@@ -30,6 +30,7 @@ from mlviz.scene.words import count, number
 MOST_SPOKES = 600
 MOST_ROWS = 8  # in the table of distances
 MOST_COLUMNS = 5
+MOST_RESTARTS = 10
 ELBOW_POINTS = 1000
 ELBOW_RESTARTS = 3
 
@@ -78,9 +79,10 @@ def _probabilities(now: Now) -> list[Mark]:
 
 def _cells(now: Now) -> list[Mark]:
     state, data, k = now.state, now.data, len(now.state.centroids)
-    trails = now.trail("centroids")[now.trail("seeded") > 0].swapaxes(0, 1)
+    own = now.trail("seeded") == state.restart  # the steps of this restart
+    trails = now.trail("centroids")[own].swapaxes(0, 1)
     # The cells are those the points were assigned by, until they are assigned again.
-    sites = now.trail("centroids")[now.trail("assigned") > 0][-1]
+    sites = now.trail("centroids")[own & (now.trail("assigned") > 0)][-1]
 
     def leads(xy: Floats) -> Floats:
         squares = squared_distances(data.from_canvas(xy), sites).T
@@ -126,7 +128,25 @@ def _panels(now: Now) -> tuple[Panel, ...]:
         _table(now, squares, labels),
     )
     by_cluster = Bars("shares", "Inertia by cluster", bars)
-    return (table, by_cluster, elbow) if len(labels) <= MOST_ROWS else (elbow, by_cluster, table)
+    usual = (table, by_cluster, elbow) if len(labels) <= MOST_ROWS else (elbow, by_cluster, table)
+    return (_restarts(now), *usual) if now.params.restarts > 1 else usual
+
+
+def _restarts(now: Now) -> Bars:
+    state = now.state
+    if state.phase == "keep":
+        inertias = state.inertias.tolist()
+    else:
+        inertias = [inertia_of(now.data.X, centroids) for centroids, *_ in state.finals] + [
+            now.loss
+        ]
+    bars = [
+        Bar(f"restart {n}", inertia, number(inertia), "accent" if n == state.restart else "muted")
+        for n, inertia in enumerate(inertias, start=1)
+    ]
+    shown = sorted(bars, key=lambda bar: (bar.role != "accent", bar.value))[:MOST_RESTARTS]
+    title = "Inertia of each restart" + f" (the best {len(shown)})" * (len(shown) < len(bars))
+    return Bars("restarts", title, tuple(bar for bar in bars if bar in shown))
 
 
 def _table(now: Now, squares: Floats, labels: Ints) -> Table:
@@ -161,10 +181,6 @@ def _elbow(now: Now, title: str) -> Plot:
     )
     bounds = Bounds.around(np.vstack([path, here, [[1, 0]]]), 0.08)
     return Plot("elbow", title, marks, bounds, "number of clusters k", "inertia", height=230)
-
-
-def inertia_of(X: Floats, centroids: Floats) -> float:
-    return float(squared_distances(X, centroids).min(axis=1).sum())
 
 
 @lru_cache(maxsize=2)
