@@ -280,6 +280,11 @@ class Canvas(PlotView):
         if event is not None and hasattr(self, "home"):
             self.show_home(self.home)
             self._show_grid()
+            self.view_changed.emit()  # the size is part of it, even if the bounds stay
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.view_changed.emit()
 
     def _point_pixels(self) -> Floats:
         points, key = self.setup.points, (self.bounds, self.extent, self.setup.uses_points)

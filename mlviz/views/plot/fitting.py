@@ -24,7 +24,9 @@ def fitted_bounds(setup: Setup, extent: QSize, has_legend: bool, has_grid: bool)
     elif has_grid and not len(X):
         bounds = EMPTY_GRID
     elif has_grid and len(X) > 1 and not setup.drawing.standardize and on_small_grid(X):
-        bounds = Bounds.around(np.array([X.min(axis=0) - 1, X.max(axis=0) + 1]))
+        low = X.min(axis=0)
+        low = np.where((low > 0) & (low <= 3), 0, low)  # a near origin is shown too
+        bounds = Bounds.around(np.array([low - 1, X.max(axis=0) + 1]))
     elif len(X) < 2:
         bounds = (
             Bounds.around(np.vstack([X + EMPTY_VIEW[::2], X + EMPTY_VIEW[1::2]]))
