@@ -1,6 +1,7 @@
 """Run by test_presenting.py, in a process for each set of screens: Qt fixes them as it starts."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -27,8 +28,9 @@ def open_lesson(app, name, slide=0):
     app.settle()
 
 
-def is_whole_or_hidden(block):
-    return block.visibleRegion().boundingRect().height() in (0, block.height())
+def is_cut(block, page):
+    top = block.mapTo(page, QPoint()).y()
+    return top < page.viewport().height() < top + block.height()
 
 
 @needs("1024x600", "1024x768", "1366x768", "1920x1080")
@@ -50,7 +52,8 @@ def test_each_size_is_filled_and_reads_from_the_back(app):
         assert app.canvas.height() >= 0.48 * screen.height()
         assert window.header.notes.verticalScrollBar().maximum() == 0
         stack = inspector.inside if inspector.tab == "inside" else inspector.scores.panels
-        app.qtbot.waitUntil(lambda stack=stack: all(map(is_whole_or_hidden, stack.blocks)))
+        cut = partial(is_cut, page=inspector.pages[inspector.tab])
+        app.qtbot.waitUntil(lambda cut=cut, stack=stack: not any(map(cut, stack.blocks)))
         assert not stack.blocks[0].visibleRegion().isEmpty()
     stage = QRect(window.stage.mapTo(window, QPoint()), window.stage.size())
     for button in (*window.bar.buttons, window.transport.play):

@@ -12,7 +12,8 @@ from mlviz.scene.network import Network
 from mlviz.scene.panels import Panel, Plot
 from mlviz.views.panels.painted import PaintedPanel
 from mlviz.views.panels.stack import PanelStack
-from mlviz.views.theme import look
+from mlviz.views.theme import look, px
+from mlviz.views.widgets import label
 
 SHORTEST, COMFORTABLE, TALLEST = 110, 160, 320  # heights of a plot
 TITLE, GAP = 22, 9
@@ -25,6 +26,9 @@ class PageFit(QObject):
         super().__init__(page)
         self._page, self._stacks = page, page.findChildren(PanelStack)
         self._presenting = False
+        self.more = label("Scroll for more", "small")
+        self.more.setParent(page)
+        self.more.hide()
         self._soon = QTimer(self, singleShot=True, interval=0)  # once the layout is done
         self._soon.timeout.connect(self._refit)
         for stack in self._stacks:
@@ -98,6 +102,9 @@ class PageFit(QObject):
                     spare = room
         if spare != page.viewportMargins().bottom():
             page.setViewportMargins(0, 0, 0, spare)
+        self.more.adjustSize()
+        self.more.move(px(14), page.height() - spare)
+        self.more.setVisible(spare >= self.more.height())
 
 
 def _heights(panels: tuple[Panel, ...]) -> list[int]:

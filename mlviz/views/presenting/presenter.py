@@ -66,8 +66,9 @@ class PresenterWindow(QFrame):
                 view.show_notes(text)
 
     def show_frame(self, frame: Frame, _glide_ms: int | None = None) -> None:
+        unit = "Iteration" if frame.request.comparing else "Step"
         title = f": {frame.picture.title}" if frame.picture else ""
-        self.step.setText(f"Step {frame.step:,}{', the last' * frame.at_end}{title}")
+        self.step.setText(f"{unit} {frame.step:,}{', the last' * frame.at_end}{title}")
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.restyle()
