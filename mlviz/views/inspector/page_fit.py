@@ -63,8 +63,8 @@ class PageFit(QObject):
         """Only as far as its size in the working window, and only if it then fits."""
         before, fitting = view.magnification, 1.0
         for eighths in (8, 7, 6, 5) if self._presenting else ():
-            view.magnification = eighths / 8
-            if view.scale >= 1 and view.needed_height() * view.scale <= room:
+            view.magnification = max(eighths / 8, 1 / look().scale)
+            if view.needed_height() * view.scale <= room:
                 fitting = view.magnification
                 break
         view.magnification = fitting
