@@ -63,6 +63,7 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
         metavar="NAME_OR_FILE",
         help="a table, dataset, surface or formula",
     )
+    add("--encoding", metavar="NAME", help="of a text file, such as cp1251 or shift_jis")
     add("--features", metavar="A,B", help="columns, by name or position from 1")
     add("--target", metavar="COLUMN", help="the column to predict")
     add("--keep", action="append", default=[], metavar="COLUMN=V1,V2", help="use only these rows")

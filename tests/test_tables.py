@@ -13,6 +13,7 @@ from mlviz.cli import main
 from mlviz.data.points import Points
 from mlviz.data.sheets import PointsSheet
 from mlviz.tables import cells
+from mlviz.tables.choice import Choice
 from mlviz.tables.reading import Reading
 from mlviz.tables.writing import as_text, sheet_rows
 
@@ -80,7 +81,7 @@ def test_workbooks_offer_their_sheets(tmp_path):
     reading = read(tmp_path / "book.xlsx")
     assert_clean(reading)
     assert (reading.cells.sheets, reading.table.lines[0]) == (("Sheet", "Data"), 3)
-    assert read(tmp_path / "book.xlsx", sheet="Sheet").cells.rows == [(1, ("Read me first",))]
+    assert read(tmp_path / "book.xlsx", sheet="Sheet").cells.rows == [(1, ("Read me first",), 1)]
 
     document, page = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Data")
     for row in rows:
@@ -132,7 +133,7 @@ def test_with_no_header_the_first_row_is_kept():
         (CLEAN + "1,2,Thé\n", 5, "'Thé' in row 6 differs from 'thé' only in case"),
         (CLEAN + "1,2,thé.\n", 5, "'thé.' in row 6 differs from 'thé' only in how it is typed"),
         (CLEAN + "1,2,the\u0301\n", 5, "in row 6 differs from 'thé' only in how it is typed"),
-        (CLEAN + "oops,2,thé\n", None, "Row 6 has 'oops' in 'größe'"),
+        (CLEAN + "oops,2,thé\n", 5, "Row 6 has 'oops' in 'größe'"),
         (CLEAN + "1,2,thé,3\n", None, "Row 6 has 4 cells"),
         ("x\tkind\n1,234\ta\n2,345\tb\n", 2, "'1,234' in row 2"),
     ],
@@ -198,7 +199,9 @@ def test_limits_are_refused_by_name(monkeypatch):
 
 
 def test_hundreds_of_classes_suggest_regression():
-    assert "regression" in read("x,label\n" + "".join(f"{n},{n}.5\n" for n in range(300))).complaint
+    content = "x,label\n" + "".join(f"{n},{n}.5\n" for n in range(300))
+    assert read(content).choice == Choice("values", (0,), 1)
+    assert "regression" in read(content, choice=Choice("classes", (0,), 1)).complaint
 
 
 def test_exported_names_are_never_formulas_and_come_back_unchanged():
@@ -234,7 +237,7 @@ def test_any_written_table_reads_back_whole(rows, separator, quoting, title, com
     file = io.StringIO()
     lines = [["a", "b", "label"], *([written(a), written(b), label] for a, b, label in rows)]
     csv.writer(file, delimiter=separator, quoting=quoting).writerows(lines)
-    points = read(title + file.getvalue()).taken.data
+    points = read(title + file.getvalue(), choice=Choice("classes", (0, 1), 2)).taken.data
     assert [
         (*x, points.class_names[k]) for x, k in zip(points.X.tolist(), points.y, strict=True)
     ] == rows

@@ -72,7 +72,9 @@ def _own_step(slide: SlideState) -> int:
 
 def _opening_example(options: argparse.Namespace) -> RunSpec:
     algorithm, values = find(options.algorithm), settings_of_options(options)
-    refuse_options(options, ("features", "target", "keep"), "the opening example; give --data")
+    refuse_options(
+        options, ("features", "target", "keep", "encoding"), "the opening example; give --data"
+    )
     example = example_for(algorithm, getattr(public_params(algorithm.params, values), "task", None))
     (data, standardized), share = data_of(example), options.test_share or example.test_share
     settings = {**example.settings, **values}

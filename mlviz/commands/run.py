@@ -11,6 +11,7 @@ import numpy as np
 
 from mlviz.algorithms.registry import find
 from mlviz.algorithms.settings import public_params, read_value, unknown
+from mlviz.commands.table_choice import take_completed
 from mlviz.data.datasets import DATASETS, Real
 from mlviz.data.kinds import Data, Kind
 from mlviz.data.loading import extract_of, whole_dataset
@@ -21,10 +22,9 @@ from mlviz.data.sample import Sample
 from mlviz.data.samples import samples
 from mlviz.data.shapes import SHAPES, Shape
 from mlviz.data.sheets import SHEETS
-from mlviz.tables.cells import read_cells
-from mlviz.tables.choice import Taken, take
+from mlviz.tables.choice import Choice, Taken
 from mlviz.tables.columns import as_table
-from mlviz.tables.guesses import usual_choice
+from mlviz.tables.sources import read_cells
 from mlviz.tables.table import Table
 from mlviz.tables.writing import as_text, sheet_rows
 from mlviz.training.result import Result
@@ -54,8 +54,7 @@ def spec_of(options: argparse.Namespace) -> tuple[RunSpec, Taken | None]:
     else:
         taken = _take(options, kind)
         data = taken.data
-        for note in taken.notes:
-            print(f"mlviz: {note}", file=sys.stderr)
+        _print_notes(taken.notes)
     shared = options.seed, options.standardize, options.test_share
     spec = checked_spec(algorithm, data, values, *shared)
     sample = spec.prepared() if spec.test_share and not spec.objection() else None
@@ -89,7 +88,7 @@ def _feature_names(spec: RunSpec, taken: Taken) -> tuple[str, ...]:
     return tuple(name for names in columns for name in names)
 
 
-def _table(name: str) -> Table:
+def _table(name: str, encoding: str | None) -> Table:
     if name in DATASETS:
         return Table.of(whole_dataset(name), DATASETS[name].target)
     if name in SHAPES:
@@ -99,19 +98,21 @@ def _table(name: str) -> Table:
         return as_table(read_cells(as_text(sheet_rows(SHEETS[type(sample)](sample), {})), ","), 1)
     if not Path(name).exists():
         raise ValueError(unknown("file or dataset", name, [*DATASETS, *SHAPES, *samples()]))
-    return as_table(read_cells(Path(name)))
+    return as_table(read_cells(Path(name), encoding=encoding), title=Path(name).stem)
 
 
 def _take(options: argparse.Namespace, kind: Kind) -> Taken:
-    table = _table(options.data)
+    table = _table(options.data, options.encoding)
     features = tuple(map(table.find, options.features.split(","))) if options.features else ()
     target = table.find(options.target) if options.target else None
-    choice = usual_choice(table, kind, target, features)
     conditions = (_assignment("--keep", condition) for condition in options.keep)
     keep = tuple((table.find(column), tuple(values.split(","))) for column, values in conditions)
-    taken = take(
-        table, replace(choice, keep=keep, fill_gaps=options.gaps == "fill"), Path(options.data).name
-    )
+    given = Choice(kind, features, target, keep, fill_gaps=options.gaps == "fill")
+    try:
+        taken = take_completed(table, given, Path(options.data).name)
+    except ValueError:
+        _print_notes(table.notes)  # how the file was read may be the cause
+        raise
     if options.command == "export" and options.data in DATASETS and isinstance(taken.data, Points):
         whole = whole_dataset(options.data)
         if taken.data.column_names == whole.column_names:  # so it is seen as in the window
@@ -119,10 +120,12 @@ def _take(options: argparse.Namespace, kind: Kind) -> Taken:
             taken = replace(
                 taken, data=replace(taken.data, plane=plane, image_shape=whole.image_shape)
             )
-    if choice.target is None or options.target or table.target is not None:
-        return taken
-    guess = f"The target is taken to be {table.names[choice.target]!r}; --target chooses another."
-    return replace(taken, notes=(*taken.notes, guess))
+    return taken
+
+
+def _print_notes(notes: tuple[str, ...]) -> None:
+    for note in notes:
+        print(f"mlviz: {note}", file=sys.stderr)
 
 
 def _assignment(flag: str, text: str) -> tuple[str, str]:

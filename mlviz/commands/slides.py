@@ -23,8 +23,8 @@ def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> S
     """Counted from 1, or else the one that the lesson was saved on."""
     from mlviz.lessons.decode import read_lesson
 
-    own = "features", "target", "keep", "gaps", "standardize", "test_share", "seed", "set"
-    refuse_options(options, own, "a lesson, which has its own")
+    own = "features", "target", "keep", "gaps", "encoding", "standardize", "test_share"
+    refuse_options(options, (*own, "seed", "set"), "a lesson, which has its own")
     lesson = read_lesson(Path(options.algorithm))
     if number is not None and not 1 <= number <= len(lesson.slides):
         raise ValueError(f"--slide must be from 1 to {len(lesson.slides)}, not {number}.")

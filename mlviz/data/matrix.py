@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
 from mlviz.arrays import Floats
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
 
 LONGEST_SIDE = 320  # pixels
 
@@ -36,11 +39,25 @@ def read_photo(path: Path, title: str = "") -> Matrix:
 
     try:
         with Image.open(path) as image:
-            grey = ImageOps.exif_transpose(image).convert("L")
+            grey = _grey(ImageOps.exif_transpose(image))
     except (OSError, Image.DecompressionBombError) as error:
         raise ValueError(f"Cannot read {path.name} as a picture: {error}") from None
     grey.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     return Matrix(title or path.name, np.asarray(grey, dtype=float), photo=True)
+
+
+def _grey(image: "Picture") -> "Picture":
+    """As it looks on white paper, in 8 bits."""
+    from PIL import Image
+
+    if image.mode.startswith("I"):  # 16 bits, which Pillow would clip and not scale
+        deep = np.asarray(image)
+        clear = deep == image.info.get("transparency", -1)
+        return Image.fromarray(np.where(clear, 255, deep / 257).round().clip(0, 255).astype("u1"))
+    if image.has_transparency_data:
+        paper = Image.new("RGBA", image.size, "white")
+        image = Image.alpha_composite(paper, image.convert("RGBA"))
+    return image.convert("L")
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,48 @@ import numpy as np
 
 from mlviz.arrays import Floats
 from mlviz.scene.words import count
-from mlviz.tables.cells import SPACES, SPARE_ROWS, Cells, Row, check_shape
+from mlviz.tables.cells import SPARE_ROWS, Cells, Row, check_shape
 from mlviz.tables.numbers import MISSING_NUMBER, looks_numeric, readings
+from mlviz.tables.splitter import SPACES
 from mlviz.tables.table import TARGET_NAMES, Column, Table
+from mlviz.tables.widths import fitted, usual_width, without_doubled_tabs
 
 SAMPLED = 60
 SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|mean|average)\W*", re.IGNORECASE)
 TEXT_NAMES = frozenset(("text", "message", "document", "review", "sentence", "body", "content"))
 
 
-def as_table(cells: Cells, header: int | None = None) -> Table:
+def as_table(cells: Cells, header: int | None = None, title: str = "") -> Table:
     """`header` is the header's line, 0 if there is none, or None to have it found."""
-    rows, notes = _without_margin(cells.rows), list(cells.notes)
-    if not rows:
+    if not cells.rows:
         raise ValueError("The table is empty.")
-    width = Counter(len(row.cells) for row in rows[-2000:]).most_common()
-    usual = max(n for n, times in width if times == width[0][1])
+    notes = list(cells.notes)
+    names, body, line, left_out = (
+        (cells.names, cells.rows, 0, 0) if cells.names else _header_and_body(cells, header, notes)
+    )
+    check_shape(len(body), len(names))
+    lines = np.array([row.number for row in body])
+    texts = [
+        [row.cells[c] if c < len(row.cells) else "" for row in body] for c in range(len(names))
+    ]
+    commas = _uses_decimal_commas(texts, cells.separator)
+    columns = tuple(
+        replace(_column(name, text, lines, commas), unnamed=bool(line) and not given)
+        for name, given, text in zip(_distinct(names), names, texts, strict=True)
+    )
+    _note_sums(columns, lines, notes)
+    return Table(
+        columns, lines, tuple(notes), left_out, line, cells.target, cells.usual_target, title
+    )
+
+
+def _header_and_body(
+    cells: Cells, header: int | None, notes: list[str]
+) -> tuple[tuple[str, ...], list[Row], int, int]:
+    """The names, the rows of data, the header's line, and how many rows were left out."""
+    rows = without_doubled_tabs(cells.rows, notes) if cells.separator == "\t" else cells.rows
+    rows = _without_margin(rows)
+    usual = usual_width(rows)
     numeric = _numeric_columns(rows, usual)
     found, first = _find_header(rows, usual, numeric)
     if header:
@@ -47,29 +73,19 @@ def as_table(cells: Cells, header: int | None = None) -> Table:
     body, left_out = _without_extra_rows(body, names, numeric, notes)
     if not body:
         raise ValueError("The table has a header but no rows.")
-    check_shape(len(body), len(names))
-    _check_widths(body, names, cells.separator, notes)
-    lines = np.array([row.number for row in body])
-    texts = [
-        [row.cells[c] if c < len(row.cells) else "" for row in body] for c in range(len(names))
-    ]
-    commas = _uses_decimal_commas(texts, cells.separator)
-    columns = tuple(
-        _column(name, text, lines, commas)
-        for name, text in zip(_distinct(names), texts, strict=True)
-    )
-    if found is not None:
-        columns = tuple(
-            replace(c, unnamed=not name) for c, name in zip(columns, names, strict=True)
-        )
-    _note_sums(columns, lines, notes)
-    return Table(columns, lines, tuple(notes), left_out, 0 if found is None else rows[found].number)
+    room = len(names) if found is None else rows[found].width
+    names, body = fitted(names, room, body, cells.separator, notes)
+    return names, body, 0 if found is None else rows[found].number, left_out
 
 
 def _without_margin(rows: list[Row]) -> list[Row]:
     """Drops empty columns on the left, as when a table does not start in a sheet's corner."""
     margin = min((next(n for n, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [Row(row.number, row.cells[margin:]) for row in rows] if margin else rows
+    return (
+        [Row(row.number, row.cells[margin:], row.width - margin) for row in rows]
+        if margin
+        else rows
+    )
 
 
 def _numeric_columns(rows: list[Row], width: int) -> list[int]:
@@ -167,19 +183,6 @@ def _without_extra_rows(
         f"Row {line:,} {cause}, so it is left out." for line, cause in sorted(causes.items())
     ][:8]
     return [row for row in body if row.number not in causes], len(causes)
-
-
-def _check_widths(
-    body: list[Row], names: tuple[str, ...], separator: str | None, notes: list[str]
-) -> None:
-    for row in body:
-        ragged = len(row.cells) < len(names) and separator == SPACES
-        if ragged or len(row.cells) > len(names):
-            raise ValueError(
-                f"Row {row.number:,} has {count(len(row.cells), 'cell')}, but the table has "
-                f"{count(len(names), 'column')}. Check the separator and the header, mark gaps "
-                "with NA, and put quotes round any text that holds the separator."
-            )
 
 
 def _distinct(names: tuple[str, ...]) -> list[str]:

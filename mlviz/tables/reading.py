@@ -6,10 +6,11 @@ from pathlib import Path
 from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind, SourcedData
 from mlviz.data.points import Points
-from mlviz.tables.cells import Cells, read_cells
+from mlviz.tables.cells import Cells
 from mlviz.tables.choice import Choice, Taken, take
 from mlviz.tables.columns import as_table
-from mlviz.tables.guesses import likely_kind, usual_choice
+from mlviz.tables.guesses import likely_choice, likely_kind, words_notes
+from mlviz.tables.sources import read_cells
 from mlviz.tables.table import Table
 from mlviz.training.spec import MOST_CLASSES
 
@@ -25,6 +26,7 @@ class Reading:
     separator: str | None = None
     sheet: str | None = None
     header: int | None = None
+    encoding: str | None = None
     cells: Cells | None = None
     table: Table | None = None
     choice: Choice | None = None
@@ -40,19 +42,21 @@ class Reading:
     def completed(self) -> "Reading":
         done = replace(self, taken=None, sourced=None, complaint="")
         try:
-            cells = self.cells or read_cells(self.source, self.separator, self.sheet)
+            cells = self.cells or read_cells(self.source, self.separator, self.sheet, self.encoding)
             done = replace(done, cells=cells)
-            table = self.table or as_table(cells, self.header)
-            choice = self.choice or usual_choice(table, likely_kind(table, self.wanted))
+            stem = self.source.stem if isinstance(self.source, Path) else ""
+            table = self.table or as_table(cells, self.header, stem)
+            choice = self.choice or likely_choice(table, likely_kind(table, self.wanted))
             done = replace(done, table=table, choice=choice, filters=_filters(table))
             taken = take(table, choice, self.title)
+            taken = replace(taken, notes=(*taken.notes, *words_notes(table, choice)))
             return replace(done, taken=taken, sourced=self._sourced(taken))
         except ValueError as error:
             return replace(done, complaint=str(error))
 
     def used_for(self, kind: Kind) -> "Reading":
         assert self.table is not None
-        return replace(self, choice=usual_choice(self.table, kind)).completed()
+        return replace(self, choice=likely_choice(self.table, kind)).completed()
 
     def _sourced(self, taken: Taken) -> SourcedData:
         if taken.labels is not None and len(taken.labels) > MOST_CLASSES:

@@ -59,10 +59,7 @@ class Column:
 
     @property
     def is_prose(self) -> bool:
-        sample = self.texts[:200]
-        return self.numbers is None and sum(len(text.split()) for text in sample) > 2.5 * len(
-            sample
-        )
+        return self.numbers is None and words_per_text(self.texts) > 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +70,8 @@ class Table:
     left_out: int = 0  # rows of units, totals and the like
     header: int = 1  # its line, or 0
     target: int | None = None  # where the table itself says
+    usual_target: int | None = None  # by the custom of its format
+    title: str = ""  # its file's name, less the suffix
 
     @classmethod
     def of(cls, points: Points, target_name: str = "class") -> "Table":
@@ -96,8 +95,9 @@ class Table:
             return self.names.index(wanted)
         if wanted.casefold() in folded:
             return folded.index(wanted.casefold())
-        if wanted.isdecimal() and 1 <= int(wanted) <= len(self.columns):
-            return int(wanted) - 1
+        position = wanted.casefold().removeprefix("column ")
+        if position.isdecimal() and 1 <= int(position) <= len(self.columns):
+            return int(position) - 1
         raise ValueError(f"There is no column {column!r}. The columns: {listed(self.names, 60)}.")
 
     def is_counter(self, position: int) -> bool:
@@ -120,22 +120,10 @@ class Table:
             if column.numbers is not None and n != target and not self.is_counter(n)
         ]
 
-    def likely_classes(self, features: tuple[int, ...] = ()) -> int | None:
-        if self.target is not None:
-            return self.target
-        few = [n for n, column in enumerate(self.columns) if column.is_categorical]
-        named = [n for n, name in enumerate(self.names) if name.casefold() in TARGET_NAMES]
-        texts = [n for n in few if self.columns[n].numbers is None]
-        last = [n for n in few if n == len(self.columns) - 1]
-        plain = [n for n in few if self.names[n].casefold() == "y"]
-        return next((n for n in (*named, *texts[::-1], *plain, *last) if n not in features), None)
-
-    def likely_values(self, features: tuple[int, ...] = ()) -> int | None:
-        numeric = [n for n in self.numeric_features(None) if n not in features]
-        named = [n for n in numeric if self.names[n].casefold() in ("y", "target")]
-        likely = [*named, *numeric[::-1]]
-        return self.target if self.target is not None else next(iter(likely), None)
-
 
 def listed(values: list[str], most: int = 12) -> str:
     return ", ".join(values[:most]) + (", …" if len(values) > most else "")
+
+
+def words_per_text(texts: list[str]) -> float:
+    return sum(len(text.split()) for text in texts[:200]) / max(1, len(texts[:200]))

@@ -11,7 +11,8 @@ from mlviz.views.folders import preferences
 MOST_RECENT = 10
 OPENABLE = (
     "Lessons, tables and pictures "
-    "(*.mlviz *.csv *.tsv *.txt *.data *.dat *.xlsx *.ods *.png *.jpg *.jpeg)",
+    "(*.mlviz *.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.libsvm *.svm "
+    "*.svmlight *.mat *.npz *.npy *.png *.jpg *.jpeg *.bmp *.webp)",
     "All files (*)",
 )
 

@@ -25,8 +25,9 @@ from mlviz.scene.marks import Dots
 from mlviz.scene.panels import Plot
 from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import count
-from mlviz.tables.cells import SEPARATORS
 from mlviz.tables.reading import Reading
+from mlviz.tables.sources import ENCODINGS
+from mlviz.tables.splitter import SEPARATORS
 from mlviz.views.controls.fields import Combo
 from mlviz.views.files.preview_rows import PreviewRows
 from mlviz.views.links import Links
@@ -85,6 +86,11 @@ class Preview(QDialog):
         self.reading, self._tasks, self.pending = Reading(source, wanted), tasks, 0
         self.setWindowTitle(self.reading.title)
         self.sheet = Combo("Sheet", {}, lambda name: self._split(sheet=name))
+        self.encoding = Combo(
+            "Encoding",
+            {"": "Automatic", **ENCODINGS},
+            lambda name: self._split(encoding=name or None),
+        )
         self.separator = Combo("Separator", SEPARATORS, lambda mark: self._split(separator=mark))
         self.header = named(QSpinBox(), "Header row")
         self.header.setSpecialValueText("None")
@@ -128,8 +134,8 @@ class Preview(QDialog):
         self._work(self.reading.completed)
 
     def _lay_out(self) -> None:
-        parts = self.sheet, self.separator, self.header, self.use, self.target, self.features
-        for part in (*parts, self.filter, self.values):
+        parts = self.sheet, self.encoding, self.separator, self.header, self.use, self.target
+        for part in (*parts, self.features, self.filter, self.values):
             self._form.addRow(part.accessibleName(), part)
         self._form.setContentsMargins(0, 0, 0, 0)
         sized(self.values, height=90)
@@ -188,7 +194,12 @@ class Preview(QDialog):
         self.sheet.show_value(cells and cells.sheet)
         self.separator.show_value(cells.separator if cells else reading.separator)
         self._form.setRowVisible(self.sheet, bool(cells and cells.sheets))
-        self._form.setRowVisible(self.separator, not (cells and cells.sheets))
+        self.encoding.show_value(reading.encoding or "")
+        self._form.setRowVisible(
+            self.encoding, cells.encoded if cells else isinstance(reading.source, Path)
+        )
+        self._form.setRowVisible(self.separator, not cells or cells.separator is not None)
+        self._form.setRowVisible(self.header, not (cells and cells.names))
         with QSignalBlocker(self.header):
             self.header.setValue(reading.table.header if reading.table else reading.header or 0)
         self._show_choice(reading)
