@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from mlviz.data.features import MOST_VALUES
 from mlviz.data.kinds import Kind
-from mlviz.tables.choice import MOST_CATEGORIES, TEXTS, Choice
+from mlviz.tables.choice import TEXTS, Choice
 from mlviz.tables.roles import (
     LONGEST_CATEGORY,
     is_category,
@@ -22,7 +23,7 @@ def likely_kind(table: Table, wanted: Kind) -> Kind:
     numeric = table.numeric_features(None)
     if len(table.columns) >= 3 and numeric and (wanted == "ratings" or _holds_ratings(table)):
         return "ratings"
-    categories = category_features(table, None, MOST_CATEGORIES)
+    categories = category_features(table, None, MOST_VALUES)
     # Beside several categories, a few words are a name or a longer category.
     least = LONGEST_CATEGORY if len(categories) > 2 else 0
     prose = any(c.is_prose and words_per_text(c.texts) > least for c in table.columns)
@@ -66,9 +67,7 @@ def usual_features(table: Table, kind: Kind, target: int | None) -> tuple[int, .
     if kind == "ratings":
         others = [n for n in range(len(table.columns)) if n != target]
         return (*others[:2], *(n for n in others[2:3] if table.columns[n].numbers is None))
-    return tuple(
-        table.numeric_features(target) or category_features(table, target, MOST_CATEGORIES)
-    )
+    return tuple(table.numeric_features(target) or category_features(table, target, MOST_VALUES))
 
 
 def category_features(table: Table, target: int | None, most: int = 20) -> list[int]:
