@@ -10,7 +10,7 @@ import numpy as np
 from mlviz.arrays import Floats
 from mlviz.scene.words import count
 from mlviz.tables.cells import SPARE_ROWS, Cells, Row, check_shape
-from mlviz.tables.numbers import MISSING_NUMBER, looks_numeric, readings
+from mlviz.tables.numbers import MISSING_NUMBER, looks_numeric, readings, respelled
 from mlviz.tables.splitter import SPACES
 from mlviz.tables.table import TARGET_NAMES, Column, Table
 from mlviz.tables.widths import fitted, usual_width, without_doubled_tabs
@@ -228,7 +228,9 @@ def _column(name: str, texts: list[str], lines: Floats, commas: bool | None) -> 
     sample = [text for text in texts if text not in MISSING_NUMBER][:: 1 + len(texts) // 500]
     if not sample or 2 * sum(map(looks_numeric, sample)) <= len(sample):
         return Column(name, list(map(_unguarded, texts)), None)
-    found = {text: readings(text) for text in given}
+    # Among a few whole numbers, "2-" is more likely a grade.
+    amounts = len(given) > 10 or any(re.search(r"\d[.,]\d", text) for text in given)
+    found = {text: readings(respelled(text) if amounts else text) for text in given}
     votes = Counter(
         r.point is None for r in found.values() if (r.point is None) != (r.comma is None)
     )

@@ -17,9 +17,12 @@ MISSING_NUMBER = MISSING_TEXT | {
     "–",
     "—",
     ".",
+    *("#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),  # as a spreadsheet exports them
 }
 
 UNIT = re.compile(r"^([+-]?)([$€£¥])\s*|\s*([$€£¥%])$")
+NEGATIVE = re.compile(r"\((.+)\)|(.+)[-−]")
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def _pattern(point: str, group: str) -> re.Pattern[str]:
@@ -54,6 +57,12 @@ def readings(text: str) -> Readings:
     if WITH_COMMA.fullmatch(text):
         comma = _finite(re.sub(r"[.'’\s]", "", text).replace(",", "."))
     return Readings(point, comma, unit)
+
+
+def respelled(text: str) -> str:
+    """Full-width signs as plain ones, and an accountant's (2.5) or 2.5- as -2.5."""
+    text = text.translate(FULL_WIDTH)
+    return f"-{found[1] or found[2]}" if (found := NEGATIVE.fullmatch(text)) else text
 
 
 def _finite(text: str) -> float | None:

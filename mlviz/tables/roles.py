@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from mlviz.tables.numbers import MISSING_TEXT
 from mlviz.tables.table import Column, Table, words_per_text
 
 TIME_NAME = re.compile(r"(.* )?(time ?stamp|date ?time|date)|(created|updated) (at|on)")
@@ -31,7 +32,7 @@ def is_timestamp(column: Column) -> bool:
     if TIME_NAME.fullmatch(name):
         return True
     if column.numbers is None:
-        given = [text for text in column.texts[:50] if text]
+        given = [text for text in column.texts[:50] if text not in MISSING_TEXT]
         return bool(given) and all(map(DATE.fullmatch, given))
     low, high = UNIX_SECONDS
     unnamed = name in ("column", "time", "t", "ts")

@@ -61,8 +61,10 @@ def read_cells(
     except OSError as error:
         raise ValueError(f"Cannot read {source.name}: {error.strerror or error}.") from None
     check_size(len(content))
-    # Plain text is often named .xls or .mat. The binary formats have a zero in their first bytes.
-    binary = b"\0" in content[:128] and not content.startswith((b"\xff\xfe", b"\xfe\xff"))
+    if not content:
+        raise ValueError(f"{source.name} is empty.")
+    # Plain text is often named .xls or .mat. It never has two zero bytes in a run.
+    binary = b"\0\0" in content[:256]
     if suffix in WORKBOOKS or (suffix == ".xls" and binary):
         return read_workbook(content, source.name, sheet)
     if suffix == ".mat" and binary:

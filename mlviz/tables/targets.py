@@ -78,7 +78,8 @@ def _ranked(table: Table, features: tuple[int, ...]) -> Iterator[int]:
     if _ends_in_names(table) and last not in texts and not columns[last].has_few(2):
         yield first
     series = len(candidates) > 3 and _alike(columns[last], columns[candidates[-2]])
-    if series and first in classes and not _alike(columns[first], columns[candidates[1]]):
+    series = series and not _alike(columns[first], columns[candidates[1]])
+    if first in classes and (series or _ends_in_blank_pixels(table, first, last)):
         yield first  # a label before pixels or votes
     ends = [n for n in (last, first) if not TRAIT_WORDS.intersection(name_words(columns[n].name))]
     yield from (n for n in ends if n in classes and columns[n].has_few(2))
@@ -128,6 +129,18 @@ def _ends_in_names(table: Table) -> bool:
     last = table.columns[-1]
     called = is_numbered(table) or "name" in name_words(last.name)
     return called and last.numbers is None and is_id(table, len(table.columns) - 1)
+
+
+def _ends_in_blank_pixels(table: Table, first: int, last: int) -> bool:
+    """The corner of a picture is nearly always 0, so it can pass for a rare class."""
+    rest, numbers = table.columns[first + 1 :], table.columns[last].numbers
+    return (
+        is_numbered(table)
+        and numbers is not None
+        and (numbers == 0).mean() > 0.9
+        and all(column.is_whole for column in rest)
+        and any(map(is_constant, rest))
+    )
 
 
 def _alike(one: Column, other: Column) -> bool:

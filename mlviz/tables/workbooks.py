@@ -8,7 +8,11 @@ from xml.etree.ElementTree import ParseError
 
 from mlviz.scene.words import count
 from mlviz.tables.cells import Cells, Row, cell_text, check_shape, check_size, collect
+from mlviz.tables.numbers import looks_numeric, readings
 from mlviz.tables.workbook_xml import Corner, check_reach, ods_merges, uncalculated_rows
+
+MOST_READ_ME_ROWS = 10
+SAMPLED = 60  # rows
 
 
 def read_workbook(content: bytes, title: str, sheet: str | None) -> Cells:
@@ -39,13 +43,17 @@ def _read_sheet(book: Any, archive: zipfile.ZipFile | None, sheet: str | None) -
     if not names:
         raise ValueError("The workbook has no sheet.")
     hidden = [s.name for s in book.sheets_metadata if s.visible != SheetVisibleEnum.Visible]
+    read = []
     for name in sorted(names, key=hidden.__contains__) if sheet is None else (sheet,):
         page, notes = book.get_sheet_by_name(name), list[str]()
         merges = page.merged_cell_ranges or (ods_merges(archive, name) if archive else [])
         rows = _rows(page, merges, notes)
         uncalculated = uncalculated_rows(archive, name) if archive else []
-        if len(rows) > 1 or uncalculated:
+        read.append((name, rows, notes, uncalculated))
+        if uncalculated or (len(rows) > 1 and not _is_read_me(rows)):
             break
+    else:
+        name, rows, notes, uncalculated = next((r for r in read if len(r[1]) > 1), read[0])
     if uncalculated:
         notes.append(
             f"No value is stored for {count(len(uncalculated), 'formula')}, from row "
@@ -58,6 +66,12 @@ def _read_sheet(book: Any, archive: zipfile.ZipFile | None, sheet: str | None) -
         which = "hidden sheet" if name in hidden else "sheet"
         notes.insert(0, f"The {which} {name!r} is read, of {len(names)}.")
     return Cells(rows, None, names, name, notes)
+
+
+def _is_read_me(rows: list[Row]) -> bool:
+    """A few lines of words, one under another."""
+    lines = all(len(row.cells) == 1 for row in rows)
+    return lines and len(rows) <= MOST_READ_ME_ROWS and not looks_numeric(rows[-1].cells[0])
 
 
 def _rows(page: Any, merges: list[tuple[Corner, Corner]], notes: list[str]) -> list[Row]:
@@ -74,4 +88,21 @@ def _rows(page: Any, merges: list[tuple[Corner, Corner]], notes: list[str]) -> l
             filled.append(first + 1)
     if filled:
         notes.append(f"A merged cell counts in each of its rows, as from row {min(filled):,}.")
+    _drop_thousands_points(values, notes)
     return collect((n, list(map(cell_text, cells))) for n, cells in enumerate(values, top + 1))
+
+
+def _drop_thousands_points(values: list[list[Any]], notes: list[str]) -> None:
+    """Beside texts such as 0,5 the text 1.037 is whole. Later it would pass for a number cell."""
+    typed = [readings(v) for cells in values[:SAMPLED] for v in cells if isinstance(v, str)]
+    marks = {found.point is None for found in typed if (found.point is None) != (found.comma is None)}
+    if marks != {True}:
+        return
+    changed = []
+    for cells in values:
+        for n, value in enumerate(cells):
+            if isinstance(value, str) and "." in value and readings(value).ambiguous:
+                cells[n] = value.replace(".", "")
+                changed.append(value)
+    if changed:
+        notes.append(f"The sheet has decimal commas, so the point in {changed[0]!r} marks thousands.")
