@@ -95,7 +95,9 @@ def _rows(page: Any, merges: list[tuple[Corner, Corner]], notes: list[str]) -> l
 def _drop_thousands_points(values: list[list[Any]], notes: list[str]) -> None:
     """Beside texts such as 0,5 the text 1.037 is whole. Later it would pass for a number cell."""
     typed = [readings(v) for cells in values[:SAMPLED] for v in cells if isinstance(v, str)]
-    marks = {found.point is None for found in typed if (found.point is None) != (found.comma is None)}
+    marks = {
+        found.point is None for found in typed if (found.point is None) != (found.comma is None)
+    }
     if marks != {True}:
         return
     changed = []
@@ -105,4 +107,6 @@ def _drop_thousands_points(values: list[list[Any]], notes: list[str]) -> None:
                 cells[n] = value.replace(".", "")
                 changed.append(value)
     if changed:
-        notes.append(f"The sheet has decimal commas, so the point in {changed[0]!r} marks thousands.")
+        notes.append(
+            f"The sheet has decimal commas, so the point in {changed[0]!r} marks thousands."
+        )

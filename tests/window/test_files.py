@@ -32,12 +32,16 @@ def previewed(app):
     return preview
 
 
-def test_a_dropped_file_becomes_a_trained_picture(app, tmp_path):
-    (path := tmp_path / "birds.csv").write_text(BIRDS + "31;NA;1;N;tern\n")
+def drop(app, path):
     mime, view = QMimeData(), app.canvas.viewport()
     mime.setUrls([QUrl.fromLocalFile(path)])
     for event, at in ((QDragEnterEvent, QPoint(50, 50)), (QDropEvent, QPointF(50, 50))):
         QApplication.sendEvent(view, event(at, Qt.DropAction.CopyAction, mime, LEFT, PLAIN))
+
+
+def test_a_dropped_file_becomes_a_trained_picture(app, tmp_path):
+    (path := tmp_path / "birds.csv").write_text(BIRDS + "31;NA;1;N;tern\n")
+    drop(app, path)
     preview = previewed(app)
     assert (preview.go.text(), preview.standardize.isChecked()) == ("Use 30 rows, skipping 1", True)
     app.press("Return")
@@ -238,3 +242,13 @@ def test_the_command_line_exports_a_lesson_and_a_run(app, tmp_path):
     assert (tmp_path / "a.mp4").read_bytes()[4:8] == b"ftyp"
     assert main(["export", "svm", "--data", "ring", "-o", str(tmp_path / "b.png")]) == 2
     assert not (tmp_path / "b.png").exists()
+
+
+def test_the_preview_reads_a_file_again_in_another_encoding(app, tmp_path):
+    (path := tmp_path / "plants.csv").write_text("длина,вид\n1.5,a\n2,a\n8,b\n9,b\n", "cp1251")
+    drop(app, path)
+    preview = previewed(app)
+    preview.encoding.activated.emit(preview.encoding.findData("cp1251"))
+    assert previewed(app).reading.table.names == ["длина", "вид"]
+    assert (preview.encoding.currentData(), preview.go.text()) == ("cp1251", "Use 4 rows")
+    preview.reject()
