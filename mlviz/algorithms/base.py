@@ -81,6 +81,8 @@ class Algorithm(Generic[D, P]):
     working_bytes: Callable[[D], int] = lambda data: 0  # held beside the recorded steps
     most_points: int | None = None  # past this it refuses, and the window offers a sample
     has_test_set: bool = True
+    # Where predicting every row is slow: works at it until told to stop, and says if it is done.
+    score_ahead: Callable[[Moment[D, P], Callable[[], bool]], bool] | None = None
     has_baseline_levels: bool = False  # how it takes categories natively, in place of whole
     uses_distance: bool = False
 

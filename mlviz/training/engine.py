@@ -117,6 +117,7 @@ class Engine:
                 self._step + LOOK_AHEAD_STEPS,
                 lambda: perf_counter() > deadline or interrupted() or not self._has_room(),
             )
+            self.score_ahead(lambda: perf_counter() > deadline or interrupted())
         except Exception as error:
             return self._failure(request, error)
         return self._progress()
@@ -251,13 +252,20 @@ class Engine:
         """Looking ahead must not thin out steps that have yet to be seen."""
         return all(lane.run.timeline.size < lane.run.timeline.budget / 2 for lane in self._lanes)
 
+    def score_ahead(self, stop: Stop) -> bool:
+        """Says whether every run can now be scored without a wait."""
+        runs = (lane.run for lane in self._lanes if lane.run.last >= 0)
+        slow = ((run, run.spec.algorithm.score_ahead) for run in runs)
+        return all(go_on is None or go_on(run.moment(run.last), stop) for run, go_on in slow)
+
     def _progress(self) -> Progress:
         lanes, horizon = self._lanes, self._step + LOOK_AHEAD_STEPS
+        unfinished = any(not lane.run.ending and lane.last < horizon for lane in lanes)
         return Progress(
             tuple(lane.curve() for lane in lanes),
             tuple(sorted({lane.position(step) for lane in lanes for step in lane.run.edits})),
             self._complete,
-            any(not lane.run.ending and lane.last < horizon for lane in lanes) and self._has_room(),
+            (unfinished and self._has_room()) or not self.score_ahead(lambda: True),
             tuple(lane.run.spec.loss.name for lane in lanes),
             self._pinned.curve(lanes[0]) if self._pinned else None,
         )

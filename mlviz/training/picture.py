@@ -57,11 +57,14 @@ def make_picture(
     now = replace(now, view=request.view.bounds, hovered=request.hovered, row=request.row)
     scene, scoring, phase = algorithm.draw(now), request.scoring, algorithm.phase(now.state.phase)
     marks, scores, detector = scene.marks, Scores({}, np.zeros(0)), None
-    if is_supervised(algorithm):
+    scored = algorithm.score_ahead is None or algorithm.score_ahead(now, lambda: True)
+    if not scored:
+        request = replace(request, reference=None, scores=False)
+    elif is_supervised(algorithm):
         scores = score(now.data, predict_every_row(algorithm, now))
     overlay, agreement = _compare(request, run.segment(step).spec, now, scores, fine, stop)
     overlay += pinned.marks(now, request.view, fine, stop) if pinned else ()
-    if classifies(algorithm, now.data):
+    if scored and classifies(algorithm, now.data):
         detector = Detector(algorithm, now, scoring.positive, scoring.threshold)
         if scoring.threshold is not None:
             scores, marks = score(now.data, detector.predictions()), _thresholded(marks, detector)
@@ -115,10 +118,12 @@ def make_picture(
             *((n, percent(float(rates[n]))) for n in ("Precision", "Recall")),
         ]
     mistakes = np.zeros((0, 2))
-    if classifies(algorithm, now.data):
+    if not scored:
+        headlines = [("Scores", "computing…")]
+    if detector:
         mistakes = now.data.points.xy.compress(scores.predictions != now.data.points.y, axis=0)
     wants_scores = request.scores and not request.hurried and scoring.page != "sweep"
-    if request.listing or not PAGE_OF.keys().isdisjoint(request.staged):
+    if scored and (request.listing or not PAGE_OF.keys().isdisjoint(request.staged)):
         wants_scores, scoring = True, replace(scoring, page="all")
     if wants_scores:
         scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))

@@ -12,6 +12,7 @@ from mlviz.algorithms.neighbours import memory
 from mlviz.algorithms.neighbours.knn import map as knn_map
 from mlviz.algorithms.neighbours.knn.panels import errors_by_k
 from mlviz.algorithms.neighbours.search import distance, nearest
+from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
 from mlviz.maths.notation import latex
 from mlviz.maths.working import work
@@ -70,7 +71,7 @@ def test_the_error_curve_leaves_each_point_out():
 def test_moving_the_query_searches_for_nothing_else_again(monkeypatch):
     spec, engine = example_spec("knn", test_share=0.2), Engine()
     engine.serve(Request((spec,), VIEW, commands=(Seek(END),)))
-    monkeypatch.delattr(memory, "nearest")
+    monkeypatch.delattr(memory.Search, "in_blocks")
     moved = replace(spec, params=replace(spec.params, query=(1.0, 1.0)))
     frame = engine.serve(Request((moved,), VIEW))
     assert frame.at_end
@@ -88,7 +89,7 @@ def test_a_map_that_costs_too_much_is_coarser_but_alike(monkeypatch):
 
 def test_too_few_points_and_too_much_work_are_refused():
     assert "Lower k" in mlviz.train("knn", [[0], [1]], [0, 1]).message
-    assert "too long" in mlviz.train("knn", np.zeros((30_000, 6)), np.arange(30_000) % 2).message
+    assert "too long" in mlviz.train("knn", np.zeros((120_000, 12)), np.arange(120_000) % 2).message
 
 
 def test_by_hand_has_a_table_of_distances_and_outvotes_the_nearest_point():
@@ -140,3 +141,27 @@ def test_by_hand_weights_a_regression_by_inverse_distance():
 def test_a_query_on_a_point_gives_it_all_the_weight():
     run = finished(example_spec("knn/By hand", weights="distance", query=(3, 4)))
     assert worked(run, END)["weight"].tolist() == [1, 0, 0]
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("k", [1, 7, 150])
+def test_the_tree_finds_the_same_neighbours_as_a_full_search_ties_included(metric, k):
+    rng = np.random.default_rng(k)
+    X = rng.integers(0, 9, (6000, 6)) * np.array([1, 1, 1, 1, 0.5, 30])
+    queries = np.vstack([X[:150], rng.normal(4, 9, (50, 6))])
+    rows, _ = nearest(X, queries, k, metric)
+    every = distance(queries[:, None] - X, metric).argsort(axis=1, kind="stable")
+    assert np.array_equal(np.sort(rows), np.sort(every[:, :k]))
+
+
+def test_on_a_large_table_the_query_is_answered_before_the_scores():
+    X = np.random.default_rng(0).normal(size=(20_000, 6))
+    spec = example_spec("knn", Points.of(X, (X[:, 0] > 0).astype(int)))
+    engine, request = Engine(), Request((spec,), VIEW, commands=(Seek(END),), seconds=5)
+    frame = engine.serve(request)
+    assert (frame.at_end, frame.picture.figures[0]) == (True, ("Scores", "computing…"))
+    assert "The query goes to" in frame.picture.sentence
+    while engine.look_ahead(request).may_look_ahead:
+        pass
+    theirs = KNeighborsClassifier(7).fit(X, spec.data.y).score(X, spec.data.y)
+    assert engine.polish(request).picture.metrics["accuracy"] == pytest.approx(theirs)

@@ -1,12 +1,15 @@
 """Exact nearest neighbours for many queries at once. Of equally near rows, the first wins."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
+from mlviz.algorithms.neighbours.leaves import LEAF_ROWS, Leaves, halved
 from mlviz.arrays import Floats, Ints
 
 FEW_FEATURES = 4  # with more, a box round some queries rules hardly any rows out
+SEVERAL_FEATURES, MANY_ROWS = 8, 5000  # a k-d tree pays up to the one, and from the other
 LEAF_PAIRS = 40_000
 CHUNK_PAIRS = 500_000
 
@@ -26,16 +29,46 @@ def first_copies(X: Floats, k: int) -> Ints:
     return np.sort(order[rank - np.maximum.accumulate(rank * is_new) < k])
 
 
+class Search:
+    """Some rows, made ready to be searched many times."""
+
+    def __init__(self, X: Floats) -> None:
+        # A row a feature, so that NumPy's inner loops are long.
+        self._points = np.ascontiguousarray(X.T)
+        self._leaves = Leaves.of(X) if has_leaves(*X.shape) else None
+
+    def in_blocks(
+        self, queries: Floats, k: int, metric: str
+    ) -> Iterator[tuple[Ints, Ints, Floats]]:
+        """Some of the queries at a time, with their k nearest rows and those rows' distances."""
+        places, power = np.ascontiguousarray(queries.T), 1 if metric == "manhattan" else 2
+        blocks = self._by_leaves if self._leaves else partial(_blocks, self._points)
+        for asking, candidates in blocks(places, k, power):
+            found, gaps = _select(self._points.take(candidates, 1), places[:, asking], k, power)
+            yield asking, candidates[found], gaps if power == 1 else np.sqrt(gaps)
+
+    def _by_leaves(self, places: Floats, k: int, power: int) -> Iterator[tuple[Ints, Ints]]:
+        def radii(own: Floats, rows: Ints) -> Floats:
+            return np.asarray(_select(self._points.take(rows, 1), own, k, power)[1].max(axis=1))
+
+        assert self._leaves is not None
+        # Queries that are far apart share few candidates.
+        together = np.clip(4 * LEAF_ROWS * places.shape[1] // self._points.shape[1], 8, LEAF_ROWS)
+        for asking in halved(places, int(together)) if places.size else ():
+            own = places[:, asking]
+            yield asking, self._leaves.candidates(own, k, power, partial(radii, own))
+
+
+def has_leaves(rows: int, features: int) -> bool:
+    return rows > MANY_ROWS and FEW_FEATURES < features <= SEVERAL_FEATURES
+
+
 def nearest(X: Floats, queries: Floats, k: int, metric: str) -> tuple[Ints, Floats]:
     """Each query's k nearest rows, in no set order, and their distances."""
     rows, gaps = np.empty((len(queries), k), dtype=int), np.empty((len(queries), k))
-    power = 1 if metric == "manhattan" else 2
-    # A row a feature, so that NumPy's inner loops are long.
-    points, places = np.ascontiguousarray(X.T), np.ascontiguousarray(queries.T)
-    for asking, candidates in _blocks(points, places, k, power):
-        found, gaps[asking] = _select(points.take(candidates, 1), places[:, asking], k, power)
-        rows[asking] = candidates[found]
-    return rows, gaps if power == 1 else np.sqrt(gaps)
+    for asking, found, distances in Search(X).in_blocks(queries, k, metric):
+        rows[asking], gaps[asking] = found, distances
+    return rows, gaps
 
 
 def _blocks(points: Floats, places: Floats, k: int, power: int) -> Iterator[tuple[Ints, Ints]]:
@@ -101,4 +134,6 @@ def effort(rows: int, features: int, k: int, metric: str) -> float:
     """Roughly the work for one query, in comparisons with one row."""
     if features <= FEW_FEATURES:
         return (100 + 8 * k + rows / 100) * max(features - 1, 1) ** 2
+    if has_leaves(rows, features):
+        rows = min(rows, int((2000 + 100 * k + rows / 30) * 2.2 ** (features - 6)))
     return rows * (features / 4 if metric == "manhattan" else 1 + features / 60) + k * features

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import partial
+from time import perf_counter
 from typing import Any, TypeAlias, cast
 
 from PySide6.QtCore import QEvent, Qt
@@ -60,6 +61,8 @@ class OffscreenStage(QWidget):
                 continue
             if frame.picture is None:
                 raise ValueError(f"There is nothing to export. {frame.message}")
+            while not (yield partial(self._engine.score_ahead, _after(SLICE_SECONDS))):
+                pass
             frame = cast(Frame, (yield partial(self._engine.polish, request)))
             self.stage.show_frame(frame, 0)
             self.narration.show_frame(frame)
@@ -101,6 +104,11 @@ class OffscreenStage(QWidget):
             workings=bool(wanted["workings_staged"]), scoring=view.scoring, pin=setup.pin,
         )  # fmt: skip
         return replace(request, **wanted)  # type: ignore[arg-type]
+
+
+def _after(seconds: float) -> Callable[[], bool]:
+    deadline = perf_counter() + seconds
+    return lambda: perf_counter() > deadline
 
 
 def _lay_out() -> None:

@@ -18,7 +18,7 @@ from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.words import count
 
-MOST_EFFORT = 600_000_000
+MOST_EFFORT = 12_000_000_000  # about a minute
 NOISY_MOONS = Shape("moons", 50, 0.5, seed=49)
 
 
@@ -88,6 +88,7 @@ ALGORITHM = Algorithm(
         "w": "each neighbour's weight",
         "votes": "each class's share of the vote",
         "prediction": "the prediction for the query",
+        "rows": "the number of training points",
         "y_hat": "the prediction for each training point",
         "error": "the training error rate, or mean squared error",
     },
@@ -123,6 +124,7 @@ ALGORITHM = Algorithm(
     row_values=row_values,
     learned=lambda now: {"n_samples_fit": len(now.data.X)},
     predict=lambda now, X: now.state.memory.predict(X),
+    score_ahead=lambda now, stop: now.state.memory.score_ahead(stop),
     fitted=lambda now: now.state.memory.fitted,
     probabilities=lambda now, X: now.state.memory.outputs(X),
     reference=reference,

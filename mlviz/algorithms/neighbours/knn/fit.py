@@ -30,7 +30,7 @@ def knn(
     metric: str,
     weights: str,
     classes: int,
-    predict: Callable[[Floats], Floats],
+    predict: Callable[[Floats], Floats] | None,
 ) -> Steps:
     # Compute the query's distance to each point
     distances = distance(X - query, metric)
@@ -55,6 +55,13 @@ def knn(
         w = weights_of(d, weights)
         prediction = w @ y[neighbours]
         yield "average"
+
+    if predict is None:
+        # Any point can be the query. So many
+        # are scored in the background
+        rows = len(X)
+        yield "everywhere"
+        return None
 
     # Any point can be the query, and so
     # can each training point
@@ -87,4 +94,5 @@ def fit(data: Sample, params: Params, random: Streams, start: Variables | None) 
     (query,) = data.from_canvas(query_place(data, params))
     if start is None:
         yield from train(X, y, query)
-    yield from knn(X, y, query, k, params.metric, params.weights, memory.classes, memory.predict)
+    predict = None if memory.is_slow else memory.predict
+    yield from knn(X, y, query, k, params.metric, params.weights, memory.classes, predict)

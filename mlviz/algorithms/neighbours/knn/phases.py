@@ -243,12 +243,20 @@ def average(now: Now) -> Account:
 
 @phase("Predict everywhere")
 def everywhere(now: Now) -> Account:
-    i, code, regression = now.rows, now.code, now.data.regression
+    regression = now.data.regression
     drawn = "regression curve" if regression else "decision boundary"
     yield (
         f"Making every point a query draws the {drawn}. A training point counts as its own "
         f"nearest neighbour. {_verdict(now)}"
     )
+    if "y_hat" in now.state:
+        yield from _training_error(now)
+    # Without ids, none of the query's neighbours is marked as the row that is worked.
+    yield from (_average if regression else _vote)(now, replace(_neighbours(now), ids=None))
+
+
+def _training_error(now: Now) -> Iterator[Formula]:
+    i, code, regression = now.rows, now.code, now.data.regression
     yield from _training_point(now)
     among = None if regression else _classes(now)
     y = Symbol("y", "the row's target", code.y, i, among=among)
@@ -261,5 +269,3 @@ def everywhere(now: Now) -> Account:
     else:
         wrong = total(i, indicator(y_hat, "≠", y))
         yield Formula(r"\text{Err}", "training error rate", mean * wrong, code.error)
-    # Without ids, none of the query's neighbours is marked as the row that is worked.
-    yield from (_average if regression else _vote)(now, replace(_neighbours(now), ids=None))
