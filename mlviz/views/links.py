@@ -34,6 +34,7 @@ class Links(QObject):
         self.pinned_by: object = None
         self.describe: Callable[[int], Tip | None] = lambda id: None
         self.row: int | None = None  # the id of the one that formulas are worked for
+        self.under_pointer: object = None  # the view that the mouse last moved in
         self._key, self._pointed = "", Pointed()
 
     @property

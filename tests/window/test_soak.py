@@ -526,7 +526,7 @@ def assert_no_nan(pane):
         shown += picture.marks, picture.columns, picture.panels, picture.score_panels
     for leaf in leaves(shown):
         if isinstance(leaf, str):
-            assert not re.search(r"\b(nan|inf)\b|went wrong", leaf), leaf
+            assert not re.search(r"(?<!np\.)\b(nan|inf)\b|went wrong", leaf), leaf
         elif isinstance(leaf, float):
             assert not np.isnan(leaf)
 

@@ -34,11 +34,13 @@ def priors(now: Now, k: Index) -> Formula:
     return Formula(r"\pi", "prior probability", sizes / _n(now), now.code.prior, each=k)
 
 
-def members(now: Now, k: Index) -> tuple[Symbol, Symbol, Index]:
+def members(now: Now, k: Index, names: tuple[str, ...] = ()) -> tuple[Symbol, Symbol, Index]:
     """For an index of one class: its points, their number, and the index over them."""
     rows = np.flatnonzero(now.data.y == k.numbers[0] - 1)
     i = now.rows.only(rows, r"i \in C_k")
-    x = Symbol("x", "a point of the class", now.code.X[rows], i, labels=now.data.feature_names)
+    x = Symbol(
+        "x", "a point of the class", now.code.X[rows], i, labels=names or now.data.feature_names
+    )
     return x, Symbol("n", "the number of rows in the class", [len(rows)], k), i
 
 

@@ -98,7 +98,7 @@ class CodeView(QAbstractScrollArea):
                 self._coloured[source] = [[(each, INK) for each in line] for line in source]
                 self._background.submit(partial(coloured, source), partial(self._receive, source))
             self._reveal()
-        if self._pointer is not None:
+        if self._pointer is not None and self._links.under_pointer is self:
             self._hover(self._pointer)
 
     def _receive(self, source: tuple[str, ...], lines: list[Line]) -> None:
@@ -152,6 +152,7 @@ class CodeView(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent):
+            self._links.under_pointer = self
             self._hover(event.position() / self.scale)
         elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide) and self._pointer is not None:
             self._hover(None)

@@ -121,6 +121,7 @@ class FormulaView(Painted):
         self.spots = [spot for x, y, box in placed for spot in box.links(x, y)]
         self.setFixedHeight(math.ceil((bottom + 8) * self.scale))
         self.setAccessibleDescription("; ".join(latex(f.symbols) for f in working.formulas))
+        self._pointer = self._pointer if self._links.under_pointer is self else None
         self._hover(self._pointer)
 
     def _blocks(self, working: Working, width: int) -> Iterator[list[tuple[Box, float, float]]]:
@@ -172,6 +173,7 @@ class FormulaView(Painted):
         return Tip(f"{entry.meaning}\n{entry.value}{shape}{code}")
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._links.under_pointer = self
         self._hover(self.place_of(event))
 
     def event(self, event: QEvent) -> bool:

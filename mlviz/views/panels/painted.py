@@ -75,7 +75,7 @@ class PaintedPanel(Painted, Generic[P]):
     def show_panel(self, panel: P, glide_ms: int | None) -> None:
         self.panel = panel
         self._take_height()
-        if self.pointer is not None:
+        if self.pointer is not None and self.links.under_pointer is self:
             self.hover(self.pointer)
         self.update()
 
@@ -127,7 +127,7 @@ class PaintedPanel(Painted, Generic[P]):
         return super().event(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.pointer = self.place_of(event)
+        self.pointer, self.links.under_pointer = self.place_of(event), self
         self.hover(self.pointer)
         self.update()
 

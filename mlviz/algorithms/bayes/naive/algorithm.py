@@ -1,4 +1,4 @@
-"""Gaussian naive Bayes as the catalogue has it."""
+"""Naive Bayes as the catalogue has it."""
 
 from typing import Any
 
@@ -7,17 +7,25 @@ import numpy as np
 from mlviz.algorithms.base import Algorithm, Estimator
 from mlviz.algorithms.bayes.formulas import error_loss, errors
 from mlviz.algorithms.bayes.naive import phases
+from mlviz.algorithms.bayes.naive.columns import Columns
 from mlviz.algorithms.bayes.naive.fit import fit
-from mlviz.algorithms.bayes.naive.model import Now, gaussians, probabilities, scores
+from mlviz.algorithms.bayes.naive.model import (
+    Now,
+    classes_fitted,
+    columns_of,
+    gaussians,
+    probabilities,
+    scores,
+)
 from mlviz.algorithms.bayes.naive.params import Params
 from mlviz.algorithms.bayes.naive.picture import draw
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
 from mlviz.algorithms.supervised import DECISION
-from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
+from mlviz.data.tennis import tennis
 
 MOST_CELLS = 50_000_000  # points x features x classes
 
@@ -26,10 +34,10 @@ def conclude(now: Now) -> str:
     if now.ending is Ending.DIVERGED:
         return "The variances are too large to compute with. Turn on Standardize."
     state = now.state
-    return (
-        f"Done in one pass: {len(state.prior)} priors and {np.size(state.mean):,} Gaussians "
-        f"make {errors(now)}."
-    )
+    parts = [f"{np.size(state.theta):,} probabilities"] if "theta" in state else []
+    parts += [f"{np.size(state.mean):,} Gaussians"] * bool(np.size(state.mean))
+    *first, last = f"{len(state.prior)} priors", *parts
+    return f"Done in one pass: {', '.join(first)} and {last} make {errors(now)}."
 
 
 def objection(data: Sample, params: Params) -> str:
@@ -40,14 +48,21 @@ def objection(data: Sample, params: Params) -> str:
 
 
 def learned(now: Now) -> dict[str, Any]:
-    scaler = now.data.scaler
-    fitted: Floats = np.array(gaussians(now)).reshape(-1, 2, len(scaler.scale))
-    mean, var = fitted[:, 0], fitted[:, 1]
+    numeric, fitted = columns_of(now).numeric, gaussians(now)
+    shift, scale = now.data.scaler.shift[numeric], now.data.scaler.scale[numeric]
+    both: Floats = np.reshape(fitted, (classes_fitted(now), 2, len(numeric)))
+    mean, var = both[:, 0], both[:, 1]
     return {
-        "theta": scaler.to_user(mean),
-        "var": var * scaler.scale**2,
+        "theta": mean * scale + shift,
+        "var": var * scale**2,
         "class_prior": now.state.prior,
     }
+
+
+def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    """scikit-learn has no model that takes one-hot columns as categories."""
+    gaussian = Estimator("naive_bayes.GaussianNB", {"var_smoothing": params.var_smoothing})
+    return () if Columns.of(data, params).categories else (gaussian,)
 
 
 ALGORITHM = Algorithm(
@@ -57,7 +72,7 @@ ALGORITHM = Algorithm(
     params=Params,
     objection=objection,
     scratch=("log_p", "log_likelihood", "log_joint", "posterior", "epsilon"),
-    tagline="Fits a Gaussian to each feature of each class, and applies Bayes' rule.",
+    tagline="Models each feature of each class on its own, and applies Bayes' rule.",
     loss=error_loss(
         "Predict the class with the largest posterior, taking the features to be independent "
         "within each class."
@@ -67,6 +82,12 @@ ALGORITHM = Algorithm(
     meanings={
         "y": "each point's class, counted from 0",
         "epsilon": "the smoothing that is added to every variance",
+        "C": "each row's value of each category, numbered through all the categories",
+        "V": "for each value, the number of values that its category has",
+        "alpha": "Laplace smoothing, which is added to every count",
+        "n_k": "the number of rows in class k",
+        "counts": "how many of class k's rows have each value",
+        "theta": "each value's probability, for each class so far",
         "prior": "each class's prior probability",
         "y_hat": "each point's predicted class",
         "error": "the training error rate",
@@ -85,9 +106,12 @@ ALGORITHM = Algorithm(
         **dict.fromkeys(("y_hat", "posterior", "log_joint"), DECISION),
     },
     conclude=conclude,
-    example=Example(Shape("blobs", 120, 0.4), speed=0.5, inside_first=True),
+    example=Example(
+        Shape("blobs", 120, 0.4), {"categorical": "native"}, speed=0.5, inside_first=True
+    ),
     presets={
         BY_HAND: by_hand(typed_points([(3, 3), (7, 5), (5, 3), (5, 5), (0, 3), (4, 1)], "AAAABB")),
+        "Play tennis": by_hand(tennis(), categorical="native", alpha=0),
         "Priors matter": Example(Shape("imbalanced", 200, 0.4), speed=0.5, inside_first=True),
         "Correlated features": Example(Shape("stretched"), speed=1, inside_first=True),
         "Same mean, other variance": Example(Shape("circles"), speed=1, inside_first=True),
@@ -96,7 +120,5 @@ ALGORITHM = Algorithm(
     predict=lambda now, X: scores(now, X).argmax(axis=0),
     fitted=lambda now: now.state.y_hat,
     probabilities=probabilities,
-    reference=lambda data, params: (
-        Estimator("naive_bayes.GaussianNB", {"var_smoothing": params.var_smoothing}),
-    ),
+    reference=reference,
 )

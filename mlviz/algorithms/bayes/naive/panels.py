@@ -7,6 +7,8 @@ from mlviz.algorithms.bayes.naive.fit import log_gaussian
 from mlviz.algorithms.bayes.naive.model import (
     DECIDED,
     Now,
+    classes_fitted,
+    columns_of,
     density_text,
     gaussians,
     log_likelihoods,
@@ -21,6 +23,7 @@ from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, percent
 
 MOST_POINTS = 300
+MOST_VALUES, MOST_CLASSES = 40, 5  # in the table of probabilities
 MOST_FEATURE_PLOTS = 4
 SPREAD = np.linspace(-4, 4, 65)  # standard deviations along a density
 
@@ -47,7 +50,7 @@ def probe(now: Now, xy: Floats) -> str:
     if state.phase in DECIDED:
         lines = ["{}  {} × {} = {}  →  {}".format(*cells) for cells in _working(now, row).values()]
         return "\n".join(["prior × likelihood → posterior", *lines])
-    if not gaussians(now):
+    if not classes_fitted(now):
         return "\n".join(f"{data.class_name(k)}  {percent(p)}" for k, p in enumerate(state.prior))
     logs = enumerate(log_likelihoods(now, row)[:, 0])
     return "\n".join(f"{data.class_name(k)}  likelihood {density_text(log)}" for k, log in logs)
@@ -59,8 +62,9 @@ def panels(now: Now) -> tuple[Panel, ...]:
         Bar(data.class_name(k), share, percent(share), int(data.classes[k]))
         for k, share in enumerate(state.prior.tolist())
     )
-    shown = dict.fromkeys([*(data.points.plane.axes or ()), *range(data.X.shape[1])])
-    features = [j for j in shown if j is not None][:MOST_FEATURE_PLOTS]
+    numeric = columns_of(now).numeric.tolist()
+    shown = dict.fromkeys([*(data.points.plane.axes or ()), *numeric])
+    features = [numeric.index(j) for j in shown if j in numeric][:MOST_FEATURE_PLOTS]
     found: list[Panel] = [Bars("priors", "Priors", priors)]
     if state.phase in DECIDED:
         working = _working(now, data.X[[worked_row(now)]])
@@ -71,13 +75,33 @@ def panels(now: Now) -> tuple[Panel, ...]:
         title += part(len(working), len(state.prior), "classes")
         roles = tuple(int(data.classes[k]) for k in working)
         found.insert(0, Table("working", title, header, tuple(working.values()), roles, chosen=0))
+    if columns_of(now).categories:
+        found.insert(0, _probability_table(now))
     return *found, *(_feature_plot(now, j) for j in features)
+
+
+def _probability_table(now: Now) -> Table:
+    """Each value's share of each class so far, as the textbook lays it out."""
+    state, data, columns = now.state, now.data, columns_of(now)
+    C, V, alpha = state.C, state.V, state.alpha
+    classes, cells = range(min(len(state.prior), MOST_CLASSES)), []
+    for k in classes:
+        if k < len(vars(state).get("theta", ())):
+            counts = np.bincount(C[state.y == k].ravel(), minlength=len(V)) + alpha
+            totals = (state.y == k).sum() + alpha * V
+            cells.append([f"{n:g}/{of:g}" for n, of in zip(counts, totals, strict=True)])
+        else:
+            cells.append([""] * len(V))
+    rows = tuple(zip(columns.values, *cells, strict=True))[:MOST_VALUES]
+    title = "P(value | class)" + f", smoothed by α = {number(alpha)}" * bool(alpha)
+    title += part(len(rows), len(V), "values") + part(len(classes), len(state.prior), "classes")
+    return Table("probabilities", title, ("", *map(data.class_name, classes)), rows)
 
 
 def _feature_plot(now: Now, j: int) -> Plot:
     """One feature's densities over the points that they were fitted to."""
     state, data = now.state, now.data
-    values = data.X[:, j]
+    values = state.X[:, j]
     left, right = Bounds.around(np.column_stack([values, values]), 0.12)[:2]
     marks: list[Mark] = []
     peaks = []
@@ -103,7 +127,7 @@ def _feature_plot(now: Now, j: int) -> Plot:
     if state.phase in DECIDED:
         at = np.full(2, values[worked_row(now)])
         marks.append(Lines("worked", curve(at, np.array([0, top])), "accent"))
-    title = f"Gaussian densities of {standardized(now)}{data.feature_names[j]}"
+    title = f"Gaussian densities of {standardized(now)}{columns_of(now).names[j]}"
     return Plot(
         f"density-{j + 1}", title, tuple(marks), Bounds(left, right, -0.4 * top, top), height=140
     )

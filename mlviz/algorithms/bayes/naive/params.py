@@ -1,9 +1,9 @@
-"""The settings of Gaussian naive Bayes."""
+"""The settings of naive Bayes."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
-from mlviz.algorithms.settings import Number
+from mlviz.algorithms.settings import CATEGORICAL, Number
 
 
 @dataclass(frozen=True)
@@ -19,3 +19,16 @@ class Params:
             main=True,
         ),
     ] = 1e-9
+    categorical: Annotated[str, CATEGORICAL] = "one-hot"
+    alpha: Annotated[
+        float,
+        Number(
+            "Laplace smoothing  α",
+            "Added to the count of every value of a category, so that none is impossible.",
+            slider=(0, 5),
+            least=0,
+            main=True,
+            needs_categories=True,
+            when={"categorical": ("native",)},
+        ),
+    ] = 1.0

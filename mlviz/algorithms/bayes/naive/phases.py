@@ -1,4 +1,4 @@
-"""What Gaussian naive Bayes says and works out at each kind of step."""
+"""What naive Bayes says and works out at each kind of step."""
 
 from collections.abc import Iterator
 
@@ -12,9 +12,10 @@ from mlviz.algorithms.bayes.formulas import (
     priors,
     standardized,
 )
-from mlviz.algorithms.bayes.naive.fit import log_gaussian
+from mlviz.algorithms.bayes.naive.fit import log_gaussian, log_of
 from mlviz.algorithms.bayes.naive.model import (
     Now,
+    columns_of,
     density_text,
     log_likelihoods,
     probabilities,
@@ -22,7 +23,7 @@ from mlviz.algorithms.bayes.naive.model import (
 )
 from mlviz.algorithms.phase import Account, phase
 from mlviz.maths import Formula, Index, Symbol, argmax, exp, ln, maximum, product, sqrt, total
-from mlviz.scene.words import count, percent, place
+from mlviz.scene.words import count, number, percent, place
 
 LARGEST_LOG = 600  # past this a product of densities is lost, and their logs are added instead
 PRIORS_DIFFER = 0.02
@@ -42,16 +43,37 @@ def prior(now: Now) -> Account:
     yield error_rate(now, k, now.rows.chosen)
 
 
+@phase("Count the values")
+def counts(now: Now) -> Account:
+    state, code, columns = now.state, now.code, columns_of(now)
+    own = state.C[now.rows.chosen]
+    first, name = own[0], now.data.class_name(state.k)
+    smoothing = f", with α = {number(state.alpha)} added to each count," * bool(state.alpha)
+    yield (
+        f"Of class {name}'s {count(int(state.n_k), 'row')}, {state.counts[first]:,} "
+        f"{'has' if state.counts[first] == 1 else 'have'} {columns.values[first]}. That{smoothing} "
+        f"gives it the probability {number(state.theta[-1][first])}, and so for every value."
+    )
+    j = Index.of("j", "feature", tuple(columns.values[value] for value in own))
+    n_v = Symbol("n_{<j>}", "the class's rows that have this value", code.counts[own], j)
+    n = Symbol("n", "the number of rows in the class", code.n_k)
+    alpha = Symbol(r"\alpha", "Laplace smoothing", code.alpha)
+    V = Symbol("V", "the number of values that the feature has", code.V[own], j)
+    share = (n_v + alpha) / (n + alpha * V) if state.alpha else n_v / n
+    meaning = f"probability in the class of each value of row {now.rows.numbers[now.rows.chosen]}"
+    yield Formula(r"\theta", meaning, share, state.theta[-1][own], each=j)
+
+
 @phase("Fit a Gaussian per feature")
 def gaussians(now: Now) -> Account:
-    state, code, names = now.state, now.code, now.data.feature_names
+    state, code, names = now.state, now.code, columns_of(now).names
     yield (
         f"Class {now.data.class_name(state.k)} gets a Gaussian for each {standardized(now)}feature"
         f", from its {count(int((state.y == state.k).sum()), 'point')}: means "
         f"{place(state.mean[-1])} and variances {place(state.var[-1])}."
     )
     k = classes(now, 0).only([state.k])
-    x, n, i = members(now, k)
+    x, n, i = members(now, k, names)
     mean = 1 / n * total(i, x)
     yield (mu := Formula(r"\mu", "each feature's mean", mean, code.mean[-1:], labels=names))
     meaning = "variance smoothing × the largest feature variance"
@@ -62,6 +84,9 @@ def gaussians(now: Now) -> Account:
 def _likelihoods(now: Now, row: int, k: Index) -> Iterator[Formula]:
     """Of one row: each feature's density, and then their product, or the same in logs."""
     code, places = now.code, k.numbers - 1
+    if "theta" in now.state:
+        yield from _counted_likelihoods(now, row, k)
+        return
     i, j = now.rows.only([row]), Index.of("j", "feature", now.data.feature_names)
     x = Symbol("x", "the row's feature", code.X[[row]], (i, j))
     mu = Symbol(r"\mu", "its mean in the class", code.mean[places], (k, j))
@@ -80,17 +105,60 @@ def _likelihoods(now: Now, row: int, k: Index) -> Iterator[Formula]:
         yield Formula(rf"\ln {whole}", "log likelihood", total(j, p), computed, over=(k, i), each=k)
 
 
+def _counted_likelihoods(now: Now, row: int, k: Index) -> Iterator[Formula]:
+    """The categories' probabilities, times the densities of any numbers."""
+    code, state, places, columns = now.code, now.state, k.numbers - 1, columns_of(now)
+    own, i = state.C[row], now.rows.only([row])
+    j = Index.of("j", "feature", tuple(columns.values[value] for value in own))
+    meaning, values = (
+        "probability in the class of the row's value",
+        np.array(state.theta)[places][:, own],
+    )
+    theta, logs = (
+        Symbol(r"\theta_{<k>,<j>}", meaning, values[:, None], (k, i, j)),
+        np.zeros((len(places), 1)),
+    )
+    computed, whole = state.log_likelihood[places][:, [row]], r"p(x_{<i>} \mid y{=}<k>)"
+    likelihood = product(j, theta)
+    if len(columns.numeric):
+        m = Index.of("m", "numeric feature", columns.names)
+        x = Symbol("x", "the row's numeric feature", code.X[[row]], (i, m))
+        mu = Symbol(r"\mu", "its mean in the class", code.mean[places], (k, m))
+        var = Symbol(r"\sigma^2", "its variance in the class", code.var[places], (k, m))
+        logs, exponent = log_gaussian(x.value, mu.value, var.value), (x - mu) ** 2 / (2 * var)
+    one = r"p(x_{<i>,<m>} \mid y{=}<k>)"
+    if (np.abs(logs).sum(axis=1) - log_of(values + (values == 0)).sum(axis=1)).max() < LARGEST_LOG:
+        if len(columns.numeric):
+            density = 1 / sqrt(2 * PI * var) * exp(-exponent)
+            yield (p := Formula(one, "Gaussian density of each numeric feature", density, each=m))
+            likelihood = likelihood * product(m, p)
+        yield Formula(whole, "likelihood", likelihood, np.exp(computed), over=(k, i), each=k)
+        return
+    log = total(
+        j, Symbol(r"\ln\theta_{<k>,<j>}", f"log {meaning}", log_of(values)[:, None], (k, i, j))
+    )
+    if len(columns.numeric):
+        density = -exponent - ln(2 * PI * var) / 2
+        yield (p := Formula(rf"\ln {one}", "log density of each numeric feature", density, each=m))
+        log = log + total(m, p)
+    yield Formula(rf"\ln {whole}", "log likelihood", log, computed, over=(k, i), each=k)
+
+
 @phase("Compute the likelihood")
 def likelihood(now: Now) -> Account:
-    state, row, features = now.state, now.rows.chosen, now.data.X.shape[1]
+    state, row, columns = now.state, now.rows.chosen, columns_of(now)
+    features = len(columns.numeric) + len(columns.categories)
+    factors, factor = (
+        ("probabilities", "probability") if columns.categories else ("densities", "density")
+    )
     name = now.data.class_name(state.k)
     how = (
         f"Naive Bayes assumes that the features are independent within a class, so class {name}'s "
-        f"likelihood is the product of {features:,} densities."
+        f"likelihood is the product of {features:,} {factors}."
         if features > 1
-        else f"With one feature, its density is itself class {name}'s likelihood."
+        else f"With one feature, its {factor} is itself class {name}'s likelihood."
     )
-    log = log_gaussian(state.X[row], state.mean[-1], state.var[-1]).sum()
+    log = log_likelihoods(now, now.data.X[[row]])[state.k, 0]
     yield f"{how} At {standardized(now)}row {now.rows.numbers[row]} it is {density_text(log)}."
     yield from _likelihoods(now, row, classes(now, 0).only([state.k]))
 
@@ -111,8 +179,8 @@ def compare(now: Now) -> Account:
         f"{density_text(logs[second])}."
     )
     k = classes(now, first)
-    densities, likelihoods = _likelihoods(now, row, k)
-    yield from (densities, likelihoods)
+    *densities, likelihoods = _likelihoods(now, row, k)
+    yield from (*densities, likelihoods)
     meaning = "class of maximum likelihood"
     yield Formula(r"\hat{y}", meaning, argmax(k, likelihoods), now.code.y_hat[[row]])
     yield error_rate(now, k, row)
@@ -130,7 +198,7 @@ def posterior(now: Now) -> Account:
         f"and {percent(p[second])} for {data.class_name(second)}."
     )
     k = classes(now, first)
-    _, likelihoods = _likelihoods(now, row, k)
+    *_, likelihoods = _likelihoods(now, row, k)
     yield likelihoods
     pi, over = prior_of(now, k), likelihoods.over
     if likelihoods.meaning == "likelihood":

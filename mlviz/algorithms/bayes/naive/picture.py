@@ -1,4 +1,4 @@
-"""What Gaussian naive Bayes draws: each feature's densities, and the contours of their product."""
+"""What naive Bayes draws: each feature's densities, and the contours of their product."""
 
 from functools import partial
 
@@ -8,6 +8,8 @@ from mlviz.algorithms.bayes.drawing import contours, former_boundary, onto_canva
 from mlviz.algorithms.bayes.naive.model import (
     DECIDED,
     Now,
+    classes_fitted,
+    columns_of,
     gaussians,
     log_likelihoods,
     scores,
@@ -25,12 +27,12 @@ MOST_RINGED = 300
 
 
 def draw(now: Now) -> Scene:
-    state, data, fitted = now.state, now.data, len(gaussians(now))
+    state, data, fitted = now.state, now.data, classes_fitted(now)
     marks: list[Mark] = [regions(data, partial(scores, now))] if state.phase in DECIDED else []
     if state.phase == "posterior" and np.ptp(state.prior) > PRIORS_DIFFER:
         marks.append(former_boundary(data, partial(log_likelihoods, now), "without priors"))
-    marks += _gaussians(now) if fitted else [_counts(data)]
-    if state.phase == "gaussians":
+    marks += _gaussians(now) if gaussians(now) else [] if fitted else [_counts(data)]
+    if state.phase in ("counts", "gaussians"):
         own = Dots("own", data.xy[data.y == state.k], "accent", "halo", 20, legend="this class")
         marks.append(some_dots(own, MOST_RINGED))
     elif state.phase in DECIDED:
@@ -51,10 +53,14 @@ def _gaussians(now: Now) -> list[Mark]:
     """Each class's densities along the canvas's edges, and the contours of their product."""
     state, data, view = now.state, now.data, now.view
     onto, last = onto_canvas(data), len(state.mean) - 1
-    centres = data.to_canvas(np.array(state.mean))
-    covariances = [onto.T * var @ onto for var in state.var]
+    columns = columns_of(now)
+    means = np.tile(data.X.mean(axis=0) if columns.categories else 0.0 * data.X[0], (last + 1, 1))
+    means[:, columns.numeric], onto = state.mean, onto[columns.numeric]
+    centres, covariances = data.to_canvas(means), [onto.T * var @ onto for var in state.var]
     deviations = np.sqrt([covariance.diagonal() for covariance in covariances])
     corner, axes = np.array([view.left, view.bottom]) + EDGE * view.size, onto.any(axis=0)
+    if not axes.any():
+        return []
     # One needle-thin density must not flatten all the others.
     narrowest = np.maximum(deviations.min(axis=0), deviations.max(axis=0) / 6)
     marks: list[Mark] = []
@@ -70,8 +76,8 @@ def _gaussians(now: Now) -> list[Mark]:
         role, legend = int(data.classes[k]), "" if k else "Gaussian densities"
         marks.append(Lines(f"densities {k}", tuple(paths), role, 2.2, fill=0.2, legend=legend))
         if axes.all() and (k < last or state.phase != "gaussians"):
-            marks.append(rings(data, k, state.mean[k], covariances[k], ""))
-    marks.append(contours(data, np.array(state.mean), covariances))
+            marks.append(rings(data, k, means[k], covariances[k], ""))
+    marks.append(contours(data, means, covariances))
     if state.phase == "likelihood":
         feet = np.where(np.eye(2), centres[last], corner)[axes]
         guides = segments(feet, np.broadcast_to(centres[last], feet.shape))
