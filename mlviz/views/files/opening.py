@@ -7,7 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from mlviz.algorithms.registry import suited_to
+from mlviz.algorithms.registry import find, suited_to
+from mlviz.algorithms.settings import settings_of
+from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind, SourcedData
 from mlviz.data.matrix import read_photo
 from mlviz.views.actions import Actions
@@ -69,7 +71,11 @@ class Opening(QObject):
         self._adopt(path, (yield partial(read_photo, path)), "matrix")
 
     def _adopt(self, source: Path | str, data: SourcedData, kind: Kind) -> None:
-        self._workspace.choose(suited_to(kind, self._workspace.setup.algorithm), data)
+        algorithm = suited_to(kind, self._workspace.setup.algorithm)
+        counted = isinstance(data, Drawing) and not data.points.has_numbers and kind == "classes"
+        if counted and "categorical" not in settings_of(algorithm.params):
+            algorithm = find("decision-tree")  # the textbook's method for a table of categories
+        self._workspace.choose(algorithm, data)
         if isinstance(source, Path):
             remember(source)
 

@@ -17,7 +17,7 @@ ENTER = Key.Key_Return, Key.Key_Enter
 LEAVING_KEYS = *ENTER, Key.Key_Tab, Key.Key_Backtab
 PLAYING_KEYS = Key.Key_Space, Key.Key_F5
 CLICKER_KEYS = Key.Key_Left, Key.Key_Right, Key.Key_PageUp, Key.Key_PageDown
-USUAL_TEXT, LARGE_TEXTS = 12, range(30, 13, -1)
+USUAL_TEXT, LARGE_TEXTS = 12, range(30, 11, -1)
 ROW_HEIGHT, PADDING, NARROWEST, WIDEST = 1.7, 1.15, 2.9, 24  # in sizes of the text
 FLUSH = "QLineEdit { padding: 0; border-radius: 0; } ::section:horizontal { padding-left: 1px; }"
 MEASURED_CELLS, FEWEST_ROWS = 400, 8
@@ -218,7 +218,9 @@ class SheetView(QTableView):
         """After many features they would be out of sight. The target goes with them."""
         cells, header = self._cells, self.horizontalHeader()
         first = len(cells.names) - isinstance(cells.sheet, PointsSheet)
-        first *= bool(leading and cells.computed)
+        # With no number to plot, the table is the only picture of the features.
+        unplotted = isinstance(cells.sheet, PointsSheet) and not cells.sheet.data.has_numbers
+        first *= bool(leading and cells.computed and not unplotted)
         order = [*range(first, header.count()), *range(first)]
         for position, column in enumerate(order):
             header.moveSection(header.visualIndex(column), position)

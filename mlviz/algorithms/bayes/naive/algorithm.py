@@ -23,6 +23,7 @@ from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
 from mlviz.algorithms.supervised import DECISION
+from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.data.tennis import tennis

@@ -115,7 +115,7 @@ def _counted_likelihoods(now: Now, row: int, k: Index) -> Iterator[Formula]:
         np.array(state.theta)[places][:, own],
     )
     theta, logs = (
-        Symbol(r"\theta_{<k>,<j>}", meaning, values[:, None], (k, i, j)),
+        Symbol(r"\theta_{<k>,<j>}", meaning, code.theta[places][:, None, own], (k, i, j)),
         np.zeros((len(places), 1)),
     )
     computed, whole = state.log_likelihood[places][:, [row]], r"p(x_{<i>} \mid y{=}<k>)"
