@@ -281,3 +281,11 @@ def test_an_encoding_can_be_chosen(encoding, word, tmp_path, capsys):
 def test_a_png_is_read_as_it_looks_on_white(pixels, options, greys, tmp_path):
     Image.fromarray(pixels).save(tmp_path / "a.png", **options)
     assert read_photo(tmp_path / "a.png").values.tolist() == [greys]
+
+
+@pytest.mark.parametrize("lines", [2, 15, 70])
+@pytest.mark.parametrize("row", ['"{1}",{0}', '{0},"{1}"', '"{1}"\t{0}'])
+def test_documents_of_many_lines_do_not_hide_the_separator(row, lines):
+    document = "\n".join(["see you at noon, and win a prize"] * lines)
+    rows = [row.format("label", "text"), *(row.format("pq"[n % 2], document) for n in range(120))]
+    assert read("\n".join(rows)).taken.data.texts == (document,) * 120

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import islice
+from itertools import accumulate, islice
 
 from mlviz.tables.cells import Cells, collect
 from mlviz.tables.numbers import MISSING_NUMBER, looks_numeric
@@ -14,16 +14,25 @@ JUDGED = 40  # the last rows of those, since titles are at the top
 LONGEST = 20_000  # characters of a sampled line
 PRIOR = {SPACES: 0.85, "|": 0.8, "\t": 1.1}  # spaces and bars are often within a cell
 FILLED_LINE = re.compile(r'^[,;|"\t ]*+[^\n].*', re.MULTILINE)
+LINES_IN_QUOTES = re.compile(r'(?:^|[,;\t|])"[^"\n]*+\n[^"]*+"(?:$|[,;\t|])', re.MULTILINE)
 FILLER = re.compile(r"[,;]{2,}")
-UNSPLIT = re.compile(r'\t|\||::|\s;|;(?! )|,(?! )|^"|"$')
+UNSPLIT = re.compile(r'\t|\||::|\s;|;(?!\s)|,(?!\s)|^"|"$')
 DECIMAL_COMMA = re.compile(r"(?<![\d.,:/])\d+,\d+(?![\d.,:/-])")
 
 
 def read_delimited(text: str, separator: str | None) -> Cells:
-    sample = [line[0][:LONGEST] for line in islice(FILLED_LINE.finditer(text), SAMPLED)]
+    sample = _sample(text)
     splitter = Splitter(_likely_separator(sample) if separator is None else separator, sample)
     rows = collect((number, _without_filler(cells)) for number, cells in splitter.records(text))
     return Cells(rows, splitter.separator, notes=splitter.notes)
+
+
+def _sample(text: str) -> list[str]:
+    """The first lines, less any that are the start of a quoted text which goes on past them."""
+    lines = [line[0][:LONGEST] for line in islice(FILLED_LINE.finditer(text), SAMPLED)]
+    quotes = accumulate(line.count('"') for line in lines)
+    closed = max((n for n, seen in enumerate(quotes, 1) if seen % 2 == 0), default=0)
+    return lines[:closed] if len(lines) == SAMPLED and 2 * closed > SAMPLED else lines
 
 
 def _without_filler(cells: list[str]) -> list[str]:
@@ -41,6 +50,8 @@ def _likely_separator(sample: list[str]) -> str:
     scores = {mark: _score(mark, sample) for mark in present}
     if "," in scores and len(DECIMAL_COMMA.findall(body)) > 0.8 * body.count(","):
         scores[","] /= 2
+    if any(scores[mark] for mark in scores if mark != SPACES) and LINES_IN_QUOTES.search(text):
+        scores[SPACES] = 0  # the lines of a quoted text are no rows
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else NONE
 
@@ -63,7 +74,14 @@ def _score(separator: str, sample: list[str]) -> float:
     top = rows[: len(rows) // 3]
     regular *= 1 + 0.1 * all(len(row) in widths for row in top)
     whole = sum(_wholeness(cell, separator) for cell in cells) / len(cells)
+    # If the rows run on in one cell, its short neighbours count for little.
+    if all(map(_holds_a_row, body)):
+        whole /= 2
     return regular * whole * PRIOR.get(separator, 1)
+
+
+def _holds_a_row(cells: list[str]) -> bool:
+    return any(cell.count(mark) > max(3, len(cells)) for cell in cells for mark in "|\t")
 
 
 def _wholeness(cell: str, separator: str) -> float:
