@@ -23,9 +23,9 @@ from mlviz.document.document import Document
 from mlviz.document.layout import TABLE_AND_MODEL, Layout
 from mlviz.lessons.decode import decode
 from mlviz.lessons.encode import encode
-from mlviz.tables.cells import read_cells
 from mlviz.tables.choice import Choice, take
 from mlviz.tables.columns import as_table
+from mlviz.tables.sources import read_cells
 
 SIZES = [1, 2, 3, 40, 50, 60, 7, "NA", 9, 100]
 COLOURS = ["red", "red", "blue", "NA", "green", "green", "green", "blue", "red", "red"]

@@ -70,12 +70,14 @@ def _score(separator: str, sample: list[str]) -> float:
     if 1 in widths and separator in ",;" and words_per_text([row[0] for row in body]) > 2.5:
         return 0  # their punctuation
     regular = (max(split) + sum(split)) / (2 * len(body))
+    if len(widths) > 1 and separator != "\t":  # a tab is never part of a value
+        regular *= 0.6
     # A header is split as its rows are.
     top = rows[: len(rows) // 3]
     regular *= 1 + 0.1 * all(len(row) in widths for row in top)
     whole = sum(_wholeness(cell, separator) for cell in cells) / len(cells)
-    # If the rows run on in one cell, its short neighbours count for little.
-    if all(map(_holds_a_row, body)):
+    # If rows run on in one cell, or quoted cells are cut, the clean cells count for little.
+    if all(map(_holds_a_row, body)) or sum(c.count('"') % 2 for c in cells) > len(body):
         whole /= 2
     return regular * whole * PRIOR.get(separator, 1)
 
