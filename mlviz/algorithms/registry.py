@@ -31,8 +31,11 @@ def find(name: str) -> AnyAlgorithm:
     return ALGORITHMS[name]
 
 
-def suited_to(kind: Kind, current: AnyAlgorithm) -> AnyAlgorithm:
+def suited_to(kind: Kind, current: AnyAlgorithm, only_categories: bool = False) -> AnyAlgorithm:
     """The current algorithm if it can use such data, and otherwise the first that can."""
+    takes_them = current.kind == kind and "categorical" in settings_of(current.params)
+    if only_categories and kind == "classes" and not takes_them:
+        return find("decision-tree")  # the textbook's method for such a table
     also = {"classes": "points", "labelled texts": "texts"}.get(kind)
     regresses = kind == "values" and "task" in settings_of(current.params)
     if regresses or current.kind in (kind, also):

@@ -22,9 +22,14 @@ class Scaler:
 
     shift: Floats
     scale: Floats
+    # For a feature that varies by rounding alone, such as 0.3 and 0.1 + 0.2: how much that is.
+    rounding: Floats | None = None
 
     def to_model(self, X: Floats) -> Floats:
-        return np.asarray((X - self.shift) / self.scale)
+        offsets = X - self.shift
+        if self.rounding is not None:
+            offsets = np.where(np.abs(offsets) <= self.rounding, 0, offsets)
+        return np.asarray(offsets / self.scale)
 
     def to_user(self, X: Floats) -> Floats:
         return np.asarray(X * self.scale + self.shift)
@@ -149,7 +154,9 @@ def prepare(points: Points, standardize: bool, test_share: float | None, seed: i
     points = filled(points, is_test)
     X = points.features[~is_test]
     if standardize and len(X):
-        scaler = Scaler(X.mean(axis=0), spread(X))
+        rounding = 1e-12 * np.abs(X).max(axis=0)
+        flat = np.ptp(X, axis=0) <= rounding / 10
+        scaler = Scaler(X.mean(axis=0), spread(X), rounding * flat if flat.any() else None)
     else:
         scaler = Scaler(np.zeros(X.shape[1]), np.ones(X.shape[1]))
     present = np.bincount(points.y[~is_test]) > 0

@@ -84,6 +84,7 @@ class Table(Panel):
     ids: tuple[int, ...] = ()
     chosen: int | None = None  # a highlighted row
     click: Callable[[int], Changes] | None = None
+    note: str = ""  # under the rows
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from mlviz.algorithms.descent import settings
-from mlviz.algorithms.settings import Choice, Flag, Number
+from mlviz.algorithms.settings import CATEGORICAL, Choice, Flag, Number
 
 DESCENTS = {
     "batch": "Batch gradient descent",
@@ -32,6 +32,11 @@ PENALTY = Choice(
     "L2 (ridge) shrinks all weights; L1 (lasso) sets some to exactly zero.",
     options={"none": "None", "l1": "L1", "l2": "L2"},
     live=True,
+)
+BASELINE = replace(
+    CATEGORICAL,
+    help="With a baseline level, a category's first value has no column of its own.",
+    options={"native": "Baseline level", "one-hot": "One-hot"},
 )
 RESCALE = Flag(
     "Rescale the terms",

@@ -11,6 +11,7 @@ from mlviz.algorithms.descent.settings import NAMES
 from mlviz.algorithms.linear.basis import Basis, expand, term_name
 from mlviz.algorithms.moment import AnyMoment, Ending
 from mlviz.arrays import Ints
+from mlviz.data.sample import Scaler
 from mlviz.maths import Expr, Formula, Index, Symbol, indicator, norm, norm1, outer, total
 from mlviz.scene.words import count, number
 
@@ -197,10 +198,9 @@ class Terms:
         ):
             return
         names, scaler = self.names[1:], now.data.scaler
-        s = Symbol(
-            "s'", "what each feature was divided by", basis.scale * scaler.scale, labels=names
-        )
-        m = Symbol("m'", "what was taken from it first", scaler.to_user(basis.mean), labels=names)
+        own = Scaler(scaler.shift[basis.columns], scaler.scale[basis.columns])
+        s = Symbol("s'", "what each feature was divided by", basis.scale * own.scale, labels=names)
+        m = Symbol("m'", "what was taken from it first", own.to_user(basis.mean), labels=names)
         rest = Symbol("w_{1:}", "the weights after the intercept", now.code.w[1:], labels=names)
         given = basis.in_user_units(now.state.w[None], scaler)[0]
         meaning = "coefficients of the features in their own units"

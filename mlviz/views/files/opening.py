@@ -7,8 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-from mlviz.algorithms.registry import find, suited_to
-from mlviz.algorithms.settings import settings_of
+from mlviz.algorithms.registry import suited_to
 from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind, SourcedData
 from mlviz.data.matrix import read_photo
@@ -71,11 +70,8 @@ class Opening(QObject):
         self._adopt(path, (yield partial(read_photo, path)), "matrix")
 
     def _adopt(self, source: Path | str, data: SourcedData, kind: Kind) -> None:
-        algorithm = suited_to(kind, self._workspace.setup.algorithm)
-        counted = isinstance(data, Drawing) and not data.points.has_numbers and kind == "classes"
-        if counted and "categorical" not in settings_of(algorithm.params):
-            algorithm = find("decision-tree")  # the textbook's method for a table of categories
-        self._workspace.choose(algorithm, data)
+        counted = isinstance(data, Drawing) and not data.points.has_numbers
+        self._workspace.choose(suited_to(kind, self._workspace.setup.algorithm, counted), data)
         if isinstance(source, Path):
             remember(source)
 

@@ -1,12 +1,16 @@
 """Panels made of rows: bars and tables."""
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from mlviz.scene.panels import Bars, Table
 from mlviz.views.panels.painted import LEFT, LIT, RIGHT, USUAL_WIDTH, PaintedPanel, draw_text
 from mlviz.views.plot.glyphs import draw_glyph
-from mlviz.views.theme import ACCENT_TINT, INK, LINE, MUTED, colour
+from mlviz.views.plot.text import text_width
+from mlviz.views.theme import ACCENT_TINT, INK, LINE, MUTED, colour, font
+
+NOTE_SIZE, SMALLEST_TEXT = 12, 10
+WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 
 
 class BarsView(PaintedPanel[Bars]):
@@ -42,7 +46,19 @@ class BarsView(PaintedPanel[Bars]):
 
 class TableView(PaintedPanel[Table]):
     def needed_height(self) -> int:
+        return self._rows_height + self._note_height()
+
+    @property
+    def _rows_height(self) -> int:
         return self.row * (len(self.panel.rows) + 1) + 2
+
+    def _note_height(self) -> int:
+        if not self.panel.note:
+            return 0
+        room = QRect(0, 0, int(USUAL_WIDTH) if self.large else max(self.width(), 200), 0)
+        return (
+            QFontMetrics(font(NOTE_SIZE)).boundingRect(room, WRAPPED, self.panel.note).height() + 6
+        )
 
     def usual_size(self) -> tuple[float, float]:
         columns = zip(self.panel.header, *self.panel.rows, strict=True)
@@ -62,6 +78,13 @@ class TableView(PaintedPanel[Table]):
         if self.panel.click and (n := self._row_at(pointer)) is not None:
             self.links.settings_asked.emit(self.panel.click(n))
 
+    def _wanted_width(self, painter: QPainter) -> float:
+        cells, size = (
+            zip(self.panel.header, *self.panel.rows, strict=True),
+            painter.font().pixelSize(),
+        )
+        return sum(max(text_width(text, size) for text in column) + 9 for column in cells)
+
     def _widths(self, painter: QPainter, indent: int) -> list[float]:
         """Each column gets what its text needs, and a share of what is over or lacking."""
         advance, table = painter.fontMetrics().horizontalAdvance, self.panel
@@ -71,12 +94,22 @@ class TableView(PaintedPanel[Table]):
         spare = self.width() - indent - sum(needed)
         if spare >= 0:
             return [width + spare / len(needed) for width in needed]
-        return [width + spare * width**2 / sum(w**2 for w in needed) for width in needed]
+        tight = [
+            max(map(advance, column)) + 8 for column in zip(table.header, *table.rows, strict=True)
+        ]
+        if (spare := self.width() - indent - sum(tight)) >= 0:
+            return [width + spare / len(tight) for width in tight]
+        return [width + spare * width**2 / sum(w**2 for w in tight) for width in tight]
 
     def draw(self, painter: QPainter) -> None:
         table, row = self.panel, self.row
         indent = 17 if table.roles else 0
         widths = self._widths(painter, indent)
+        for size in range(self.text_size - 1, SMALLEST_TEXT - 1, -1):  # before a number is cut
+            if self._wanted_width(painter) <= self.width() - indent:
+                break
+            painter.setFont(font(size))
+            widths = self._widths(painter, indent)
         for n, cells in enumerate((table.header, *table.rows)):
             top, x = n * row + 2 * bool(n), float(indent)
             if n - 1 == table.chosen:
@@ -90,3 +123,7 @@ class TableView(PaintedPanel[Table]):
             if n and table.roles:
                 draw_glyph(painter, QPointF(7, top + row / 2), table.glyph, table.roles[n - 1], 9)
         painter.fillRect(QRectF(0, row, self.width(), 1), QColor(LINE))
+        painter.setFont(font(NOTE_SIZE))
+        painter.setPen(MUTED)
+        foot = QRectF(0, self._rows_height + 4, self.width(), self._note_height())
+        painter.drawText(foot, WRAPPED, table.note)

@@ -15,10 +15,12 @@ from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
 from mlviz.algorithms.supervised import DECISION
+from mlviz.data.plane import spread
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 
 MOST_FEATURES = 1000
+SINGULAR = 1e7  # a weight on a standardized feature
 MOST_CELLS = 10_000_000  # classes x features x features
 
 
@@ -26,6 +28,11 @@ def conclude(now: Now) -> str:
     if now.ending is Ending.DIVERGED:
         return "The covariances are too large or too small to compute with. Turn on Standardize."
     means = len(now.state.prior)
+    if (np.abs(now.state.coef) * spread(now.data.X)).max() > SINGULAR:
+        return (
+            f"It makes {errors(now)}, but the pooled covariance is singular, so the weights are "
+            "huge and arbitrary. Add some shrinkage."
+        )
     return f"Solved in one pass: {means} means and one pooled covariance make {errors(now)}."
 
 

@@ -7,10 +7,17 @@ import numpy as np
 from mlviz.algorithms.base import Algorithm, Estimator, Loss, iterations_within
 from mlviz.algorithms.cross_entropy import point_losses
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
-from mlviz.algorithms.linear.basis import polynomial_terms, term_count
+from mlviz.algorithms.linear.basis import (
+    native_categories,
+    polynomial_terms,
+    term_count,
+    terms_with_baselines,
+)
 from mlviz.algorithms.linear.formulas import MEANINGS, why_unconverged
+from mlviz.algorithms.linear.inference import caveat, fields
 from mlviz.algorithms.linear.logistic import phases
 from mlviz.algorithms.linear.logistic.fit import fit
+from mlviz.algorithms.linear.logistic.log_loss import is_ill_conditioned
 from mlviz.algorithms.linear.logistic.params import Params
 from mlviz.algorithms.linear.logistic.phases import Now
 from mlviz.algorithms.linear.logistic.picture import draw, probabilities, scores
@@ -44,7 +51,10 @@ def conclude(now: Now) -> str:
                 f"Stopped after {iterations}, with the loss almost 0. The classes are separable, "
                 "so without a penalty the weights would grow for ever."
             )
-        return f"Converged after {iterations}: the gradient is within the tolerance of zero."
+        flat = f"Converged after {iterations}: the gradient is within the tolerance of zero."
+        if params.penalty != "none" and params.degree > 1 and is_ill_conditioned(state.objective.X):
+            return f"{flat} These powers are nearly collinear, so it may be short of the minimum."
+        return flat + caveat(now)
     if params.solver == "newton":
         if state.iteration >= params.max_iter:
             return f"Not converged at the limit of {iterations}."
@@ -56,6 +66,8 @@ def conclude(now: Now) -> str:
 
 
 def objection(data: Sample, params: Params) -> str:
+    if not terms_with_baselines(data.X.shape[1], 1, native_categories(data, params.categorical)):
+        return "No feature has more than one value, so there is nothing to weigh."
     rows = len(data.classes) if len(data.classes) > 2 else 1
     weights = rows * (1 + term_count(data.X.shape[1], params.degree))
     if weights > MOST_WEIGHTS:
@@ -70,10 +82,12 @@ def learned(now: Now) -> dict[str, Any]:
     w = now.state.objective.basis.in_user_units(np.atleast_2d(now.state.w), now.data.scaler)
     # Softmax ignores a shift of all intercepts. Like scikit-learn, report those that sum to zero.
     intercept = w[:, 0] - (w[:, 0].mean() if len(w) > 1 else 0)
-    return {"coef": w[:, 1:], "intercept": intercept, "n_iter": now.state.iteration}
+    return {"coef": w[:, 1:], "intercept": intercept, "n_iter": now.state.iteration} | fields(now)
 
 
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    if any(each.held == each.values for each in native_categories(data, params.categorical)):
+        return ()  # scikit-learn's would have a column for every value
     arguments = {"C": params.C, "tol": 1e-8, "max_iter": 10_000}
     if params.penalty == "none":
         arguments["C"] = 1e12
@@ -102,7 +116,9 @@ def metrics(now: Now) -> dict[str, float]:
 
 
 def _example(data: Shape, speed: float, **settings: Any) -> Example:
-    return Example(data, {"rescale": False, **settings}, speed, inside_first=True)
+    return Example(
+        data, {"rescale": False, "categorical": "native", **settings}, speed, inside_first=True
+    )
 
 
 SIX_ROWS = typed_points([(1, 3), (2, 4), (3, 2), (2, 1), (4, 1), (5, 3)], "AAABBB")
@@ -115,6 +131,7 @@ ALGORITHM = Algorithm(
     params=Params,
     objection=objection,
     carries_on=True,
+    has_baseline_levels=True,
     scratch=("p", "y_hat", "H"),
     track=lambda state: {
         "moved": state.phase not in ("gradient", "hessian"),

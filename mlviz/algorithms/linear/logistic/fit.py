@@ -84,10 +84,14 @@ def newton(
 
 @hidden
 def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
-    objective = LogLoss.of(data, params.degree, params.penalty, params.C, params.rescale)
+    objective = LogLoss.of(
+        data, params.degree, params.penalty, params.C, params.rescale, params.categorical
+    )
     X, y, iteration = objective.X, objective.y, start.iteration if start else 0
     if start is None:
         w = yield from zero_weights(X, y)
+    elif objective.basis.centring.shift.any() or start.objective.basis.centring.shift.any():
+        w = np.linalg.lstsq(X, start.objective.basis.design(data.X) @ start.w.T)[0].T
     else:
         w = objective.basis.scaled(start.objective.basis.unscaled(start.w))
     if params.solver == "newton":

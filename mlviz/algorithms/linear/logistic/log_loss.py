@@ -5,15 +5,22 @@ class scoring 0. More classes have a row of weights each, and one-hot targets.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from mlviz.algorithms.cross_entropy import point_losses, probability
-from mlviz.algorithms.linear.basis import Basis
+from mlviz.algorithms.linear.basis import Basis, native_categories
 from mlviz.algorithms.linear.lasso import newton_step
 from mlviz.algorithms.linear.penalty import Penalty
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
+
+
+def is_ill_conditioned(X: Floats) -> bool:
+    """So that Newton's method cannot see every direction in which the loss falls."""
+    some = X[:: 1 + len(X) // 2000]
+    return bool(np.isfinite(some).all() and np.linalg.cond(some) > 1e5)
 
 
 def sigmoid(z: Floats) -> Floats:
@@ -30,10 +37,29 @@ class LogLoss:
     penalty: Penalty
 
     @classmethod
-    def of(cls, data: Sample, degree: int, penalty: str, C: float, rescale: bool) -> "LogLoss":
+    def of(
+        cls,
+        data: Sample,
+        degree: int,
+        penalty: str,
+        C: float,
+        rescale: bool,
+        categorical: str = "one-hot",
+    ) -> "LogLoss":
         strength = 1 / (C * len(data.X))
         # With this least scale, the penalty is never steeper than the cross-entropy can be.
-        basis = Basis.of(data.X, degree, rescale, 2 * np.sqrt(strength) if penalty == "l2" else 0)
+        least_scale = 2 * np.sqrt(strength) if penalty == "l2" else 0
+        made = partial(Basis.of, data.X, degree, rescale, least_scale)
+        basis = made(False, categories := native_categories(data, categorical))
+        # Powers of features far from 0, such as years, differ only in their last digits. Powers
+        # of centred ones span the same curves, but a penalty on them would be another penalty.
+        if (
+            penalty == "none"
+            and degree > 1
+            and rescale
+            and is_ill_conditioned(basis.design(data.X))
+        ):
+            basis = made(True, categories)
         one_hot = np.ascontiguousarray(np.eye(len(data.classes))[:, data.y])
         y = one_hot[1] if len(one_hot) == 2 else one_hot.T
         return cls(basis, basis.design(data.X), y, Penalty.of(penalty, strength, basis.scale))

@@ -39,3 +39,14 @@ class Params:
     max_iter: Annotated[int, controls.MAX_ITER] = 1000
     tol: Annotated[float, controls.TOL] = 1e-6
     rescale: Annotated[bool, controls.RESCALE] = True
+    categorical: Annotated[str, controls.BASELINE] = "one-hot"
+    odds_per: Annotated[
+        str,
+        Choice(
+            "Odds ratios per",
+            "A standard deviation makes features in different units comparable.",
+            options={"unit": "Unit", "deviation": "Standard deviation"},
+            look=True,
+            public=False,
+        ),
+    ] = "unit"

@@ -7,11 +7,13 @@ import numpy as np
 
 from mlviz.algorithms.cross_entropy import class_scores, point_losses, probability
 from mlviz.algorithms.linear.basis import term_name
+from mlviz.algorithms.linear.coefficients import coefficient_table
 from mlviz.algorithms.linear.logistic.phases import Now
 from mlviz.algorithms.supervised import DECISION, probe_probabilities
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import (
     Dots,
+    Labels,
     Landscape,
     Lines,
     Mark,
@@ -20,6 +22,7 @@ from mlviz.scene.marks import (
     halos,
     leads_of,
     pointwise,
+    segments,
 )
 from mlviz.scene.panels import Bar, Bars, Panel, Plot
 from mlviz.scene.scene import Scene
@@ -27,7 +30,7 @@ from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 
 MOST_POINTS = 200
-MOST_BARS = 12
+MOST_BARS = 24
 
 
 def scores(now: Now, X: Floats, w: Floats | None = None) -> Floats:
@@ -52,6 +55,8 @@ def draw(now: Now) -> Scene:
         marks.append(halos("error", xy, errors, "accent", "error, |p − y|"))
         if len(xy) < len(data.X):
             marks.append(Dots("batch", xy, "accent", "ring", 17, legend="this batch"))
+    if data.X.shape[1] == 1 and not data.points.categories:
+        marks += _probability_curves(now)
     probe = partial(probe_probabilities, data, partial(probabilities, now))
     figures = (("Iteration", f"{state.iteration:,}"),)
     return Scene(tuple(marks), partial(panels, now), figures, probe)
@@ -65,8 +70,33 @@ def _regions(now: Now, w: Floats, key: str, legend: str) -> Regions:
 
 
 def panels(now: Now) -> tuple[Panel, ...]:
-    contours = (_contours(now),) if now.data.X.shape[1] > 1 else ()
-    return *contours, _sigmoid(now), _odds(now)
+    contours = (_contours(now),) if len(now.state.objective.basis.columns) > 1 else ()
+    if len(now.data.given_features) > 2:
+        return coefficient_table(now), _odds(now), _sigmoid(now), *contours
+    return *contours, _sigmoid(now), _odds(now), coefficient_table(now)
+
+
+def _probability_curves(now: Now) -> list[Mark]:
+    """With one feature the canvas's height is free, so it shows the probability."""
+    data, view, classes = now.data, now.view, range(len(now.data.classes))
+    low, span = view.bottom + 0.14 * view.size[1], 0.66 * view.size[1]
+    xs, last = np.linspace(view.left, view.right, 300), classes[-1]
+    p = probabilities(now, data.from_canvas(np.column_stack([xs, 0 * xs])))
+    levels = np.array([0, 0.5, 1])
+    ends = (np.column_stack([np.full(3, x), low + span * levels]) for x in view[:2])
+    marks: list[Mark] = [
+        Lines("levels", segments(left := next(ends), next(ends)), "muted", 1, True)
+    ]
+    marks.append(Labels("level names", left, tuple(f"P = {p:g}" for p in levels), "muted"))
+    for k in classes if last > 1 else [last]:
+        path, name = curve(xs, low + span * p[k]), data.class_name(k)
+        marks.append(Lines(f"curve {k}", path, int(data.classes[k]), 3.2, legend=f"P({name})"))
+    if last == 1:
+        rows = some_rows(len(data.X), MOST_POINTS)
+        observed = np.column_stack([data.xy[rows, 0], low + span * data.y[rows]])
+        legend = f"observed: 1 for {data.class_name(1)}"
+        marks.append(Dots("observed", observed, "ink", size=5, legend=legend, out_of=len(data.X)))
+    return marks
 
 
 def _sigmoid(now: Now) -> Plot:
@@ -125,8 +155,9 @@ def _landscape(now: Now, per_unit: Floats) -> Landscape:
 
 def _contours(now: Now) -> Plot:
     state = now.state
-    per_unit = 1 / (state.objective.basis.scale[:2] * now.data.scaler.scale[:2])
-    whole = now.columns["coef"] / now.data.scaler.scale[:2]
+    pair = state.objective.basis.columns[:2]
+    per_unit = 1 / (state.objective.basis.scale[:2] * now.data.scaler.scale[pair])
+    whole = now.columns["coef"] / now.data.scaler.scale[pair]
     path = whole[: now.step + 1][now.trail("moved") > 0]
     marks: list[Mark] = [
         _landscape(now, per_unit),
@@ -139,7 +170,7 @@ def _contours(now: Now) -> Plot:
     box = Bounds.around(whole)
     half = 0.5 * box.size + 0.3 * max((box.size / per_unit).max(), 1) * per_unit
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
-    across, up = (f"weight of {name}" for name in now.data.feature_names[:2])
+    across, up = (f"weight of {now.data.feature_names[n]}" for n in pair)
     whose = f" for {now.data.class_name(-1)}" if state.w.ndim > 1 else ""
     title = f"Loss over two weights{whose}"
     return Plot("contours", title, tuple(marks), bounds, across, up, height=245)
@@ -149,6 +180,9 @@ def _odds(now: Now) -> Bars:
     state, data = now.state, now.data
     basis = state.objective.basis
     coef = basis.in_user_units(np.atleast_2d(state.w), data.scaler)[:, 1:]
+    per_deviation = now.params.odds_per == "deviation"
+    if per_deviation:
+        coef = coef * basis.plain(data.features)[:, 1:].std(axis=0)
     against_first = coef if len(coef) == 1 else coef[1:] - coef[0]
     bars = [
         Bar(
@@ -161,10 +195,11 @@ def _odds(now: Now) -> Bars:
         for k, row in enumerate(against_first, start=1)
         for term, weight in zip(basis.terms, row, strict=True)
     ]
+    unit = "standard deviation" if per_deviation else "unit"
     whose = f"{data.class_name(1)} to " if len(coef) == 1 else "each class to "
     shown = f", first {MOST_BARS} of {len(bars):,}" if len(bars) > MOST_BARS else ""
     return Bars(
-        "coefficients",
-        f"Odds ratios per unit, {whose}{data.class_name(0)}{shown}",
+        "odds",
+        f"Odds ratios per {unit}, {whose}{data.class_name(0)}{shown}",
         tuple(bars[:MOST_BARS]),
     )

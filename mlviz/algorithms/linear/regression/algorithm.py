@@ -6,8 +6,14 @@ import numpy as np
 
 from mlviz.algorithms.base import Algorithm, Estimator, Loss, iterations_within
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
-from mlviz.algorithms.linear.basis import polynomial_terms, term_count
+from mlviz.algorithms.linear.basis import (
+    native_categories,
+    polynomial_terms,
+    term_count,
+    terms_with_baselines,
+)
 from mlviz.algorithms.linear.formulas import MEANINGS, why_unconverged
+from mlviz.algorithms.linear.inference import caveat, fields
 from mlviz.algorithms.linear.regression import phases
 from mlviz.algorithms.linear.regression.fit import fit
 from mlviz.algorithms.linear.regression.params import Params
@@ -44,10 +50,11 @@ def conclude(now: Now) -> str:
                 "if they differ, turn on Standardize."
             )
         if exact:
-            return f"Solved: no other weights have a lower loss. The MSE is {mse}."
+            return f"Solved: no other weights have a lower loss. The MSE is {mse}.{caveat(now)}"
         iterations = count(now.state.iteration, "iteration")
         return (
             f"Converged after {iterations}: the gradient is within the tolerance. The MSE is {mse}."
+            + caveat(now)
         )
     if exact:
         return (
@@ -58,6 +65,8 @@ def conclude(now: Now) -> str:
 
 
 def objection(data: Sample, params: Params) -> str:
+    if not terms_with_baselines(data.X.shape[1], 1, native_categories(data, params.categorical)):
+        return "No feature has more than one value, so there is nothing to weigh."
     weights = 1 + term_count(data.X.shape[1], params.degree)
     most = MOST_LASSO_WEIGHTS if params.penalty == "l1" else MOST_WEIGHTS
     most = min(most, MOST_CELLS // len(data.X))
@@ -76,10 +85,12 @@ def objection(data: Sample, params: Params) -> str:
 
 def learned(now: Now) -> dict[str, Any]:
     w = user_weights(now)
-    return {"coef": w[1:], "intercept": float(w[0]), "n_iter": now.state.iteration}
+    return {"coef": w[1:], "intercept": float(w[0]), "n_iter": now.state.iteration} | fields(now)
 
 
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
+    if any(each.held == each.values for each in native_categories(data, params.categorical)):
+        return ()  # scikit-learn's would have a column for every value
     size = len(data.X) * term_count(data.X.shape[1], params.degree)
     passes = iterations_within(4e9, size, 100_000)
     model = {
@@ -93,7 +104,9 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 
 
 def _example(data: Any, speed: float, test_share: float = 0, **settings: Any) -> Example:
-    return Example(data, {"rescale": False, **settings}, speed, True, test_share)
+    return Example(
+        data, {"rescale": False, "categorical": "native", **settings}, speed, True, test_share
+    )
 
 
 LINE, FEW_POINTS = Shape("line", 50, 0.4), Shape("sine", 24, 0.35, seed=9)
@@ -106,6 +119,7 @@ ALGORITHM = Algorithm(
     params=Params,
     objection=objection,
     carries_on=True,
+    has_baseline_levels=True,
     scratch=("y_hat",),
     track=lambda state: {
         "moved": state.phase != "gradient",

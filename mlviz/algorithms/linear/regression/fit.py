@@ -92,7 +92,9 @@ def lasso(X: Floats, y: Floats, w: Floats, loss: SquaredLoss, iteration: int) ->
 
 @hidden
 def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
-    objective = SquaredLoss.of(data, params.degree, params.penalty, params.alpha, params.rescale)
+    objective = SquaredLoss.of(
+        data, params.degree, params.penalty, params.alpha, params.rescale, params.categorical
+    )
     X, y, penalty, exact = objective.X, objective.y, objective.penalty, params.solver == "exact"
     iteration = start.iteration if start else 0
     if start is None:

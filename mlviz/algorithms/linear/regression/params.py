@@ -37,3 +37,4 @@ class Params:
     max_iter: Annotated[int, replace(controls.MAX_ITER, when=controls.DESCENDING)] = 1000
     tol: Annotated[float, replace(controls.TOL, when=controls.DESCENDING)] = 1e-6
     rescale: Annotated[bool, controls.RESCALE] = True
+    categorical: Annotated[str, controls.BASELINE] = "one-hot"

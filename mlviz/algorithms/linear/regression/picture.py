@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from mlviz.algorithms.linear.basis import term_name
+from mlviz.algorithms.linear.coefficients import coefficient_table
 from mlviz.algorithms.linear.regression.phases import Now, user_weights
 from mlviz.algorithms.linear.regression.squared_loss import SquaredLoss
 from mlviz.algorithms.staged import part
@@ -24,7 +25,7 @@ from mlviz.scene.marks import (
     pointwise,
     segments,
 )
-from mlviz.scene.panels import Changes, Deferred, Panel, Plot, Table
+from mlviz.scene.panels import Changes, Deferred, Panel, Plot
 from mlviz.scene.scene import Scene
 from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
@@ -33,7 +34,6 @@ MOST_TERMS_WRITTEN = 3
 MOST_ERRORS = 300
 MOST_POINTS = 400
 MOST_PATHS = 24
-MOST_COEFFICIENTS = 14
 QUICK_WEIGHTS = 30
 MOST_PATH_WEIGHTS = 120
 ALPHAS = 60
@@ -89,18 +89,11 @@ def panels(now: Now) -> tuple[Panel, ...]:
         later = Deferred("path", "Coefficient path", partial(_path, now))
         path = [_path(now) if size <= QUICK_WEIGHTS else later]
     residuals = _residuals(now)
+    if now.params.penalty == "none" and len(now.data.given_features) > 1:
+        return coefficient_table(now), *residuals, _contours(now)
     if now.params.penalty == "none" and now.params.solver == "exact" and size > 3:
-        return *residuals, _contours(now), _coefficients(now)
-    return *path, _contours(now), *residuals, _coefficients(now)
-
-
-def _coefficients(now: Now) -> Table:
-    """In the user's units and names."""
-    weights, terms = user_weights(now), now.state.objective.basis.terms
-    names = (term_name(term, now.data.feature_names) for term in terms[:MOST_COEFFICIENTS])
-    rows = tuple(zip(("intercept", *names), (number(w, 4) for w in weights), strict=False))
-    title = "Coefficients" + part(len(rows) - 1, len(terms), "terms")
-    return Table("coefficients", title, ("term", "coefficient"), rows)
+        return *residuals, _contours(now), coefficient_table(now)
+    return *path, _contours(now), *residuals, coefficient_table(now)
 
 
 def _contours(now: Now) -> Plot:
@@ -110,7 +103,7 @@ def _contours(now: Now) -> Plot:
     pair = [1, 0] if single else [1, 2]
     # A penalty's diamond or circle has that shape only in the units that it is charged in.
     own_units = now.params.degree == 1 and (single or penalty == "none")
-    units = np.append(1, data.scaler.scale)[pair] if own_units else np.ones(2)
+    units = np.append(1, data.scaler.scale[loss.basis.columns])[pair] if own_units else np.ones(2)
     scale = np.append(1, loss.basis.scale)[pair] * units
     (slope, curvature), here = loss.bowl(state.w, pair), state.w[pair]
 
@@ -137,7 +130,10 @@ def _contours(now: Now) -> Plot:
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
     if single:
         centred = loss.basis.rescaled or data.standardized
-        across, up = "slope", "intercept" + f" at mean {data.feature_names[0]}" * centred
+        across, up = (
+            "slope",
+            "intercept" + f" at mean {data.feature_names[loss.basis.columns[0]]}" * centred,
+        )
     else:
         names = [term_name(term, data.feature_names) for term in loss.basis.terms[:2]]
         across, up = (f"weight of {name}" for name in names)
@@ -163,9 +159,11 @@ def _deviation(data: Sample) -> float:
 
 
 @lru_cache(maxsize=2)
-def coefficient_path(data: Sample, degree: int, penalty: str) -> tuple[Floats, Floats, Floats]:
+def coefficient_path(
+    data: Sample, degree: int, penalty: str, categorical: str = "one-hot"
+) -> tuple[Floats, Floats, Floats]:
     """log₁₀ α, the best weights on standardized terms at each, and the terms' spreads."""
-    loss = SquaredLoss.of(data, degree, penalty, 0, rescale=True)
+    loss = SquaredLoss.of(data, degree, penalty, 0, True, categorical)
     scale = loss.basis.scale
     if penalty == "l1":
         ends = _deviation(data) * np.array([scale.min() / 1000, scale.max() * 1.5])
@@ -183,7 +181,9 @@ def coefficient_path(data: Sample, degree: int, penalty: str) -> tuple[Floats, F
 
 def _path(now: Now) -> Plot:
     params, basis = now.params, now.state.objective.basis
-    powers, weights, scale = coefficient_path(now.data, params.degree, params.penalty)
+    powers, weights, scale = coefficient_path(
+        now.data, params.degree, params.penalty, params.categorical
+    )
     shown = np.argsort(-np.abs(weights).max(axis=0), kind="stable")[:MOST_PATHS]
     current = (now.state.w[1:] / basis.scale * scale)[shown]
     unit, up = _deviation(now.data), "per s.d."

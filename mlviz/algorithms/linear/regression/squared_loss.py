@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mlviz.algorithms.linear.basis import Basis
+from mlviz.algorithms.linear.basis import Basis, native_categories, rounding_in
 from mlviz.algorithms.linear.lasso import newton_step
 from mlviz.algorithms.linear.penalty import Penalty
 from mlviz.arrays import Floats
@@ -27,10 +27,17 @@ class SquaredLoss:
     _b: Floats
     _level: Floats  # the weights that predict the mean target everywhere
     _unit: float  # the targets' standard deviation
+    _rounding: float  # a direction in which the terms vary by less than this share is ignored
 
     @classmethod
     def of(
-        cls, data: Sample, degree: int, penalty: str, alpha: float, rescale: bool
+        cls,
+        data: Sample,
+        degree: int,
+        penalty: str,
+        alpha: float,
+        rescale: bool,
+        categorical: str = "one-hot",
     ) -> "SquaredLoss":
         y, n = data.y, len(data.y)
         # With this least scale, the penalty is never steeper than the squared error.
@@ -38,12 +45,24 @@ class SquaredLoss:
         # Powers of centred features span the same curves and lose fewer digits,
         # but a penalty on them would be a different penalty.
         centred = penalty == "none" and degree > 1
-        basis = Basis.of(data.X, degree, rescale, least_scale, centred)
+        basis = Basis.of(
+            data.X, degree, rescale, least_scale, centred, native_categories(data, categorical)
+        )
         X = basis.design(data.X)
         reduced = np.linalg.qr(np.column_stack([X, y - y.mean()]), mode="r") / np.sqrt(n)
         level, unit = y.mean() * np.eye(1, X.shape[1])[0], float(spread(y[:, None])[0])
         none = Penalty.of("none", 0, basis.scale)
-        loss = cls(basis, X, y, none, reduced[:, :-1], reduced[:, -1], level, unit)
+        loss = cls(
+            basis,
+            X,
+            y,
+            none,
+            reduced[:, :-1],
+            reduced[:, -1],
+            level,
+            unit,
+            rounding_in(data.features),
+        )
         return loss.penalised(penalty, alpha)
 
     def penalised(self, kind: str, alpha: float) -> "SquaredLoss":
@@ -94,7 +113,9 @@ class SquaredLoss:
 
     def least_squares(self) -> Floats:
         (rows, lengths), targets = self._balanced, np.append(self._b, np.zeros(len(self._level)))
-        return np.asarray(self._level + np.linalg.lstsq(rows, targets, rcond=1e-13)[0] / lengths)
+        return np.asarray(
+            self._level + np.linalg.lstsq(rows, targets, rcond=self._rounding)[0] / lengths
+        )
 
     def active_set(self, w: Floats) -> Floats:
         """The lowest point under an L1 penalty, searched for from w."""
