@@ -60,7 +60,7 @@ def converged_on(frame, data: Points) -> bool:
 
 
 def edits() -> None:
-    print("Edit to converged boundary painted (aim: 10 times as fast as Orange)")
+    print("Edit to converged boundary painted (aim: 20 times as fast as Orange; 10 at 20,000)")
     for name, theirs in (("logistic-regression", "logistic"), ("svm", "svm")):
         for points, repeats in REPEATS.items():
             ours, beside = edit_to_paint(name, points), "run `make orange` to compare"

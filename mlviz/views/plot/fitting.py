@@ -59,4 +59,6 @@ def fitted_bounds(setup: Setup, extent: QSize, has_legend: bool, has_grid: bool)
     if not fills:
         per_pixel = stretch * (per_pixel / stretch).max()
     centre = bounds.centre + per_pixel * (right - left, top - bottom) / 2
+    if setup.uses_points and len(X) > 1 and not bounds.size[1]:  # one feature: a strip, low down
+        centre[1] = 0.3 * size[1] * per_pixel[1]
     return Bounds.around(centre + np.outer([-0.5, 0.5], size * per_pixel))

@@ -79,7 +79,7 @@ def panels(now: Now) -> tuple[Panel, ...]:
 def _probability_curves(now: Now) -> list[Mark]:
     """With one feature the canvas's height is free, so it shows the probability."""
     data, view, classes = now.data, now.view, range(len(now.data.classes))
-    low, span = view.bottom + 0.14 * view.size[1], 0.66 * view.size[1]
+    low, span = view.bottom + 0.3 * view.size[1], 0.54 * view.size[1]  # above the strip of points
     xs, last = np.linspace(view.left, view.right, 300), classes[-1]
     p = probabilities(now, data.from_canvas(np.column_stack([xs, 0 * xs])))
     levels = np.array([0, 0.5, 1])
