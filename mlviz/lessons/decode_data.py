@@ -20,6 +20,7 @@ from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.samples import samples
 from mlviz.data.shapes import SHAPES, Shape
+from mlviz.data.tennis import tennis
 from mlviz.lessons import schema
 
 FARTHEST = 1e300
@@ -168,7 +169,7 @@ def _dataset(data: schema.Dataset) -> Drawing:
 
 
 def _sample(name: str) -> SourcedData:
-    ready: dict[str, SourcedData] = {**samples(), **SURFACES}
+    ready: dict[str, SourcedData] = {**samples(), **SURFACES, "tennis": tennis()}
     require(name in (*ready, "photo"), unknown("sample", name, [*ready, "photo"]))
     return ready[name] if name in ready else sample_photo()
 
