@@ -154,6 +154,7 @@ class Node:
     detail: str
     touched: bool = False
     lights: tuple[Mark, ...] = ()  # drawn on the canvas while the node is hovered
+    branch: str = ""  # written on the link that leads to it
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,10 +15,10 @@ from mlviz.algorithms.supervised import (
     label_places,
 )
 from mlviz.algorithms.trees.ensemble import Ensemble
+from mlviz.algorithms.trees.inputs import Inputs, inputs_of
 from mlviz.algorithms.trees.slices import Slice, has_axes
 from mlviz.algorithms.trees.tree import Questions, Tree
 from mlviz.arrays import Bounds, Floats, Ints
-from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Labels, Lines, Mark, Role, leads_of, pointwise, segments
 from mlviz.scene.panels import Bitmap, Gallery, Tile
 
@@ -34,9 +34,16 @@ class EnsemblePicture:
     ensemble: Ensemble
     now: AnyMoment
 
+    @property
+    def inputs(self) -> Inputs:
+        return inputs_of(self.now.data, self.now.params)
+
+    def _outputs(self, X: Floats) -> Floats:
+        return self.ensemble.total(self.inputs.of(X))
+
     @cached_property
     def slice(self) -> Slice:
-        return Slice(Questions.of(self.ensemble.trees), self.now.data)
+        return Slice(Questions.of(self.ensemble.trees), self.inputs)
 
     @property
     def is_exact(self) -> bool:
@@ -50,7 +57,7 @@ class EnsemblePicture:
         """The ensemble's outputs over a grid on the canvas."""
         ensemble, data = self.ensemble, self.now.data
         if not self.is_exact:
-            return pointwise(lambda xy: ensemble.total(data.from_canvas(xy)))(xs, ys)
+            return pointwise(lambda xy: self._outputs(data.from_canvas(xy)))(xs, ys)
         return np.asarray(ensemble.start[:, None, None] + self.slice.total(self._values, xs, ys))
 
     def cells(self) -> tuple[Floats, Floats, Floats]:
@@ -76,7 +83,7 @@ class EnsemblePicture:
             return [Boxes(DECISION, everywhere, majority, lead, legend=legend)]
         if not self.is_exact:
             return [
-                decision_regions(data, lambda X: shares(ensemble.total(X)), 1.6 * full_lead, legend)
+                decision_regions(data, lambda X: shares(self._outputs(X)), 1.6 * full_lead, legend)
             ]
         xs, ys, total = self.cells()
         # Rounded, since the running sums leave a trace that would break a tied vote at random.
@@ -145,11 +152,11 @@ def hovered_tree(now: AnyMoment, ensemble: Ensemble) -> int | None:
 
 
 @lru_cache(maxsize=2 * TILES)
-def tile_outputs(tree: Tree, data: Sample, view: Bounds) -> Floats:
+def tile_outputs(tree: Tree, inputs: Inputs, view: Bounds) -> Floats:
     """Outputs x rows x columns, top row first."""
-    xs, ys = view.axes(*TILE_SIZE)
+    data, (xs, ys) = inputs.data, view.axes(*TILE_SIZE)
     ys = ys[:1] if data.regression else ys[::-1]
-    return pointwise(lambda xy: tree.outputs(data.from_canvas(xy)))(xs, ys)
+    return pointwise(lambda xy: tree.outputs(inputs.of(data.from_canvas(xy))))(xs, ys)
 
 
 def tile_line(heights: Floats) -> Floats:
@@ -159,7 +166,7 @@ def tile_line(heights: Floats) -> Floats:
 
 
 def prediction_look(now: AnyMoment, tree: Tree) -> tuple[Bitmap | None, Floats | None]:
-    outputs, view = tile_outputs(tree, now.data, now.view), now.view
+    outputs, view = tile_outputs(tree, inputs_of(now.data, now.params), now.view), now.view
     if now.data.regression:
         return None, tile_line((outputs[0, 0] - view.bottom) / view.size[1])
     return Bitmap(now.data.classes[outputs.argmax(axis=0)], "groups"), None

@@ -1,19 +1,26 @@
 """A tree's impurities and gains as formulas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from mlviz.algorithms.moment import AnyMoment
+from mlviz.algorithms.trees.tree_picture import TreePicture
 from mlviz.arrays import Floats, Ints
 from mlviz.maths import Formula, Index, Symbol, log2, total
+from mlviz.maths.code import value_of
+from mlviz.maths.working import MOST_LINES
 
 IMPURITIES = {"gini": "Gini impurity", "entropy": "entropy", "variance": "variance (MSE)"}
 GAINS = {"gini": "Gini gain", "entropy": "information gain", "variance": "variance reduction"}
 LETTERS = {"gini": "G", "entropy": "H", "variance": "V"}
 PLACES = {"": "the node", "L": "the left child (yes)", "R": "the right child (no)"}
+
+
+def _place(side: str) -> str:
+    return PLACES.get(side, f"child {side}")
 
 
 def kind_of(regression: bool, criterion: str) -> str:
@@ -34,11 +41,11 @@ class Impurities:
     def size(self, rows: Ints, side: str = "") -> Symbol:
         what = "number of rows" if (self.weights == 1).all() else "total weight of the rows"
         tex = f"n_{side}" if side else "n"
-        return Symbol(tex, f"the {what} in {PLACES[side]}", self.weights[rows].sum())
+        return Symbol(tex, f"the {what} in {_place(side)}", self.weights[rows].sum())
 
     def of(self, rows: Ints, side: str = "", computed: Any = None) -> list[Formula]:
-        """The impurity of a node, or of its child "L" or "R", comes last."""
-        n, place, below = self.size(rows, side), PLACES[side], f"_{side}" * bool(side)
+        """The impurity of a node, or of its child "L", "R", "1", "2" and so on, comes last."""
+        n, place, below = self.size(rows, side), _place(side), f"_{side}" * bool(side)
         tex, meaning = LETTERS[self.kind] + below, f"{IMPURITIES[self.kind]} of {place}"
         if self.kind == "variance":
             i = self.now.rows.only(rows, rf"i \in {side}" * bool(side))
@@ -70,3 +77,30 @@ class Impurities:
         yield from (formula for formulas in worked for formula in formulas)
         fall = parent - n_left / n * yes - n_right / n * no
         yield Formula(r"\text{gain}", GAINS[self.kind], fall, computed)
+
+    def gain_by_value(
+        self, children: Sequence[Ints], names: Sequence[str], computed: Any, known: Sequence[Any]
+    ) -> Iterator[Formula]:
+        """Of a branch for each value. `known` is the code's impurity of the node and each child."""
+        rows = np.sort(np.concatenate(children))
+        yield from (worked := self.of(rows, "", known[0]))
+        for number, own in enumerate(children[:MOST_LINES], start=1):
+            yield from self.of(own, str(number), known[number])
+        v, n = Index.of("v", "child", names), self.size(rows)
+        sizes = [self.weights[own].sum() for own in children]
+        size = Symbol("n", n.meaning.replace("the node", "the child"), sizes, v)
+        meaning = f"{IMPURITIES[self.kind]} of the child"
+        impurity = Symbol(LETTERS[self.kind], meaning, [*map(value_of, known[1:])], v)
+        fall = worked[-1] - total(v, size / n * impurity)
+        yield Formula(r"\text{gain}", GAINS[self.kind], fall, computed)
+
+    def gain_at(
+        self, picture: TreePicture, node: int, computed: Any, known: Any
+    ) -> Iterator[Formula]:
+        """Of a split that has been made. `known` is the code's impurity of every node."""
+        names, nodes = zip(*picture.branches(node), strict=True)
+        children = [rows[self.weights[rows] > 0] for rows in map(picture.rows, nodes)]
+        impurities = tuple(known[each] for each in (node, *nodes))
+        if picture.inputs.is_category[picture.tree.feature[node]]:
+            return self.gain_by_value(children, names, computed, impurities)
+        return self.gain(children[0], children[1], computed, impurities)

@@ -6,8 +6,9 @@ import numpy as np
 
 from mlviz.algorithms.trees.impurity import Target
 from mlviz.algorithms.trees.splits import BARRED, Columns, Leaves, Scan, Splits, best_splits, scan
-from mlviz.algorithms.trees.tree import Tree
+from mlviz.algorithms.trees.tree import NONE, Tree
 from mlviz.arrays import Floats, Ints
+from mlviz.data.features import MOST_VALUES
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,31 @@ class Grower:
     def split(self, leaves: Leaves, splits: Splits) -> None:
         owner, count = leaves.owner, 2 * len(leaves.nodes)
         values = self.columns.values[splits.feature[owner], leaves.rows]
-        child = 2 * owner + (values > splits.threshold[owner])
+        side, thresholds, ways, categories = (
+            values > splits.threshold[owner],
+            splits.threshold,
+            None,
+            None,
+        )
+        if (named := self.columns.is_category[splits.feature]).any():
+            side = np.where(named[owner], values, side).astype(int)
+            keys, child = np.unique(owner * MOST_VALUES + side, return_inverse=True)
+            parents, positions = np.divmod(keys, MOST_VALUES)
+            count, ways, thresholds = (
+                len(keys),
+                np.bincount(parents),
+                np.where(named, 0, thresholds),
+            )
+            categories = np.where(named[parents], positions, NONE)
+        else:
+            child = 2 * owner + side
         # NumPy sorts small whole numbers in one pass.
         rows = leaves.rows[child.astype(np.min_scalar_type(count)).argsort(kind="stable")]
         children = Leaves(len(self.tree.left) + np.arange(count), rows, np.bincount(child))
         contents = self.target.contents(rows, children.starts, children.sizes)
-        self.tree = self.tree.split(leaves.nodes, splits.feature, splits.threshold, contents)
+        self.tree = self.tree.split(
+            leaves.nodes, splits.feature, thresholds, contents, ways, categories
+        )
         self.open = self._still_open(children)
 
     def _still_open(self, leaves: Leaves) -> Leaves:

@@ -5,7 +5,7 @@ points; numbers have the sums of w, wy and wy².
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 
 TINY = 1e-100  # stands in for the weight of an empty group
+# A squared error under this share of the squares that it comes from has too few figures left.
+CANCELLED = 1e-11
 
 
 def gini(sums: Floats) -> Floats:
@@ -29,6 +31,10 @@ def entropy(sums: Floats) -> Floats:
 def squared_error(sums: Floats) -> Floats:
     weight, total, squares = sums
     return np.asarray(squares - total**2 / np.maximum(weight, TINY))
+
+
+def _moments(offsets: Floats, weights: Floats) -> Floats:
+    return np.array([weights, weights * offsets, weights * offsets**2], dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +54,7 @@ class Target:
     @classmethod
     def numbers(cls, y: Floats, weights: Floats) -> "Target":
         # Measured from one of their own, so that large numbers keep their precision.
-        offsets = y - y[0]
-        terms = np.array([weights, weights * offsets, weights * offsets**2], dtype=float)
-        return cls(y, weights, terms, squared_error)
+        return cls(y, weights, _moments(y - y[0], weights), squared_error)
 
     @classmethod
     def of(cls, data: Sample, weights: Floats, criterion: str = "gini") -> "Target":
@@ -58,13 +62,23 @@ class Target:
             return cls.numbers(data.y, weights)
         return cls.classes(data.y, len(data.classes), weights, criterion)
 
+    def measured_from(self, rows: Ints, origins: Floats, units: Floats | float = 1) -> "Target":
+        """With an origin and a unit for each of these rows, so that small steps keep their figures."""
+        terms = np.zeros(self.terms.shape)
+        terms[:, rows] = _moments((self.y[rows] - origins) / units, self.weights[rows])
+        return replace(self, terms=terms)
+
     def contents(self, rows: Ints, starts: Ints, sizes: Ints) -> Contents:
         """Of groups of rows that lie end to end. Only a pure group has an impurity of 0."""
         sums, y = np.add.reduceat(self.terms.take(rows, axis=1), starts, axis=1), self.y[rows]
         mixed = np.minimum.reduceat(y, starts) < np.maximum.reduceat(y, starts)
         if self.measure is squared_error:
-            weight = sums[0]
-            value = np.where(mixed, self.y[0] + sums[1] / weight, y[starts])[:, None]
+            weight, origins = sums[0], self.y[0]
+            if (lost := mixed & (squared_error(sums) < CANCELLED * sums[2])).any():
+                origins = np.where(lost, y[starts], origins)
+                terms = _moments(y - origins.repeat(sizes), self.weights[rows])
+                sums = np.add.reduceat(terms, starts, axis=1)
+            value = np.where(mixed, origins + sums[1] / weight, y[starts])[:, None]
         else:
             weight = sums.sum(axis=0)
             value = (sums / weight).T

@@ -1,15 +1,18 @@
 """The settings and limits that tree models have in common."""
 
+from dataclasses import asdict
 from typing import Any
 
 from mlviz.algorithms.base import Estimator
 from mlviz.algorithms.settings import Choice, Number
+from mlviz.algorithms.trees.inputs import is_native
 from mlviz.data.sample import Sample
 
 MOST_CELLS = 5_000_000
 MOST_SCANNED = 1_000_000_000
 MOST_STORED = 20_000_000
 TOO_LARGE = "The values are too large to compute with."
+NATIVE = {"categorical": "native"}
 FOR_CLASSES = {"task": ("classification",)}
 
 CRITERION = Choice(
@@ -62,12 +65,14 @@ def too_wide(data: Sample) -> str:
     )
 
 
-def counterpart(stem: str, data: Sample, settings: dict[str, Any]) -> tuple[Estimator, ...]:
-    """The scikit-learn classifier or regressor with these settings."""
-    left_out = {"task", *(("criterion", "class_weight") if data.regression else ())}
+def counterpart(stem: str, data: Sample, params: Any) -> tuple[Estimator, ...]:
+    """The scikit-learn classifier or regressor with these settings. Its trees are all binary."""
+    if is_native(data, params):
+        return ()
+    left_out = {"task", "categorical", *(("criterion", "class_weight") if data.regression else ())}
     arguments = {
         name: None if value == "none" else value
-        for name, value in settings.items()
+        for name, value in asdict(params).items()
         if name not in left_out
     }
     kind = "Regressor" if data.regression else "Classifier"

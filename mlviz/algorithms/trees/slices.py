@@ -7,6 +7,7 @@ import numpy as np
 
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import Model, curve_in_view
+from mlviz.algorithms.trees.inputs import Inputs
 from mlviz.algorithms.trees.tree import NONE, Questions
 from mlviz.arrays import Bools, Floats, Ints
 from mlviz.data.sample import Sample
@@ -19,43 +20,40 @@ def has_axes(data: Sample) -> bool:
     return data.points.plane.shows_columns
 
 
-def in_user_units(data: Sample, feature: int | Ints, threshold: float | Floats) -> Floats:
-    return np.asarray(threshold * data.scaler.scale[feature] + data.scaler.shift[feature])
-
-
-def directions(data: Sample) -> Ints:
-    """For each feature, 0 if it runs across the canvas, 1 if up, and otherwise NONE."""
-    across, up = data.points.plane.axes or (None, None)
-    features = np.arange(data.X.shape[1])
-    return np.where(features == across, 0, np.where(features == up, 1, NONE))
-
-
 @dataclass(frozen=True, eq=False)
 class Slice:
     """Features that are not on an axis are held at the plane's origin."""
 
     questions: Questions
-    data: Sample
+    inputs: Inputs
+
+    @property
+    def data(self) -> Sample:
+        return self.inputs.data
 
     @cached_property
     def thresholds(self) -> Floats:
-        return in_user_units(self.data, self.questions.feature, self.questions.threshold)
+        return self.inputs.in_user_units(self.questions.feature, self.questions.threshold)
 
     @cached_property
-    def _walked(self) -> tuple[Floats, Bools]:
-        nodes, left, feature, threshold = self.questions
+    def _walked(self) -> tuple[Floats, Bools, Bools]:
+        nodes, left, feature, *_ = self.questions
         boxes = np.tile([-np.inf, np.inf, -np.inf, np.inf], (len(left), 1))
-        met, way = np.zeros(len(left), dtype=bool), directions(self.data)[feature]
-        goes_right = self.data.from_canvas(np.zeros((1, 2)))[0, feature] > threshold
+        met, way = np.zeros(len(left), dtype=bool), self.inputs.directions[feature]
+        if not has_axes(self.data):
+            return boxes, met, met
+        origin, ends = self.inputs.of(self.data.from_canvas(np.zeros((1, 2))))[0], left == NONE
         while len(nodes):
             met[nodes] = True
             nodes = nodes[left[nodes] != NONE]
-            boxes[left[nodes]] = boxes[left[nodes] + 1] = boxes[nodes]
             shown, hidden = nodes[way[nodes] != NONE], nodes[way[nodes] == NONE]
             first, side = left[shown], 2 * way[shown]
+            boxes[first] = boxes[first + 1] = boxes[shown]
             boxes[first, side + 1] = boxes[first + 1, side] = self.thresholds[shown]
-            nodes = np.concatenate([first, first + 1, left[hidden] + goes_right[hidden]])
-        return boxes, met & has_axes(self.data)
+            taken = self.questions.next(hidden, origin[feature[hidden]])
+            boxes[taken], ends[hidden] = boxes[hidden], taken == hidden
+            nodes = np.concatenate([first, first + 1, taken[taken != hidden]])
+        return boxes, met, ends
 
     @property
     def boxes(self) -> Floats:
@@ -69,11 +67,12 @@ class Slice:
 
     @cached_property
     def leaves(self) -> Ints:
-        return np.flatnonzero(self.met & (self.questions.left == NONE))
+        """With any node that never saw the value at which a category is held."""
+        return np.flatnonzero(self.met & self._walked[2])
 
     def splits(self, nodes: Ints, features: Ints, thresholds: Floats) -> Floats:
         """Segments across these nodes' boxes, for those of the splits that can be seen."""
-        way = directions(self.data)[features]
+        way = self.inputs.directions[features]
         seen = self.met[nodes] & (way != NONE)
         ends = self.boxes[nodes[seen]].reshape(-1, 2, 2)
         ends[np.arange(len(ends)), way[seen]] = thresholds[seen, None]

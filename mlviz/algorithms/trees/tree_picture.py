@@ -7,9 +7,10 @@ import numpy as np
 
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import DECISION, decision_regions
-from mlviz.algorithms.trees.slices import Slice, directions, has_axes, in_user_units
+from mlviz.algorithms.trees.inputs import Inputs, shortened
+from mlviz.algorithms.trees.slices import Slice, has_axes
 from mlviz.algorithms.trees.tree import NONE, Questions, Tree
-from mlviz.arrays import Floats, Ints
+from mlviz.arrays import Bools, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import Boxes, Dots, Lines, Mark, Role, some_dots
 from mlviz.scene.panels import Bar, Bars, Diagram, Node
@@ -18,12 +19,6 @@ from mlviz.scene.words import count, number, percent
 MOST_NODES = 400
 MOST_RINGS = 300
 MOST_BARS = 6
-LONGEST_NAME = 28
-
-
-def feature_name(data: Sample, feature: int) -> str:
-    name = data.feature_names[feature]
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
 
 
 def impurity_name(data: Sample, criterion: str) -> str:
@@ -36,11 +31,11 @@ def rings(
     return some_dots(Dots(key, xy, role, "ring", size, legend=legend), MOST_RINGS)
 
 
-def importance_bars(data: Sample, importances: Floats) -> tuple[Bars, ...]:
+def importance_bars(inputs: Inputs, importances: Floats) -> tuple[Bars, ...]:
     if len(importances) == 1:
         return ()
     top = np.argsort(-importances, kind="stable")[:MOST_BARS].tolist()
-    bars = tuple(Bar(data.feature_names[f], importances[f], percent(importances[f])) for f in top)
+    bars = tuple(Bar(inputs.features[f].name, importances[f], percent(importances[f])) for f in top)
     which = f" (top {len(top)} of {len(importances):,})" if len(top) < len(importances) else ""
     return (Bars("importances", f"Feature importance{which}", bars),)
 
@@ -48,13 +43,20 @@ def importance_bars(data: Sample, importances: Floats) -> tuple[Bars, ...]:
 @dataclass(frozen=True, eq=False)
 class TreePicture:
     tree: Tree
-    data: Sample
+    inputs: Inputs
     impurity_name: str = "Gini"
     _rows: dict[int, Ints] = field(default_factory=dict)
 
+    @property
+    def data(self) -> Sample:
+        return self.inputs.data
+
+    def outputs(self, X: Floats) -> Floats:
+        return self.tree.outputs(self.inputs.of(X))
+
     @cached_property
     def slice(self) -> Slice:
-        return Slice(Questions.of([self.tree]), self.data)
+        return Slice(Questions.of([self.tree]), self.inputs)
 
     def rows(self, node: int) -> Ints:
         """The training rows that reach a node."""
@@ -62,11 +64,27 @@ class TreePicture:
         if not found:
             found[0] = np.arange(len(self.data.X))
         for above in tree.path_to(node)[:-1]:
-            if (child := int(tree.left[above])) not in found:
+            if int(tree.left[above]) not in found:
                 rows = found[above]
-                left = self.data.X[rows, tree.feature[above]] <= tree.threshold[above]
-                found[child], found[child + 1] = rows[left], rows[~left]
+                values = self.inputs.X[rows, tree.feature[above]]
+                reached = self.slice.questions.next(np.full(len(rows), above), values)
+                found |= {child: rows[reached == child] for child in tree.children(above)}
         return found[node]
+
+    def branches(self, node: int) -> list[tuple[str, int]]:
+        """Each answer with the child that it leads to: the values in order, or yes and then no."""
+        tree, children = self.tree, self.tree.children(node)
+        if not children:
+            return []
+        if values := self.inputs.features[tree.feature[node]].values:
+            return [(shortened(values[tree.category[child]]), child) for child in children]
+        # "Outlook is Overcast" holds above the threshold.
+        ordered = children[::-1] if self.inputs.is_one_hot[tree.feature[node]] else children
+        return [*zip(("yes", "no"), ordered, strict=True)]
+
+    def says_yes(self, rows: Ints, feature: int, threshold: float) -> Bools:
+        below = self.inputs.X[rows, feature] <= threshold
+        return np.asarray(below != self.inputs.is_one_hot[feature])
 
     def model(self, now: AnyMoment, whole: bool = True) -> list[Mark]:
         """What the tree predicts. It is not `whole` if it is one of many."""
@@ -80,7 +98,7 @@ class TreePicture:
                 ]
             return [Lines("one tree", path, "accent", 3, legend="this tree")]
         if not has_axes(data):
-            return [decision_regions(data, tree.outputs, tint_legend="leaf: purer is stronger")]
+            return [decision_regions(data, self.outputs, tint_legend="leaf: purer is stronger")]
         leaves = self.slice.leaves
         shares = np.sort(tree.value[leaves], axis=1)
         winners, lead = (
@@ -94,7 +112,7 @@ class TreePicture:
         ]
 
     def steps(self, now: AnyMoment) -> tuple[Floats]:
-        return self.slice.staircase(now, lambda X: self.tree.outputs(X)[0])
+        return self.slice.staircase(now, lambda X: self.outputs(X)[0])
 
     def splits(self, role: Role, width: float = 1.8, legend: str = "split") -> Lines:
         return Lines(
@@ -108,18 +126,21 @@ class TreePicture:
             box = self.slice.boxes[[node]]
             marks.append(Boxes(key, box, "accent", strength, outlined=True, legend=legend))
         asked = self.tree.feature[self.tree.path_to(node)[:-1]]
-        if not marks or (directions(self.data)[asked] == NONE).any():
+        if not marks or (self.inputs.directions[asked] == NONE).any():
             marks.append(rings(key, self.data.xy[self.rows(node)], f"points in {legend}"))
         return marks
 
     def question(self, feature: int, threshold: float) -> str:
-        return f"{feature_name(self.data, feature)} ≤ {self.value(feature, threshold)}"
+        name = self.inputs.name(feature)
+        if not self.inputs.has_thresholds(feature):
+            return name
+        return f"{name} ≤ {self.value(feature, threshold)}"
 
     def question_at(self, node: int) -> str:
         return self.question(self.tree.feature[node], self.tree.threshold[node])
 
     def value(self, feature: int, threshold: float) -> str:
-        return number(float(in_user_units(self.data, feature, threshold)))
+        return number(float(self.inputs.in_user_units(feature, threshold)))
 
     def makeup(self, node: int) -> str:
         data, rows = self.data, self.rows(node)
@@ -142,9 +163,16 @@ class TreePicture:
         levels = int((per_level.cumsum() <= MOST_NODES).sum())
         shown = np.flatnonzero(tree.alive & (tree.depth < levels)).tolist()
         xs, slot = self._layout(shown, levels), {node: n for n, node in enumerate(shown)}
-        nodes = tuple(self._node(node, xs[node], node == touched) for node in shown)
+        answers = {child: answer for node in shown for answer, child in self.branches(node)}
+        # Where all the answers are yes and no, those below the root stand for the rest.
+        named = (tree.category[shown] != NONE).any()
+        nodes = tuple(
+            self._node(node, xs[node], node == touched, answers[node] if node and named else "")
+            for node in shown
+        )
         links = tuple(
-            (slot[tree.parent[node]], slot[node], "yes" if node % 2 else "no") for node in shown[1:]
+            (slot[tree.parent[node]], slot[node], "" if named else answers[node])
+            for node in shown[1:]
         )
         title = title if levels == len(per_level) else f"{title}'s first {levels} levels"
         return Diagram("tree", title, nodes, links, hint="hover a node")
@@ -157,18 +185,20 @@ class TreePicture:
             if left[node] == NONE or self.tree.depth[node] == levels - 1:
                 tips.append(node)
             else:
-                stack += [left[node] + 1, left[node]]
+                stack += [child for _, child in reversed(self.branches(node))]
         xs = {node: (n + 0.5) / len(tips) for n, node in enumerate(tips)}
         for node in reversed(shown):
             if node not in xs:
-                xs[node] = (xs[left[node]] + xs[left[node] + 1]) / 2
+                children = self.tree.children(node)
+                xs[node] = (xs[children[0]] + xs[children[-1]]) / 2
         return xs
 
-    def _node(self, node: int, x: float, touched: bool) -> Node:
+    def _node(self, node: int, x: float, touched: bool, branch: str) -> Node:
         tree, data, value = self.tree, self.data, self.tree.value[node]
         if tree.left[node] != NONE:
             heading = self.question_at(node)
-            brief = "\n≤ ".join(heading.rsplit(" ≤ ", 1))
+            joint = "is" if self.inputs.is_one_hot[tree.feature[node]] else "≤"
+            brief = f"\n{joint} ".join(heading.rsplit(f" {joint} ", 1))
         elif data.regression:
             heading, brief = number(value[0]), number(value[0], 2)
         else:
@@ -188,6 +218,7 @@ class TreePicture:
             f"{heading}\n{impurity}\n{self.makeup(node)}",
             touched,
             tuple(self.light("hovered", node, "hovered node", 0.8)),
+            branch,
         )
 
     @cached_property

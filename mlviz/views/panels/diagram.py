@@ -124,12 +124,22 @@ class DiagramView(PaintedPanel[Diagram]):
         painter.setFont(font(size))
         for start, end, text in self.panel.links:
             above, below = boxes[start], boxes[end]
-            line = QLineF(above.center().x(), above.bottom(), below.center().x(), below.top())
+            branch = self.panel.nodes[end].branch if self.tree_layout().texts[end] else ""
+            foot = below.top() - LINE * size * bool(branch)
+            line = QLineF(above.center().x(), above.bottom(), below.center().x(), foot)
             painter.setPen(pen(UNGROUPED, max(1.2, size / 12)))
             painter.drawLine(line)
-            if start == 0:  # outside the fork, where neither link runs
+            if branch:
+                draw_text(
+                    painter,
+                    QRectF(below.left(), foot, below.width(), LINE * size),
+                    MIDDLE,
+                    branch,
+                    INK,
+                )
+            elif start == 0:  # outside the fork, where neither link runs
                 width = text_width(text, size) + 2
-                x = line.x2() - width - size / 3 if end == 1 else line.x2() + size / 3
+                x = line.x2() - width - size / 3 if line.dx() < 0 else line.x2() + size / 3
                 box = QRectF(x, line.y2() - LINE * size, width, LINE * size)
                 draw_text(painter, box, MIDDLE, text, MUTED)
 

@@ -12,6 +12,7 @@ from mlviz.views.plot.text import text_width
 
 # In units of the text's size.
 LINE, STRIP, PADDING, GAP, LINK, SMALL_LEVEL = 1.2, 0.55, 0.7, 0.3, 1.3, 0.9
+BRANCH = 1.1  # more height for a link that is labelled
 EASY_TO_READ = 18  # pixels
 MEASURED_SIZE = 40
 
@@ -36,15 +37,20 @@ def _levels(nodes: tuple[Node, ...]) -> list[list[int]]:
     return levels
 
 
+def _links(nodes: tuple[Node, ...], levels: list[list[int]]) -> list[float]:
+    """The height of the links below each level."""
+    return [LINK + BRANCH * any(nodes[n].branch for n in below) for below in [*levels[1:], []]]
+
+
 def _least_rooms(nodes: tuple[Node, ...], levels: list[list[int]]) -> list[tuple[float, float]]:
     """Each level's width and height, with nothing but the narrowest names."""
-    names = [[nodes[n].lines[0][-1] for n in level] for level in levels]
+    names = [node.lines[0][-1] for node in nodes]
     return [
         (
-            sum(_width(name) + GAP for name in level),
-            LINE * max(name.count("\n") + 1 for name in level) + STRIP + LINK,
+            sum(max(_width(names[n]), _width(nodes[n].branch)) + GAP for n in level),
+            LINE * max(names[n].count("\n") + 1 for n in level) + STRIP + link,
         )
-        for level in names
+        for level, link in zip(levels, _links(nodes, levels), strict=True)
     ]
 
 
@@ -56,6 +62,7 @@ def least_room(nodes: tuple[Node, ...]) -> tuple[float, float]:
 
 def lay_out(nodes: tuple[Node, ...], width: float, height: float, sizes: range) -> TreeLayout:
     levels = _levels(nodes)
+    links = _links(nodes, levels)
     widths, heights = zip(*_least_rooms(nodes, levels), strict=True)
     # Text that is already easy to read gives way to the nodes' other lines.
     in_full = height / (len(levels) * (3 * LINE + STRIP + LINK))
@@ -75,7 +82,7 @@ def lay_out(nodes: tuple[Node, ...], width: float, height: float, sizes: range) 
     for depth, level in enumerate(levels):
         if depth < named:
             pitch = heights[depth] + spare
-            most_lines = int((pitch - STRIP - LINK) / LINE + 1e-6)
+            most_lines = int((pitch - STRIP - links[depth]) / LINE + 1e-6)
             worded = _worded([nodes[n] for n in level], width / size, most_lines)
             sides = [(own, LINE * len(lines) + STRIP + 0.3) for own, lines in worded]
             for n, (_, lines) in zip(level, worded, strict=True):
@@ -102,7 +109,7 @@ def _worded(
             if detail_form is not None:
                 details = node.lines[1 : 1 + max(most_lines - len(lines), 0)]
                 lines += [(forms[detail_form], False) for forms in details]
-            found.append((max(_width(line) for line, _ in lines), lines))
+            found.append((max(_width(node.branch), *(_width(line) for line, _ in lines)), lines))
         if sum(width + GAP for width, _ in found) <= room:
             break
     return found

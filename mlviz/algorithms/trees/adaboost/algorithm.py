@@ -1,6 +1,5 @@
 """AdaBoost as the catalogue has it."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -108,5 +107,5 @@ ALGORITHM = Algorithm(
     predict=lambda now, X: prediction_of(now.state.ensemble.total(X)),
     fitted=lambda now: now.state.y_hat,
     probabilities=probabilities,
-    reference=lambda data, params: counterpart("ensemble.AdaBoost", data, asdict(params)),
+    reference=lambda data, params: counterpart("ensemble.AdaBoost", data, params),
 )

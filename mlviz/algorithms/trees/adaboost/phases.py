@@ -10,6 +10,7 @@ from mlviz.algorithms.trees.adaboost.fit import MIN_WEIGHT
 from mlviz.algorithms.trees.adaboost.params import Params
 from mlviz.algorithms.trees.ensemble_formulas import classes, if_few, mean_error, picked
 from mlviz.algorithms.trees.formulas import Impurities
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.tree_picture import TreePicture
 from mlviz.data.sample import Sample
 from mlviz.maths import Expr, Formula, Index, Symbol, argmax, exp, indicator, larger, ln, total
@@ -41,8 +42,8 @@ def stump(now: Now) -> Account:
     state, code, tree, i = now.state, now.code, now.state.stump, now.rows
     does = "finds no split"
     if len(tree.branches):
-        picture = TreePicture(tree, now.data)
-        yes, no = map(now.data.class_name, tree.value[1:].argmax(axis=1))
+        picture = TreePicture(tree, inputs_of(now.data))
+        yes, no = map(now.data.class_name, (tree.value[n].argmax() for _, n in picture.branches(0)))
         answers = f"{yes} is heaviest on both sides" if yes == no else f"{yes} if so, else {no}"
         does = f"has the largest Gini gain at {picture.question_at(0)}: {answers}"
     yield (
@@ -53,8 +54,8 @@ def stump(now: Now) -> Account:
     yield Formula(r"\varepsilon", "weighted error", total(i, w * _is_wrong(now)), code.epsilon)
     if len(tree.branches):
         gain, impurities = tree.savings(now.data.X.shape[1]).sum(), code.stump.impurity
-        yield from Impurities(now, "gini", now.data.y, state.w).gain(
-            picture.rows(1), picture.rows(2), gain, tuple(impurities[node] for node in range(3))
+        yield from Impurities(now, "gini", now.data.y, state.w).gain_at(
+            picture, 0, gain, impurities
         )
 
 

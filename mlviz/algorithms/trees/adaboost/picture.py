@@ -13,6 +13,7 @@ from mlviz.algorithms.trees.ensemble_picture import (
     prediction_look,
     row_labels,
 )
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.tree_picture import TreePicture, importance_bars, rings
 from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Dots, Lines, Mark, curve
@@ -50,10 +51,10 @@ def _areas(now: Now) -> Floats:
 def _marks(now: Now) -> list[Mark]:
     state, data = now.state, now.data
     if (hovered := hovered_tree(now, state.ensemble)) is not None:
-        return TreePicture(state.ensemble.trees[hovered], data).model(now, whole=False)
+        return TreePicture(state.ensemble.trees[hovered], inputs_of(data)).model(now, whole=False)
     if state.phase == "start":
         return []
-    stump = TreePicture(state.stump, data)
+    stump = TreePicture(state.stump, inputs_of(data))
     if state.phase != "vote":
         sizes = 8 + np.clip(10 * np.sqrt(_areas(now)[state.wrong]), 4, 46)
         wrong = rings("wrong", data.xy[state.wrong], "misclassified", size=sizes)
@@ -90,5 +91,5 @@ def _panels(now: Now) -> tuple[Panel, ...]:
         lambda n: number(state.alphas[n], 2),
         touched=state.phase != "stump",
     )
-    bars = importance_bars(now.data, importances(now)) if state.alphas else ()
+    bars = importance_bars(inputs_of(now.data), importances(now)) if state.alphas else ()
     return (*stumps, _alpha_curve(now), *bars)

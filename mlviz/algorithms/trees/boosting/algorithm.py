@@ -1,7 +1,5 @@
 """Gradient boosting as the catalogue has it."""
 
-from dataclasses import asdict
-
 from mlviz.algorithms.base import Algorithm, Loss
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
 from mlviz.algorithms.moment import Ending
@@ -127,5 +125,5 @@ ALGORITHM = Algorithm(
     predict=predict,
     fitted=fitted,
     probabilities=probabilities,
-    reference=lambda data, params: counterpart("ensemble.GradientBoosting", data, asdict(params)),
+    reference=lambda data, params: counterpart("ensemble.GradientBoosting", data, params),
 )

@@ -14,6 +14,7 @@ from mlviz.algorithms.trees.boosting.params import Params
 from mlviz.algorithms.trees.ensemble import softmax
 from mlviz.algorithms.trees.ensemble_formulas import classes, if_few, mean_error
 from mlviz.algorithms.trees.formulas import Impurities
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.tree_picture import TreePicture
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
@@ -165,7 +166,7 @@ def residuals(now: Now) -> Account:
 @phase("Fit a tree to the residuals", detail=True)
 def tree(now: Now) -> Account:
     fitted, data, i = now.state.tree, now.data, now.rows
-    picture, leaves = TreePicture(fitted, data), fitted.leaves
+    picture, leaves = TreePicture(fitted, inputs_of(data)), fitted.leaves
     values = fitted.value[leaves]
     whose = f" of class {data.class_name(output_of(now))}" if now.state.F.ndim == 2 else ""
     first = f", split first at {picture.question_at(0)}," if len(leaves) > 1 else ""
@@ -187,8 +188,8 @@ def _first_split(now: Now, picture: TreePicture) -> Iterator[Formula]:
     r = state.r[state.k] if state.r.ndim == 2 else state.r
     size, impurity = state.tree.weight[:3], state.tree.impurity[:3]
     gain = impurity[0] - size[1:] @ impurity[1:] / size[0]
-    yield from Impurities(now, "variance", r, np.ones(len(r)), "r", "pseudo-residual").gain(
-        picture.rows(1), picture.rows(2), gain, tuple(tree.impurity[node] for node in range(3))
+    yield from Impurities(now, "variance", r, np.ones(len(r)), "r", "pseudo-residual").gain_at(
+        picture, 0, gain, tree.impurity
     )
 
 

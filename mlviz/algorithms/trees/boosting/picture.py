@@ -15,6 +15,7 @@ from mlviz.algorithms.trees.ensemble_picture import (
     tile_line,
     tile_outputs,
 )
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.slices import has_axes
 from mlviz.algorithms.trees.tree import Tree, prediction_of
 from mlviz.algorithms.trees.tree_picture import TreePicture, importance_bars
@@ -101,7 +102,7 @@ def _regions(now: Now) -> list[Mark]:
 
 def _one_tree(now: Now, tree: Tree, output: int) -> list[Mark]:
     """Where one tree raises a class's score, and where it lowers it."""
-    data, picture = now.data, TreePicture(tree, now.data)
+    data, picture = now.data, TreePicture(tree, inputs_of(now.data))
     largest = np.abs(tree.value[tree.leaves]).max() or 1
     up = int(data.classes[output])
     down: Role = int(data.classes[0]) if len(data.classes) == 2 else "muted"
@@ -143,7 +144,7 @@ def _residual_plot(now: Now) -> Plot:
         ),
     ]
     if state.phase == "tree":
-        path = TreePicture(state.tree, data).steps(now)
+        path = TreePicture(state.tree, inputs_of(data)).steps(now)
         marks.append(Lines("tree", path, "accent", 2.5, legend="the tree"))
     limit = 1.1 * max(np.abs(data.y - data.y.mean()).max(), np.abs(xy[:, 1]).max()) or 1
     bounds = Bounds(view.left, view.right, -limit, limit)
@@ -159,7 +160,7 @@ def _panels(now: Now) -> tuple[Panel, ...]:
     each = len(outputs_boosted(data))
 
     def look(n: int) -> tuple[Bitmap | None, Floats | None]:
-        (steps,) = tile_outputs(ensemble.trees[n], data, now.view)
+        (steps,) = tile_outputs(ensemble.trees[n], inputs_of(data), now.view)
         if data.regression:
             limit = np.abs(ensemble.trees[0].value).max() or 1
             return None, tile_line(0.5 + 0.45 * steps[0] / limit)
@@ -173,7 +174,7 @@ def _panels(now: Now) -> tuple[Panel, ...]:
     panels: list[Panel] = [_residual_plot(now)] if data.regression else []
     panels += gallery("The trees", len(ensemble), look, caption, each * (state.phase == "update"))
     if len(ensemble):
-        panels += importance_bars(data, importances(now))
+        panels += importance_bars(inputs_of(data), importances(now))
     return tuple(panels) or (_priors(now),)
 
 

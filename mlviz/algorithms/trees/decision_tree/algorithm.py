@@ -1,6 +1,5 @@
 """The decision tree as the catalogue has it."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,16 @@ from mlviz.algorithms.trees.decision_tree import phases
 from mlviz.algorithms.trees.decision_tree.fit import fit
 from mlviz.algorithms.trees.decision_tree.params import Params
 from mlviz.algorithms.trees.decision_tree.phases import Now
-from mlviz.algorithms.trees.decision_tree.picture import draw, importances, predict
+from mlviz.algorithms.trees.decision_tree.picture import draw, importances, predict, probabilities
 from mlviz.algorithms.trees.formulas import IMPURITIES, kind_of
-from mlviz.algorithms.trees.options import TOO_LARGE, counterpart, too_wide
-from mlviz.algorithms.trees.slices import in_user_units
+from mlviz.algorithms.trees.inputs import Inputs, inputs_of, is_native
+from mlviz.algorithms.trees.meanings import MEANINGS
+from mlviz.algorithms.trees.options import NATIVE, TOO_LARGE, counterpart, too_wide
+from mlviz.algorithms.trees.tree import Tree
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
+from mlviz.data.tennis import tennis
 
 # A regression tree ends with a leaf for each point; a classifier's stops far short of that.
 MOST_LEAVES = {"classification": 50_000, "regression": 5_000}
@@ -36,7 +38,8 @@ def loss(params: Params) -> Loss:
 
 def objection(data: Sample, params: Params) -> str:
     n, most = len(data.X), MOST_LEAVES[params.task]
-    by_depth = 2 ** min(params.max_depth or 60, 60)
+    ways = max(2, *(len(feature.values) for feature in inputs_of(data, params).features))
+    by_depth = ways ** min(params.max_depth or 60, 60)
     leaves = min(n // params.min_samples_leaf, by_depth, params.max_leaf_nodes or n)
     if leaves > most:
         return (
@@ -47,7 +50,7 @@ def objection(data: Sample, params: Params) -> str:
 
 
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
-    return counterpart("tree.DecisionTree", data, asdict(params))
+    return counterpart("tree.DecisionTree", data, params)
 
 
 def conclude(now: Now) -> str:
@@ -63,20 +66,38 @@ def conclude(now: Now) -> str:
         return f"Finished at the limit of {params.max_leaf_nodes} leaves."
     if (tree.depth[mixed] == params.max_depth).any():
         return f"Finished at the depth limit, {params.max_depth}."
+    if params.max_leaf_nodes and is_native(now.data, params):
+        return f"Finished: no mixed leaf has a split that is allowed within {params.max_leaf_nodes} leaves."
     return "Finished: the mixed leaves are too small to split, or their points share one place."
+
+
+def _children(tree: Tree, inputs: Inputs, node: int, renumbered: list[int]) -> list[int]:
+    """A category has a place for each of its values, with -1 for those that the node never saw."""
+    children = tree.children(node)
+    if not (children and (values := inputs.features[tree.feature[node]].values)):
+        return [renumbered[child] for child in children]
+    by_value = {tree.category[child]: renumbered[child] for child in children}
+    return [by_value.get(position, -1) for position in range(len(values))]
 
 
 def learned(now: Now) -> dict[str, Any]:
     """The arrays of scikit-learn's `tree_`, where a leaf has children -1 and feature -2."""
-    tree = now.state.tree
+    tree, inputs = now.state.tree, inputs_of(now.data, now.params)
     nodes, renumbered = np.flatnonzero(tree.alive), tree.alive.cumsum() - 1
     left, feature = tree.left[nodes], tree.feature[nodes]
     leaf = left < 0
-    return {
-        "children_left": np.where(leaf, -1, renumbered[left]),
-        "children_right": np.where(leaf, -1, renumbered[left + 1]),
+    if inputs.native:
+        numbers = renumbered.tolist()
+        links: dict[str, Any] = {"children": [_children(tree, inputs, n, numbers) for n in nodes]}
+    else:
+        links = {
+            "children_left": np.where(leaf, -1, renumbered[left]),
+            "children_right": np.where(leaf, -1, renumbered[left + 1]),
+        }
+    thresholds = inputs.in_user_units(feature, tree.threshold[nodes])
+    return links | {
         "feature": np.where(leaf, -2, feature),
-        "threshold": np.where(leaf, -2, in_user_units(now.data, feature, tree.threshold[nodes])),
+        "threshold": np.where(leaf | inputs.is_category[feature], -2, thresholds),
         "impurity": tree.impurity[nodes],
         "n_node_samples": tree.size[nodes],
         "value": tree.value[nodes],
@@ -92,8 +113,8 @@ ALGORITHM = Algorithm(
     kind="classes",
     params=Params,
     objection=objection,
-    scratch=("parent", "left", "right", "p_left", "gains", "children", "goes_left", "alphas"),
-    tagline="Sorts points with yes-or-no questions, one feature at a time.",
+    scratch=("parent", "left", "right", "p_left", "gains", "children", "goes_left", "alphas", "x"),
+    tagline="Sorts points by asking about one feature at a time.",
     loss=loss,
     phases=phases_of(phases),
     draw=draw,
@@ -104,10 +125,11 @@ ALGORITHM = Algorithm(
         "size": "the number of rows in each node",
         "depth": "each node's depth",
         "tree.parent": "each node's parent",
-        "tree.left": "each node's left child, or −1 at a leaf",
+        "tree.left": "each node's first child, or −1 at a leaf",
         "tree.feature": "the feature that each node splits on",
         "tree.threshold": "each node's threshold",
         "alive": "whether each node has escaped pruning",
+        "category": MEANINGS["category"],
         "node": "the node in hand; the root is 0",
         "rows": "the rows in the node",
         "features": "the features that the node may split on",
@@ -118,10 +140,14 @@ ALGORITHM = Algorithm(
         "right": "the same for the right child, at each threshold",
         "p_left": "the share of the rows that go left, at each threshold",
         "gains": "the fall in impurity at each threshold",
+        "counts": "the same for the child of each value",
+        "p": "the share of the rows that have each value",
+        "gain": "the fall in impurity with a branch for each value",
+        "x": "the position of each row's value, or whether it is above the threshold",
         "feature": "the feature of the best split",
         "threshold": "the threshold of the best split",
         "goes_left": "whether each of the node's rows goes left",
-        "children": "the rows of the left and the right child",
+        "children": "the rows of each child",
         "alpha": "the cost of a leaf",
         "nodes": "the nodes that are not leaves",
         "R": "each node's impurity, times its share of the rows",
@@ -133,7 +159,9 @@ ALGORITHM = Algorithm(
     },
     marks={"tree": "splits", "rows": "node", "searched": "gains", "feature": "threshold"},
     conclude=conclude,
-    example=Example(Shape("circles", noise=0.35), {"max_depth": 4}, speed=1, inside_first=True),
+    example=Example(
+        Shape("circles", noise=0.35), NATIVE | {"max_depth": 4}, speed=1, inside_first=True
+    ),
     presets={
         BY_HAND: by_hand(
             typed_points([(1, 2), (2, 5), (3, 4), (4, 3), (5, 1), (6, 6), (7, 2)], "AAABABB"),
@@ -144,20 +172,27 @@ ALGORITHM = Algorithm(
             task="regression",
             max_depth=1,
         ),
+        f"{BY_HAND}: play tennis": by_hand(tennis(), criterion="entropy", **NATIVE),
         "Regression: a staircase": Example(
-            Shape("sine", 80), {"task": "regression", "max_depth": 3}, speed=1, inside_first=True
+            Shape("sine", 80),
+            NATIVE | {"task": "regression", "max_depth": 3},
+            speed=1,
+            inside_first=True,
         ),
         "Overfit, then prune": Example(
-            Shape("overlapping", noise=0.6), {"ccp_alpha": 0.02}, 8, True, test_share=0.3
+            Shape("overlapping", noise=0.6), NATIVE | {"ccp_alpha": 0.02}, 8, True, test_share=0.3
         ),
         "A rare class, weighted": Example(
-            Shape("imbalanced", 200, 0.6), {"max_depth": 2, "class_weight": "balanced"}, 1, True
+            Shape("imbalanced", 200, 0.6),
+            NATIVE | {"max_depth": 2, "class_weight": "balanced"},
+            1,
+            True,
         ),
-        "Iris: four features": Example(Real("iris"), {"max_depth": 3}, 1, True),
+        "Iris: four features": Example(Real("iris"), NATIVE | {"max_depth": 3}, 1, True),
     },
     learned=learned,
     metrics=lambda now: {"impurity": now.loss},
     predict=predict,
-    probabilities=lambda now, X: now.state.tree.outputs(X),
+    probabilities=probabilities,
     reference=reference,
 )

@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.algorithms.base import Steps, Streams
 from mlviz.algorithms.trees.decision_tree.params import Params
 from mlviz.algorithms.trees.decision_tree.splitter import Splitter, best_split
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.splits import Scan
 from mlviz.algorithms.trees.tree import Tree
 from mlviz.algorithms.variables import Variables, hidden
@@ -38,6 +39,47 @@ def grow(X: Floats, splitter: Splitter, impurity: Callable[[Floats], Floats]) ->
         feature, threshold = best_split(searched)
         goes_left = X[rows, feature] <= threshold
         children = rows[goes_left], rows[~goes_left]
+        tree = splitter.split(node, feature, threshold, children)
+        yield "split"
+    return tree
+
+
+def grow_with_categories(
+    X: Floats, splitter: Splitter, impurity: Callable[[Floats], Floats]
+) -> Steps:
+    # Start with every row in one leaf, the root
+    tree = splitter.root()
+    yield "root"
+
+    for node, rows, features in splitter.open_leaves():
+        searched: list[Scan] = []
+        for j in splitter.in_turn(features, rows):
+            if splitter.is_category(j):
+                # Try a branch for each value: the
+                # gain is the fall in impurity
+                parent, counts = splitter.by_value(rows, j)
+                p = splitter.share(counts, parent)
+                gain = impurity(parent) - p @ impurity(counts)
+                searched.append(splitter.noted(gain))
+                yield "search"
+            else:
+                # Try every threshold on a number
+                parent, left, right = splitter.counts(rows, j)
+                p_left = splitter.share(left, parent)
+                gains = (
+                    impurity(parent)
+                    - p_left * impurity(left)
+                    - (1 - p_left) * impurity(right)
+                )  # fmt: skip
+                searched.append(splitter.allowed(gains))
+                yield "search"
+
+        # Split where the gain is largest
+        feature, threshold = best_split(searched)
+        x = X[rows, feature]
+        if not splitter.is_category(feature):
+            x = x > threshold
+        children = [rows[x == v] for v in np.unique(x)]
         tree = splitter.split(node, feature, threshold, children)
         yield "split"
     return tree
@@ -93,8 +135,11 @@ def read_leaves(tree: Tree) -> Steps:
 @hidden
 def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
     impurity = variance if data.regression else gini if params.criterion == "gini" else entropy
-    splitter = Splitter(data, params, impurity, random.init)
-    tree = yield from grow(data.X, splitter, impurity)
+    inputs = inputs_of(data, params)
+    splitter = Splitter(inputs, params, impurity, random.init)
+    tree = yield from (grow_with_categories if inputs.native else grow)(
+        inputs.X, splitter, impurity
+    )
     if params.ccp_alpha > 0:
         tree = yield from prune(tree, params.ccp_alpha)
     yield from read_leaves(tree)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from mlviz.algorithms.settings import TASK, Number
+from mlviz.algorithms.settings import CATEGORICAL, TASK, Number
 from mlviz.algorithms.trees import options
 
 
@@ -46,3 +46,4 @@ class Params:
     ] = None
     max_features: Annotated[int | str | None, options.MAX_FEATURES] = None
     class_weight: Annotated[str, options.CLASS_WEIGHT] = "none"
+    categorical: Annotated[str, CATEGORICAL] = "one-hot"

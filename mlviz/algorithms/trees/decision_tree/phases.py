@@ -9,21 +9,23 @@ from mlviz.algorithms.moment import Moment
 from mlviz.algorithms.phase import Account, phase
 from mlviz.algorithms.trees.decision_tree.params import Params
 from mlviz.algorithms.trees.decision_tree.scans import Tried, by_feature
-from mlviz.algorithms.trees.decision_tree.splitter import MOST_TURNS
+from mlviz.algorithms.trees.decision_tree.splitter import MOST_TURNS, target_of
 from mlviz.algorithms.trees.formulas import GAINS, IMPURITIES, LETTERS, Impurities, kind_of
 from mlviz.algorithms.trees.impurity import class_weights
-from mlviz.algorithms.trees.slices import in_user_units
-from mlviz.algorithms.trees.tree_picture import TreePicture, feature_name, impurity_name
+from mlviz.algorithms.trees.inputs import inputs_of, shortened
+from mlviz.algorithms.trees.tree_picture import TreePicture, impurity_name
 from mlviz.arrays import Ints
 from mlviz.data.sample import Sample
 from mlviz.maths import Expr, Formula, Index, Symbol, total
+from mlviz.maths.working import MOST_LINES
 from mlviz.scene.words import count, number
 
 Now = Moment[Sample, Params]
 
 
 def picture_of(now: Now) -> TreePicture:
-    return TreePicture(now.state.tree, now.data, impurity_name(now.data, now.params.criterion))
+    inputs = inputs_of(now.data, now.params)
+    return TreePicture(now.state.tree, inputs, impurity_name(now.data, now.params.criterion))
 
 
 def just_searched(now: Now) -> list[Tried]:
@@ -69,17 +71,41 @@ def root(now: Now) -> Account:
     yield from _impurities(now).of(np.arange(len(now.rows)), computed=now.code.tree.impurity[0])
 
 
-def _split_formulas(now: Now, best: Tried, children: tuple[Any, Any]) -> Iterator[Formula]:
-    data, rows = now.data, now.state.rows
-    left = data.X[rows, best.feature] <= best.threshold
-    values = data.features[rows, best.feature]
+def _threshold(now: Now, best: Tried) -> Iterator[Formula]:
+    inputs, rows = inputs_of(now.data, now.params), now.state.rows
+    if not inputs.has_thresholds(best.feature):
+        return
+    left = inputs.X[rows, best.feature] <= best.threshold
+    values = now.data.features[rows, inputs.columns[best.feature]]
     below = Symbol("a", "the feature's largest value on the left", values[left].max())
     above = Symbol("b", "its smallest value on the right", values[~left].min())
-    threshold = in_user_units(data, best.feature, best.threshold)
-    meaning = f"threshold on {feature_name(data, best.feature)}, in its own units"
+    threshold = inputs.in_user_units(best.feature, best.threshold)
+    meaning = f"threshold on {inputs.name(best.feature)}, in its own units"
     yield Formula("s", meaning, (below + above) / 2, threshold)
+
+
+def _by_value(now: Now, feature: int) -> tuple[list[Ints], list[str]]:
+    """The rows and the name of each value that the node holds."""
+    inputs, rows = inputs_of(now.data, now.params), now.state.rows
+    x, names = inputs.X[rows, feature].astype(int), inputs.features[feature].values
+    return [rows[x == v] for v in np.unique(x)], [shortened(names[v]) for v in np.unique(x)]
+
+
+def _gain_tried(now: Now, best: Tried) -> Iterator[Formula]:
+    picture, rows = picture_of(now), now.state.rows
     parent = now.code.tree.impurity[now.state.node]
-    yield from _impurities(now).gain(rows[left], rows[~left], best.gain, (parent, *children))
+    if not picture.inputs.is_category[best.feature]:
+        yes = picture.says_yes(rows, best.feature, best.threshold)
+        return _impurities(now).gain(rows[yes], rows[~yes], best.gain, (parent, None, None))
+    children, names = _by_value(now, best.feature)
+    sizes, target = np.array([*map(len, children)]), target_of(now.data, now.params)
+    held = target.contents(np.concatenate(children), sizes.cumsum() - sizes, sizes)
+    return _impurities(now).gain_by_value(children, names, best.gain, (parent, *held.impurity))
+
+
+def _first_few(parts: list[str], joint: str) -> str:
+    rest = len(parts) - MOST_LINES
+    return joint.join(parts[:MOST_LINES]) + f"{joint}and {rest} more" * (rest > 0)
 
 
 @phase(
@@ -90,28 +116,43 @@ def _split_formulas(now: Now, best: Tried, children: tuple[Any, Any]) -> Iterato
 def search(now: Now) -> Account:
     ranked, picture = just_searched(now), picture_of(now)
     best, splits = ranked[0], count(sum(len(tried.gains) for tried in ranked), "possible split")
-    where = f"{len(ranked)} features" if ranked[1:] else feature_name(now.data, best.feature)
-    yield (
-        f"This node ({picture.makeup(now.state.node)}) has {splits} on {where}. The best is "
-        f"{picture.question(best.feature, best.threshold)}, whose {GAINS[_kind(now)]} is "
-        f"{number(best.gain)}."
-    )
-    yield from _split_formulas(now, best, (None, None))
+    inputs, node = picture.inputs, f"This node ({picture.makeup(now.state.node)})"
+    question, gain = picture.question(best.feature, best.threshold), GAINS[_kind(now)]
+    if ranked[1:] or inputs.has_thresholds(best.feature):
+        where = f"{len(ranked)} features" if ranked[1:] else inputs.name(best.feature)
+        question += " (a branch for each value)" * bool(inputs.is_category[best.feature])
+        yield (
+            f"{node} has {splits} on {where}. The best is {question}, whose {gain} is "
+            f"{number(best.gain)}."
+        )
+    elif inputs.is_category[best.feature]:
+        values = _first_few(_by_value(now, best.feature)[1], ", ")
+        yield (
+            f"{node} could split on {question}, with a branch for each value: {values}. "
+            f"The {gain} would be {number(best.gain)}."
+        )
+    else:
+        yield f"{node} could ask whether {question}. The {gain} would be {number(best.gain)}."
+    yield from _threshold(now, best)
+    yield from _gain_tried(now, best)
 
 
 @phase("Split the node")
 def split(now: Now) -> Account:
     state, picture, gain = now.state, picture_of(now), GAINS[_kind(now)]
-    best, child = by_feature(*state.searched)[0], int(state.tree.left[state.node])
+    best = by_feature(*state.searched)[0]
     verdict = (
         f"has the largest {gain}" if best.gain else "gains nothing yet, like every other split"
     )
-    yield (
-        f"{picture.question_at(state.node)} {verdict}. "
-        f"Yes: {picture.makeup(child)}. No: {picture.makeup(child + 1)}."
-    )
-    impurities = now.code.tree.impurity
-    yield from _split_formulas(now, best, (impurities[child], impurities[child + 1]))
+    question, branches = picture.question_at(state.node), picture.branches(state.node)
+    if not picture.inputs.is_category[best.feature]:
+        branches = [(answer.capitalize(), child) for answer, child in branches]
+    if picture.inputs.is_one_hot[best.feature]:
+        question = f"“{question}”"
+    children = [f"{answer}: {picture.makeup(child)}" for answer, child in branches]
+    yield f"{question} {verdict}. {_first_few(children, '; ' if children[2:] else '. ')}."
+    yield from _threshold(now, best)
+    yield from _impurities(now).gain_at(picture, state.node, best.gain, now.code.tree.impurity)
     yield _loss(now)
 
 

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlviz.algorithms.trees.slices import in_user_units
+from mlviz.algorithms.trees.inputs import Inputs
 from mlviz.algorithms.trees.splits import BARRED, Scan, between
 from mlviz.algorithms.trees.tree_picture import MOST_BARS, TreePicture
 from mlviz.arrays import Bounds, Floats
-from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Lines, Mark, curve
 from mlviz.scene.panels import Bar, Bars, Panel, Plot
 from mlviz.scene.words import number
@@ -47,7 +46,7 @@ def by_feature(*scans: Scan) -> list[Tried]:
 
 def candidates(picture: TreePicture, node: int, tried: Tried) -> list[Mark]:
     def across(thresholds: Floats) -> Floats:
-        n, places = len(thresholds), in_user_units(picture.data, tried.feature, thresholds)
+        n, places = len(thresholds), picture.inputs.in_user_units(tried.feature, thresholds)
         return picture.slice.splits(np.full(n, node), np.full(n, tried.feature), places)
 
     every = 1 + len(tried.thresholds) // MOST_CANDIDATES
@@ -59,26 +58,26 @@ def candidates(picture: TreePicture, node: int, tried: Tried) -> list[Mark]:
     ]
 
 
-def gain_panels(data: Sample, ranked: list[Tried]) -> list[Panel]:
+def gain_panels(inputs: Inputs, ranked: list[Tried]) -> list[Panel]:
     """A curve for each of a few features. Many are ranked, and only the winner has its curve."""
     top = 1.15 * ranked[0].gain or 1
-    if len(ranked) <= MOST_CURVES:
+    if len(ranked) <= MOST_CURVES and all(inputs.has_thresholds(t.feature) for t in ranked):
         in_order = enumerate(sorted(ranked, key=lambda t: t.feature), start=1)
-        return [_gain_curve(f"gain-{n}", data, tried, top) for n, tried in in_order]
+        return [_gain_curve(f"gain-{n}", inputs, tried, top) for n, tried in in_order]
     bars = tuple(
-        Bar(data.feature_names[t.feature], t.gain, number(t.gain), "muted" if n else "accent")
+        Bar(inputs.features[t.feature].name, t.gain, number(t.gain), "muted" if n else "accent")
         for n, t in enumerate(ranked[: MOST_BARS - 2])
     )
     which = f" (top {len(bars)} of {len(ranked):,})" if len(bars) < len(ranked) else ""
-    return [
-        Bars("gains", f"Best gain by feature{which}", bars),
-        _gain_curve("gain-1", data, ranked[0], top),
-    ]
+    panels: list[Panel] = [Bars("gains", f"Best gain by feature{which}", bars)]
+    if inputs.has_thresholds(ranked[0].feature):
+        panels.append(_gain_curve("gain-1", inputs, ranked[0], top))
+    return panels
 
 
-def _gain_curve(key: str, data: Sample, tried: Tried, top: float) -> Plot:
-    (path,) = curve(in_user_units(data, tried.feature, tried.thresholds), tried.gains)
+def _gain_curve(key: str, inputs: Inputs, tried: Tried, top: float) -> Plot:
+    (path,) = curve(inputs.in_user_units(tried.feature, tried.thresholds), tried.gains)
     marks = (Lines("gain", (path,)), Dots("best", path[[tried.gains.argmax()]], "accent", size=11))
     bounds = Bounds.around(path, 0.04)._replace(bottom=-0.05 * top, top=top)
-    title = f"Gain of each split on {data.feature_names[tried.feature]}"
+    title = f"Gain of each split on {inputs.features[tried.feature].name}"
     return Plot(key, title, marks, bounds, height=92)

@@ -1,6 +1,5 @@
 """The random forest as the catalogue has it."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -16,12 +15,14 @@ from mlviz.algorithms.trees.forest.fit import fit
 from mlviz.algorithms.trees.forest.params import Params, limits_of
 from mlviz.algorithms.trees.forest.phases import Now
 from mlviz.algorithms.trees.forest.picture import draw, importances, predict, probabilities
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.meanings import MEANINGS
-from mlviz.algorithms.trees.options import TOO_LARGE, counterpart, too_much
+from mlviz.algorithms.trees.options import NATIVE, TOO_LARGE, counterpart, too_much
 from mlviz.algorithms.variables import Variables
 from mlviz.data.datasets import Real
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
+from mlviz.data.tennis import tennis
 from mlviz.scene.words import count, number
 
 
@@ -58,7 +59,7 @@ def learned(now: Now) -> dict[str, Any]:
 
 
 def objection(data: Sample, params: Params) -> str:
-    tried = limits_of(params).features_tried(data.X.shape[1])
+    tried = limits_of(params).features_tried(len(inputs_of(data, params).features))
     return too_much(data, params.n_estimators, params.max_depth, tried)
 
 
@@ -90,7 +91,7 @@ ALGORITHM = Algorithm(
         "out_of_bag": "each tree's out-of-bag rows",
         "tried.features": "the features drawn for the root",
         "tried.values": "their values in the sample, in order",
-        "tried.gains": "the gain of a split above each value, or −1 if there can be none",
+        "tried.gains": "the gain of a split above each value (a category has one gain), or −1 if there can be none",
         "h": "this tree's class proportions, or its prediction, for each row",
         "tree_error": "this tree's error on its out-of-bag rows",
         "votes": "the sum of h over the trees",
@@ -104,20 +105,25 @@ ALGORITHM = Algorithm(
     marks={"tree": "splits", "h": "one tree", "tried": "gains", "sample": "draws"}
     | dict.fromkeys(("forest", "votes", "y_hat"), DECISION),
     conclude=conclude,
-    example=Example(Shape("moons", noise=0.45), {"n_estimators": 19}, 2, inside_first=True),
+    example=Example(
+        Shape("moons", noise=0.45), NATIVE | {"n_estimators": 19}, 2, inside_first=True
+    ),
     presets={
         BY_HAND: by_hand(
             typed_points([(1, 2), (2, 3), (2, 1), (4, 6), (8, 5), (6, 7)], "AAABBB"), n_estimators=3
         ),
+        f"{BY_HAND}: play tennis": by_hand(tennis(), n_estimators=3, criterion="entropy", **NATIVE),
         "Regression: averaged steps": Example(
-            Shape("sine", 60, 0.4), {"task": "regression", "n_estimators": 20}, 2, True
+            Shape("sine", 60, 0.4), NATIVE | {"task": "regression", "n_estimators": 20}, 2, True
         ),
         "No randomness: identical trees": Example(
             Shape("moons", noise=0.45),
-            {"n_estimators": 10, "bootstrap": False, "max_features": None},
+            NATIVE | {"n_estimators": 10, "bootstrap": False, "max_features": None},
             inside_first=True,
         ),
-        "Wine: feature importance": Example(Real("wine"), {"n_estimators": 40}, 8, True, 0.3),
+        "Wine: feature importance": Example(
+            Real("wine"), NATIVE | {"n_estimators": 40}, 8, True, 0.3
+        ),
     },
     row_values=row_values,
     learned=learned,
@@ -125,5 +131,5 @@ ALGORITHM = Algorithm(
     predict=predict,
     fitted=lambda now: now.state.y_hat,
     probabilities=probabilities,
-    reference=lambda data, params: counterpart("ensemble.RandomForest", data, asdict(params)),
+    reference=lambda data, params: counterpart("ensemble.RandomForest", data, params),
 )

@@ -10,6 +10,7 @@ from mlviz.algorithms.trees.ensemble import Ensemble
 from mlviz.algorithms.trees.forest.params import Params, limits_of
 from mlviz.algorithms.trees.grower import Grower
 from mlviz.algorithms.trees.impurity import Target, class_weights
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.splits import Columns, Scan
 from mlviz.algorithms.trees.tree import Tree, prediction_of
 from mlviz.algorithms.variables import Variables, hidden
@@ -96,7 +97,11 @@ def mean_squared_error(y: Floats, f: Floats) -> float:
 
 @hidden
 def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
-    columns, weights = Columns(data.X), class_weights(data, params.class_weight)
+    inputs = inputs_of(data, params)
+    columns, weights = (
+        Columns(inputs.X, inputs.is_category),
+        class_weights(data, params.class_weight),
+    )
     weights.setflags(write=False)
 
     @hidden
@@ -106,7 +111,7 @@ def fit(data: Sample, params: Params, random: Streams, start: Variables | None) 
         return Grower(columns, target, replace(limits_of(params), max_features=m), random.init)
 
     # What the forest predicts until it has a tree
-    X, y = data.X, data.y
+    X, y = inputs.X, data.y
     y_hat = np.full(len(y), y.mean() if data.regression else np.bincount(y).argmax())
     scored = np.zeros(len(y), dtype=bool)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from mlviz.algorithms.settings import TASK, Flag
+from mlviz.algorithms.settings import CATEGORICAL, TASK, Flag
 from mlviz.algorithms.trees import options
 from mlviz.algorithms.trees.grower import Limits
 
@@ -21,6 +21,7 @@ class Params:
     min_samples_leaf: Annotated[int, options.MIN_SAMPLES_LEAF] = 1
     criterion: Annotated[str, options.CRITERION] = "gini"
     class_weight: Annotated[str, options.CLASS_WEIGHT] = "none"
+    categorical: Annotated[str, CATEGORICAL] = "one-hot"
 
 
 def limits_of(params: Params) -> Limits:

@@ -11,8 +11,9 @@ from mlviz.algorithms.trees.ensemble_formulas import classes, if_few, mean_error
 from mlviz.algorithms.trees.forest.params import Params
 from mlviz.algorithms.trees.formulas import GAINS, Impurities, kind_of
 from mlviz.algorithms.trees.impurity import class_weights
+from mlviz.algorithms.trees.inputs import Inputs, inputs_of
 from mlviz.algorithms.trees.tree import prediction_of
-from mlviz.algorithms.trees.tree_picture import TreePicture, feature_name
+from mlviz.algorithms.trees.tree_picture import TreePicture
 from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.maths import (
@@ -36,6 +37,10 @@ Now = Moment[Sample, Params]
 OOB = r"^{\text{oob}}"
 
 floor = function(r"\operatorname{floor}", np.floor)
+
+
+def _inputs(now: Now) -> Inputs:
+    return inputs_of(now.data, now.params)
 
 
 def _weights(now: Now) -> Floats:
@@ -82,7 +87,10 @@ def bootstrap(now: Now) -> Account:
 
 
 def _subset_size(now: Now) -> Expr:
-    d, wanted = Symbol("d", "the number of features", now.data.X.shape[1]), now.params.max_features
+    d, wanted = (
+        Symbol("d", "the number of features", _inputs(now).X.shape[1]),
+        now.params.max_features,
+    )
     if wanted == "sqrt":
         return floor(sqrt(d))
     if wanted == "log2":
@@ -92,10 +100,13 @@ def _subset_size(now: Now) -> Expr:
 
 @phase("Draw a feature subset", detail=True)
 def features(now: Now) -> Account:
-    state, code, data, d = now.state, now.code, now.data, now.data.X.shape[1]
-    picture, kind = TreePicture(state.tree, data), kind_of(data.regression, now.params.criterion)
+    state, code, data, d = now.state, now.code, now.data, _inputs(now).X.shape[1]
+    picture, kind = (
+        TreePicture(state.tree, _inputs(now)),
+        kind_of(data.regression, now.params.criterion),
+    )
     if is_split := len(state.tree.branches):
-        names = " and ".join(feature_name(data, f) for f in state.tried.features[:2, 0])
+        names = " and ".join(_inputs(now).name(f) for f in state.tried.features[:2, 0])
         offer = f"only {state.m} of the {d} features, drawn at random"
         offer += f": {names}" * (state.m <= 2)
         yield (
@@ -110,9 +121,7 @@ def features(now: Now) -> Account:
     if not is_split:
         yield from impurities.of(drawn, computed=code.tree.impurity[0])
         return
-    left, right = (np.intersect1d(picture.rows(child), drawn) for child in (1, 2))
-    known = tuple(code.tree.impurity[node] for node in range(3))
-    yield from impurities.gain(left, right, state.tried.gains.max(), known)
+    yield from impurities.gain_at(picture, 0, state.tried.gains.max(), code.tree.impurity)
 
 
 @phase("Grow the tree", detail=True)
@@ -133,7 +142,7 @@ def tree(now: Now) -> Account:
             now.rows.only(oob, r"i \in \text{oob}"),
             None if data.regression else classes(now),
         )
-        made = state.tree.predict(data.X[oob])
+        made = state.tree.predict(_inputs(now).X[oob])
         h = Symbol("h(x_{<i>})", "this tree's prediction", made, i, among=among)
         error = mean_error(now, i, code.y[oob], h, r"n_{\text{oob}}")
         meaning = f"this tree's {_error_name(now)} on its out-of-bag rows"
@@ -142,19 +151,20 @@ def tree(now: Now) -> Account:
 
 def _leaf_output(now: Now) -> Formula:
     code, data, weights, i = now.code, now.data, _weights(now), picked(now.rows)
-    leaf = now.state.tree.apply(data.X[[now.rows.chosen]])
-    rows = TreePicture(now.state.tree, data).rows(int(leaf[0]))
+    leaf = now.state.tree.apply(_inputs(now).X[[now.rows.chosen]])
+    rows = TreePicture(now.state.tree, _inputs(now)).rows(int(leaf[0]))
     rows, value = rows[weights[rows] > 0], code.tree.value[leaf]
     size = Symbol(r"n_{\text{leaf}(<i>)}", "the draws in the row's leaf", code.tree.weight[leaf], i)
+    place = "leaf" if now.state.tree.left[leaf[0]] < 0 else "last node, which never saw its value"
     if data.regression:
         j = Index("j", "row", now.rows.numbers[rows], under=r"j \in \text{leaf}")
         w = Symbol("w", "times that the row was drawn", code.draws[rows], j)
         mean = 1 / size * total(j, w * Symbol("y", "the row's target", code.y[rows], j))
-        return Formula("h(x_{<i>})", "mean of the row's leaf", mean, value[:, 0])
+        return Formula("h(x_{<i>})", f"mean of the row's {place}", mean, value[:, 0])
     k = classes(now)
     counts = np.bincount(data.y[rows], weights[rows], len(k))
     c = Symbol("c", "the class's draws in that leaf, times any class weight", counts, k)
-    meaning = "the tree's vote: class proportions in the leaf"
+    meaning = f"the tree's vote: class proportions in the {place}"
     return Formula("p_{<k>}(x_{<i>})", meaning, c / size, value, over=(i, k), each=k)
 
 
@@ -171,7 +181,7 @@ def vote(now: Now) -> Account:
     opening = opening if state.b > 1 else "The forest is one tree so far."
     yield f"{opening} {result} is {number(now.loss)}."
     k, at = None if regression else classes(now), [rows.chosen]
-    output = state.forest.mean(now.data.X[at])
+    output = state.forest.mean(_inputs(now).X[at])
     yield from _average(now, k, rows.chosen, np.arange(state.b), "", output, code.y_hat[at])
     if not len(scored):
         y_hat = Symbol(r"\hat{y}", "the forest's prediction", code.y_hat, rows, among=k)
@@ -195,7 +205,7 @@ def _average(
     i, everyone = now.rows.only([row]), Index.of("b", "tree", now.state.b, now.state.b - 1)
     b = everyone.only(trees, r"b:\ i \in \text{oob}_b" * bool(above))
     B = Symbol("B" + above, "the trees that did not draw the row" if above else "the trees", len(b))
-    outputs = now.state.forest.each(now.data.X[row])[trees]
+    outputs = now.state.forest.each(_inputs(now).X[row])[trees]
     if k is None:
         h = Symbol("h_{<b>}(x_{<i>})", "that tree's prediction", outputs, (b, i))
         yield Formula(r"\hat{y}" + above, f"{whose} prediction", 1 / B * total(b, h), prediction)

@@ -14,6 +14,7 @@ from mlviz.algorithms.trees.ensemble_picture import (
     row_labels,
 )
 from mlviz.algorithms.trees.forest.phases import Now
+from mlviz.algorithms.trees.inputs import Inputs, inputs_of
 from mlviz.algorithms.trees.tree import prediction_of
 from mlviz.algorithms.trees.tree_picture import TreePicture, importance_bars, impurity_name
 from mlviz.arrays import Floats, Ints
@@ -24,25 +25,30 @@ from mlviz.scene.scene import Scene, Sizing
 FAINT_TREES = 8
 
 
+def _inputs(now: Now) -> Inputs:
+    return inputs_of(now.data, now.params)
+
+
 def probabilities(now: Now, X: Floats) -> Floats:
     forest, K = now.state.forest, now.state.K
+    X = _inputs(now).of(X)
     return np.asarray(forest.mean(X)) if len(forest) else np.full((K, len(X)), 1 / K)
 
 
 def predict(now: Now, X: Floats) -> Floats:
-    forest = now.state.forest
+    forest, X = now.state.forest, _inputs(now).of(X)
     return prediction_of(forest.mean(X)) if len(forest) else np.full(len(X), now.state.y_hat[0])
 
 
 def importances(now: Now) -> Floats:
     forest = now.state.forest
-    return np.asarray(forest.importances(now.data.X.shape[1], np.ones(len(forest))))
+    return np.asarray(forest.importances(len(_inputs(now).features), np.ones(len(forest))))
 
 
 def draw(now: Now) -> Scene:
     state, data, sizing = now.state, now.data, None
     if (hovered := hovered_tree(now, state.forest)) is not None:
-        marks = TreePicture(state.forest.trees[hovered], data).model(now, whole=False)
+        marks = TreePicture(state.forest.trees[hovered], _inputs(now)).model(now, whole=False)
     elif state.phase == "vote":
         marks = _average(now)
     else:
@@ -69,7 +75,7 @@ def _tried(now: Now) -> list[Tried]:
 def _one_tree(now: Now) -> list[Mark]:
     if now.state.phase == "bootstrap":
         return []
-    one, tried = TreePicture(now.state.tree, now.data), _tried(now)
+    one, tried = TreePicture(now.state.tree, _inputs(now)), _tried(now)
     return [*(candidates(one, 0, tried[0])[:1] if tried else []), *one.model(now, whole=False)]
 
 
@@ -78,7 +84,9 @@ def _average(now: Now) -> list[Mark]:
     picture = EnsemblePicture(forest, now)
     if not data.regression:
         return picture.regions(lambda total: total / len(forest), "share of the vote")
-    singles = tuple(TreePicture(tree, data).steps(now)[0] for tree in forest.trees[-FAINT_TREES:])
+    singles = tuple(
+        TreePicture(tree, _inputs(now)).steps(now)[0] for tree in forest.trees[-FAINT_TREES:]
+    )
     return [
         Lines("singles", singles, "muted", 1, opacity=0.4, legend="the latest trees"),
         picture.prediction(partial(predict, now), "mean of the trees"),
@@ -97,12 +105,12 @@ def _panels(now: Now) -> tuple[Panel, ...]:
         touched=state.phase != "bootstrap",
     )
     if tried := _tried(now):
-        return (*panels, *gain_panels(now.data, tried))
+        return (*panels, *gain_panels(_inputs(now), tried))
     if state.phase == "bootstrap":
         return (*panels, _draw_counts(state.draws))
     if state.phase == "vote":
-        return (*panels, *importance_bars(now.data, importances(now)))
-    picture = TreePicture(state.tree, now.data, impurity_name(now.data, now.params.criterion))
+        return (*panels, *importance_bars(_inputs(now), importances(now)))
+    picture = TreePicture(state.tree, _inputs(now), impurity_name(now.data, now.params.criterion))
     return (*panels, picture.diagram(None, f"Tree {len(trees)}"))
 
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from mlviz.algorithms.phase import Account, phase
 from mlviz.algorithms.trees.ensemble_formulas import if_few, picked
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.isolation.fit import ROUNDING
 from mlviz.algorithms.trees.isolation.panels import Followed, Now, followed_pair, leaf_of
-from mlviz.algorithms.trees.tree_picture import feature_name
 from mlviz.maths import Formula, Index, Symbol, indicator, ln, maximum, total
 from mlviz.scene.words import count, number
 
@@ -43,7 +43,7 @@ def _average_path(size: Symbol, tex: str, among: str) -> Formula:
 def split(now: Now) -> Account:
     state, code = now.state, now.code
     at = np.flatnonzero(state.low < state.high)
-    drawn = f" ({feature_name(now.data, state.j[at[0]])})" * (len(at) == 1)
+    drawn = f" ({inputs_of(now.data).name(state.j[at[0]])})" * (len(at) == 1)
     yield (
         f"Tree {state.t} splits {count(len(at), 'node')} on a random feature{drawn}, at a random "
         f"value. {_fates(now)}"

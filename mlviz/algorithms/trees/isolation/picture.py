@@ -7,6 +7,7 @@ import numpy as np
 
 from mlviz.algorithms.supervised import label_places
 from mlviz.algorithms.trees.ensemble_picture import EnsemblePicture, outline
+from mlviz.algorithms.trees.inputs import inputs_of
 from mlviz.algorithms.trees.isolation.fit import USUAL_THRESHOLD, anomaly_score, is_above
 from mlviz.algorithms.trees.isolation.panels import (
     Followed,
@@ -78,7 +79,7 @@ def _ring(now: Now, point: Followed, text: str) -> list[Mark]:
 
 
 def _tree_marks(now: Now, pair: tuple[Followed, ...]) -> list[Mark]:
-    tree, picture = now.state.tree, TreePicture(now.state.tree, now.data)
+    tree, picture = now.state.tree, TreePicture(now.state.tree, inputs_of(now.data))
     marks: list[Mark] = [picture.splits("muted", 1, "random split")]
     for point in pair[::-1]:
         leaf = leaf_of(now, point)
