@@ -63,7 +63,7 @@ class Target:
         return cls.classes(data.y, len(data.classes), weights, criterion)
 
     def measured_from(self, rows: Ints, origins: Floats, units: Floats | float = 1) -> "Target":
-        """With an origin and a unit for each of these rows, so that small steps keep their figures."""
+        """With an origin and a unit for each row, so that small steps keep their figures."""
         terms = np.zeros(self.terms.shape)
         terms[:, rows] = _moments((self.y[rows] - origins) / units, self.weights[rows])
         return replace(self, terms=terms)

@@ -67,7 +67,7 @@ def conclude(now: Now) -> str:
     if (tree.depth[mixed] == params.max_depth).any():
         return f"Finished at the depth limit, {params.max_depth}."
     if params.max_leaf_nodes and is_native(now.data, params):
-        return f"Finished: no mixed leaf has a split that is allowed within {params.max_leaf_nodes} leaves."
+        return f"Finished: no allowed split keeps the tree within {params.max_leaf_nodes} leaves."
     return "Finished: the mixed leaves are too small to split, or their points share one place."
 
 
@@ -88,7 +88,7 @@ def learned(now: Now) -> dict[str, Any]:
     leaf = left < 0
     if inputs.native:
         numbers = renumbered.tolist()
-        links: dict[str, Any] = {"children": [_children(tree, inputs, n, numbers) for n in nodes]}
+        links: dict[str, Any] = {"children": [_children(tree, inputs, n, numbers) for n in nodes.tolist()]}
     else:
         links = {
             "children_left": np.where(leaf, -1, renumbered[left]),

@@ -91,7 +91,7 @@ ALGORITHM = Algorithm(
         "out_of_bag": "each tree's out-of-bag rows",
         "tried.features": "the features drawn for the root",
         "tried.values": "their values in the sample, in order",
-        "tried.gains": "the gain of a split above each value (a category has one gain), or −1 if there can be none",
+        "tried.gains": "the gain of a split above each value, or of a whole category; −1 for none",
         "h": "this tree's class proportions, or its prediction, for each row",
         "tree_error": "this tree's error on its out-of-bag rows",
         "votes": "the sum of h over the trees",
