@@ -79,6 +79,15 @@ def estimators(spec: RunSpec) -> tuple[Estimator, ...]:
     return algorithm.reference(spec.prepared(), params)
 
 
+def why_unmatched(spec: RunSpec, otherwise: str) -> str:
+    """For a run that has no estimators."""
+    if getattr(spec.params, "categorical", "") == "native" and estimators(
+        replace(spec, params=replace(spec.params, categorical="one-hot"))
+    ):
+        return "scikit-learn's version has no native categories. Set Categories to One-hot."
+    return otherwise
+
+
 @dataclass(frozen=True, eq=False)
 class Reference:
     spec: RunSpec
@@ -144,7 +153,7 @@ def fit_reference(spec: RunSpec, stop: Callable[[], bool] = lambda: False) -> Re
     if len(data.X) > MOST_ROWS:
         return f"The check takes up to {MOST_ROWS:,} training points."
     if not (steps := estimators(spec)):
-        return "scikit-learn has no model with these settings."
+        return why_unmatched(spec, "scikit-learn has no model with these settings.")
     name = steps[-1].path.rpartition(".")[2]
     model = make_pipeline(*(build(step, spec.seed) for step in steps))
     if not (is_supervised(spec.algorithm) or hasattr(model, "fit_predict")):

@@ -9,7 +9,7 @@ from mlviz.algorithms.base import Estimator
 from mlviz.data.corpus import Corpus
 from mlviz.data.matrix import Matrix
 from mlviz.data.sample import Sample
-from mlviz.training.reference import build, estimators
+from mlviz.training.reference import build, estimators, why_unmatched
 from mlviz.training.spec import RunSpec
 
 
@@ -20,9 +20,8 @@ def as_python(spec: RunSpec) -> str:
     data = spec.prepared()
     steps = estimators(spec)
     if not steps or not isinstance(data, Sample | Corpus | Matrix):
-        raise ValueError(
-            "scikit-learn has no call that matches this algorithm with these settings."
-        )
+        unmatched = "scikit-learn has no call that matches this algorithm with these settings."
+        raise ValueError(why_unmatched(spec, unmatched))
     last, supervised = build(steps[-1], 0), spec.kind in ("classes", "values", "labelled texts")
     if spec.standardize:
         steps = (Estimator("preprocessing.StandardScaler"), *steps)

@@ -23,7 +23,7 @@ from mlviz.training.messages import Request, Seek
 from mlviz.training.reference import fit_reference
 from mlviz.training.script import as_python
 
-TENNIS = "decision-tree/By hand: play tennis"
+TENNIS = "decision-tree/Play tennis"
 
 
 def mixed(regression=False, n=120):

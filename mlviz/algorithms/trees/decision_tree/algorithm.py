@@ -88,7 +88,9 @@ def learned(now: Now) -> dict[str, Any]:
     leaf = left < 0
     if inputs.native:
         numbers = renumbered.tolist()
-        links: dict[str, Any] = {"children": [_children(tree, inputs, n, numbers) for n in nodes.tolist()]}
+        links: dict[str, Any] = {
+            "children": [_children(tree, inputs, n, numbers) for n in nodes.tolist()]
+        }
     else:
         links = {
             "children_left": np.where(leaf, -1, renumbered[left]),
@@ -172,7 +174,7 @@ ALGORITHM = Algorithm(
             task="regression",
             max_depth=1,
         ),
-        f"{BY_HAND}: play tennis": by_hand(tennis(), criterion="entropy", **NATIVE),
+        "Play tennis": by_hand(tennis(), criterion="entropy", **NATIVE),
         "Regression: a staircase": Example(
             Shape("sine", 80),
             NATIVE | {"task": "regression", "max_depth": 3},

@@ -112,7 +112,7 @@ ALGORITHM = Algorithm(
         BY_HAND: by_hand(
             typed_points([(1, 2), (2, 3), (2, 1), (4, 6), (8, 5), (6, 7)], "AAABBB"), n_estimators=3
         ),
-        f"{BY_HAND}: play tennis": by_hand(tennis(), n_estimators=3, criterion="entropy", **NATIVE),
+        "Play tennis": by_hand(tennis(), n_estimators=3, criterion="entropy", **NATIVE),
         "Regression: averaged steps": Example(
             Shape("sine", 60, 0.4), NATIVE | {"task": "regression", "n_estimators": 20}, 2, True
         ),
