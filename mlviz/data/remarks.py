@@ -42,7 +42,7 @@ def _slice_remark(points: Points, predicts: bool) -> str:
     hides_category = len(points.categories) > sum(map(bool, points.plane.categories))
     held = "the mean" + " or commonest value" * hides_category
     where = "along the PCA axes" if points.plane.axes is None else f"with {hidden} held at {held}"
-    return f"The {what} is a slice, {where}. Each point is judged on all {features} features."
+    return f"The {what} is a slice, {where}. Each point is judged on all {features}."
 
 
 @lru_cache(maxsize=4)

@@ -39,8 +39,13 @@ class Document:
         return self.title, self.summary, slides
 
     def showing(self, state: SlideState) -> "Document":
-        changed = replace(self.slide, draft=state) if self.has_slides else Slide(state)
-        return self._with_slide(changed)
+        """Marks made on a slide as it was captured become a part of it."""
+        if not self.has_slides:
+            return self._with_slide(Slide(state))
+        captured, ink = self.slide.captured, state.setup.ink
+        if ink != captured.setup.ink and replace(captured.setup, ink=ink) == state.setup:
+            captured = replace(captured, setup=replace(captured.setup, ink=ink))
+        return self._with_slide(Slide(captured, self.slide.script, state))
 
     def with_sweep(self, sweep: Sweep | None) -> "Document":
         """A slide that was captured before its sweep was done gets the result too."""
@@ -60,7 +65,9 @@ class Document:
         """What has been changed on screen belongs to the new slide, and not to the one before."""
         if not self.has_slides:
             return replace(self, has_slides=True)
-        return self.reset()._with_next(Slide(self.state))
+        setup, earlier = self.state.setup, self.slide.captured.setup.ink
+        own = replace(setup, ink=tuple(stroke for stroke in setup.ink if stroke not in earlier))
+        return self.reset()._with_next(Slide(replace(self.state, setup=own)))
 
     def updated(self) -> "Document":
         return self._with_slide(Slide(self.state, self.slide.script))

@@ -146,8 +146,12 @@ def _roc_plot(detector: Detector, scoring: Scoring) -> Plot:
         Lines("chance", (np.array([[0, 0], [1, 1]]),), "muted", 1, True, legend="random classifier")
     ]
     for prefix, roc in rocs.items():
-        name = PART_NAMES[prefix].lower()
-        marks.append(Lines(prefix, (roc.path,), PART_ROLES[prefix], 2.4, legend=name))
+        name, width = PART_NAMES[prefix].lower(), 1.4 if len(rocs) > 1 and not prefix else 3
+        marks.append(
+            Lines(
+                prefix, (roc.path,), PART_ROLES[prefix], width, legend=f"{name}, AUC {roc.area:.3f}"
+            )
+        )
         if detector.level is not None:
             rows = parts(data)[prefix]
             found = rates_of(actual[rows], scores[rows] > detector.level)

@@ -12,6 +12,7 @@ from mlviz.views.scaling import rescale
 # The least room that each layout needs at scale 1. Presenting is scaled up to just this.
 WORKING_ROOM = 1020, 560
 PRESENTING_ROOM = 730, 480
+CROWDED_SHARE = 0.66  # of that scale, for a stage with three panels or more
 
 
 def system_is_dark() -> bool:
@@ -46,7 +47,7 @@ class Appearance(QObject):
     def __init__(self, window: QWidget, commands: Actions) -> None:
         super().__init__(window)
         self._window = window
-        self._geometry = QByteArray()
+        self._geometry, self._crowded = QByteArray(), False
         self._room: QSize | None = None  # of the screen that is presented on
         for name, action in commands.themes.items():
             action.setChecked(name == preferences().value("theme", next(iter(THEMES))))
@@ -79,6 +80,11 @@ class Appearance(QObject):
             window.showNormal()
             window.restoreGeometry(self._geometry)
 
+    def set_crowded(self, crowded: bool) -> None:
+        changes, self._crowded = crowded != self._crowded, crowded
+        if changes and self.presenting:
+            self._apply()
+
     def _prefer(self, name: str, value: object) -> None:
         preferences().setValue(name, value)
         self._apply()
@@ -87,6 +93,7 @@ class Appearance(QObject):
         look, app = preferred_look(), QApplication.instance()
         if room := self._room:
             scale = min(room.width() / PRESENTING_ROOM[0], room.height() / PRESENTING_ROOM[1])
+            scale *= CROWDED_SHARE if self._crowded else 1
             look = look._replace(scale=max(round(scale * 20) / 20, 1))
         assert isinstance(app, QApplication)
         theme.apply(app, look)

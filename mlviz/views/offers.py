@@ -1,4 +1,4 @@
-"""Offers the usual remedy when a run diverges, or has too many points."""
+"""Offers the usual remedy for divergence, for too many points, and for panes that had to close."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from mlviz.algorithms.moment import Ending
+from mlviz.document.history import Change
 from mlviz.training.messages import Frame
 from mlviz.views.notices import Notices
 from mlviz.views.player import Player
@@ -21,6 +22,23 @@ class Offers:
         self._offered = 0  # the size of the sample on offer, if there is one
         player.shown.connect(self._on_frame)
         workspace.algorithm_changed.connect(partial(self._offer_sample, 0))
+        workspace.document_changed.connect(self._mention_closed_panes)
+        self._seen: Change | None = None
+
+    def _mention_closed_panes(self) -> None:
+        self._notices.withdraw("panes")
+        history = self._workspace.history
+        if history.past and not history.future and (change := history.past[-1]) is not self._seen:
+            self._seen, was, now = change, change.before.state.setup, change.after.state.setup
+            same_slides = len(change.before.slides) == len(change.after.slides)
+            if (
+                same_slides
+                and was.comparing
+                and not now.comparing
+                and was.data_kind != now.data_kind
+            ):
+                text = "The other panes have closed, since this needs another kind of data."
+                self._notices.say("panes", text, {"Undo": self._workspace.undo, "OK": lambda: None})
 
     def _on_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         setup = self._workspace.setup

@@ -1,9 +1,11 @@
 """The window's three columns: the controls, the stage, and the inspector."""
 
+from dataclasses import replace
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from mlviz.document.layout import INSPECTOR
+from mlviz.document.layout import CANVAS, INSPECTOR
 from mlviz.views.folders import preferences
 from mlviz.views.theme import px
 from mlviz.views.workspace import Workspace
@@ -29,7 +31,9 @@ class Sides(QSplitter):
             self.addWidget(part)
         self.setStretchFactor(1, 1)
         self.splitterMoved.connect(self._follow_drag)
+        self._asked_for = False  # the inspector, on this slide
         workspace.layout_changed.connect(self._share_out)
+        workspace.reopened.connect(lambda: self.ask_for_inspector(False))
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
@@ -38,6 +42,22 @@ class Sides(QSplitter):
     def fold_controls(self, folded: bool) -> None:
         self._controls_folded = folded
         self._share_out()
+
+    @property
+    def _gives_way(self) -> bool:
+        """While presenting, panels on the stage get the room, unless the slide has settings."""
+        staged = self._workspace.setup.layout.names != (CANVAS,)
+        needed = self._asked_for or self._workspace.document.slide.script.controls
+        return self._presenting and staged and not needed
+
+    def ask_for_inspector(self, asked: bool = True) -> None:
+        self._asked_for = asked
+        self._share_out()
+
+    def toggle_inspector(self) -> None:
+        layout, unfolding = self._workspace.setup.layout, self._inspector.isHidden()
+        self.ask_for_inspector(unfolding)
+        self._workspace.lay_out(replace(layout, inspector_folded=not unfolding))
 
     def remember(self) -> None:
         if self._controls_width != CONTROLS_WIDTH:
@@ -53,7 +73,7 @@ class Sides(QSplitter):
         layout = self._workspace.setup.layout
         folded = {
             self._controls: self._presenting or self._controls_folded,
-            self._inspector: layout.inspector_folded,
+            self._inspector: layout.inspector_folded or self._gives_way,
         }
         for side, hidden in folded.items():
             if hidden and side.isAncestorOf(self.focusWidget() or self):
@@ -68,7 +88,7 @@ class Sides(QSplitter):
         )
         if shares := layout.sizes.get(INSPECTOR):
             right = round(shares[-1] * self.width())
-        right *= not layout.inspector_folded
+        right *= not folded[self._inspector]
         self.setSizes([left, max(self.width() - left - right, 1), right])
 
     def _follow_drag(self, _position: int, divider: int) -> None:

@@ -1,5 +1,6 @@
 """Small pieces that the window's parts share."""
 
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMessageBox,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -84,7 +86,9 @@ class Readout(Painted):
             if self.rect().contains(painter.boundingRect(self.rect(), flags, self.text)):
                 break
         painter.setPen(self._shade)
-        painter.drawText(self.rect(), flags, self.text)
+        whole = self._wraps or font.pixelSize() > 10
+        cut = painter.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
+        painter.drawText(self.rect(), flags, self.text if whole else cut)
 
 
 def frame(style: str, layout: QLayout) -> QFrame:
@@ -170,3 +174,21 @@ def discard_children(layout: QLayout) -> None:
 def size_within_screen(window: QWidget, width: int, height: int) -> None:
     room = window.screen().availableSize() - FRAME
     window.resize(QSize(px(width), px(height)).boundedTo(room))
+
+
+def ask(
+    parent: QWidget, title: str, text: str, choices: Mapping[str, Callable[[], object]]
+) -> None:
+    """The first choice is the safe one, which Enter takes. Cancel is added."""
+    box, roles = QMessageBox(parent), QMessageBox.ButtonRole
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    for n, (name, choose) in enumerate(choices.items()):
+        button = box.addButton(name, roles.DestructiveRole if n else roles.AcceptRole)
+        button.clicked.connect(lambda _=False, choose=choose: choose())
+        if not n:
+            box.setDefaultButton(button)
+    box.addButton(QMessageBox.StandardButton.Cancel)
+    box.finished.connect(box.deleteLater)
+    box.open()

@@ -159,6 +159,7 @@ class Window(QMainWindow):
             },
             commands.choose_algorithm: self._open_chooser,
             commands.fold_controls: lambda: self.sides.fold_controls(self.left.isVisible()),
+            commands.fold_inspector: self.sides.toggle_inspector,
             commands.shortcuts: lambda: Shortcuts(self).open(),
             commands.glossary: self._open_glossary,
             commands.variables: self._swap_variables,
@@ -168,6 +169,8 @@ class Window(QMainWindow):
         }
         for action, do in connections.items():
             action.triggered.connect(lambda _=False, do=do: do())
+        for action in (*commands.tabs, commands.variables):
+            action.triggered.connect(lambda: self.sides.ask_for_inspector())
         inspector.note.term_clicked.connect(self._open_glossary)
         self.header.reset.clicked.connect(commands.reset_slide.trigger)
         self.header.reveal.clicked.connect(self.clicker.advance)
@@ -190,6 +193,7 @@ class Window(QMainWindow):
         self.points_panel.setVisible(setup.uses_points)
         self.surface_panel.setVisible(setup.data_kind == "objective")
         self.rows_panel.setVisible(not setup.uses_canvas)
+        self.appearance.set_crowded(len(setup.layout.names) > 2)
         drawable = setup.uses_canvas and CANVAS in setup.layout.names
         self.toolbar.setVisible(drawable and not self.appearance.presenting)
 

@@ -1,8 +1,11 @@
 """No ordinary key loses work, and no save loses somebody else's."""
 
+from dataclasses import replace
+
 from driver import Driver
 
 from mlviz.algorithms.registry import FIRST_SHOWN
+from mlviz.document.setup import Stroke
 from mlviz.lessons.decode import read_lesson
 from mlviz.views.application import running
 
@@ -99,3 +102,29 @@ def test_recovered_work_knows_its_file(app, qtbot, tmp_path):
         second.press("Ctrl+S")
         second.finish_tasks()
     assert len(read_lesson(path).state.setup.points) == 151
+
+
+def test_marks_stay_on_their_slide_when_the_next_is_captured(app):
+    app.press("Ctrl+M")
+    ink = (Stroke("canvas", ((0, 0), (1, 1))),)
+    app.workspace.apply("the mark", replace(app.workspace.setup, ink=ink))
+    app.set("C", 7)
+    app.press("Ctrl+M")
+    assert [slide.state.setup.ink for slide in app.workspace.document.slides] == [ink, ()]
+
+
+def test_escape_asks_before_it_drops_a_slides_words(app):
+    app.press("F2")
+    app.dialog()
+    app.write("Margins")
+    app.press("Esc")
+    app.answer("Keep them")
+    app.back_in_the_window()
+    assert app.workspace.document.slide.script.title == "Margins"
+
+
+def test_panes_that_have_to_close_are_offered_back(app):
+    app.press("Ctrl+T")
+    app.algorithm("linear-regression")
+    app.window.notices.shown["panes"].buttons["Undo"].click()
+    assert len(app.workspace.setup.panes) == 2

@@ -13,10 +13,13 @@ from PySide6.QtWidgets import QSplitter
 
 from mlviz.algorithms.registry import ALGORITHMS, FIRST_SHOWN
 from mlviz.cli import main
+from mlviz.data.datasets import Real
+from mlviz.data.loading import load
 from mlviz.document.layout import COMMON
 from mlviz.views.application import running
 from mlviz.views.files.figure import Figure, as_svg
 from mlviz.views.panels.title import BESIDE, CLOSE, EXPORT, FILL, PanelTitle
+from mlviz.views.theme import look
 
 
 def press_title(app, holder, name, button):
@@ -172,3 +175,25 @@ def test_the_window_works_on_a_small_screen_and_remembers_its_place(app, qtbot):
     with running(FIRST_SHOWN) as second:
         assert second.height() == least.height()
         assert Driver(qtbot, second).frame.picture
+
+
+def test_a_tree_is_exported_with_every_name_however_small_the_window(app, tmp_path):
+    app.algorithm("decision-tree")
+    app.workspace.load(load(Real("breast-cancer")), fit=True)
+    app.window.resize(1016, 560)
+    app.window.links.fill_asked.emit("tree")
+    app.press("End", "Ctrl+E")
+    assert app.window.stage.trees[0].note(False)
+    app.name_file(tmp_path / "tree.svg")
+    app.back_in_the_window()
+    assert not re.search("unnamed|too small", words_in((tmp_path / "tree.svg").read_bytes()))
+
+
+def test_while_presenting_the_inspector_gives_way_to_staged_panels(app):
+    app.press("Ctrl+M", "F5")
+    inspector, large = app.window.inspector, look().scale
+    for name in ("code", "loss"):
+        app.window.links.beside_asked.emit(name)
+    assert (inspector.isVisible(), look().scale <= large) == (False, True)
+    app.press("Ctrl+]")
+    assert inspector.isVisible()

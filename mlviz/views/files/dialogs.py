@@ -1,10 +1,9 @@
-"""Asks for a file's name or what to do about it, and remembers the recent ones."""
+"""Asks for a file's name, and remembers the recent ones."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from mlviz.views.folders import preferences
 
@@ -27,24 +26,6 @@ def recent_files() -> list[Path]:
 def remember(path: Path) -> None:
     paths = dict.fromkeys([path.resolve(), *recent_files()])
     preferences().setValue("recent", list(map(str, paths))[:MOST_RECENT])
-
-
-def ask(
-    parent: QWidget, title: str, text: str, choices: Mapping[str, Callable[[], object]]
-) -> None:
-    """The first choice is the safe one, which Enter takes. Cancel is added."""
-    box, roles = QMessageBox(parent), QMessageBox.ButtonRole
-    box.setWindowTitle(title)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    for n, (name, choose) in enumerate(choices.items()):
-        button = box.addButton(name, roles.DestructiveRole if n else roles.AcceptRole)
-        button.clicked.connect(lambda _=False, choose=choose: choose())
-        if not n:
-            box.setDefaultButton(button)
-    box.addButton(QMessageBox.StandardButton.Cancel)
-    box.finished.connect(box.deleteLater)
-    box.open()
 
 
 def _dialog(parent: QWidget, title: str, then: Callable[[Path], None]) -> QFileDialog:

@@ -17,9 +17,10 @@ from mlviz.lessons.encode import encode
 from mlviz.lessons.origin import Conflict, Origin, check_replaceable
 from mlviz.views.actions import Actions
 from mlviz.views.files.autosave import Autosave, abandoned
-from mlviz.views.files.dialogs import ask, ask_for_path, remember
+from mlviz.views.files.dialogs import ask_for_path, remember
 from mlviz.views.notices import Notices
 from mlviz.views.tasks import BackgroundTask, BackgroundTasks
+from mlviz.views.widgets import ask
 from mlviz.views.workspace import Workspace
 
 AUTOSAVE_MS = 2000

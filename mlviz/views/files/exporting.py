@@ -106,9 +106,10 @@ class Exporting(QObject):
         return frame.focused
 
     def _picture(self, panel: str | None, path: Path, _: TaskProgress) -> BackgroundTask:
-        """What fills the stage is drawn as it is seen. Any other panel is laid out afresh."""
+        """What fills the stage is drawn as it is seen, if that is whole or zoomed in on."""
         state, names = self._workspace.state, self._workspace.setup.layout.names
-        if (panel is None or names == (panel,)) and not self._stage.overflows:
+        cramped = len(names) == 1 and any(t.zoom == 1 and t.note(False) for t in self._stage.trees)
+        if (panel is None or names == (panel,)) and not (self._stage.overflows or cramped):
             yield picture_job(self._figure, path)
         else:
             offscreen = OffscreenStage(state, panel, self._bare)

@@ -6,7 +6,7 @@ from functools import partial
 from time import perf_counter
 from typing import Any, TypeAlias, cast
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QApplication, QLayout, QWidget
 
 from mlviz.algorithms.settings import unknown
@@ -26,6 +26,7 @@ from mlviz.views.workers import Immediate
 
 SIZE = 960, 640
 TALLEST, GROWTH = 2000, 80  # for a panel that would scroll
+WIDEST = 4000  # for a tree that would leave nodes unnamed
 SLICE_SECONDS = 0.2  # of training between chances to cancel
 Work: TypeAlias = Generator[Callable[[], Any], Any, Frame]  # part of a task
 
@@ -78,11 +79,14 @@ class OffscreenStage(QWidget):
         return frame
 
     def show_whole(self, step: int) -> Work:
-        """As tall as it takes to show a lone panel without scrolling."""
+        """As large as it takes to show a lone panel whole."""
         frame = yield from self.show_checked(step)
         if len(self.stage.shown) == 1:
             while self.stage.overflows and self.height() < px(TALLEST):
                 self.resize(self.width(), self.height() + px(GROWTH))
+                _lay_out()
+            while any(tree.note(False) for tree in self.stage.trees) and self.width() < px(WIDEST):
+                self.resize(self.size() + QSize(px(3 * GROWTH), px(GROWTH // 2)))
                 _lay_out()
         if self.stage.overflows:
             self.stage.status.remark = "A panel goes on below what is shown here."

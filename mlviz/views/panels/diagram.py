@@ -13,7 +13,7 @@ from mlviz.views.plot.text import text_width
 from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, PAPER, UNGROUPED, colour, font
 
 TALLEST = 350
-SIDE_TEXT, STAGE_TEXT = range(10, 14), range(13, 35)
+SIDE_TEXT, STAGE_TEXT = range(10, 14), range(11, 35)
 NOTCH_ZOOM = 1.25
 # Times the room in which every name is at its largest, so that the other lines fit too.
 SPARE_ZOOM, SPARE_HEIGHT = 1.8, 1.3

@@ -39,6 +39,7 @@ from mlviz.views.theme import (
     look,
 )
 
+SMALL_AREA = 320 * 200
 EMPTY_HINT = "Click to place a point, or press Ctrl+4 to type some. Keys 1 to 8 choose the class."
 TICKS = 24  # pixels at the bottom
 SMALL_LEGEND, CAPTION = 11, 17  # sizes of text
@@ -146,6 +147,7 @@ class Canvas(PlotView):
             self.has_grid, self.has_labels, self._axes = grid, labels, None
             self._show_marks(0)
             self.show_home(self.home)
+            self._choose_legend()
             self._show_grid()
             self.viewport().update()
 
@@ -225,7 +227,7 @@ class Canvas(PlotView):
             notes.append(Dots("selected", chosen, "accent", "ring", size + 7, legend="selected"))
         self._notes.show(notes)
         self.entries = self._group_legend + entries((*self.layer.marks, *notes))
-        self.legend = self.entries if self.has_legend else ()
+        self._choose_legend()
         self.viewport().update()
 
     def _fit(self) -> None:
@@ -279,6 +281,7 @@ class Canvas(PlotView):
         super().resizeEvent(event)
         if event is not None and hasattr(self, "home"):
             self.show_home(self.home)
+            self._choose_legend()
             self._show_grid()
             self.view_changed.emit()  # the size is part of it, even if the bounds stay
 
@@ -292,6 +295,14 @@ class Canvas(PlotView):
             xy = points.xy if self.setup.uses_points else np.zeros((0, 2))
             self._pixels, self._placed = (points, key, self.to_pixels(xy) / self.pixel), None
         return self._pixels[2]
+
+    def _choose_legend(self) -> None:
+        """On a small canvas, a whole legend would hide the picture, so only the classes stay."""
+        self.legend = self.entries if self.has_legend else ()
+        size = self.extent
+        if size.width() * size.height() < SMALL_AREA and self.legend:
+            classes = len(group_legend(self.setup.points, self._styles[0]))
+            self.legend = self.legend[:classes] if self.setup.uses_points else ()
 
     def legend_place(self, hints: bool = True) -> tuple[Legend, QRectF, int]:
         """The legend, its box, and how many points lie there: none, if any corner is free."""

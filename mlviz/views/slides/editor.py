@@ -1,12 +1,14 @@
 """Edits what a slide says, and which settings it shows."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.settings import settings_of
 from mlviz.document.slide import Script
 from mlviz.views.controls.settings_form import has_control
-from mlviz.views.widgets import column, dialog_buttons, label, named, size_within_screen
+from mlviz.views.widgets import ask, column, dialog_buttons, label, named, size_within_screen
 
 
 class ScriptEditor(QDialog):
@@ -41,7 +43,15 @@ class ScriptEditor(QDialog):
                 margins=(16,),
             )
         )
+        self._before = self.script()
         size_within_screen(self, 560, 430)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.script() != self._before:
+            choices = {"Keep them": self.accept, "Discard": self.reject}
+            ask(self, "Slide", "Keep your changes to this slide's words?", choices)
+        else:
+            super().keyPressEvent(event)
 
     def script(self) -> Script:
         controls = tuple(name for name, switch in self.controls.items() if switch.isChecked())

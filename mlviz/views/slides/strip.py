@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, Q
 from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import SourcedData
 from mlviz.data.objective import Objective
+from mlviz.document.layout import CANVAS
 from mlviz.views.actions import Actions
 from mlviz.views.controls.thumbnails import points_picture, surface_picture
 from mlviz.views.icons import icon
@@ -18,6 +19,8 @@ from mlviz.views.widgets import button, column, label, named, row
 from mlviz.views.workspace import Workspace
 
 ICONS = {"texts": "text-box-outline", "ratings": "star-outline", "matrix": "matrix"}
+PANEL_ICONS = {"tree": "sitemap-outline", "code": "code-tags", "formulas": "function-variant"}
+TABLES = "data", "model", "variables", "metrics", "coefficients", "confusion", "test-confusion"
 EMPTY = "No slides yet. Set the screen up as you want it, and capture it with Ctrl+M."
 
 
@@ -30,6 +33,10 @@ def _picture(data: SourcedData) -> QIcon:
         if isinstance(data, Objective)
         else icon(ICONS[data.kind], MUTED)
     )
+
+
+def _panel_icon(name: str) -> QIcon:
+    return icon(PANEL_ICONS.get(name, "table" if name in TABLES else "chart-line"), MUTED)
 
 
 class Strip(QWidget):
@@ -86,5 +93,6 @@ class Strip(QWidget):
             for n, slide in enumerate(slides):
                 item, setup = self.list.item(n) or QListWidgetItem(self.list), slide.captured.setup
                 item.setText(f"{n + 1}. {slide.script.title or setup.algorithm.name}")
-                item.setIcon(_picture(setup.sourced))
+                first = setup.layout.names[0]
+                item.setIcon(_picture(setup.sourced) if first == CANVAS else _panel_icon(first))
             self.list.setCurrentRow(current)

@@ -165,7 +165,9 @@ class PictureView(QWidget):
             tested = [figure for figure in figures if figure[0].startswith("Test")]
             label, value = next(iter([*tested, *figures]), ("", ""))
             title.name, title.focused = name, n == frame.request.focus
-            title.figure = f"{label} {value}" if title.width() > 320 else value
+            title.figure = (
+                f"{label if title.width() > 320 else label.partition(' ')[0].lower()} {value}"
+            )
             title.setAccessibleName(name)
             title.update()
 

@@ -13,6 +13,7 @@ from mlviz.document.slide import SlideState
 from mlviz.training.messages import MODEL, Frame
 from mlviz.views.inspector.variables_view import VariablesView
 from mlviz.views.links import Links
+from mlviz.views.panels.diagram import DiagramView
 from mlviz.views.plot.legend import Entry
 from mlviz.views.stage.cards import WORKED, CanvasCard, Card, WorkedCard, card_for
 from mlviz.views.stage.ink import InkLayer
@@ -78,6 +79,11 @@ class Stage(QWidget):
         )
 
     @property
+    def trees(self) -> list[DiagramView]:
+        found = (tree for card in self.shown for tree in card.findChildren(DiagramView))
+        return [tree for tree in found if tree.isVisible()]
+
+    @property
     def watched(self) -> str:
         views = (card.view for card in self.shown if isinstance(card, WorkedCard))
         return next((view.watched for view in views if isinstance(view, VariablesView)), "")
@@ -123,6 +129,7 @@ class Stage(QWidget):
         self.status.show_words(message, remark, alarming)
         if legend != self.status.legend:
             self.status.legend = legend
+            self.status.take_height()
             self.status.update()
 
     def _arrange(self, layout: Layout) -> None:

@@ -1,7 +1,6 @@
-"""The keys, buttons and menus that put panels on the stage, and fold the inspector away."""
+"""The keys, buttons and menus that put panels on the stage."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
@@ -42,7 +41,6 @@ class Staging(QObject):
         links.close_asked.connect(self.toggle)
         commands.fill_stage.triggered.connect(lambda: self.fill(self._meant()))
         commands.stand_beside.triggered.connect(lambda: self.toggle(self._meant()))
-        commands.fold_inspector.triggered.connect(self._fold_inspector)
         stage.divider_moved.connect(self.resize)
         for menu in self._menus:
             menu.aboutToShow.connect(self._ask_for_titles)
@@ -62,10 +60,6 @@ class Staging(QObject):
     def resize(self, group: str, lengths: list[int]) -> None:
         layout = self._workspace.setup.layout
         self._workspace.lay_out(layout.resized(group, lengths), stroke=("divider", group))
-
-    def _fold_inspector(self) -> None:
-        layout = self._workspace.setup.layout
-        self._workspace.lay_out(replace(layout, inspector_folded=not layout.inspector_folded))
 
     def _meant(self) -> str:
         """The panel under the cursor, or else the one that the inspector shows first."""
@@ -104,6 +98,10 @@ class Staging(QObject):
             action.setCheckable(True)
             action.setChecked(name in self._workspace.setup.layout.names)
             action.triggered.connect(partial(lambda name, *_: choose(name), name))
+        if menu.isVisible():  # it has grown since Qt found a place for it
+            room, size = menu.screen().availableGeometry(), menu.sizeHint()
+            left = min(menu.x(), room.right() - size.width())
+            menu.move(left, max(min(menu.y(), room.bottom() - size.height()), room.top()))
 
 
 def _name_in(part: QWidget, under: QWidget) -> str:

@@ -5,10 +5,11 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 
 from mlviz.views.panels.painted import MIDDLE
 from mlviz.views.plot.legend import Entry, Legend
+from mlviz.views.plot.text import text_width
 from mlviz.views.scaling import Painted, saved, sized
 from mlviz.views.theme import INK, MUTED, WARNING_TINT, font
 
-NARROW = 520  # a remark takes two lines
+ONE_LINE, TWO_LINES = 32, 46
 
 
 class Status(Painted):
@@ -16,7 +17,7 @@ class Status(Painted):
 
     def __init__(self) -> None:
         super().__init__()
-        sized(self, height=32)
+        sized(self, height=ONE_LINE)
         self.message, self.remark, self.alarming = "", "", False
         self.passing: tuple[str, bool] | None = None
         self.legend: tuple[Entry, ...] = ()  # of compared panes, which have no room for one
@@ -37,9 +38,15 @@ class Status(Painted):
             self._refresh()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
-        sized(self, height=32 if self.width() > NARROW else 44)
+        self.take_height()
+
+    def take_height(self) -> None:
+        """By the remark alone, which lasts, so that the canvas does not jump when a run ends."""
+        tall = text_width(self.remark, 11) > self.width() or bool(self.legend and self.remark)
+        sized(self, height=TWO_LINES if tall else ONE_LINE)
 
     def _refresh(self) -> None:
+        self.take_height()
         self.setAccessibleName(self.words or "Status")
         self.setToolTip(self.words.replace("<", "‹"))
         self.update()
@@ -53,6 +60,7 @@ class Status(Painted):
 
     def paint(self, painter: QPainter) -> None:
         if self.legend:
+            self._draw(painter, QRectF(self.rect()).adjusted(0, 29, 0, 0), self.remark, 12, False)
             legend = Legend(self.legend, 10 * self.width(), 12)
             shrink = min(self.width() / legend.size.width(), 1)
             painter.scale(shrink, shrink)
