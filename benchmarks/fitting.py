@@ -1,4 +1,4 @@
-"""Times `mlviz.train`, which records every step, with no window."""
+"""Times `mlviz.train`, which records every step but a classification tree's, with no window."""
 
 import statistics
 import warnings
@@ -7,8 +7,8 @@ from functools import partial
 from time import perf_counter
 
 import numpy as np
-from sklearn import cluster, ensemble, manifold, mixture, neural_network, svm
-from sklearn.datasets import make_moons
+from sklearn import cluster, ensemble, manifold, mixture, neural_network, svm, tree
+from sklearn.datasets import load_digits, make_moons
 from threadpoolctl import threadpool_limits
 
 import mlviz
@@ -56,8 +56,21 @@ def seconds(*jobs) -> list[float]:
     return [statistics.median(taken) for taken in times]
 
 
-def compare(name: str, points: int, aim: float, settings: dict, estimator) -> None:
-    X, y = make_moons(points, noise=0.2, random_state=0)
+def census(rows: int = 32_000):
+    """Six features, mostly whole numbers with many repeats, and a noisy outcome."""
+    rng = np.random.default_rng(0)
+    age, schooling = rng.integers(17, 40, (2, rows)).sum(axis=0) - 17, rng.binomial(16, 0.63, rows)
+    weight = rng.lognormal(12, 0.6, rows).round()
+    gain = (rng.random(rows) < 0.08) * rng.integers(1, 120, rows) * 150
+    loss = (rng.random(rows) < 0.05) * rng.integers(1, 90, rows) * 40
+    hours = np.where(rng.random(rows) < 0.47, 40, rng.normal(41, 16, rows).clip(1, 99).round())
+    log_odds = 0.06 * age + 0.45 * schooling + gain / 3000 + loss / 1400 + 0.04 * hours - 10.2
+    y = log_odds > rng.logistic(size=rows)
+    return np.c_[age, weight, schooling, gain, loss, hours], y.astype(int)
+
+
+def compare(name: str, points: int, aim: float, settings: dict, estimator, table=None) -> None:
+    X, y = table or make_moons(points, noise=0.2, random_state=0)
     seeded = "random_state" in estimator().get_params()
     ours, theirs = seconds(
         lambda seed: mlviz.train(name, X, y, seed=seed, **settings),
@@ -72,6 +85,8 @@ def fits() -> None:
     with threadpool_limits(1), warnings.catch_warnings(action="ignore"):
         for pair in PAIRS:
             compare(*pair)
+        for table, aim in ((census(), 10), (load_digits(return_X_y=True), 5)):
+            compare("decision-tree", len(table[1]), aim, {}, tree.DecisionTreeClassifier, table)
 
 
 def enlarged(data, times: int):

@@ -88,6 +88,8 @@ class Algorithm(Generic[D, P]):
 
     # How it is recorded
     carries_on: bool = False  # `fit` can start from an earlier step after an edit
+    # For `mlviz.train`: a quicker way to the same end, with a variable `skipped_steps`.
+    unwatched_fit: Callable[[D, P, Streams, Variables | None], Steps] | None = None
     # Working variables, which may be infinite and are stored only if small. Formulas may read
     # them, but pictures and sentences may not.
     scratch: tuple[str, ...] = ()

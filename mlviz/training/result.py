@@ -1,6 +1,7 @@
 """Runs a spec to its end, for Python and the command line."""
 
 from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -45,7 +46,8 @@ class Result:
     """A finished run. See docs/interface.md."""
 
     def __init__(self, spec: RunSpec, labels: NDArray[Any] | None, named: bool = False) -> None:
-        run = Run(spec, BUDGET_BYTES)
+        fit = spec.algorithm.unwatched_fit or spec.algorithm.fit
+        run = Run(replace(spec, algorithm=replace(spec.algorithm, fit=fit)), BUDGET_BYTES)
         run.reach(END)
         self._algorithm, self._named = spec.algorithm, named
         self._labels = labels if _classifies(spec) else None
@@ -57,6 +59,7 @@ class Result:
         self.model: dict[str, Any] = {}
         self.predictions: NDArray[Any] = np.zeros(0)
         if self._last is not None:
+            self.steps += vars(self._last.state).get("skipped_steps", 0)
             with np.errstate(all="ignore"):
                 predictions = predict_every_row(spec.algorithm, self._last)
                 if is_supervised(spec.algorithm):

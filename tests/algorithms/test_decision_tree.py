@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from scipy.stats import entropy
-from sklearn.datasets import load_diabetes, load_iris, load_wine
+from sklearn.datasets import load_diabetes, load_digits, load_iris, load_wine
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from support import example_spec, finished, shape, worked
 
@@ -13,6 +13,7 @@ from mlviz.data.drawing import Extract
 from mlviz.data.points import Points
 from mlviz.maths.notation import latex
 from mlviz.maths.working import work
+from mlviz.training.result import Result
 
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy"])
@@ -111,3 +112,34 @@ def test_equal_thirds_are_printed_so_that_they_give_the_gini_impurity():
     (line,) = work(phases.root.formulas(now)).formulas[0].lines
     assert latex(line).count(r"\frac{50}{150}") == 3
     assert latex(line).endswith("= 0.667")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"criterion": "entropy"},
+        {"min_samples_leaf": 3},
+        {"min_samples_split": 7},
+        {"max_depth": 9},
+        {"ccp_alpha": 0.0008},
+    ],
+)
+@pytest.mark.parametrize("features", [2, 6])
+def test_train_gives_the_tree_and_the_steps_of_the_window(features, settings):
+    rng = np.random.default_rng(0)
+    X = rng.integers([40, 300, 2, 3, 5, 9][:features], size=(1200, features)).astype(float)
+    points = Points.of(X, rng.integers(3, size=len(X)))
+    spec = example_spec("decision-tree", points, **{"max_depth": None} | settings)
+    run, result = finished(spec), Result(spec, None)
+    assert (result.steps, result.message) == (run.last, run.message)
+    for name, value in spec.algorithm.learned(run.moment(run.last)).items():
+        assert np.array_equal(result.model[name], value), name
+
+
+def test_counting_equal_values_together_changes_nothing(monkeypatch):
+    X, y = load_digits(return_X_y=True)
+    quick = mlviz.train("decision-tree", X, y, min_samples_leaf=4)
+    monkeypatch.setattr("mlviz.algorithms.trees.decision_tree.splitter.MANY_CELLS", np.inf)
+    plain = mlviz.train("decision-tree", X, y, min_samples_leaf=4)
+    assert all(np.array_equal(quick.model[name], plain.model[name]) for name in plain.model)

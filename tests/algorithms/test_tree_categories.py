@@ -21,6 +21,7 @@ from mlviz.maths import Formula
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Request, Seek
 from mlviz.training.reference import fit_reference
+from mlviz.training.result import Result
 from mlviz.training.script import as_python
 
 TENNIS = "decision-tree/Play tennis"
@@ -104,6 +105,14 @@ def test_every_split_is_the_best_that_a_plain_search_finds(name, least):
         gain = tree.impurity[node] - tree.size[children] @ tree.impurity[children] / len(rows)
         best = best_gain(inputs.X[rows], now.data.y[rows], inputs.is_category, least)
         assert gain == pytest.approx(best, abs=1e-9)
+
+
+@pytest.mark.parametrize("least", [1, 3])
+def test_train_gives_the_large_tree_that_the_window_grows(least):
+    spec = example_spec("decision-tree", mixed(n=3000), max_depth=None, min_samples_leaf=least)
+    now, result = last(spec), Result(spec, None)
+    assert result.steps == now.step
+    assert result.model["children"] == spec.algorithm.learned(now)["children"]
 
 
 def test_a_value_that_a_node_never_saw_takes_that_nodes_prediction():

@@ -19,7 +19,8 @@ class Columns:
         self.is_category = np.zeros(X.shape[1], dtype=bool) if is_category is None else is_category
         self.values = np.ascontiguousarray(X.T)
         self.order = self.values.argsort(axis=1)
-        self.ranks = self.order.argsort(axis=1)
+        self.ranks = np.empty_like(self.order)
+        np.put_along_axis(self.ranks, self.order, np.arange(len(X)), axis=1)
         self.sorted = np.take_along_axis(self.values, self.order, axis=1)
 
 

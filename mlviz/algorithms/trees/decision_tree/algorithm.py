@@ -13,6 +13,7 @@ from mlviz.algorithms.trees.decision_tree.fit import fit
 from mlviz.algorithms.trees.decision_tree.params import Params
 from mlviz.algorithms.trees.decision_tree.phases import Now
 from mlviz.algorithms.trees.decision_tree.picture import draw, importances, predict, probabilities
+from mlviz.algorithms.trees.decision_tree.unwatched import unwatched_fit
 from mlviz.algorithms.trees.formulas import IMPURITIES, kind_of
 from mlviz.algorithms.trees.inputs import Inputs, inputs_of, is_native
 from mlviz.algorithms.trees.meanings import MEANINGS
@@ -112,6 +113,7 @@ def learned(now: Now) -> dict[str, Any]:
 ALGORITHM = Algorithm(
     id="decision-tree",
     fit=fit,
+    unwatched_fit=unwatched_fit,
     kind="classes",
     params=Params,
     objection=objection,

@@ -133,13 +133,16 @@ def read_leaves(tree: Tree) -> Steps:
 
 
 @hidden
-def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+def growing(data: Sample, params: Params, random: Streams) -> tuple[Splitter, Steps]:
     impurity = variance if data.regression else gini if params.criterion == "gini" else entropy
     inputs = inputs_of(data, params)
     splitter = Splitter(inputs, params, impurity, random.init)
-    tree = yield from (grow_with_categories if inputs.native else grow)(
-        inputs.X, splitter, impurity
-    )
+    return splitter, (grow_with_categories if inputs.native else grow)(inputs.X, splitter, impurity)
+
+
+@hidden
+def fit(data: Sample, params: Params, random: Streams, start: Variables | None) -> Steps:
+    tree = yield from growing(data, params, random)[1]
     if params.ccp_alpha > 0:
         tree = yield from prune(tree, params.ccp_alpha)
     yield from read_leaves(tree)

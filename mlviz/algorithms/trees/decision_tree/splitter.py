@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from mlviz.algorithms.trees.decision_tree.params import Params
-from mlviz.algorithms.trees.grower import Limits
+from mlviz.algorithms.trees.grower import Grower, Limits
 from mlviz.algorithms.trees.impurity import CANCELLED, Target, class_weights
 from mlviz.algorithms.trees.inputs import Inputs
 from mlviz.algorithms.trees.splits import BARRED, CHUNK_CELLS, Columns, Leaves, Scan, between, scan
@@ -16,6 +16,7 @@ from mlviz.arrays import Floats, Ints
 from mlviz.data.sample import Sample
 
 MOST_TURNS = 4  # more features than this are searched in one step
+MANY_CELLS = 2000  # of counts in one search: past this, equal values are counted together
 
 
 def target_of(data: Sample, params: Params) -> Target:
@@ -28,6 +29,31 @@ def best_split(searched: Sequence[Scan]) -> tuple[int, float]:
     j, at = np.unravel_index(best.gains.argmax(), best.gains.shape)
     threshold = between(best.values[j, at], best.values[j, at + 1])
     return int(best.features[j, 0]), float(threshold)
+
+
+@hidden
+def _distinct(values: Floats) -> tuple[Ints, int] | None:
+    """Each sorted value's position among its feature's distinct ones, if they often repeat."""
+    positions = np.zeros(values.shape, dtype=int)
+    np.cumsum(values[:, :-1] < values[:, 1:], axis=1, out=positions[:, 1:])
+    most = int(positions[:, -1].max()) + 1
+    return (positions, most) if 2 * most <= values.shape[1] else None
+
+
+@hidden
+def _counted_up(
+    values: Floats, y: Ints, K: int, positions: Ints, most: int
+) -> tuple[Floats, Floats]:
+    """The distinct values, and the class counts up to each. A feature with few repeats its last."""
+    d = len(values)
+    cells, each = positions + most * np.arange(d)[:, None], np.arange(d)[:, None]
+    distinct = values[:, -1:].repeat(most, axis=1)
+    distinct.put(cells, values)
+    counts = np.bincount((y * (d * most) + cells).ravel(), minlength=K * d * most)
+    left = counts.reshape(K, d, most).cumsum(axis=2, dtype=float).reshape(K, -1)
+    return distinct, left.take(
+        most * each + np.minimum(np.arange(most - 1), positions[:, -1:] - 1), axis=1
+    )
 
 
 class Splitter:
@@ -43,13 +69,16 @@ class Splitter:
         self._params, self._impurity, self._rng = params, impurity, rng
         self._regression = inputs.data.regression
         self._room = (params.max_leaf_nodes or np.inf) - 1  # for more leaves
+        # Sums of whole numbers come out the same in any order, so shortcuts change no result.
+        self._whole = not self._regression and params.class_weight == "none"
+        self.features_searched: list[int] = []  # how many, in each node so far
         self._queue: list[tuple[float, int, Ints, Ints]] = []
 
     def root(self) -> Tree:
         rows = np.arange(len(self._target.y))
-        self._tree = Tree.root(self._target.contents(rows, np.array([0]), np.array([len(rows)])))
+        self.tree = Tree.root(self._target.contents(rows, np.array([0]), np.array([len(rows)])))
         self._enqueue(0, rows)
-        return self._tree
+        return self.tree
 
     @hidden
     def open_leaves(self) -> Iterator[tuple[int, Ints, Ints]]:
@@ -59,7 +88,22 @@ class Splitter:
                 self._push(node, rows, fitting)  # a category no longer has room for its branches
                 continue
             self._terms = self._terms_in(node, rows)
+            self.features_searched.append(len(features))
             yield node, rows, features
+
+    @property
+    def waiting(self) -> int:
+        """How many leaves are open."""
+        return len(self._queue)
+
+    def rest(self) -> Grower:
+        """To carry on from the leaves that are still open, a level at a time."""
+        params, (_, nodes, rows, _) = self._params, zip(*sorted(self._queue), strict=True)
+        limits = Limits(params.max_depth, params.min_samples_leaf, params.min_samples_split)
+        grower = Grower(self._columns, self._target, limits, self._rng)
+        grower.tree = self.tree
+        grower.open = Leaves(np.array(nodes), np.concatenate(rows), np.array([*map(len, rows)]))
+        return grower
 
     @hidden
     def in_turn(self, features: Ints, rows: Ints) -> list[Ints]:
@@ -83,7 +127,7 @@ class Splitter:
         terms = self._terms[:, rows]
         counts = np.array([np.bincount(child, each) for each in terms])
         parent = counts.sum(axis=1)
-        self._searching = feature, values[None], parent
+        self._searching = feature, values[None], parent, child
         return parent, counts
 
     def counts(self, rows: Ints, features: Ints) -> tuple[Floats, Floats, Floats]:
@@ -92,9 +136,15 @@ class Splitter:
         # Sort the rows by each feature, and count up
         ranks = np.sort(columns.ranks[features[:, None], rows], axis=1)
         order = columns.order[features[:, None], ranks]
-        left = terms.take(order[:, :-1], axis=1).cumsum(axis=2)
+        values = columns.sorted[features[:, None], ranks]
         parent = np.add.reduceat(terms.take(rows, axis=1), [0], axis=1)[:, None]
-        self._searching = features, columns.sorted[features[:, None], ranks], parent
+        if self._whole and len(terms) * values.size > MANY_CELLS and (few := _distinct(values)):
+            values, left = _counted_up(values, self._target.y[order], len(terms), *few)
+            n_left = left.sum(axis=0)
+        else:
+            left = terms.take(order[:, :-1], axis=1).cumsum(axis=2)
+            n_left = np.arange(1, len(rows))
+        self._searching = features, values, parent, np.minimum(n_left, len(rows) - n_left)
         return parent, left, parent - left
 
     def share(self, part: Floats, whole: Floats) -> Floats:
@@ -104,17 +154,15 @@ class Splitter:
 
     def allowed(self, gains: Floats) -> Scan:
         """A threshold lies between two different values, and leaves enough rows on both sides."""
-        (features, values, parent), least = self._searching, self._params.min_samples_leaf
-        gains = self._rounded(gains, parent)
-        n_left = np.arange(1, values.shape[1])
-        enough = (n_left >= least) & (n_left[::-1] >= least)
+        features, values, parent, smaller = self._searching
+        gains, enough = self._rounded(gains, parent), smaller >= self._params.min_samples_leaf
         kept = np.full(values.shape, BARRED)
         kept[:, :-1] = np.where(enough & (values[:, :-1] < values[:, 1:]), gains, BARRED)
         return Scan(features[:, None], values, kept)
 
     @hidden
     def noted(self, gain: Floats) -> Scan:
-        feature, values, parent = self._searching
+        feature, values, parent, _ = self._searching
         kept = np.full(values.shape, BARRED)
         kept[0, 0] = self._rounded(gain, parent)
         return Scan(feature[:, None], values, kept)
@@ -123,26 +171,28 @@ class Splitter:
     def _rounded(self, gains: Floats, parent: Floats) -> Floats:
         """So that equal gains tie."""
         impurity = max(self._impurity(parent).item(), 0)
-        return np.asarray(np.clip((gains / (impurity or 1)).round(12), 0, 1) * impurity)
+        return np.asarray(
+            np.minimum(np.maximum((gains / (impurity or 1)).round(12), 0), 1) * impurity
+        )
 
     def split(self, node: int, feature: int, threshold: float, children: Sequence[Ints]) -> Tree:
-        sizes, first = np.array([len(rows) for rows in children]), len(self._tree.left)
+        sizes, first = np.array([len(rows) for rows in children]), len(self.tree.left)
         contents = self._target.contents(np.concatenate(children), sizes.cumsum() - sizes, sizes)
         values = None
         if self._columns.is_category[feature]:
             threshold = 0
             values = self._columns.values[feature, [rows[0] for rows in children]].astype(int)
         question = np.array([node]), np.array([feature]), np.array([threshold])
-        self._tree = self._tree.split(*question, contents, np.array([len(children)]), values)
+        self.tree = self.tree.split(*question, contents, np.array([len(children)]), values)
         self._room -= len(children) - 1
         for child, rows in enumerate(children, start=first):
             self._enqueue(child, rows)
-        return self._tree
+        return self.tree
 
     @hidden
     def _terms_in(self, node: int, rows: Ints) -> Floats:
         """Targets that are close together, and far from the first, get an origin of their own."""
-        target, tree = self._target, self._tree
+        target, tree = self._target, self.tree
         if self._regression and tree.impurity[node] < CANCELLED * target.terms[2, rows[0]]:
             return target.measured_from(rows, target.y[rows[0]]).terms
         return target.terms
@@ -151,22 +201,25 @@ class Splitter:
     def _usable(self, rows: Ints, features: Ints) -> Ints:
         """Those that can split the rows into children that are large enough, and few enough."""
         least = self._params.min_samples_leaf
-        values = np.sort(self._columns.values[features[:, None], rows], axis=1)
+        values = self._columns.values.take(rows, axis=1)[features]
+        values.sort(axis=1)
         usable = values[:, least - 1] < values[:, -least]
-        for j in np.flatnonzero(self._columns.is_category[features]):
+        for j in np.flatnonzero(self._columns.is_category[features]) if self._native else ():
             sizes = np.unique(values[j], return_counts=True)[1]
             usable[j] &= sizes.min() >= least and len(sizes) - 1 <= self._room
         return np.asarray(features[usable])
 
     @hidden
     def _enqueue(self, node: int, rows: Ints) -> None:
-        tree, params, d = self._tree, self._params, len(self._columns.values)
+        tree, params, d = self.tree, self._params, len(self._columns.values)
         too_few = len(rows) < max(params.min_samples_split, 2 * params.min_samples_leaf)
         if too_few or tree.depth[node] >= (params.max_depth or np.inf) or not tree.impurity[node]:
             return
         usable = self._usable(rows, np.arange(d))
-        tried = Limits(max_features=params.max_features).features_tried(d)
-        self._push(node, rows, np.sort(self._rng.permutation(usable)[:tried]))
+        if params.max_features:
+            tried = Limits(max_features=params.max_features).features_tried(d)
+            usable = np.sort(self._rng.permutation(usable)[:tried])
+        self._push(node, rows, usable)
 
     @hidden
     def _push(self, node: int, rows: Ints, features: Ints) -> None:
@@ -177,4 +230,4 @@ class Splitter:
         if self._params.max_leaf_nodes:
             leaf = Leaves(np.array([node]), rows, np.array([len(rows)]))
             gain = scan(self._columns, self._target, leaf, features[:, None], least).gains.max()
-        heapq.heappush(self._queue, (-gain * self._tree.weight[node], node, rows, features))
+        heapq.heappush(self._queue, (-gain * self.tree.weight[node], node, rows, features))
