@@ -156,6 +156,11 @@ def test_a_forests_slice_is_what_it_predicts():
     assert picture.total(places, places).reshape(2, -1) == pytest.approx(expected)
 
 
+def test_with_no_number_a_forest_shows_its_newest_tree_first():
+    spec = example_spec("random-forest/Play tennis")
+    assert spec.algorithm.draw(last(spec)).panels()[0].title == "Tree 3"
+
+
 def test_yes_means_that_a_row_has_the_value():
     spec = example_spec(TENNIS, categorical="one-hot")
     root, *children = picture_of(last(spec)).diagram(None).nodes[:3]

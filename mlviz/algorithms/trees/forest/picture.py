@@ -97,21 +97,29 @@ def _panels(now: Now) -> tuple[Panel, ...]:
     state, trees = now.state, now.state.forest.trees
     if state.phase in ("features", "tree"):
         trees = (*trees, state.tree)
-    panels = gallery(
+    tiles = gallery(
         "The trees",
         len(trees),
         lambda n: prediction_look(now, trees[n]),
         lambda n: str(n + 1),
         touched=state.phase != "bootstrap",
     )
+    diagram: tuple[Panel, ...] = ()
+    # With no canvas the first panel takes the stage, so the newest tree leads at every step.
+    leads = all(feature.values for feature in now.data.given_features)
+    if trees and (
+        leads or state.phase == "tree" or (state.phase == "features" and not _tried(now))
+    ):
+        name = impurity_name(now.data, now.params.criterion)
+        diagram = (TreePicture(trees[-1], _inputs(now), name).diagram(None, f"Tree {len(trees)}"),)
+    panels: tuple[Panel, ...] = (*diagram, *tiles) if leads else (*tiles, *diagram)
     if tried := _tried(now):
         return (*panels, *gain_panels(_inputs(now), tried))
     if state.phase == "bootstrap":
         return (*panels, _draw_counts(state.draws))
     if state.phase == "vote":
         return (*panels, *importance_bars(_inputs(now), importances(now)))
-    picture = TreePicture(state.tree, _inputs(now), impurity_name(now.data, now.params.criterion))
-    return (*panels, picture.diagram(None, f"Tree {len(trees)}"))
+    return panels
 
 
 def _draw_counts(draws: Ints) -> Bars:
