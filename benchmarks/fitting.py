@@ -7,7 +7,7 @@ from functools import partial
 from time import perf_counter
 
 import numpy as np
-from sklearn import cluster, ensemble, manifold, mixture, neural_network, svm, tree
+from sklearn import cluster, ensemble, manifold, mixture, neighbors, neural_network, svm, tree
 from sklearn.datasets import load_digits, make_moons
 from threadpoolctl import threadpool_limits
 
@@ -15,9 +15,11 @@ import mlviz
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.data.corpus import Corpus
 from mlviz.data.matrix import Matrix
+from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.shapes import Shape
 from mlviz.training.result import Result
+from mlviz.training.run import END, Run
 from mlviz.training.spec import checked_spec
 
 NETWORK = {"hidden_layer_sizes": (4, 2), "activation": "tanh", "batch_size": 10, "max_iter": 100}
@@ -87,6 +89,37 @@ def fits() -> None:
             compare(*pair)
         for table, aim in ((census(), 10), (load_digits(return_X_y=True), 5)):
             compare("decision-tree", len(table[1]), aim, {}, tree.DecisionTreeClassifier, table)
+
+
+def tables() -> None:
+    print("A census-like table, as the window runs it, against scikit-learn")
+    with threadpool_limits(1):
+        X, y = census()
+        run = Run(checked_spec(ALGORITHMS["decision-tree"], Points.of(X, y), {}))
+        ours, theirs = (
+            timed(lambda: run.reach(END)),
+            timed(partial(tree.DecisionTreeClassifier().fit, X, y)),
+        )
+        print(
+            f"  a full tree, all {run.last:,} steps recorded {ours:6.2f} s  {ours / theirs:5.1f} times"
+        )
+        X, y = census(200_000)
+        for standardize in (False, True):
+            spec = checked_spec(ALGORITHMS["knn"], Points.of(X, y), {}, 0, standardize)
+            run, scaled = Run(spec), spec.prepared().X
+            answer = timed(partial(run.reach, END))
+            scores = timed(partial(spec.algorithm.score_ahead, run.moment(END), lambda: False))
+            theirs = timed(partial(neighbors.KNeighborsClassifier().fit(scaled, y).predict, scaled))
+            print(
+                f"  kNN, 200,000 rows{', standardized' * standardize}: the query {answer:.2f} s, "
+                f"every row {scores:.1f} s, {scores / theirs:.1f} times"
+            )
+
+
+def timed(job) -> float:
+    start = perf_counter()
+    job()
+    return perf_counter() - start
 
 
 def enlarged(data, times: int):

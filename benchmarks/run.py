@@ -15,6 +15,7 @@ SECTIONS = {
     "stalls": on_screen.stalls,
     "launch": on_screen.launch,
     "fits": fitting.fits,
+    "tables": fitting.tables,
     "growth": fitting.growth,
     "memory": memory.memory,
     "limits": memory.limits,
