@@ -100,9 +100,7 @@ def tables() -> None:
             timed(lambda: run.reach(END)),
             timed(partial(tree.DecisionTreeClassifier().fit, X, y)),
         )
-        print(
-            f"  a full tree, all {run.last:,} steps recorded {ours:6.2f} s  {ours / theirs:5.1f} times"
-        )
+        print(f"  a full tree, {run.last:,} steps kept {ours:6.2f} s  {ours / theirs:5.1f} times")
         X, y = census(200_000)
         for standardize in (False, True):
             spec = checked_spec(ALGORITHMS["knn"], Points.of(X, y), {}, 0, standardize)

@@ -83,6 +83,8 @@ class Algorithm(Generic[D, P]):
     has_test_set: bool = True
     # Where predicting every row is slow: works at it until told to stop, and says if it is done.
     score_ahead: Callable[[Moment[D, P], Callable[[], bool]], bool] | None = None
+    # In place of the example's settings, which are slow and rough so that the steps can be seen.
+    for_tables: Mapping[str, Any] = field(default_factory=dict)
     has_baseline_levels: bool = False  # how it takes categories natively, in place of whole
     uses_distance: bool = False
 

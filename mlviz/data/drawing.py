@@ -70,5 +70,5 @@ class Drawing:
         assert isinstance(self.source, Extract)
         source = replace(self.source, axes=axes)
         if not source.all_features:
-            return Drawing.of(source)
+            return Drawing.of(source, self.standardize)
         return replace(self, source=source, points=replace(self.points, plane=source.plane()))

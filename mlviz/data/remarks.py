@@ -33,15 +33,25 @@ def remark(points: Points, classes_matter: bool) -> str:
     return ""
 
 
+def _held(points: Points) -> str:
+    hidden = [each for each in points.categories if each not in points.plane.categories]
+    values = [each.values[int(each.read(points.plane.origin[None])[0])][:20] for each in hidden]
+    listed = ", ".join(values[:3]) + ", …" * (len(values) > 3)
+    return f"the mean or commonest value ({listed})" if hidden else "the mean"
+
+
 def _slice_remark(points: Points, predicts: bool) -> str:
     features = len(points.given_features)
     if not predicts:
-        return f"This is a flat view. The method itself works on all {features} features."
+        view = "This is a flat view, and any regions are a slice."
+        return f"{view} The method itself works on all {features} features."
     what = "curve" if points.regression else "surface"
     hidden = count(features + points.regression - 2, "feature")
-    hides_category = len(points.categories) > sum(map(bool, points.plane.categories))
-    held = "the mean" + " or commonest value" * hides_category
-    where = "along the PCA axes" if points.plane.axes is None else f"with {hidden} held at {held}"
+    where = (
+        "along the PCA axes"
+        if points.plane.axes is None
+        else f"with {hidden} held at {_held(points)}"
+    )
     return f"The {what} is a slice, {where}. Each point is judged on all {features}."
 
 

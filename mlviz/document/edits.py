@@ -11,17 +11,18 @@ from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Place, Setting, Starts, make_params, settings_of
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.datasets import Real
-from mlviz.data.drawing import Drawing
+from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.kinds import Data, SourcedData, kind_of, unlabelled
 from mlviz.data.matrix import SamplePhoto
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
 from mlviz.document.layout import COMMON, TABLE_AND_MODEL, Layout
-from mlviz.document.setup import NO_DRAWING, PaneSetup, Setup, with_rates
+from mlviz.document.setup import NO_DRAWING, PaneSetup, Setup, usual_params, with_rates
 from mlviz.training.messages import MOST_PANES
 from mlviz.training.score_panels import PAGE_OF
 
+FEW_ROWS = 8  # which are there to be worked by hand
 USUAL_SHAPES = {"points": Shape("moons"), "values": Shape("sine", 60)}
 
 
@@ -53,10 +54,21 @@ def with_algorithm(setup: Setup, algorithm: AnyAlgorithm, data: SourcedData | No
         pane = pane.with_params(replace(pane.params, task=task))
     setup = _with_lasting_panels(setup, _on_suitable_data(_with_pane(setup, pane)))
     if data is None:
-        return setup
+        return _tuned_for_table(setup)
     if kind_of(data) != setup.data_kind:  # it waits for an algorithm that takes it
         return replace(setup, other_data={**setup.other_data, kind_of(data): data})
-    return _forgetting(with_test_share(with_data(setup, data), 0), Place | Starts)
+    setup = _forgetting(with_test_share(with_data(setup, data), 0), Place | Starts)
+    return _tuned_for_table(setup)
+
+
+def _tuned_for_table(setup: Setup) -> Setup:
+    """A table that the user has brought is there to be read. Settings of theirs are kept."""
+    pane, usual = setup.focused, usual_params(setup.algorithm.id)
+    tuned, brought = pane.algorithm.for_tables, isinstance(setup.drawing.source, Extract)
+    untouched = all(getattr(pane.params, name) == getattr(usual, name) for name in tuned)
+    if not (tuned and brought and untouched and len(setup.points) > FEW_ROWS):
+        return setup
+    return _with_pane(setup, pane.with_params(replace(pane.params, **tuned)))
 
 
 def with_preset(setup: Setup, title: str, data: SourcedData) -> Setup:

@@ -85,6 +85,7 @@ class Table(Panel):
     chosen: int | None = None  # a highlighted row
     click: Callable[[int], Changes] | None = None
     note: str = ""  # under the rows
+    optional: int | None = None  # a column that follows from the others, for the stage only
 
 
 @dataclass(frozen=True, eq=False)

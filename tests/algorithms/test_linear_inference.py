@@ -8,7 +8,9 @@ from support import VIEW, example_spec
 
 import mlviz
 from mlviz.algorithms.linear.distributions import critical_value, p_value
+from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.data.inputs import as_points
+from mlviz.document import edits
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Request, Seek
 from mlviz.training.run import END
@@ -150,3 +152,21 @@ def test_a_singular_covariance_is_named():
     X, y = [[0, 1, 2], [1, 0, 4], [3, 3, 1], [4, 5, 0]], [0, 0, 1, 1]
     assert "shrinkage" in mlviz.train("discriminant-analysis", X, y).message
     assert "singular" not in mlviz.train("discriminant-analysis", X, y, shrinkage=0.1).message
+
+
+def test_a_descent_that_stops_short_gets_no_standard_errors():
+    near = np.c_[X, X[:, 0] + RNG.normal(size=80)]
+    rough, fine = (
+        mlviz.train("linear-regression", near, Y, solver="batch", tol=tol, max_iter=10**5)
+        for tol in (5e-3, 1e-7)
+    )
+    assert (rough.ending, "coef_se" in rough.model, "coef_se" in fine.model) == (
+        "converged",
+        False,
+        True,
+    )
+
+
+def test_a_table_opens_on_the_exact_solver():
+    setup = edits.opening(ALGORITHMS["linear-regression"], as_points(X, Y, True)[0])
+    assert (setup.values["solver"], setup.example.settings["solver"]) == ("exact", "batch")

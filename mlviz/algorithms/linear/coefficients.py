@@ -33,13 +33,21 @@ def coefficient_table(now: AnyMoment) -> Table:
         notes.append(f"No standard errors. {found}.")
     else:
         ends = zip(weights[0] - found.margin, weights[0] + found.margin, strict=True)
-        header += "std. error", "p", "95% interval"
+        header += "std. error", "t" if data.regression else "z", "p", "95% interval"
         columns += (
             [number(se) for se in found.se],
+            [number(statistic, 4) for statistic in weights[0] / found.se],
             [f"{p:.4f}" if p >= SMALLEST_P else f"<{SMALLEST_P:.4f}" for p in found.p],
             [f"{number(low)}, {number(high)}" for low, high in ends],
         )
     if baselines := basis.baselines:
         notes.append(f"Baseline levels: {', '.join(baselines)}.")
     rows = tuple(zip(names, *columns, strict=False))
-    return Table("coefficients", title, tuple(header), rows, note=" ".join(notes))
+    return Table(
+        "coefficients",
+        title,
+        tuple(header),
+        rows,
+        note=" ".join(notes),
+        optional=None if isinstance(found, str) else 3,
+    )

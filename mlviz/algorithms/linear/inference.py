@@ -14,6 +14,7 @@ from mlviz.data.sample import Sample
 
 MOST_WORK = 2e9  # points x weights²
 NEWTON_STEPS = 30
+NEAR_ENOUGH = 0.02
 CHECKED_ROWS = 500
 SEPARATED = "A term separates the classes, so its weight has no finite estimate"
 
@@ -59,12 +60,16 @@ def _inferred(data: Sample, loss: Any, weights: bytes) -> Inference | str:
         degrees, squares = len(X) - len(w), len(X) * loss.mse(w)
         if not degrees or squares <= 1e-26 * (loss.y**2).sum():
             return "The fit is exact, which leaves no residuals to estimate the noise from"
-        root = _inverse_root(X) * np.sqrt(squares / degrees)
+        root = _inverse_root(X) * np.sqrt(variance := squares / degrees)
     elif is_separated(loss, weights):
         return SEPARATED
     else:
-        p = loss.predict(X @ w)
+        p, variance = loss.predict(X @ w), 1
         root = _inverse_root(X * np.sqrt(p * (1 - p))[:, None])
+    # The Newton step to the minimum, measured in standard errors.
+    if np.linalg.norm(root.T @ loss.gradient(w)) * len(X) / variance > NEAR_ENOUGH:
+        solver = "the normal equations" if data.regression else "Newton's method"
+        return f"The fit stopped short of the minimum: lower the tolerance, or use {solver}"
     coef, *spreads = loss.basis.in_user_units(np.vstack([w, root.T]), data.scaler)
     se = np.linalg.norm(spreads, axis=0)
     if not (np.isfinite(se).all() and se.all()):

@@ -73,4 +73,6 @@ class ExtractControls(QWidget):
         assert isinstance(source, Extract)
         hidden = frozenset(k for k, shown in self.classes.items() if not shown.isChecked())
         source = replace(source, hidden=hidden, all_features=self.all_features.isChecked())
-        self._workspace.load(Drawing.of(source), fit=True)
+        self._workspace.load(
+            Drawing.of(source, self._workspace.setup.drawing.standardize), fit=True
+        )

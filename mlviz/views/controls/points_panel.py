@@ -71,7 +71,6 @@ class PointsPanel(QWidget):
             for kind, names in GALLERIES.items()
         }
         self.real = Combo("Real data", {}, self._choose_dataset)
-        self.real.setPlaceholderText("Real data…")
         self.open = text_button("File…", "Open your own table (Ctrl+O), or drop or paste one")
         self.open.clicked.connect(self.open_asked)
         self.shape_fields = {
@@ -150,6 +149,7 @@ class PointsPanel(QWidget):
         self.standardize.setChecked(workspace.setup.drawing.standardize)
         self.thumbnails.show_chosen(source.name if isinstance(source, Shape) else None)
         self.real.show_value(source.name)
+        self.real.setPlaceholderText(source.name if isinstance(source, Extract) else "Real data…")
         for name, field in self.shape_fields.items():
             field.setVisible(isinstance(source, Shape))
             if isinstance(source, Shape):

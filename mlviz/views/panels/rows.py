@@ -1,5 +1,7 @@
 """Panels made of rows: bars and tables."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
@@ -45,6 +47,12 @@ class BarsView(PaintedPanel[Bars]):
 
 
 class TableView(PaintedPanel[Table]):
+    def show_panel(self, panel: Table, glide_ms: int | None) -> None:
+        if (n := panel.optional) is not None and not self.large:
+            header, *rows = ((*cells[:n], *cells[n + 1 :]) for cells in (panel.header, *panel.rows))
+            panel = replace(panel, header=header, rows=tuple(rows))
+        super().show_panel(panel, glide_ms)
+
     def needed_height(self) -> int:
         return self._rows_height + self._note_height()
 

@@ -51,6 +51,7 @@ class Params:
             whole=True,
             least=1,
             most=1000,
+            main=True,
             when={"init": ("random", "k-means++")},
         ),
     ] = 1

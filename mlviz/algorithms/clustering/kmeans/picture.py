@@ -122,7 +122,7 @@ def _panels(now: Now) -> tuple[Panel, ...]:
         Bar(f"{k + 1}: {count(size, 'point')}", share, number(share), k)
         for k, (size, share) in enumerate(zip(sizes, shares, strict=True))
     )
-    title = "Elbow plot: the least inertia for each k"
+    title = "Elbow plot: the inertia for each k"
     elbow, table = (
         Deferred("elbow", title, partial(_elbow, now, title)),
         _table(now, squares, labels),

@@ -132,6 +132,7 @@ ALGORITHM = Algorithm(
     objection=objection,
     carries_on=True,
     has_baseline_levels=True,
+    for_tables={"solver": "newton", "tol": 1e-6},
     scratch=("p", "y_hat", "H"),
     track=lambda state: {
         "moved": state.phase not in ("gradient", "hessian"),

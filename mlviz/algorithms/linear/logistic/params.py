@@ -32,7 +32,7 @@ class Params:
             when=controls.PENALISED,
         ),
     ] = 1.0
-    penalty: Annotated[str, controls.PENALTY] = "l2"
+    penalty: Annotated[str, replace(controls.PENALTY, main=True)] = "l2"
     optimizer: Annotated[str, controls.OPTIMIZER] = "sgd"
     momentum: Annotated[float, controls.MOMENTUM] = 0.9
     batch_size: Annotated[int, controls.BATCH_SIZE] = 16

@@ -189,7 +189,7 @@ def _odds(now: Now) -> Bars:
             ("" if len(coef) == 1 else f"{data.class_name(k)}: ")
             + term_name(term, data.points.feature_names),
             weight,
-            f"×{number(np.exp(weight))}" if abs(weight) < 500 else f"×exp({number(weight)})",
+            f"×{number(np.exp(weight), 4)}" if abs(weight) < 500 else f"×exp({number(weight)})",
             int(data.classes[k if weight > 0 else 0]),
         )
         for k, row in enumerate(against_first, start=1)

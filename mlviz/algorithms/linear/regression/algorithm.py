@@ -53,8 +53,8 @@ def conclude(now: Now) -> str:
             return f"Solved: no other weights have a lower loss. The MSE is {mse}.{caveat(now)}"
         iterations = count(now.state.iteration, "iteration")
         return (
-            f"Converged after {iterations}: the gradient is within the tolerance. The MSE is {mse}."
-            + caveat(now)
+            f"Converged after {iterations}: the gradient is within the tolerance, taken in the "
+            f"target's standard deviations. The MSE is {mse}.{caveat(now)}"
         )
     if exact:
         return (
@@ -120,6 +120,7 @@ ALGORITHM = Algorithm(
     objection=objection,
     carries_on=True,
     has_baseline_levels=True,
+    for_tables={"solver": "exact", "tol": 1e-6},
     scratch=("y_hat",),
     track=lambda state: {
         "moved": state.phase != "gradient",

@@ -31,6 +31,7 @@ from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 
 MOST_TERMS_WRITTEN = 3
+LONGEST_EQUATION = 50  # characters
 MOST_ERRORS = 300
 MOST_POINTS = 400
 MOST_PATHS = 24
@@ -72,14 +73,18 @@ def draw(now: Now) -> Scene:
 def equation(now: Now) -> str:
     """In the user's units and names."""
     intercept, *coef = user_weights(now).tolist()
+    across = now.data.points.plane.axes or ()
+    weighted = zip(now.state.objective.basis.terms, coef, strict=True)
     terms = [
         f" {'−' if weight < 0 else '+'} {number(abs(weight))} "
         + term_name(term, now.data.feature_names)
-        for term, weight in zip(now.state.objective.basis.terms, coef, strict=True)
+        for term, weight in sorted(weighted, key=lambda each: each[0][0] not in across)
         if weight
     ]
-    rest = " + …" if len(terms) > MOST_TERMS_WRITTEN else ""
-    written = "".join(terms[:MOST_TERMS_WRITTEN])
+    most = MOST_TERMS_WRITTEN
+    while most > 1 and len("".join(terms[:most])) > LONGEST_EQUATION:
+        most -= 1
+    rest, written = " + …" * (len(terms) > most), "".join(terms[:most])
     return f"{now.data.target_name} = {number(intercept)}{written}{rest}"
 
 
@@ -89,7 +94,8 @@ def panels(now: Now) -> tuple[Panel, ...]:
         later = Deferred("path", "Coefficient path", partial(_path, now))
         path = [_path(now) if size <= QUICK_WEIGHTS else later]
     residuals = _residuals(now)
-    if now.params.penalty == "none" and len(now.data.given_features) > 1:
+    solved_line = now.params.solver == "exact" and size <= 3
+    if now.params.penalty == "none" and (solved_line or len(now.data.given_features) > 1):
         return coefficient_table(now), *residuals, _contours(now)
     if now.params.penalty == "none" and now.params.solver == "exact" and size > 3:
         return *residuals, _contours(now), coefficient_table(now)
