@@ -117,7 +117,7 @@ class SheetModel(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         typed = len(self.names) if index.row() == self.blank_row else self.first_computed
         flags = super().flags(index)
-        return flags | Qt.ItemFlag.ItemIsEditable if index.column() < typed else flags
+        return flags | Qt.ItemFlag.ItemIsEditable if 0 <= index.column() < typed else flags
 
     def data(self, index: Index, role: int = 0) -> Any:
         assert self.sheet is not None

@@ -74,7 +74,7 @@ class SheetView(QTableView):
     def _go_to(self, row: int, column: int, typing: bool = False) -> None:
         self.setCurrentIndex(index := self._cells.index(row, column))
         self.scrollTo(index)
-        if typing:
+        if typing and index.isValid():
             self.edit(index)
 
     def _leave_cell(self, editor: QLineEdit, key: int) -> None:
