@@ -47,6 +47,13 @@ def test_every_slide_shows_something_and_has_its_claim_checked(ready):
         assert all(map(typeset, formulas_in(f"{script.question} {script.notes}")))
 
 
+@pytest.mark.parametrize("ready", READY, ids=lambda ready: ready.file.name)
+def test_a_question_keeps_the_data_in_view(ready):
+    """The model's panels are empty until the answer is revealed."""
+    for slide in read_lesson(ready.file).slides:
+        assert not slide.script.question or {"canvas", "data"} & set(slide.state.setup.layout.names)
+
+
 def test_the_example_in_the_docs_opens():
     page = (HERE.parent.parent / "docs" / "lesson-format.md").read_text("utf-8")
     (slide,) = decode(re.search(r"```json(.*?)```", page, re.DOTALL)[1].encode()).slides
