@@ -2,9 +2,14 @@
 
 import os
 import sys
+from importlib import import_module
 
-from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication
+# What each side imports before Qt when it is started by itself. Qt slows every later import.
+for name in {"bare": ["numpy"], "mlviz": ["mlviz.cli", "mlviz.api"]}[sys.argv[1]]:
+    import_module(name)
+
+from PySide6.QtCore import QEvent, QObject, QTimer  # noqa: E402
+from PySide6.QtWidgets import QApplication  # noqa: E402
 
 
 class Watch(QObject):

@@ -1,11 +1,13 @@
 """The search for the split that lowers impurity most, in any number of leaves at once."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from mlviz.algorithms.trees.impurity import CANCELLED, Target, squared_error
+from mlviz.algorithms.variables import hidden
 from mlviz.arrays import Bools, Floats, Ints
 
 BARRED = -1.0  # the gain where no split is allowed
@@ -22,6 +24,18 @@ class Columns:
         self.ranks = np.empty_like(self.order)
         np.put_along_axis(self.ranks, self.order, np.arange(len(X)), axis=1)
         self.sorted = np.take_along_axis(self.values, self.order, axis=1)
+
+    @cached_property
+    def _cells(self) -> Ints:
+        """Rows x features: where each value is in `sorted`. Narrow numbers sort faster."""
+        cells = self.ranks.T + np.arange(len(self.ranks)) * self.ranks.shape[1]
+        return np.ascontiguousarray(cells, dtype=np.int32)
+
+    @hidden
+    def sorted_cells(self, features: Ints, rows: Ints) -> Ints:
+        """For each feature, the rows' places in `sorted` and `order`, ascending."""
+        cells = self._cells.take(rows, axis=0).T[features]
+        return np.sort(np.ascontiguousarray(cells), axis=1).astype(int)
 
 
 class Leaves:

@@ -134,9 +134,8 @@ class Splitter:
         """Each is classes x features x thresholds. Regression has n, Σy and Σy² for classes."""
         columns, terms = self._columns, self._terms
         # Sort the rows by each feature, and count up
-        ranks = np.sort(columns.ranks[features[:, None], rows], axis=1)
-        order = columns.order[features[:, None], ranks]
-        values = columns.sorted[features[:, None], ranks]
+        cells = columns.sorted_cells(features, rows)
+        order, values = columns.order.take(cells), columns.sorted.take(cells)
         parent = np.add.reduceat(terms.take(rows, axis=1), [0], axis=1)[:, None]
         if self._whole and len(terms) * values.size > MANY_CELLS and (few := _distinct(values)):
             values, left = _counted_up(values, self._target.y[order], len(terms), *few)
@@ -202,8 +201,11 @@ class Splitter:
         """Those that can split the rows into children that are large enough, and few enough."""
         least = self._params.min_samples_leaf
         values = self._columns.values.take(rows, axis=1)[features]
-        values.sort(axis=1)
-        usable = values[:, least - 1] < values[:, -least]
+        if least == 1:  # the ends are enough, with no sort
+            usable = values.min(axis=1) < values.max(axis=1)
+        else:
+            values.sort(axis=1)
+            usable = values[:, least - 1] < values[:, -least]
         for j in np.flatnonzero(self._columns.is_category[features]) if self._native else ():
             sizes = np.unique(values[j], return_counts=True)[1]
             usable[j] &= sizes.min() >= least and len(sizes) - 1 <= self._room
