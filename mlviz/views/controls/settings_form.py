@@ -141,7 +141,6 @@ class SettingsForm(QWidget):
         )
         workspace.algorithm_changed.connect(self._rebuild)
         workspace.settings_changed.connect(self._refresh)
-        self._rebuild()
 
     def _choose(self, id: str) -> None:
         if id != self._workspace.setup.algorithm.id:
