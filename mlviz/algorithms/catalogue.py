@@ -8,6 +8,7 @@ FAMILIES = {
         "discriminant-analysis": ("Discriminant analysis", "bayes.discriminant.algorithm"),
     },
     "Margins and neighbours": {
+        "perceptron": ("Perceptron", "linear.online.perceptron"),
         "svm": ("Support vector machine", "kernel.svm.algorithm"),
         "knn": ("k-nearest neighbours", "neighbours.knn.algorithm"),
         "hnsw": ("HNSW search", "neighbours.hnsw.algorithm"),

@@ -1,0 +1,1 @@
+"""Linear classifiers that learn from one row at a time."""
