@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import (
     QAction,
     QColor,
@@ -39,6 +39,7 @@ L = TypeVar("L", bound=QBoxLayout)
 W = TypeVar("W", bound=QWidget)
 FRAME = QSize(8, 40)  # for a window's border and title bar, which are not known before it shows
 FINGER = 44  # pixels on the screen, at any scale, that a target needs for touch
+MOST_RESIZES = 4  # of a scrolled page, each inside the one before
 Part = QWidget | QLayout | None  # None is a stretch
 
 
@@ -118,8 +119,32 @@ def column(*parts: Part, gap: int = 6, margins: tuple[int, ...] = (0,)) -> QVBox
     return _filled(QVBoxLayout(), parts, gap, margins)
 
 
+class _ScrollArea(QScrollArea):
+    """Text that is set anew beside a scroll bar may come out short enough to need none.
+
+    Qt would then take the bar away and put it back until its stack overflowed, so the bar stays.
+    """
+
+    _depth = 0
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Resize:
+            return super().eventFilter(watched, event)
+        self._depth += 1
+        if self._depth > MOST_RESIZES:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        handled = super().eventFilter(watched, event)
+        self._depth -= 1
+        return handled
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        return super().event(event)
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    area = _ScrollArea(widgetResizable=True)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame("page", layout))
