@@ -16,7 +16,15 @@ def executed(spec):
 
 @pytest.mark.parametrize(
     "name",
-    ["svm", "logistic-regression", "naive-bayes", "discriminant-analysis", "knn", "adaboost"],
+    [
+        "svm",
+        "logistic-regression",
+        "naive-bayes",
+        "discriminant-analysis",
+        "quadratic-discriminant",
+        "knn",
+        "adaboost",
+    ],
 )
 def test_the_script_classifies_as_mlviz_does(name):
     # Logistic regression's opening example stops early, and scikit-learn goes to the minimum.

@@ -6,10 +6,12 @@ FAMILIES = {
         "logistic-regression": ("Logistic regression", "linear.logistic.algorithm"),
         "naive-bayes": ("Naive Bayes", "bayes.naive.algorithm"),
         "discriminant-analysis": ("Discriminant analysis", "bayes.discriminant.algorithm"),
+        "quadratic-discriminant": ("Quadratic discriminant", "bayes.quadratic.algorithm"),
     },
     "Margins and neighbours": {
         "perceptron": ("Perceptron", "linear.online.perceptron"),
         "svm": ("Support vector machine", "kernel.svm.algorithm"),
+        "sgd-svm": ("Linear SVM by SGD", "linear.online.sgd_svm"),
         "knn": ("k-nearest neighbours", "neighbours.knn.algorithm"),
         "hnsw": ("HNSW search", "neighbours.hnsw.algorithm"),
     },

@@ -9,6 +9,7 @@ from worked import worked
 
 import mlviz
 from mlviz.algorithms.linear.online.classifier import ROW_STEPS
+from mlviz.algorithms.linear.online.perceptron import perceptron
 from mlviz.algorithms.linear.online.separability import separation
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
@@ -25,6 +26,18 @@ def test_in_order_it_matches_scikit_learn(X, y, eta0):
     assert np.array_equal(ours.predictions, theirs.fit(X, y).predict(X))
     assert ours.model["coef"] == pytest.approx(theirs.coef_)
     assert ours.model["intercept"] == pytest.approx(theirs.intercept_)
+
+
+def test_it_can_start_from_any_weights():
+    (X, y), w = shape("moons"), np.array([3.0, -2.0])
+
+    def steps():
+        yield (yield from perceptron(X, 2 * y - 1, w, 0.5, lambda: range(len(y)), 1, max_iter=3))
+
+    *_, (coef, intercept, _, _) = steps()
+    theirs = Perceptron(tol=None, shuffle=False, max_iter=3).fit(X, y, w[None].copy(), [0.5])
+    assert np.r_[coef, intercept] == pytest.approx(np.r_[theirs.coef_[0], theirs.intercept_])
+    assert w.tolist() == [3, -2]
 
 
 def test_standardized_weights_are_reported_in_the_users_units():

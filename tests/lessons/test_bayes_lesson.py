@@ -1,5 +1,7 @@
 import numpy as np
-from figures import accuracy, changed
+from figures import accuracy, changed, tested
+
+from mlviz.algorithms.bayes.quadratic.picture import parameter_counts
 
 
 def test_the_gaussians_separate_three_blobs(slide, says):
@@ -33,6 +35,20 @@ def test_a_shared_covariance_follows_the_tilt(slide, says):
 def test_only_naive_bayes_sees_a_difference_in_variance(slide, says):
     naive, lda = slide("bayes", "Same mean, different variance")
     says("by {}% to {}%", accuracy(naive), accuracy(lda))
+
+
+def test_only_qda_sees_a_difference_in_correlation(slide, says):
+    naive, lda, qda = slide("bayes", "A covariance for each class")
+    says("{}%, against {}% for naive Bayes and {}% for LDA", *map(accuracy, (qda, naive, lda)))
+    assert np.prod(qda.model["covariance"][:, 0, 1]) < 0
+
+
+def test_qda_overfits_a_few_points(slide, says):
+    lda, qda = slide("bayes", "QDA needs more points")
+    says("only {} training points", len(qda.now.data.X))
+    says("by {}% to {}%", tested(lda), tested(qda))
+    counts = parameter_counts(*qda.model["means"].shape)
+    says("estimates {} parameters, and QDA {}", counts["LDA"], counts["QDA"])
 
 
 def test_some_shrinkage_keeps_every_point_right(slide, says):

@@ -10,6 +10,7 @@ SEEDS = range(6)
 RULES = [
     ("regression", "From degree 3 to degree 9", "test_r2", 1, 0),
     ("regression", "Ridge tames the curve", "test_r2", 0, 1),
+    ("bayes", "QDA needs more points", "test_accuracy", 0, 1),
     ("margins", "Gamma sets the kernel's width", "test_accuracy", 0, 1),
     ("forest", "Cost-complexity pruning", "test_accuracy", 1, 0),
     ("forest", "A forest without randomness", "test_accuracy", 1, 0),

@@ -1,5 +1,6 @@
 """Draws Gaussians and boundaries for the models in this folder."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,10 @@ import numpy as np
 from mlviz.algorithms.supervised import Model, decision_regions
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
-from mlviz.scene.marks import Dots, Lines, Regions, ellipse
+from mlviz.scene.marks import Dots, Lines, Regions, ellipse, segments
+from mlviz.scene.subsets import some_rows
+
+MOST_SPOKES = 300
 
 
 def onto_canvas(data: Sample) -> Floats:
@@ -27,6 +31,22 @@ def contours(data: Sample, means: Floats, covariances: list[Floats]) -> Lines:
     """Every class's inner ring in one unseen mark, for a hovered variable to light."""
     pairs = zip(data.to_canvas(means), covariances, strict=True)
     return Lines("contours", tuple(ellipse(*pair, 1) for pair in pairs), opacity=0)
+
+
+def ellipses(
+    data: Sample, means: Floats, covariances: Iterable[Floats], legend: str
+) -> list[Lines]:
+    """Every class's rings. The covariances are in the model's units."""
+    onto = onto_canvas(data)
+    shapes = [onto.T @ S @ onto for S in covariances]
+    each = [rings(data, k, means[k], S, "" if k else legend) for k, S in enumerate(shapes)]
+    return [*each, contours(data, means, shapes)]
+
+
+def spokes(data: Sample, means: Floats) -> Lines:
+    rows = some_rows(len(data.X), MOST_SPOKES)
+    paths = segments(data.xy[rows], data.to_canvas(means)[data.y[rows]])
+    return Lines("spokes", paths, "muted", 1, opacity=0.4, out_of=len(data.X))
 
 
 def mean_dots(data: Sample, means: Floats) -> Dots:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.algorithms.base import Algorithm, Estimator
+from mlviz.algorithms.bayes import estimates
 from mlviz.algorithms.bayes.discriminant import phases
 from mlviz.algorithms.bayes.discriminant.fit import fit
 from mlviz.algorithms.bayes.discriminant.model import Now, probabilities, scores
@@ -19,9 +20,7 @@ from mlviz.data.plane import spread
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 
-MOST_FEATURES = 1000
 SINGULAR = 1e7  # a weight on a standardized feature
-MOST_CELLS = 10_000_000  # classes x features x features
 
 
 def conclude(now: Now) -> str:
@@ -34,14 +33,6 @@ def conclude(now: Now) -> str:
             "huge and arbitrary. Add some shrinkage."
         )
     return f"Solved in one pass: {means} means and one pooled covariance make {errors(now)}."
-
-
-def objection(data: Sample, params: Params) -> str:
-    features = data.X.shape[1]
-    most = min(MOST_FEATURES, int(np.sqrt(MOST_CELLS / len(data.classes))))
-    if features > most:
-        return f"There are {features:,} features, and the limit here is {most:,}."
-    return ""
 
 
 def learned(now: Now) -> dict[str, Any]:
@@ -68,7 +59,7 @@ ALGORITHM = Algorithm(
     fit=fit,
     kind="classes",
     params=Params,
-    objection=objection,
+    objection=lambda data, params: estimates.too_many_features(data),
     uses_distance=True,
     scratch=("delta",),
     tagline="Fisher's LDA: the direction that best separates the classes.",
@@ -76,16 +67,11 @@ ALGORITHM = Algorithm(
         "Predict the class with the largest posterior, taking the classes to be Gaussians with "
         "one shared covariance."
     ),
-    phases=phases_of(phases),
+    phases=phases_of(estimates) + phases_of(phases),
     draw=draw,
-    meanings={
-        "y": "each point's class, counted from 0",
+    meanings=estimates.MEANINGS
+    | {
         "shrinkage": "how far the pooled covariance is shrunk towards a sphere",
-        "prior": "each class's prior probability",
-        "means": "the class means, a row for each class",
-        "y_hat": "each point's predicted class",
-        "error": "the training error rate",
-        "S": "each class's covariance matrix",
         "pooled": "the mean of the covariances, weighted by the priors",
         "S_W": "the within-class covariance, after shrinkage",
         "mean": "the mean of all the points",
@@ -101,7 +87,6 @@ ALGORITHM = Algorithm(
         "J": "the Fisher criterion along Fisher's direction",
         "coef": "the discriminant functions' coefficients, a row for each class",
         "b": "each discriminant function's value at the overall mean",
-        "delta": "each point's discriminant function, a row for each class",
     },
     marks={
         **dict.fromkeys(("M", "S_B"), "means"),

@@ -4,6 +4,7 @@ import numpy as np
 
 from mlviz.algorithms.base import Steps, Streams
 from mlviz.algorithms.bayes.discriminant.params import Params
+from mlviz.algorithms.bayes.gaussians import covariance, mean_of, whitening
 from mlviz.algorithms.variables import Variables, hidden
 from mlviz.arrays import Floats, Ints
 from mlviz.data.plane import spread
@@ -59,18 +60,6 @@ def lda(X: Floats, y: Ints, shrinkage: float) -> Steps:
     yield "classify"
 
 
-def mean_of(X: Floats) -> Floats:
-    """Measured from the first row, so that a constant feature's is exact."""
-    mean: Floats = X[0] + (X - X[0]).mean(axis=0)
-    return mean
-
-
-def covariance(X: Floats) -> Floats:
-    deviations = X - mean_of(X)
-    S: Floats = deviations.T @ deviations / len(X)
-    return S
-
-
 def shrink(S: Floats, shrinkage: float) -> Floats:
     sphere: Floats = np.eye(len(S)) * S.diagonal().mean()
     return (1 - shrinkage) * S + shrinkage * sphere
@@ -88,15 +77,6 @@ def fisher_criterion(w: Floats, S_B: Floats, S_W: Floats) -> Floats:
     within = variance_along(w, S_W)
     J: Floats = between / np.maximum(within, 1e-10 * between + 1e-300)
     return J
-
-
-def whitening(S: Floats, units: Floats) -> Floats:
-    """A matrix A for which Aᵀ S A = I."""
-    variances, V = np.linalg.eigh(S / np.outer(units, units))
-    # A direction may have no variance at all
-    variances = np.maximum(variances, 1e-10)
-    A: Floats = V / np.sqrt(variances) / units[:, None]
-    return A
 
 
 def unit(v: Floats, towards: Floats) -> Floats:

@@ -6,47 +6,31 @@ import numpy as np
 
 from mlviz.algorithms.bayes.discriminant.fit import fisher_criterion
 from mlviz.algorithms.bayes.discriminant.model import Now, criterion_text
-from mlviz.algorithms.bayes.formulas import standardized
-from mlviz.algorithms.staged import part
+from mlviz.algorithms.bayes.estimates import class_table, covariance_grid
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds, Floats
 from mlviz.scene.marks import Dots, Lines, curve
-from mlviz.scene.panels import Grid, Panel, Plot, Table
-from mlviz.scene.words import capitalised, number, percent, place
+from mlviz.scene.panels import Panel, Plot
 
-MOST_MATRIX_ROWS = 13
 BINS = 28
 
 
 def panels(now: Now) -> tuple[Panel, ...]:
     state, data = now.state, now.data
     if "w_pca" not in state:
-        rows = tuple(
-            (data.class_name(k), percent(state.prior[k]), place(mean))
-            for k, mean in enumerate(state.means)
-        )
-        header, roles = ("", "prior", f"{standardized(now)}mean"), tuple(data.classes.tolist())
-        table = Table("means", "The classes", header, rows, roles)
+        table = class_table(now)
         if "S" not in state:
             return (table,)
         if "S_W" not in state:
             k = data.y[now.rows.chosen]
-            return table, _matrix(now, f"covariance of {data.class_name(k)}", state.S[k])
-        return table, _matrix(now, "pooled covariance", state.S_W)
+            return table, covariance_grid(now, f"covariance of {data.class_name(k)}", state.S[k])
+        return table, covariance_grid(now, "pooled covariance", state.S_W)
     found = [_histograms(now, state.w_pca, state.J_pca, "PCA")]
     if "w" in state:
         found.insert(0, _histograms(now, state.w, state.J, "Fisher"))
         if data.X.shape[1] > 1:
             found.append(_sweep(state, state.w_pca, state.w))
     return tuple(found)
-
-
-def _matrix(now: Now, name: str, S: Floats) -> Grid:
-    shown = slice(MOST_MATRIX_ROWS)
-    cells, names = S[shown, shown], now.data.feature_names[shown]
-    tints, title = cells / (np.abs(cells).max() or 1), capitalised(standardized(now) + name)
-    title += part(len(cells), len(S), "features")
-    return Grid("covariance", title, tints, lambda i, j: number(cells[i, j]), names, names)
 
 
 def _histograms(now: Now, direction: Floats, J: float, name: str) -> Plot:

@@ -7,24 +7,24 @@ import numpy as np
 
 from mlviz.algorithms.bayes.discriminant.fit import variance_along
 from mlviz.algorithms.bayes.discriminant.model import UNLIMITED, Now, criterion_text, probabilities
+from mlviz.algorithms.bayes.estimates import (
+    INVERTED,
+    by_feature,
+    class_index,
+    class_means,
+    decision,
+)
 from mlviz.algorithms.bayes.formulas import (
-    classes,
-    error_rate,
     errors,
-    members,
     prior_of,
-    priors,
     standardized,
 )
 from mlviz.algorithms.phase import Account, phase
 from mlviz.maths import (
     Constant,
     Formula,
-    Index,
     Symbol,
-    argmax,
     det,
-    exp,
     inverse,
     ln,
     norm,
@@ -34,36 +34,15 @@ from mlviz.maths import (
 )
 from mlviz.scene.words import percent, place
 
-MOST_WORKED = 3  # classes
-MOST_CELLS = 200_000  # in the terms of one sum
 MOST_INVERTED = 100  # features
-INVERTED = 1e-5  # the tolerance for what passes through an inverse
-
-
-def _classes(now: Now) -> Index:
-    return classes(now, now.data.y[now.rows.chosen])
-
-
-def _few(k: Index) -> list[Index]:
-    """One class each, starting with the picked row's."""
-    others = (n for n in range(len(k)) if n != k.chosen)
-    return [k.only([n]) for n in [k.chosen, *others][:MOST_WORKED]]
-
-
-def _given(now: Now, tex: str, meaning: str, value: Any, *over: Index) -> Symbol:
-    return Symbol(tex, meaning, value, over, labels=now.data.feature_names)
-
-
-def _means(now: Now, k: Index) -> Symbol:
-    return _given(now, r"\mu", "the class's mean", now.code.means[k.numbers - 1], k)
 
 
 def _S_W(now: Now) -> Symbol:
-    return _given(now, "S_W", "the within-class covariance", now.code.S_W)
+    return by_feature(now, "S_W", "the within-class covariance", now.code.S_W)
 
 
 def _S_B(now: Now) -> Symbol:
-    return _given(now, "S_B", "the between-class covariance", now.code.S_B)
+    return by_feature(now, "S_B", "the between-class covariance", now.code.S_B)
 
 
 def _is_invertible(now: Now) -> bool:
@@ -74,52 +53,16 @@ def _is_invertible(now: Now) -> bool:
     return bool(np.linalg.eigvalsh(S / np.outer(deviations, deviations))[0] > 1e-8)
 
 
-@phase("Estimate the class means")
-def means(now: Now) -> Account:
-    state, k, names = now.state, _classes(now), now.data.feature_names
-    yield (
-        f"Each of the {len(k)} classes gets a prior and a {standardized(now)}mean: {k.names[0]} at "
-        f"{place(state.means[0])}, {k.names[1]} at {place(state.means[1])}"
-        f"{', and so on' * (len(k) > 2)}."
-    )
-    yield priors(now, k)
-    for one in _few(k):
-        x, n, i = members(now, one)
-        computed = now.code.means[one.numbers - 1]
-        yield Formula(r"\mu", "class mean", 1 / n * total(i, x), computed, labels=names)
-
-
-@phase("Estimate the covariances")
-def covariances(now: Now) -> Account:
-    k, names = _classes(now), now.data.feature_names
-    yield (
-        "Each class's covariance matrix is drawn as ellipses at 1 and 2 standard deviations. "
-        f"Class {k.names[k.chosen]}'s {standardized(now)}features have variances "
-        f"{place(now.state.S[k.chosen].diagonal())}."
-    )
-    for one in _few(k):
-        (x, n, i), mu = members(now, one), _means(now, one)
-        if len(i) * len(names) ** 2 <= MOST_CELLS:
-            scatter = total(i, outer(x - mu, x - mu))
-        else:
-            D = Symbol("D", "the class's rows less their mean", [x.value - mu.value], one)
-            scatter = D.T @ D
-        computed = now.code.S[one.numbers - 1]
-        yield Formula(
-            "S", "covariance matrix of the class", 1 / n * scatter, computed, labels=names
-        )
-
-
 @phase("Pool the covariances")
 def pool(now: Now) -> Account:
-    state, code, k, names = now.state, now.code, _classes(now), now.data.feature_names
+    state, code, k, names = now.state, now.code, class_index(now), now.data.feature_names
     shrunk = f", shrunk {percent(state.shrinkage)} towards a sphere" * bool(state.shrinkage)
     yield (
         f"LDA gives every class the same covariance, their weighted mean{shrunk}. Its "
         f"{standardized(now)}variances are {place(state.S_W.diagonal())}."
     )
-    pi, mu = prior_of(now, k), _means(now, k)
-    within = total(k, pi * _given(now, "S", "the class's covariance", code.S, k))
+    pi, mu = prior_of(now, k), class_means(now, k)
+    within = total(k, pi * by_feature(now, "S", "the class's covariance", code.S, k))
     if state.shrinkage:
         yield (
             pooled := Formula(r"\bar{S}", "pooled covariance", within, code.pooled, labels=names)
@@ -153,11 +96,11 @@ def pca(now: Now) -> Account:
         f"Fisher criterion, between-class over within-class variance, is J = "
         f"{criterion_text(state.J_pca)}."
     )
-    pooled = _given(now, r"\bar{S}", "the pooled covariance", code.pooled)
+    pooled = by_feature(now, r"\bar{S}", "the pooled covariance", code.pooled)
     summed = (pooled if state.shrinkage else _S_W(now)) + _S_B(now)
     computed = np.cov(now.data.X, rowvar=False, bias=True).reshape(len(names), -1)
     yield (S_T := Formula("S_T", "total covariance", summed, computed, labels=names))
-    w = _given(now, "w", "its top eigenvector, of length 1", code.w_pca)
+    w = by_feature(now, "w", "its top eigenvector, of length 1", code.w_pca)
     if len(names) == 2:
         t = Symbol("t", "half the sum of its diagonal", S_T.value.trace() / 2)
         top = t + sqrt(t**2 - det(S_T))
@@ -177,12 +120,12 @@ def fisher(now: Now) -> Account:
         f"J = {criterion_text(state.J)}, against {criterion_text(state.J_pca)} for PCA's. No "
         "direction has a larger Fisher criterion."
     )
-    w, invertible = _given(now, "w", "Fisher's direction", code.w), _is_invertible(now)
+    w, invertible = by_feature(now, "w", "Fisher's direction", code.w), _is_invertible(now)
     equation = "eigenvector equation, whose largest eigenvalue is J"
     if invertible and len(state.means) == 2 and state.J > 1e-12:
         equation = "eigenvector equation, which the code solves: it gives this same direction"
-        first = _given(now, r"\mu_1", "the first class's mean", code.means[0])
-        second = _given(now, r"\mu_2", "the second class's mean", code.means[1])
+        first = by_feature(now, r"\mu_1", "the first class's mean", code.means[0])
+        second = by_feature(now, r"\mu_2", "the second class's mean", code.means[1])
         direction = inverse(_S_W(now)) @ (second - first)
         meaning, computed = (
             "Fisher's direction, for two classes",
@@ -199,13 +142,16 @@ def fisher(now: Now) -> Account:
 
 @phase("Classify by discriminants")
 def classify(now: Now) -> Account:
-    code, k, names, row = now.code, _classes(now), now.data.feature_names, now.rows.chosen
+    code, k, names, row = now.code, class_index(now), now.data.feature_names, now.rows.chosen
     yield (
         "The class with the largest discriminant function wins. One shared covariance makes those "
         f"functions linear, so the boundaries are straight. They make {errors(now)}."
     )
-    mean, i = _given(now, r"\mu", "the overall mean", code.mean), now.rows.only([row])
-    offset, w = _means(now, k) - mean, _given(now, "w", "the class's coefficients", code.coef, k)
+    mean, i = by_feature(now, r"\mu", "the overall mean", code.mean), now.rows.only([row])
+    offset, w = (
+        class_means(now, k) - mean,
+        by_feature(now, "w", "the class's coefficients", code.coef, k),
+    )
     if _is_invertible(now):
         solved, meaning = inverse(_S_W(now)) @ offset, "coefficients of each class"
         yield (
@@ -215,13 +161,8 @@ def classify(now: Now) -> Account:
     yield (
         b := Formula("b", "intercept of each class", constant, code.b, each=k, tolerance=INVERTED)
     )
-    score = w @ (_given(now, "x", "the point", code.X[[row]], i) - mean) + b
+    score = w @ (by_feature(now, "x", "the point", code.X[[row]], i) - mean) + b
     tex, computed = r"\delta_{<k>}(x_{<i>})", code.delta[:, [row]]
     delta = Formula(tex, "discriminant function", score, computed, each=k, tolerance=INVERTED)
     yield delta
-    yield Formula(r"\hat{y}", "predicted class", argmax(k, delta), code.y_hat[[row]])
-    if abs(delta.value.max()) < 500:
-        tex, p = r"P(y{=}<k> \mid x_{<i>})", probabilities(now, now.data.X[[row]])
-        share = exp(delta) / total(k, exp(delta))
-        yield Formula(tex, "posterior", share, p, tolerance=INVERTED)
-    yield error_rate(now, k, row)
+    yield from decision(now, k, delta, probabilities(now, now.data.X[[row]]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlviz.algorithms.bayes.discriminant.model import Now, criterion_text, probabilities, scores
 from mlviz.algorithms.bayes.discriminant.panels import panels
-from mlviz.algorithms.bayes.drawing import contours, mean_dots, onto_canvas, regions, rings
+from mlviz.algorithms.bayes.drawing import ellipses, mean_dots, onto_canvas, regions, spokes
 from mlviz.algorithms.supervised import probe_probabilities
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, Role, segments
@@ -18,19 +18,15 @@ SHARES = (1, 0.8, 0.6, 0.4, 0.2, 0)
 
 
 def draw(now: Now) -> Scene:
-    state, data, onto = now.state, now.data, onto_canvas(now.data)
+    state, data = now.state, now.data
     marks: list[Mark] = [regions(data, partial(scores, now))] if "coef" in state else []
     rows, n = some_rows(len(data.X), MOST_PROJECTED), len(data.X)
     if state.phase == "means":
-        spokes = segments(data.xy[rows], data.to_canvas(state.means)[data.y[rows]])
-        marks.append(Lines("spokes", spokes, "muted", 1, opacity=0.4, out_of=n))
+        marks.append(spokes(data, state.means))
     elif state.phase in ("covariances", "pool", "classify"):
         name = "pooled covariance" if "S_W" in state else "class covariance"
-        shapes = [onto.T @ (state.S_W if "S_W" in state else own) @ onto for own in state.S]
-        marks += [
-            rings(data, k, state.means[k], S, "" if k else name) for k, S in enumerate(shapes)
-        ]
-        marks.append(contours(data, state.means, shapes))
+        shapes = [state.S_W] * len(state.S) if "S_W" in state else state.S
+        marks += ellipses(data, state.means, shapes, name)
     if state.phase in ("pca", "fisher"):
         marks += _direction(now, state.w_pca, "PCA", "muted" if "w" in state else "accent")
     if "w" in state:

@@ -136,7 +136,7 @@ def online_classifier(
     track: Callable[[Variables], dict[str, Any]] = lambda state: {},
     **fields: Any,
 ) -> Algorithm[Sample, Any]:
-    """`train` takes X, y, the rows' `order`, and by name every setting but `shuffle`."""
+    """`train` takes X, y, the first w and b, `order`, and each setting but `shuffle`."""
 
     @hidden
     def fit(data: Sample, params: Any, random: Streams, start: Variables | None) -> Steps:
@@ -148,7 +148,8 @@ def online_classifier(
         finished: list[Binary] = []
         for positive in positives(data):
             y = read_only(np.where(data.y == positive, 1.0, -1.0))
-            finished.append(Binary(*(yield from train(data.X, y, order, **settings))))
+            steps = train(data.X, y, np.zeros(data.X.shape[1]), 0.0, order, **settings)
+            finished.append(Binary(*(yield from steps)))
         return "converged" if all(one.converged for one in finished) else "step_limit"
 
     return Algorithm(

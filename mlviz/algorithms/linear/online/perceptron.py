@@ -32,9 +32,10 @@ class Params:
     shuffle: Annotated[bool, online.SHUFFLE] = True
 
 
-def perceptron(X: Floats, y: Floats, order: Order, eta0: float, max_iter: int) -> Steps:
-    # Start with every weight at zero
-    w, b = np.zeros(X.shape[1]), 0.0
+def perceptron(
+    X: Floats, y: Floats, w: Floats, b: float, order: Order, eta0: float, max_iter: int
+) -> Steps:
+    # Start from w and b, usually zero
     mistakes, epoch, converged = 0, 0, False
     yield "start"
 
