@@ -31,7 +31,7 @@ from mlviz.training.messages import Pin
 from mlviz.training.run import END, Edit
 from mlviz.training.sweep import Sweep, sweepable
 
-SAVED = 56  # runs of actions
+SAVED = 2 * len(ALGORITHMS)  # runs of actions
 
 
 def choose(setup, random):
@@ -119,7 +119,8 @@ SETUP_EDITS = (
     ),
 )
 SLIDE_EDITS = (
-    *(Document.captured, Document.captured, Document.updated, Document.reset),
+    *[Document.captured] * 4,
+    *(Document.updated, Document.reset),
     *(Document.duplicated, Document.deleted),
     lambda document: document.moved_to(0),
     lambda document: document.with_script(Script(f"{document.slide.script.title}é", "$x$")),
