@@ -27,6 +27,7 @@ from mlviz.document.setup import Stroke
 from mlviz.document.slide import Script, SlideState
 from mlviz.lessons.decode import decode
 from mlviz.lessons.encode import encode
+from mlviz.scene.space import Camera
 from mlviz.training.messages import Pin
 from mlviz.training.run import END, Edit
 from mlviz.training.sweep import Sweep, sweepable
@@ -134,6 +135,8 @@ def looked_at(document, random):
         document = document.with_sweep(replace(sweep, results=(np.eye(2),) * len(sweep.values)))
     view = replace(document.state.view, step=random.choice([3, END]), viewport=VIEW, tab="scores")
     view = replace(view, grid=random.random() < 0.5, labels=random.random() < 0.5)
+    camera = Camera(random.uniform(-180, 180), random.uniform(0, 90), 2, random.random() < 0.5)
+    view = replace(view, cameras={random.choice(["surface", "contours"]): camera})
     return document.showing(SlideState(state.setup, view))
 
 

@@ -1,9 +1,11 @@
 """One slide: what it says, how it was captured, and how it has been changed since."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from mlviz.data.drawing import Drawing
 from mlviz.document.setup import Setup
+from mlviz.scene.space import Camera
 from mlviz.training.messages import Scoring
 from mlviz.training.run import Edit, Journal
 from mlviz.training.sampling import Viewport
@@ -27,6 +29,7 @@ class View:
     grid: bool = False
     labels: bool = False  # of the points
     sweep: Sweep | None = field(default=None, compare=False)
+    cameras: Mapping[str, Camera] = field(default_factory=dict)  # of the 3D panels that were turned
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class SlideState:
         viewport = self.view.viewport if _outlook(setup) == _outlook(self.setup) else None
         scoring = Scoring(self.view.scoring.page if setup.kind == "classes" else "errors")
         view = replace(self.view, step=0, journals=(), speed=None, row=None, sweep=None)
-        return SlideState(setup, replace(view, viewport=viewport, scoring=scoring))
+        return SlideState(setup, replace(view, viewport=viewport, scoring=scoring, cameras={}))
 
 
 def _outlook(setup: Setup) -> object:

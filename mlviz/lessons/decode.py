@@ -20,11 +20,14 @@ from mlviz.document.slide import Script, Slide, SlideState, View
 from mlviz.lessons import schema
 from mlviz.lessons.decode_data import checked_bounds, data_of, require, undone
 from mlviz.lessons.encode import VERSION
+from mlviz.scene.space import Camera
 from mlviz.training.messages import MOST_PANES, Pin, Scoring
 from mlviz.training.run import END, Edit, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec, checked_spec
 from mlviz.training.sweep import Sweep, sweepable
+
+TURN = "turn"  # format 1 keeps the camera of the SVM's feature space as this setting
 
 
 def read_lesson(file: Traversable) -> Document:
@@ -89,7 +92,9 @@ def _step(step: int | str) -> int:
 def _slide(slide: schema.Slide, stored: StoredData, common: Mapping[str, SourcedData]) -> Slide:
     return Slide(
         _state(slide, stored, common),
-        Script(slide.title, slide.notes, slide.question, tuple(slide.controls)),
+        Script(
+            slide.title, slide.notes, slide.question, tuple(c for c in slide.controls if c != TURN)
+        ),
         _state(slide.draft, stored, common) if slide.draft else None,
     )
 
@@ -124,7 +129,7 @@ def _state(
 def _pane(pane: PaneSetup, run: schema.Run) -> PaneSetup:
     for id, settings in run.remembered.items():
         if id != pane.algorithm.id:
-            pane = pane.with_params(make_params(find(id).params, settings), id)
+            pane = pane.with_params(make_params(find(id).params, _current(id, settings)), id)
     return replace(pane, preset=run.preset if run.preset in pane.algorithm.presets else "")
 
 
@@ -151,7 +156,20 @@ def _view(slide: schema.Slide, setup: Setup, journals: tuple[Journal, ...]) -> V
         view.grid,
         view.labels,
         _sweep(view.sweep, setup.spec) if view.sweep else None,
+        cameras=_cameras(slide),
     )
+
+
+def _cameras(slide: schema.Slide) -> dict[str, Camera]:
+    cameras = {key: Camera(**dict(camera)) for key, camera in slide.view.cameras.items()}
+    for settings in (run.settings for run in slide.runs if run.settings.get("lift")):
+        if isinstance(turn := settings.get(TURN), int) and 0 <= turn <= 360:
+            cameras.setdefault("lifted", Camera(turn, 10))
+    return cameras
+
+
+def _current(algorithm: str, settings: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in settings.items() if (algorithm, name) != ("svm", TURN)}
 
 
 def _sweep(stored: schema.Sweep, spec: RunSpec) -> Sweep:
@@ -194,6 +212,7 @@ def _journal(run: schema.Run, data: Data) -> Journal:
 
 def _spec(algorithm: AnyAlgorithm, data: Data, setup: schema.Setup, run: schema.Run) -> RunSpec:
     standardize = run.standardize and isinstance(data, Points)
-    spec = checked_spec(algorithm, data, setup.settings, run.seed, standardize, setup.held_out)
+    settings = _current(algorithm.id, setup.settings)
+    spec = checked_spec(algorithm, data, settings, run.seed, standardize, setup.held_out)
     require(unlabelled(spec.kind) == kind_of(data), f"{algorithm.name} needs another kind of data.")
     return spec

@@ -144,6 +144,7 @@ def _view(state: SlideState) -> Json:
         "scores": view.scoring.page,
         "positive": view.scoring.positive,
         "threshold": view.scoring.threshold,
+        "cameras": {key: camera._asdict() for key, camera in sorted(view.cameras.items())},
         **{
             name: getattr(view, name)
             for name in ("tab", "mistakes", "row", "variables", "check", "grid", "labels")

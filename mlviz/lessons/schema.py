@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from mlviz.document.layout import CANVAS, MOST_COLUMNS, MOST_ROWS
+from mlviz.scene.space import LEAST_ZOOM, MOST_ZOOM
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Id = Annotated[int, Field(ge=0, le=5_000_000)]
@@ -199,6 +200,13 @@ class Stroke(Model):
     highlighter: bool = False
 
 
+class Camera(Model):
+    azimuth: float = Field(30, ge=-360, le=360)
+    elevation: float = Field(30, ge=0, le=90)
+    zoom: float = Field(1, ge=LEAST_ZOOM, le=MOST_ZOOM)
+    from_above: bool = False
+
+
 class View(Model):
     bounds: Box | None = None
     pixels: tuple[Side, Side] = (716, 488)  # of the canvas that showed them
@@ -214,6 +222,7 @@ class View(Model):
     grid: bool = False
     labels: bool = False
     sweep: Sweep | None = None
+    cameras: dict[str, Camera] = {}
 
 
 class Slide(Model):

@@ -93,6 +93,7 @@ class Actions:
         self.fit = add(view, "Fit to the data", "F", "fit-to-screen-outline")
         self.zoom_in = add(view, "Zoom in", "Ctrl++; Ctrl+=")
         self.zoom_out = add(view, "Zoom out", "Ctrl+-")
+        self.from_above = add(view, "In three dimensions, or from above", "C", "rotate-3d-variant")
         self.mark_mistakes = add(view, "Mark misclassified points", "X")
         self.mark_mistakes.setCheckable(True)
         self.grid = add(view, "Grid", "Ctrl+G", "grid", "Points and handles snap to it")

@@ -38,7 +38,7 @@ def lifted_view(now: Now, machine: Machine, support: Bools) -> Plot:
     data, origin = now.data, machine.problem.kernel.origin
     lifted, flat = lift(data.X - origin), data.X.shape[1] == 1
     radius = float(np.sqrt(lifted[:, -1].max())) or 1.0
-    raised, angle = now.state.phase != "initialise", np.radians(now.params.turn)
+    raised, angle = now.state.phase != "initialise", np.radians(20)
 
     def seen(p: Floats) -> Floats:
         height = raised * TALL * p[..., -1] / radius**2

@@ -99,18 +99,3 @@ class Params:
             public=False,
         ),
     ] = False
-    turn: Annotated[
-        int,
-        Number(
-            "Turn the view",
-            "In degrees, round the lifted points.",
-            slider=(0, 180),
-            whole=True,
-            least=0,
-            most=360,
-            main=True,
-            look=True,
-            public=False,
-            when={"lift": (True,)},
-        ),
-    ] = 20
