@@ -77,9 +77,9 @@ def test_a_converged_path_ends_at_the_bottom_of_the_contours_of_10000_rows(shape
     spec = example_spec("logistic-regression", Shape(shape, 10_000, 0.9))
     now = finished(spec).moment(END)
     plot = by_key(logistic_panels(now))["contours"]
-    landscape, (end,) = by_key(plot.marks)["loss"], by_key(plot.marks)["here"].xy
+    bowl, (end,) = by_key(plot.marks)["loss"], by_key(plot.marks)["here"].xyz
     xs, ys = (end + np.outer(np.arange(-3, 4), plot.bounds.size / 40)).T
-    for heights in (landscape.heights, landscape.estimate):
+    for heights in (bowl.heights, bowl.estimate):
         assert heights(xs, ys).argmin() == 24
     moving, resting = (by_key(by_key(p.panels)["contours"].marks)["loss"] for p in polished(spec))
     assert (moving.legend, resting.legend) == ("estimated", "")

@@ -35,7 +35,11 @@ def typed_points(rows: Sequence[Sequence[float]], target: str | Sequence[float] 
         points = Points.of(X, np.array([*map(DRAWABLE_CLASSES.index, target or "A" * len(X))]))
     else:
         points = Points.with_targets(X, np.array(target, dtype=float))
-    return Drawing.of(Extract(BY_HAND, points, points.plane.axes), standardize=False)
+    return given_points(BY_HAND, points)
+
+
+def given_points(name: str, points: Points) -> Drawing:
+    return Drawing.of(Extract(name, points, points.plane.axes), standardize=False)
 
 
 def by_hand(data: Drawing | Objective | Corpus | Ratings | Matrix, **settings: Any) -> Example:

@@ -58,6 +58,10 @@ class Layout:
         columns = (tuple(each for each in column if each != name) for column in self.stage)
         return self._staging(tuple(filter(None, columns)) or ((CANVAS,),))
 
+    def swapped(self, old: str, new: str) -> "Layout":
+        stage = (tuple(new if name == old else name for name in column) for column in self.stage)
+        return replace(self, stage=tuple(stage))
+
     def resized(self, group: str, lengths: list[int]) -> "Layout":
         shares = tuple(round(length / max(sum(lengths), 1), 3) for length in lengths)
         return replace(self, sizes={**self.sizes, group: shares})

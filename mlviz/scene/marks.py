@@ -130,13 +130,9 @@ class Regions(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Landscape(Mark):
-    """A contour map, darker where it is lower."""
+    """A contour map, coloured by height."""
 
     heights: GridFunction
-    smooth: bool = False  # a coarse grid is enough
-    # Stands in for slow heights until things rest, under a legend that says what it is.
-    estimate: GridFunction | None = None
-    estimate_legend: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """What is drawn of one step."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from mlviz.arrays import Bools, Floats, Ints
@@ -59,4 +59,6 @@ class Scene:
     sizing: Sizing | None = None
     # Columns of large panels: beside the canvas, or in its place if the data is not points.
     columns: tuple[tuple[Panel, ...], ...] = ()
+    # Makers of panels, by key, that are in no tab and are shown only if they are put on the stage.
+    on_request: Mapping[str, Callable[[], Panel]] = field(default_factory=dict)
     describe: Callable[[int], Tip | None] | None = None  # the hovered id, which may be stale

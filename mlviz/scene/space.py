@@ -4,7 +4,7 @@ Places are rows of x, y and z in the user's units. A row of only x and y lies on
 surface, or on its floor if it has none.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mlviz.arrays import Bounds, Floats, Ints
@@ -12,6 +12,7 @@ from mlviz.scene.marks import Glyph, GridFunction, Mark, Role
 from mlviz.scene.panels import Panel
 
 RAISED = "surface"  # the key of a panel whose view from above is the canvas
+HINT = "drag to turn; C from above"
 LEAST_ZOOM, MOST_ZOOM = 0.5, 6
 
 
@@ -34,7 +35,6 @@ class Surface(Mark):
     roles: tuple[Role, Role] | None = None
     translucent: bool = False  # it dims what is behind it, and does not hide it
     basin: bool = False  # colours and contours are spaced by area, to show a loss's lowest parts
-    contours: bool = True
     level: float | None = None  # a bold line at this height
     level_legend: str = ""
     smooth: bool = False  # a coarse grid is enough
@@ -93,3 +93,4 @@ class Space(Panel):
     tallness: float = 0.55  # of the box, in its longer sides, unless z shares their scale
     camera: Camera = USUAL_CAMERA  # until the user turns it
     height: int = 235
+    hint: str = field(default=HINT, kw_only=True)

@@ -11,11 +11,13 @@ import numpy as np
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import DECISION
-from mlviz.scene.marks import Landscape, Mark
+from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Deferred, Panel, Plot
+from mlviz.scene.space import Space
 from mlviz.scene.words import capitalised, number, percent
 from mlviz.training.finer import Finer
 from mlviz.training.lights import lights, lit_panel, row_marks
+from mlviz.training.meshes import sampled_space
 from mlviz.training.messages import MODEL, Picture, Request, Scoring
 from mlviz.training.pinned import PinnedRun
 from mlviz.training.row_table import row_table
@@ -92,9 +94,9 @@ def make_picture(
             panel = panel.make()
         if isinstance(panel, Plot):
             view = Viewport(panel.bounds, 2 * panel.height, 2 * panel.height)
-            exact = ((m, fine and isinstance(m, Landscape)) for m in panel.marks)
-            return replace(panel, marks=tuple(sampler.sample(m, view, e, stop) for m, e in exact))
-        return panel
+            marks = (sampler.sample(mark, view, False, stop) for mark in panel.marks)
+            return replace(panel, marks=tuple(marks))
+        return sampled_space(panel, fine, stop) if isinstance(panel, Space) else panel
 
     def on_stage(panel: Panel) -> Panel:
         pointing = request.pointed.name and workings and not workings.in_helper
@@ -130,7 +132,10 @@ def make_picture(
     inside = cache(lambda: tuple(scene.panels()))
     shown = (panel for column in scene.columns for panel in column)
     own_keys = set(request.staged) - PAGE_OF.keys()
-    offered = (*shown, *inside()) if own_keys or request.listing else ()
+    offered = (*shown, *inside()) if own_keys - scene.on_request.keys() or request.listing else ()
+    offered += tuple(
+        make() for k, make in scene.on_request.items() if request.listing or k in own_keys
+    )
     if MODEL in own_keys:
         offered += tuple(replace(finished(first), key=MODEL) for first in (*inside(), *offered)[:1])
     return Picture(

@@ -1,8 +1,7 @@
 """Turns marks that hold a function into images and contour lines."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 from contourpy import LineType, contour_generator
@@ -13,7 +12,6 @@ from mlviz.scene.marks import GridFunction, Heat, Landscape, Mark, Regions
 CELL_PIXELS = 8  # while things move
 REFINEMENT = 4  # once they rest
 CHUNK_ROWS = 24
-SMOOTH_GRID = 26
 SHADES = 64
 CONTOURS = 12
 
@@ -46,7 +44,7 @@ class Relief(Mark):
     """A sampled Landscape."""
 
     bounds: Bounds
-    shades: Ints  # 0 at the top, SHADES - 1 at the bottom
+    shades: Ints  # 0 at the bottom, SHADES - 1 at the top, and SHADES where there is no height
     contours: Floats
 
 
@@ -72,33 +70,17 @@ class Sampler:
             return trace(mark, view.bounds, leads, REFINEMENT if fine else 1)
         if isinstance(mark, Heat):
             values = _on_grid(mark.values, view.bounds, cells, stop if fine else None)
-            (line,) = _contours(
+            (line,) = contour_lines(
                 view.bounds, values[None], [] if mark.level is None else [mark.level]
             )
             shades = ((np.clip(values, -1, 1) + 1) * (SHADES - 0.5)).astype(int)
             return Wash(mark.key, mark, view.bounds, shades, line, legend=mark.legend)
         if isinstance(mark, Landscape):
-            if mark.estimate and fine:
-                exact = replace(mark, heights=partial(_row_by_row, mark.heights, stop))
-                return _relief(exact, view.bounds, SMOOTH_GRID, SMOOTH_GRID)
-            if mark.estimate:
-                mark = replace(mark, heights=mark.estimate, legend=mark.estimate_legend)
-            if mark.smooth:
-                return _relief(mark, view.bounds, SMOOTH_GRID, SMOOTH_GRID)
             # A map is the same at every step, so it is sampled once for a view.
             if self._relief is None or self._relief[:2] != (mark.heights, view):
                 self._relief = mark.heights, view, _relief(mark, view.bounds, *cells * 3)
             return self._relief[2]
         return mark
-
-
-def _row_by_row(function: GridFunction, stop: Callable[[], bool], xs: Floats, ys: Floats) -> Floats:
-    rows = []
-    for y in ys[:, None]:
-        if stop():
-            raise Interrupted
-        rows.append(function(xs, y))
-    return np.concatenate(rows)
 
 
 def _on_grid(
@@ -126,7 +108,7 @@ def trace(mark: Regions, bounds: Bounds, leads: Floats, refinement: int = 1) -> 
     layers, margin = leads, [] if mark.margin is None else [mark.margin]
     if len(leads) == 2:  # each is the other's negative
         layers, margin = leads[1:], [*margin, *(-level for level in margin)]
-    boundary, margins = _contours(bounds, layers, [0], margin)
+    boundary, margins = contour_lines(bounds, layers, [0], margin)
     coarse = leads[:, ::refinement, ::refinement]
     return Field(mark.key, mark, bounds, coarse, tints, boundary, margins, legend=mark.legend)
 
@@ -135,7 +117,7 @@ def _tame(values: Floats) -> Floats:
     return np.asarray(np.nan_to_num(np.clip(values, -1e30, 1e30).astype(np.float32)))
 
 
-def _contours(bounds: Bounds, layers: Floats, *level_sets: list[float]) -> list[Floats]:
+def contour_lines(bounds: Bounds, layers: Floats, *level_sets: list[float]) -> list[Floats]:
     xs, ys = bounds.axes(layers.shape[2], layers.shape[1])
     found, gap = [[np.zeros((0, 2))] for _ in level_sets], np.full((1, 2), np.nan)
     for layer in layers:
@@ -148,15 +130,20 @@ def _contours(bounds: Bounds, layers: Floats, *level_sets: list[float]) -> list[
     return [np.concatenate(pieces) for pieces in found]
 
 
+def levels_by_area(heights: Floats) -> Floats:
+    """The ends, and contours with which any surface shows its shape and a bowl has even rings."""
+    return np.asarray(np.quantile(heights, np.linspace(0, 1, CONTOURS + 2) ** 2))
+
+
 def _relief(mark: Landscape, bounds: Bounds, columns: int, rows: int) -> Relief:
     heights = mark.heights(*bounds.axes(columns, rows))
     defined = np.abs(heights) < 1e300
-    shades, contours = np.zeros(heights.shape, dtype=int), np.zeros((0, 2))
+    shades, contours = np.full(heights.shape, SHADES), np.zeros((0, 2))
     if defined.any():
-        # Levels by area, so that any surface shows its shape and a bowl has even rings.
-        rank = np.linspace(0, 1, CONTOURS + 2)
-        levels = np.quantile(heights[defined], rank**2)
-        shades[defined] = (1 - np.interp(heights[defined], levels, rank)) * (SHADES - 1)
+        levels = levels_by_area(heights[defined])
+        shades[defined] = np.interp(
+            heights[defined], levels, np.linspace(0, SHADES - 1, len(levels))
+        )
         masked = np.where(defined, heights, np.nan)
-        (contours,) = _contours(bounds, masked[None], np.unique(levels[1:-1]).tolist())
+        (contours,) = contour_lines(bounds, masked[None], np.unique(levels[1:-1]).tolist())
     return Relief(mark.key, bounds, shades, contours, legend=mark.legend)

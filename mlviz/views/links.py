@@ -1,12 +1,13 @@
 """What one view tells the others: what is under the cursor, and what was dragged or typed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from mlviz.arrays import Ints
 from mlviz.scene.panels import Tip
+from mlviz.scene.space import Camera
 from mlviz.training.messages import Pointed
 
 NOTHING: Ints = np.zeros(0, dtype=int)
@@ -21,6 +22,8 @@ class Links(QObject):
     settings_asked = Signal(object)  # Changes
     data_edited = Signal(object)
     refused = Signal(str)
+    camera_moved = Signal(str, object)  # by the user, with its panel's name
+    cameras_changed = Signal()
     # Each with a panel's name.
     fill_asked = Signal(str)
     beside_asked = Signal(str)
@@ -35,6 +38,7 @@ class Links(QObject):
         self.describe: Callable[[int], Tip | None] = lambda id: None
         self.row: int | None = None  # the id of the one that formulas are worked for
         self.under_pointer: object = None  # the view that the mouse last moved in
+        self.cameras: Mapping[str, Camera] = {}  # the slide's
         self._key, self._pointed = "", Pointed()
 
     @property
@@ -64,6 +68,11 @@ class Links(QObject):
         if by != self.pinned_by or not np.array_equal(ids, self.pinned):
             self.pinned, self.pinned_by = ids, by
             self.lights_changed.emit()
+
+    def show_cameras(self, cameras: Mapping[str, Camera]) -> None:
+        if cameras != self.cameras:
+            self.cameras = cameras
+            self.cameras_changed.emit()
 
     def clear(self) -> None:
         self.hover(None)

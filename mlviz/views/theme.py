@@ -68,6 +68,14 @@ GROUPS = (
     shade("#882255", "#c8457f"),
     shade("#8c6239", "#b58a5c"),
 )
+# The heights of a surface, from the lowest. None is strong enough to be taken for a group.
+HEIGHTS = (
+    shade("#fffbdc", "#171a33"),
+    shade("#e6f4c6", "#1b3352"),
+    shade("#b2e2c6", "#1b5666"),
+    shade("#7bc6c6", "#2a7a72"),
+    shade("#5a9dbd", "#6a9e74"),
+)
 ROLES = {
     "ink": INK,
     "muted": MUTED,

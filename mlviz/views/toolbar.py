@@ -22,6 +22,7 @@ class Toolbar(QFrame):
             commands.redo,
             commands.grid,
             commands.labels,
+            commands.from_above,
             commands.fit,
             commands.clear,
         )
@@ -35,12 +36,23 @@ class Toolbar(QFrame):
         rare = (others[action] for action in (commands.clear, commands.pin, commands.close_pane))
         self._first_to_go = [*classes[:3:-1], *rare, classes[3], others[commands.add_pane]]
         self._first_to_go += others[commands.labels], others[commands.grid]
+        self._raise = others[commands.from_above]
+        self._raise.hide()
+
+    def offer_surface(self, offered: bool) -> None:
+        if offered == self._raise.isHidden():
+            self._raise.setVisible(offered)
+            self._fit()
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(NARROWEST), super().minimumSizeHint().height())
 
     def resizeEvent(self, _: QResizeEvent) -> None:
-        excess = sum(each.sizeHint().width() for each in self._buttons) + px(26) - self.width()
+        self._fit()
+
+    def _fit(self) -> None:
+        wanted = (each for each in self._buttons if each is not self._raise or not each.isHidden())
+        excess = sum(each.sizeHint().width() for each in wanted) + px(26) - self.width()
         for each in self._first_to_go:
             each.setVisible(excess <= 0)
             excess -= each.sizeHint().width()

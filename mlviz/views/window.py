@@ -56,6 +56,7 @@ from mlviz.views.slides.commands import connect_slide_commands
 from mlviz.views.slides.controls import SlideControls
 from mlviz.views.slides.header import SlideHeader
 from mlviz.views.slides.strip import Strip
+from mlviz.views.stage.raising import Raising
 from mlviz.views.stage.stage import Stage
 from mlviz.views.stage.staging import Staging
 from mlviz.views.tasks import BackgroundTasks
@@ -108,6 +109,7 @@ class Window(QMainWindow):
         self.disk, self.exports = BackgroundTasks(self, notices), BackgroundTasks(self, notices)
         self.runs = RunController(*shared, self.stage, self.inspector, self.transport)
         self.staging = Staging(*shared, self.stage, self.inspector)
+        self.raising = Raising(*shared, self.stage, self.inspector)
         self.editing = Editing(*shared, self.stage.picture)
         self.offers = Offers(workspace, self.player, notices)
         self.clicker = Clicker(workspace, self.runs, self.player)
@@ -181,6 +183,7 @@ class Window(QMainWindow):
         self.workspace.layout_changed.connect(self._show_parts)
         self.workspace.document_changed.connect(self._follow_slides)
         self.appearance.changed.connect(self._show_layout)
+        self.raising.offered.connect(self.toolbar.offer_surface)
 
     def _take_place(self) -> None:
         """Where it last was, or else as large as usual, but within the screen."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from mlviz.scene.network import Network
 from mlviz.scene.panels import Panel, Plot
+from mlviz.scene.space import Space
 from mlviz.views.panels.painted import PaintedPanel
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.theme import look, px
@@ -76,7 +77,7 @@ class PageFit(QObject):
         return widget.mapTo(self._page.widget() or self._page, QPoint()).y()
 
     def _fitted(self, stack: PanelStack, panels: tuple[Panel, ...]) -> tuple[Panel, ...]:
-        is_plot = [isinstance(panel, Plot | Network) for panel in panels]
+        is_plot = [isinstance(panel, Plot | Network | Space) for panel in panels]
         if not (self._presenting and any(is_plot)):
             return panels
         first = is_plot.index(True)
@@ -88,7 +89,7 @@ class PageFit(QObject):
         height = min(max(int(room / plots) - TITLE - GAP, SHORTEST), TALLEST)
         return tuple(
             replace(panel, height=height)
-            if isinstance(panel, Plot | Network) and n < first + plots
+            if isinstance(panel, Plot | Network | Space) and n < first + plots
             else panel
             for n, panel in enumerate(panels)
         )
@@ -108,4 +109,4 @@ class PageFit(QObject):
 
 
 def _heights(panels: tuple[Panel, ...]) -> list[int]:
-    return [panel.height for panel in panels if isinstance(panel, Plot | Network)]
+    return [panel.height for panel in panels if isinstance(panel, Plot | Network | Space)]

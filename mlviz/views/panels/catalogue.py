@@ -4,6 +4,7 @@ from typing import Any
 
 from mlviz.scene.network import Network
 from mlviz.scene.panels import Bars, Diagram, Gallery, Grid, Panel, Passages, Plot, Table
+from mlviz.scene.space import Space
 from mlviz.views.panels.diagram import DiagramView
 from mlviz.views.panels.gallery import GalleryView
 from mlviz.views.panels.grid import GridView
@@ -11,6 +12,7 @@ from mlviz.views.panels.network import NetworkView
 from mlviz.views.panels.passages import PassagesView
 from mlviz.views.panels.plot import PanelPlot
 from mlviz.views.panels.rows import BarsView, TableView
+from mlviz.views.panels.space.view import SpaceView
 
 VIEWS: dict[type[Panel], type[Any]] = {
     Plot: PanelPlot,
@@ -21,4 +23,5 @@ VIEWS: dict[type[Panel], type[Any]] = {
     Gallery: GalleryView,
     Passages: PassagesView,
     Network: NetworkView,
+    Space: SpaceView,
 }

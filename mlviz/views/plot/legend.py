@@ -16,7 +16,18 @@ from mlviz.views.plot.glyphs import draw_glyph, pen
 from mlviz.views.plot.piles import Piles, draw_pie
 from mlviz.views.plot.strokes import draw_arrow
 from mlviz.views.scaling import is_vector, ratio_of, saved
-from mlviz.views.theme import INK, LINE, PAPER, by_theme, channels, colour, font, tinted, veil
+from mlviz.views.theme import (
+    HEIGHTS,
+    INK,
+    LINE,
+    PAPER,
+    by_theme,
+    channels,
+    colour,
+    font,
+    tinted,
+    veil,
+)
 
 SWATCH = 18
 LONGEST_NAME = 340
@@ -24,7 +35,7 @@ LONGEST_NAME = 340
 
 class Entry(NamedTuple):
     text: str
-    kind: Any  # a glyph, or "line", "dashes", "arrow", "box", "pie" or "tint"
+    kind: Any  # a glyph, or "line", "dashes", "arrow", "box", "pie", "tint" or "heights"
     role: Role = "ink"
     size: float = 2
     other: Role = "muted"  # the far end of a tint
@@ -63,7 +74,9 @@ def _entries_of(mark: Mark) -> list[Entry]:
             return [entry("arrow", role)]
         case Boxes(outlined=True):
             return [entry("box", role)]
-        case Boxes() | Relief():
+        case Relief():
+            return [entry("heights")]
+        case Boxes():
             return [entry("tint", "muted")]
         case Wash(source=heat):
             other = heat.below if mark.shades.min() < SHADES - 1 else heat.role
@@ -155,6 +168,11 @@ def _draw_swatch(painter: QPainter, entry: Entry, left: QPointF) -> None:
         painter.setPen(pen(shade, 2))
         painter.setBrush(QColor(PAPER))
         painter.drawRect(box)
+    elif entry.kind == "heights":
+        fade = QLinearGradient(box.topLeft(), box.topRight())
+        for n, stop in enumerate(HEIGHTS):
+            fade.setColorAt(n / (len(HEIGHTS) - 1), stop)
+        painter.fillRect(box, fade)
     elif entry.kind == "tint":
         fade = QLinearGradient(box.topLeft(), box.topRight())
         ends = (entry.role, 0.5), (entry.other, 0.08 if entry.other == entry.role else 0.5)

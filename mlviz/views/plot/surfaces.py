@@ -6,23 +6,35 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from mlviz.arrays import Bounds, Ints
+from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import Role
 from mlviz.training.sampling import SHADES, Field, Relief, Wash, trace
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import BELOW_POINTS, SURFACES, MarkItem, mix, pixels
 from mlviz.views.plot.paths import draw_polylines
+from mlviz.views.plot.ramps import height_ramp
 from mlviz.views.plot.strokes import FULL_TINT
-from mlviz.views.theme import GROUPS, INK, MUTED, by_theme, channels, colour, tinted
+from mlviz.views.theme import GROUPS, INK, MUTED, PAPER, by_theme, channels, colour, tinted
 
 FULL_HEAT = 0.45
-FULL_DEPTH = 0.42
+
+
+def _packed(rgb: Floats) -> Ints:
+    """As 0xFFRRGGBB."""
+    return np.asarray(
+        0xFF000000 | rgb.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1], np.uint32)
+    )
 
 
 def _ramp(role: Role, strongest: float) -> Ints:
-    """From the paper towards a colour, as 0xFFRRGGBB."""
-    rgb = tinted(channels(role), np.linspace(0, strongest, SHADES)).astype(np.uint32)
-    return np.asarray(0xFF000000 | rgb @ np.array([1 << 16, 1 << 8, 1], dtype=np.uint32))
+    """From the paper towards a colour."""
+    return _packed(tinted(channels(role), np.linspace(0, strongest, SHADES)))
+
+
+@by_theme
+@cache
+def _heights() -> Ints:
+    return np.append(_packed(height_ramp(SHADES)), np.uint32(PAPER.rgb()))
 
 
 @by_theme
@@ -96,8 +108,8 @@ class ReliefItem(MarkItem[Relief]):
         return SURFACES
 
     def draw(self, painter: QPainter, mark: Relief, to_pixels: QTransform) -> None:
-        _draw_image(painter, _ramp("muted", FULL_DEPTH)[mark.shades], mark.bounds, to_pixels)
-        draw_polylines(painter, pixels(mark.contours, to_pixels), pen(colour("muted", 0.5)))
+        _draw_image(painter, _heights()[mark.shades], mark.bounds, to_pixels)
+        draw_polylines(painter, pixels(mark.contours, to_pixels), pen(colour("ink", 0.3)))
 
 
 class WashItem(MarkItem[Wash]):

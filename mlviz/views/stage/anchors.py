@@ -17,6 +17,7 @@ from mlviz.views.inspector.formula_view import FormulaView
 from mlviz.views.panels.diagram import DiagramView
 from mlviz.views.panels.grid import GridView
 from mlviz.views.panels.painted import PaintedPanel
+from mlviz.views.panels.space.view import SpaceView
 from mlviz.views.plot.canvas import Canvas
 from mlviz.views.plot.view import PlotView
 from mlviz.views.theme import px
@@ -49,6 +50,8 @@ def part_under(view: QWidget, pixels: Floats) -> str:
     """A plot's axes, or the outermost nodes or symbols that the stroke covers, or nothing."""
     if isinstance(view, PlotView):
         return _axes_of(view)
+    if isinstance(view, SpaceView):
+        return _side_of(view)
     low, high = pixels.min(axis=0) - px(NEAR), pixels.max(axis=0) + px(NEAR)
     reach = QRectF(*low.tolist(), *(high - low).tolist())
     covered = {name: box for name, box in _landmarks(view).items() if box.intersects(reach)}
@@ -63,6 +66,8 @@ def anchor_of(view: QWidget, part: str) -> Anchor | None:
     """None while that part is not shown."""
     if isinstance(view, PlotView):
         return _in_data(view) if part in ("", _axes_of(view)) else None
+    if isinstance(view, SpaceView):
+        return _in_space(view) if part == _side_of(view) else None
     if not part:
         return _whole(view)
     landmarks, around = _landmarks(view), QRectF()
@@ -85,6 +90,23 @@ def _in_data(view: PlotView) -> Anchor:
     return Anchor.of(
         area.left() - across * bounds.left, area.bottom() - up * bounds.bottom, across, up
     )
+
+
+def _side_of(view: SpaceView) -> str:
+    """A mark on a 3D panel fits only the side that it was seen from."""
+    seen, labels = view.projection, view.panel.labels
+    if seen.is_flat:
+        return AND.join(labels[:2])
+    return AND.join([*labels, f"from {seen.camera.azimuth:.0f}°, {seen.camera.elevation:.0f}°"])
+
+
+def _in_space(view: SpaceView) -> Anchor:
+    seen, bounds = view.projection, view.panel.bounds
+    centre, unit = view.scale * np.array([seen.centre, seen.scales])
+    if not seen.is_flat:
+        return Anchor(centre, unit)
+    unit = unit * seen.sides[:2] * (2, -2) / bounds.size
+    return Anchor(centre - unit * bounds.centre, unit)
 
 
 def _whole(view: QWidget) -> Anchor:

@@ -95,6 +95,7 @@ class Stage(QWidget):
 
     def show_state(self, state: SlideState, effect: Effect) -> None:
         self._state = state
+        self._links.show_cameras(state.view.cameras)
         if state.setup.layout != self._layout:
             self._arrange(state.setup.layout)
         self.picture.show_state(state, effect)

@@ -1,5 +1,6 @@
 """What the Gaussian mixture draws on the canvas."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,13 +13,17 @@ from mlviz.algorithms.clustering.mixture.model import (
 )
 from mlviz.algorithms.clustering.mixture.panels import panels
 from mlviz.algorithms.clustering.wording import cluster_names
-from mlviz.arrays import Floats
+from mlviz.arrays import Bounds, Floats
+from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Heat, Lines, Mark, ellipse, pointwise, some_dots
 from mlviz.scene.scene import Grouping, Scene
+from mlviz.scene.space import RAISED, Camera, Dots3D, Space, Surface
+from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, percent
 
 AMBIGUOUS = 0.8  # a point whose largest responsibility is less
 MOST_RINGS = 300
+MOST_POINTS = 5000
 
 
 def draw(now: Now) -> Scene:
@@ -35,7 +40,39 @@ def draw(now: Now) -> Scene:
         ("BIC", number(bic(now.data, now.params, now.loss), 4)),
         ("Iteration", str(state.iteration)),
     )
-    return Scene(tuple(marks), partial(panels, now), figures, partial(_probe, now), _grouping(now))
+    raised = {RAISED: partial(_density, now)} if _is_planar(now.data) else {}
+    shown = tuple(marks), partial(panels, now), figures, partial(_probe, now), _grouping(now)
+    return Scene(*shown, on_request=raised)
+
+
+def _is_planar(data: Sample) -> bool:
+    return data.X.shape[1] == 2 and not data.points.categories
+
+
+def _density(now: Now) -> Space:
+    """Each point lies on the surface, so its height is its likelihood."""
+    state, data, n = now.state, now.data, len(now.data.X)
+    heights = pointwise(lambda xy: np.exp(score_samples(state, data.from_canvas(xy))))
+    surface, rows = Surface("density", heights, legend="density"), some_rows(n, MOST_POINTS)
+    groups = state.gamma.argmax(axis=0)[rows] if "gamma" in state else -1
+    marks: list[Mark] = [
+        Dots3D(
+            "points", data.xy[rows], groups, "point", 7 if n <= 500 else 5, data.ids[rows], out_of=n
+        )
+    ]
+    if now.params.show == "density":
+        scores = score_samples(state, data.X)
+        level = np.quantile(scores, now.params.flagged)
+        surface = replace(surface, level=float(np.exp(level)), level_legend="threshold")
+        low = data.xy[rows][scores[rows] < level]
+        marks.append(Dots3D("anomalies", low, "negative", "ring", 15, legend="anomaly"))
+    centres = data.to_canvas(state.mu)
+    marks.append(Dots3D("means", centres, np.arange(len(centres)), "centre", 15, legend="mean"))
+    bounds, labels = Bounds.around(data.xy, 0.12), (*data.points.plane.names, "density")
+    return Space(
+        RAISED, "The mixture's density", (surface, *marks), bounds, labels,
+        equal_axes=2, tallness=0.4, camera=Camera(-40, 40),
+    )  # fmt: skip
 
 
 def every_responsibility(now: Now) -> Floats:

@@ -14,12 +14,15 @@ from mlviz.data.objective import Objective
 from mlviz.scene.marks import Arrow, Dots, Landscape, Lines, Mark, curve
 from mlviz.scene.panels import Panel, Plot, Table
 from mlviz.scene.scene import Handles, Scene
+from mlviz.scene.space import RAISED, Camera, Dots3D, Lines3D, Space, Surface
 from mlviz.scene.words import number, place
+
+LOSS = "loss, low to high"
 
 
 def draw(now: Now) -> Scene:
     start = now.columns["position"][:1]
-    marks: list[Mark] = [Landscape("map", now.data.heights, legend="greyer is lower")]
+    marks: list[Mark] = [Landscape("map", now.data.heights, legend=LOSS)]
     racers = now.rivals or (now,)
     for racer in racers:
         name, chosen = racer.params.optimizer, racer.params.optimizer == now.params.optimizer
@@ -43,7 +46,25 @@ def draw(now: Now) -> Scene:
         ),
         partial(_probe, now.data),
         handles=Handles("start", start, follows_clicks=True),
+        on_request={RAISED: partial(_surface, now)},
     )
+
+
+def _surface(now: Now) -> Space:
+    marks: list[Mark] = [
+        Surface("map", now.data.heights, basin=True),
+        Dots3D("start", now.columns["position"][:1], "ink", "ring", 22),
+    ]
+    for racer in now.rivals or (now,):
+        name, role, path = racer.params.optimizer, _role(racer), after_each_move(racer, "position")
+        width, size = (3, 19) if name == now.params.optimizer else (2, 14)
+        marks.append(Lines3D(f"path {name}", path[None], role, width))
+        marks.append(Dots3D(name, path[-1:], role, "ball", size, legend=SHORT_NAMES[name]))
+    labels, camera = ("x", "y", "loss"), Camera(25, 42)
+    return Space(
+        RAISED, "The loss surface", tuple(marks), now.data.bounds, labels,
+        equal_axes=2, tallness=0.42, camera=camera,
+    )  # fmt: skip
 
 
 def gradient_norm(now: Now) -> float:

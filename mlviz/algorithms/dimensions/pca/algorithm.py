@@ -18,10 +18,12 @@ from mlviz.algorithms.dimensions.pca.model import (
 from mlviz.algorithms.dimensions.pca.params import Params
 from mlviz.algorithms.dimensions.pca.picture import draw
 from mlviz.algorithms.dimensions.power import affordable
-from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
+from mlviz.algorithms.example import BY_HAND, Example, by_hand, given_points, typed_points
 from mlviz.algorithms.phase import phases_of
 from mlviz.algorithms.row_values import RowValues, numbered
 from mlviz.data.datasets import Real
+from mlviz.data.drawing import Drawing
+from mlviz.data.points import Points
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.words import count
@@ -67,6 +69,13 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
 
 def row_values(now: Now) -> RowValues:
     yield from numbered("PC {}", project(now, now.data.scaler.to_model(now.data.points.X)).T)
+
+
+def flat_cloud(n: int = 80) -> Drawing:
+    """Long, less wide, and thin, along directions that are none of the three axes."""
+    directions = np.array([[0.8, 0.36, 0.48], [-0.6, 0.48, 0.64], [0, -0.8, 0.6]])
+    X = np.random.default_rng(4).normal(size=(n, 3)) * (1.5, 0.8, 0.25) @ directions
+    return given_points("A flat cloud", Points.of(X.round(2), np.zeros(n, dtype=int)))
 
 
 ALGORITHM = Algorithm(
@@ -124,6 +133,7 @@ ALGORITHM = Algorithm(
     example=Example(Shape("cloud", 100, 0.45), {"n_components": 1}, 1, inside_first=True),
     presets={
         BY_HAND: by_hand(typed_points([(2, 1), (8, 3), (6, 5), (4, 3), (5, 3)]), n_components=1),
+        "Three features in two": Example(flat_cloud(), {"n_components": 2}, 2, inside_first=True),
         "Iris: four features in two": Example(
             Real("iris"), {"n_components": 2}, 2, inside_first=True, standardize=False
         ),

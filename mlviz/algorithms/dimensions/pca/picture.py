@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from mlviz.algorithms.dimensions.drawing import placed
+from mlviz.algorithms.dimensions.pca.cloud import cloud
 from mlviz.algorithms.dimensions.pca.model import (
     Now,
     components,
@@ -40,13 +41,15 @@ def draw(now: Now) -> Scene:
         figures = [("Variance along v", number(current_variance(state)))]
     if dial:
         figures.append(("Your axis", percent(float(dial.share(now.params.angle)))))
+    solid = now.data.X.shape[1] == 3 and not now.data.points.categories
     return Scene(
         (*marks(now), *(dial.marks() if dial else ())),
         partial(panels, now, dial),
         tuple(figures),
         partial(_probe, now),
         handles=dial.handles() if dial else None,
-        columns=((projection(now),),) if now.data.is_slice else (),
+        columns=((cloud(now) if solid else projection(now),),) if now.data.is_slice else (),
+        on_request={"projection": partial(projection, now)} if solid else {},
     )
 
 

@@ -9,12 +9,12 @@ from mlviz.algorithms.cross_entropy import class_scores, point_losses, probabili
 from mlviz.algorithms.linear.basis import term_name
 from mlviz.algorithms.linear.coefficients import coefficient_table
 from mlviz.algorithms.linear.logistic.phases import Now
+from mlviz.algorithms.linear.logistic.surface import probability_surface
 from mlviz.algorithms.supervised import DECISION, probe_probabilities
 from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import (
     Dots,
     Labels,
-    Landscape,
     Lines,
     Mark,
     Regions,
@@ -26,6 +26,7 @@ from mlviz.scene.marks import (
 )
 from mlviz.scene.panels import Bar, Bars, Panel, Plot
 from mlviz.scene.scene import Scene
+from mlviz.scene.space import RAISED, Camera, Dots3D, Lines3D, Space, Surface
 from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 
@@ -59,7 +60,9 @@ def draw(now: Now) -> Scene:
         marks += _probability_curves(now)
     probe = partial(probe_probabilities, data, partial(probabilities, now))
     figures = (("Iteration", f"{state.iteration:,}"),)
-    return Scene(tuple(marks), partial(panels, now), figures, probe)
+    surface = partial(probability_surface, data, partial(probabilities, now))
+    raised = {RAISED: surface} if data.X.shape[1] == 2 and not data.points.categories else {}
+    return Scene(tuple(marks), partial(panels, now), figures, probe, on_request=raised)
 
 
 def _regions(now: Now, w: Floats, key: str, legend: str) -> Regions:
@@ -124,7 +127,7 @@ def _sigmoid(now: Now) -> Plot:
     return Plot("sigmoid", title, marks, Bounds(-extent, extent, -0.12, 1.12), height=105)
 
 
-def _landscape(now: Now, per_unit: Floats) -> Landscape:
+def _bowl(now: Now, per_unit: Floats) -> Surface:
     """A slice through the last class's first two weights, with the others as they are now."""
     loss, w = now.state.objective, np.atleast_2d(now.state.w)
     A, truth = loss.X.T, np.atleast_2d(loss.y.T)[-1]
@@ -133,8 +136,12 @@ def _landscape(now: Now, per_unit: Floats) -> Landscape:
     fixed = others @ A
     # The other classes' scores stay put, so they act as one rival.
     base = fixed[-1] - (np.logaddexp.reduce(fixed[:-1], axis=0) if len(fixed) > 1 else 0)
+    rest = loss.penalty(others.reshape(now.state.w.shape))
+    if len(fixed) > 1:  # the cross-entropy of telling those classes apart
+        among = np.logaddexp.reduce(fixed[:-1], axis=0) - fixed[:-1]
+        rest += float((loss.y.T[:-1] * among).sum(axis=0).mean())
 
-    def heights(rows: Ints | slice, tilt: Floats, xs: Floats, ys: Floats) -> Floats:
+    def heights(rows: Ints | slice, tilt: Floats, shift: float, xs: Floats, ys: Floats) -> Floats:
         across, up = xs / per_unit[0], ys / per_unit[1]
         by_x, by_y = np.outer(across, A[1, rows]) + base[rows], np.outer(up, A[2, rows])
         z = by_x.astype(np.float32) + by_y.astype(np.float32)[:, None]
@@ -142,38 +149,47 @@ def _landscape(now: Now, per_unit: Floats) -> Landscape:
         along_x = l1[1] * np.abs(across) + l2[1] * across**2 / 2 + tilt[0] * across
         along_y = l1[2] * np.abs(up) + l2[2] * up**2 / 2 + tilt[1] * up
         losses = point_losses(z[None], truth[None, rows].astype(np.float32))
-        return np.asarray(losses.mean(axis=-1) + along_x + along_y[:, None])
+        return np.asarray(losses.mean(axis=-1) + along_x + along_y[:, None] + rest + shift)
 
-    exact = Landscape("loss", partial(heights, slice(None), np.zeros(2)), smooth=True)
+    exact = Surface("loss", partial(heights, slice(None), np.zeros(2), 0), basin=True, smooth=True)
     if len(rows := some_rows(len(truth), MOST_POINTS)) == len(truth):
         return exact
-    # Tilted to have the true gradient here, so that a converged path ends at its lowest point too.
+    # With the true loss and gradient here, so that a converged path ends at its lowest point too.
     errors = probability((base + here @ A[1:3])[None])[0] - truth
     tilt = A[1:3] @ errors / len(errors) - A[1:3, rows] @ errors[rows] / len(rows)
-    return replace(exact, estimate=partial(heights, rows, tilt), estimate_legend="estimated")
+    shift = now.loss - heights(rows, tilt, 0, *(here * per_unit)[:, None]).item()
+    return replace(exact, estimate=partial(heights, rows, tilt, shift), estimate_legend="estimated")
 
 
-def _contours(now: Now) -> Plot:
+def _contours(now: Now) -> Space:
     state = now.state
     pair = state.objective.basis.columns[:2]
     per_unit = 1 / (state.objective.basis.scale[:2] * now.data.scaler.scale[pair])
     whole = now.columns["coef"] / now.data.scaler.scale[pair]
     path = whole[: now.step + 1][now.trail("moved") > 0]
     marks: list[Mark] = [
-        _landscape(now, per_unit),
-        Lines("path", (path,), glide=True, legend="path"),
-        Dots("here", path[-1:], "accent", "ball", 13, glide=True, legend="now"),
+        _bowl(now, per_unit),
+        Lines3D("path", path[None], legend="path"),
+        Dots3D("here", path[-1:], "accent", "ball", 13, legend="now"),
     ]
     if state.phase == "hessian":
         aim = np.atleast_2d(state.w + state.d)[-1:, 1:3] * per_unit
-        marks.append(Dots("aim", aim, "accent", "cross", 11, legend="Newton step"))
+        marks.append(Dots3D("aim", aim, "accent", "cross", 11, legend="Newton step"))
     box = Bounds.around(whole)
     half = 0.5 * box.size + 0.3 * max((box.size / per_unit).max(), 1) * per_unit
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
     across, up = (f"weight of {now.data.feature_names[n]}" for n in pair)
     whose = f" for {now.data.class_name(-1)}" if state.w.ndim > 1 else ""
     title = f"Loss over two weights{whose}"
-    return Plot("contours", title, tuple(marks), bounds, across, up, height=245)
+    return Space(
+        "contours",
+        title,
+        tuple(marks),
+        bounds,
+        (across, up, "loss"),
+        camera=Camera(-60, 40),
+        height=245,
+    )
 
 
 def _odds(now: Now) -> Bars:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from mlviz.algorithms.base import Algorithm, Estimator, Loss, iterations_within
-from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
+from mlviz.algorithms.example import BY_HAND, Example, by_hand, given_points, typed_points
 from mlviz.algorithms.linear.basis import (
     native_categories,
     polynomial_terms,
@@ -22,6 +22,8 @@ from mlviz.algorithms.linear.regression.picture import draw, fitted, predict
 from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.phase import phases_of
 from mlviz.data.datasets import Real
+from mlviz.data.drawing import Drawing
+from mlviz.data.points import Points
 from mlviz.data.sample import Sample
 from mlviz.data.shapes import Shape
 from mlviz.scene.words import count, number
@@ -109,6 +111,13 @@ def _example(data: Any, speed: float, test_share: float = 0, **settings: Any) ->
     )
 
 
+def _near_a_plane(n: int = 40) -> Drawing:
+    rng = np.random.default_rng(1)
+    X = rng.uniform(-2, 2, (n, 2)).round(1)
+    y = 3 + X @ (0.9, 0.5) + rng.normal(0, 0.6, n)
+    return given_points("Near a plane", Points.with_targets(X, y.round(1)))
+
+
 LINE, FEW_POINTS = Shape("line", 50, 0.4), Shape("sine", 24, 0.35, seed=9)
 FOUR_ROWS = typed_points([(1,), (2,), (3,), (4,)], [2, 3, 5, 4])
 
@@ -137,6 +146,9 @@ ALGORITHM = Algorithm(
     presets={
         BY_HAND: by_hand(FOUR_ROWS, solver="batch", learning_rate=0.1, max_iter=3, rescale=False),
         f"{BY_HAND}: normal equations": by_hand(FOUR_ROWS, rescale=False),
+        "Two features: a plane": _example(
+            _near_a_plane(), 4, solver="batch", learning_rate=0.3, tol=5e-3
+        ),
         "Overfitting": _example(FEW_POINTS, 1, 0.4, degree=9),
         "Ridge regression": _example(FEW_POINTS, 1, 0.4, degree=9, penalty="l2", alpha=1),
         "Lasso selects features": _example(Real("diabetes"), 1, penalty="l1", alpha=5),

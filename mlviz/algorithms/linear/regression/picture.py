@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.algorithms.linear.basis import term_name
 from mlviz.algorithms.linear.coefficients import coefficient_table
 from mlviz.algorithms.linear.regression.phases import Now, user_weights
+from mlviz.algorithms.linear.regression.plane import has_plane, regression_plane
 from mlviz.algorithms.linear.regression.squared_loss import SquaredLoss
 from mlviz.algorithms.staged import part
 from mlviz.algorithms.supervised import fitted_curve, probe_value, residual_sticks
@@ -14,11 +15,10 @@ from mlviz.arrays import Bounds, Floats
 from mlviz.data.plane import spread
 from mlviz.data.sample import Sample
 from mlviz.scene.marks import (
-    Boxes,
     Caption,
     Dots,
+    GridFunction,
     Labels,
-    Landscape,
     Lines,
     Mark,
     curve,
@@ -27,6 +27,7 @@ from mlviz.scene.marks import (
 )
 from mlviz.scene.panels import Changes, Deferred, Panel, Plot
 from mlviz.scene.scene import Scene
+from mlviz.scene.space import Camera, Dots3D, Lines3D, Space, Surface
 from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 
@@ -67,7 +68,8 @@ def draw(now: Now) -> Scene:
     marks.append(Caption("equation", equation(now)))
     figures = (("Iteration", f"{state.iteration:,}"),)
     probe = partial(probe_value, data, partial(predict, now))
-    return Scene(tuple(marks), partial(panels, now), figures, probe)
+    columns = ((regression_plane(now, partial(predict, now)),),) if has_plane(data) else ()
+    return Scene(tuple(marks), partial(panels, now), figures, probe, columns=columns)
 
 
 def equation(now: Now) -> str:
@@ -102,7 +104,7 @@ def panels(now: Now) -> tuple[Panel, ...]:
     return *path, _contours(now), *residuals, coefficient_table(now)
 
 
-def _contours(now: Now) -> Plot:
+def _contours(now: Now) -> Space:
     """The MSE over two weights, with the others as they are now."""
     state, data, loss = now.state, now.data, now.state.objective
     single, penalty = state.w.size == 2, now.params.penalty
@@ -113,27 +115,26 @@ def _contours(now: Now) -> Plot:
     scale = np.append(1, loss.basis.scale)[pair] * units
     (slope, curvature), here = loss.bowl(state.w, pair), state.w[pair]
 
-    def rise(xy: Floats) -> Floats:
-        offset = xy * scale - here
-        return np.asarray(2 * offset @ slope + ((offset @ curvature) * offset).sum(axis=1))
-
     whole = now.columns["weights"][:, pair] / units
     path = whole[: now.step + 1][now.trail("moved") > 0]
     lowest = (here - np.linalg.lstsq(curvature, slope, rcond=None)[0])[None] / scale
-    marks: list[Mark] = [Landscape("loss", pointwise(rise), smooth=True)]
-    shown, round_ = [whole, lowest], penalty != "none" and not single
-    if penalty != "none":
-        budget = _budget(here / scale, penalty, single)
-        marks.append(budget)
-        shown += budget.paths if isinstance(budget, Lines) else []
-    marks += [
-        Lines("path", (path,), glide=True),
-        Dots("lowest", lowest, "ink", "cross", 9, legend="least MSE"),
-        Dots("here", path[-1:], "accent", "ball", 13, glide=True, legend="now"),
+    others = tuple(0.0 if n in pair else w for n, w in enumerate(state.w.tolist()))
+    marks: list[Mark] = [
+        Surface("loss", _mse_over(loss, tuple(pair), others, tuple(scale)), basin=True, smooth=True)
     ]
+    shown, round_ = [whole, lowest], penalty != "none" and not single
+    shown += [_same_penalty(here / scale, penalty)] if round_ else []
     box, stretch = Bounds.around(np.vstack(shown)), WIDE * (1 if round_ else 1 / scale)
     half = 0.65 * (box.size / stretch).max() * stretch
     bounds = Bounds.around(np.array([box.centre - half, box.centre + half]))
+    if penalty != "none":
+        outline = shown[-1] if round_ else _band(abs(here[0] / scale[0]), bounds)
+        marks.append(Lines3D("budget", outline[None], "accent", fill=0.15, legend="same penalty"))
+    marks += [
+        Lines3D("path", path[None]),
+        Dots3D("lowest", lowest, "ink", "cross", 9, legend="least MSE"),
+        Dots3D("here", path[-1:], "accent", "ball", 13, legend="now"),
+    ]
     if single:
         centred = loss.basis.rescaled or data.standardized
         across, up = (
@@ -146,18 +147,42 @@ def _contours(now: Now) -> Plot:
     title = "MSE over slope and intercept" if single else "MSE over two weights"
     if not own_units and (data.standardized or (penalty == "none" and loss.basis.rescaled)):
         title += ", standardized"
-    return Plot("contours", title, tuple(marks), bounds, across, up, round_, height=235)
+    # Where the penalty's outline touches a contour is seen best from above.
+    camera = Camera(20, 45, from_above=penalty != "none")
+    labels = across, up, "MSE"
+    return Space(
+        "contours", title, tuple(marks), bounds, labels, equal_axes=2 * round_, camera=camera
+    )
 
 
-def _budget(here: Floats, penalty: str, single: bool) -> Lines | Boxes:
-    """The weights that cost no more penalty than these."""
-    if single:
-        band = np.array([[-abs(here[0]), abs(here[0]), -np.inf, np.inf]])
-        return Boxes("budget", band, "accent", 0.7, legend="same penalty")
-    angles = np.linspace(0, 2 * np.pi, 5 if penalty == "l1" else 65)
-    radius = np.linalg.norm(here, 1 if penalty == "l1" else 2)
-    outline = curve(radius * np.cos(angles), radius * np.sin(angles))
-    return Lines("budget", outline, "accent", fill=0.15, glide=True, legend="same penalty")
+@lru_cache(maxsize=2)
+def _mse_over(
+    loss: SquaredLoss, pair: tuple[int, ...], others: tuple[float, ...], scale: tuple[float, ...]
+) -> GridFunction:
+    """The same function while the other weights stay, so that the bowl is sampled once."""
+    w = np.array(others)
+    slope, curvature = loss.bowl(w, list(pair))
+    w[list(pair)] = lowest = -np.linalg.lstsq(curvature, slope, rcond=None)[0]
+    least = loss.mse(w)
+
+    def mse(xy: Floats) -> Floats:
+        offset = xy * scale - lowest
+        return np.asarray(least + ((offset @ curvature) * offset).sum(axis=1))
+
+    return pointwise(mse)
+
+
+def _same_penalty(here: Floats, penalty: str) -> Floats:
+    """The diamond or circle of weights that cost as much penalty as these."""
+    angles, order = np.linspace(0, 2 * np.pi, 65), 1 if penalty == "l1" else 2
+    ways = np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(ways * np.linalg.norm(here, order) / np.linalg.norm(ways, order, 1)[:, None])
+
+
+def _band(slope: float, bounds: Bounds) -> Floats:
+    """The intercept is free, so the same penalty is a band. It closes outside the bounds."""
+    along = bounds.centre[1] + bounds.size[1] * np.linspace(-0.55, 0.55, 32)
+    return np.column_stack([np.repeat([-slope, slope], len(along)), np.r_[along, along[::-1]]])
 
 
 def _deviation(data: Sample) -> float:

@@ -1,0 +1,1 @@
+"""Draws the panel of three dimensions, with QPainter and NumPy alone."""
