@@ -103,13 +103,28 @@ def holds(now, then):
     return now == then
 
 
+def unturned(fields):
+    """The SVM's Turn setting has become a camera, and has a test of its own."""
+    return {name: value for name, value in fields.items() if name != "turn"}
+
+
 def test_the_first_format_opens_whole():
     """This file is never to be changed or made again."""
-    lesson, saved = read_lesson(VERSION_1), json.loads(VERSION_1.read_bytes())
+    lesson, saved = read_lesson(VERSION_1), json.loads(VERSION_1.read_bytes(), object_hook=unturned)
     assert holds(json.loads(encode(lesson)), saved | {"version": 2})
     edited, *others = map(shown, lesson.slides)
     assert (edited.step, len(edited.progress.edits)) == (12, 2)
     assert all(frame.picture for frame in others)
+
+
+def test_the_first_formats_turn_becomes_the_camera_of_the_feature_space():
+    saved = json.loads(VERSION_1.read_bytes())
+    n, slide = next((n, s) for n, s in enumerate(saved["slides"]) if len(s["runs"]) == 2)
+    slide["runs"][1]["settings"].update(lift=True, turn=135)
+    slide["controls"] = ["C", "turn"]
+    opened = reopened(decode(json.dumps(saved).encode()).slides[n])
+    assert opened.state.view.cameras["lifted"].azimuth == 135
+    assert opened.script.controls == ("C",)
 
 
 def damaged(change):

@@ -13,7 +13,7 @@ from mlviz.views.plot.ramps import height_ramp, role_ramp
 from mlviz.views.theme import by_theme, channels, look
 
 LIGHT = np.array([-0.55, -0.3, 0.78])  # from the left, the front and above
-SHADOW, GLINT = 0.36, 0.3  # how far the light moves a colour towards black, and towards white
+DARKEST, LIGHTEST = 0.36, 0.3  # how far the light moves a colour towards black, and towards white
 UNDERSIDE = 0.4  # of grey in its colour
 TRANSLUCENT = 0.68
 ENLARGEMENT = 4
@@ -32,8 +32,8 @@ def colours_of(terrain: Terrain, sides: tuple[float, float, float], light: float
     by_x, by_y = by_x / sides[0], by_y / sides[1]
     (left, front, above), length = LIGHT.tolist(), np.sqrt(1 + by_x**2 + by_y**2)
     facing = light * ((above - left * by_x - front * by_y) / length - above)
-    lit = base + np.minimum(facing, 0).clip(-1) * (SHADOW * (1 + look().dark / 2)) * base
-    lit += np.maximum(facing, 0) * GLINT * (255 - base)
+    lit = base + np.minimum(facing, 0).clip(-1) * (DARKEST * (1 + look().dark / 2)) * base
+    lit += np.maximum(facing, 0) * LIGHTEST * (255 - base)
     grey = np.array(channels("muted"), np.float32)[:, None, None] * (0.5 if look().dark else 1)
     under = lit if surface.translucent else lit + UNDERSIDE * (grey - lit)
     opacity = np.where(gaps, np.float32(0), np.float32(TRANSLUCENT if surface.translucent else 1))
