@@ -6,6 +6,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from mlviz.algorithms.base import AnyAlgorithm
@@ -18,6 +19,9 @@ from mlviz.data.matrix import Matrix
 from mlviz.data.objective import objective
 from mlviz.training.result import Result
 from mlviz.training.spec import checked_spec
+from mlviz.usercode.lookup import algorithm_named
+
+MOST_WHOLE_CLASSES = 10  # more whole numbers than this are values to predict, for own code
 
 
 def train(
@@ -48,8 +52,9 @@ def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
         raise RuntimeError("mlviz.show must be called on the main thread, as Qt requires.")
     if algorithm is None and X is not None and y is None:
         algorithm = "optimizers" if isinstance(X, str) else "k-means"
-    chosen = FIRST_SHOWN if algorithm is None else find(algorithm)
-    data = None if X is None else _read(chosen, X, y)[0]
+    chosen = FIRST_SHOWN if algorithm is None else algorithm_named(algorithm)
+    continuous = chosen.program and chosen.kind == "classes" and _is_continuous(y)
+    data = None if X is None else _read(chosen, X, y, "regression" if continuous else None)[0]
 
     launch(chosen, data, embedded=True)
 
@@ -70,6 +75,12 @@ def launch(
         from mlviz.views.application import open_window
 
     open_window(algorithm, data, file, embedded)
+
+
+def _is_continuous(y: Any) -> bool:
+    values = np.asarray(y)
+    is_numeric = values.dtype.kind in "iuf"
+    return is_numeric and bool((values % 1).any() or len(np.unique(values)) > MOST_WHOLE_CLASSES)
 
 
 def _read(

@@ -25,7 +25,7 @@ def make_parser() -> Parser:
     parser = Parser(
         prog="mlviz",
         usage="mlviz [FILE]\n       mlviz {list,run,explain,export} ...",
-        description="With no command, opens the window, on a lesson or a table if one is given.",
+        description="With no command, opens the window, on any lesson, table or code given.",
         allow_abbrev=False,
     )
     add = partial(
@@ -35,7 +35,9 @@ def make_parser() -> Parser:
     run = add("run", help="train an algorithm, with no window")
     explain = add("explain", help="print a run as a worked solution, with no window")
     export = add("export", help="write a picture or a film, with no window")
-    run.add_argument("algorithm")
+    run.add_argument(
+        "algorithm", help="an id, or your own FILE.py or FILE.ipynb, with :NAME if need be"
+    )
     explain.add_argument("algorithm", metavar="LESSON_OR_ALGORITHM")
     explain.add_argument("--steps", metavar="A:B", help="both included; either may be 'end'")
     explain.add_argument("--row", type=int, metavar="N", help="the data row to work, from 1")
@@ -72,6 +74,9 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
     add("--test-share", type=float, default=0.0, metavar="F", help="share of rows in the test set")
     add("--seed", type=int, default=0, metavar="N", help="for the split and the training")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter")
+    add("--labels", choices=("signed",), help="give your own code classes of -1 and +1")
+    add("--time-limit", type=float, metavar="SECONDS", help="for your own code (default 30)")
+    add("--run-code", action="store_true", help="run the code that a lesson holds")
 
 
 def _open_window(name: str | None = None) -> None:
@@ -80,10 +85,14 @@ def _open_window(name: str | None = None) -> None:
         from mlviz.algorithms.registry import FIRST_SHOWN
         from mlviz.algorithms.settings import unknown
         from mlviz.api import launch
+        from mlviz.usercode.lookup import algorithm_named, names_code
 
-        if name is not None and not Path(name).is_file():
+        if name is None or Path(name).is_file():
+            launch(FIRST_SHOWN, None, Path(name) if name else None)
+        elif names_code(name):
+            launch(algorithm_named(name), None)
+        else:
             raise ValueError(unknown("file or command", name, list(COMMANDS)))
-        launch(FIRST_SHOWN, None, Path(name) if name else None)
     finally:
         gc.enable()
 

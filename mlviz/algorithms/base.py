@@ -12,6 +12,7 @@ from mlviz.algorithms.catalogue import CATALOGUE
 from mlviz.algorithms.example import BY_HAND, Example
 from mlviz.algorithms.moment import D, Moment, P
 from mlviz.algorithms.phase import Phase
+from mlviz.algorithms.program import Program
 from mlviz.algorithms.row_values import RowValue
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Floats, Ints
@@ -73,6 +74,7 @@ class Algorithm(Generic[D, P]):
     id: str
     # The last argument holds the variables of an earlier step to carry on from, or is None.
     fit: Callable[[D, P, Streams, Variables | None], Steps]
+    program: Program | None = None  # the user's own code, which a child process runs in its place
 
     # What it takes
     kind: Kind = "points"  # unless its `task` setting asks for regression
@@ -102,6 +104,7 @@ class Algorithm(Generic[D, P]):
     tagline: str = ""
     loss: Loss | Callable[[P], Loss] = Loss("loss", lambda state: vars(state).get("loss", 0), "")
     phases: tuple[Phase, ...] = ()
+    other_phase: Callable[[str], Phase] = lambda name: Phase(name, name.capitalize() or "Step")
     draw: Callable[[Moment[D, P]], Scene] = draw_by_shape
     meanings: Mapping[str, str] = field(default_factory=dict)  # of the variables, by name
     # The key of the mark that a variable stands for, unless that is the variable's own name.
@@ -114,6 +117,7 @@ class Algorithm(Generic[D, P]):
     # What it has learned. The first two are the public `model` and `metrics`.
     learned: Callable[[Moment[D, P]], dict[str, Any]] = lambda now: {}
     metrics: Callable[[Moment[D, P]], dict[str, float]] = lambda now: {}
+    has_model: Callable[[Moment[D, P]], bool] = lambda now: True  # or else it cannot predict yet
     # For rows in the model's units, texts, or (user, item) pairs.
     predict: Callable[[Moment[D, P], Any], Floats] | None = None
     # The training rows' predictions, where the variables have them without calling `predict`.
@@ -143,7 +147,7 @@ class Algorithm(Generic[D, P]):
         return self.loss if isinstance(self.loss, Loss) else self.loss(params)
 
     def phase(self, name: str) -> Phase:
-        return self._phases.get(name) or Phase(name, name.capitalize() or "Step")
+        return self._phases.get(name) or self.other_phase(name)
 
     @cached_property
     def _phases(self) -> dict[str, Phase]:

@@ -27,6 +27,7 @@ class Ending(StrEnum):
     STEP_LIMIT = "step_limit"
     DIVERGED = "diverged"
     UNSUITABLE_DATA = "unsuitable_data"
+    ERROR = "error"  # in the user's own code
 
 
 @dataclass(frozen=True, eq=False)

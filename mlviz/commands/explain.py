@@ -4,9 +4,11 @@ import argparse
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
-from mlviz.algorithms.registry import ALGORITHMS, find
+from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import public_params
+from mlviz.commands.own_code import own_settings
 from mlviz.commands.run import as_json, settings_of_options, spec_of
 from mlviz.commands.slides import refuse_options, slide_of_lesson, slide_of_run
 from mlviz.data.objective import Objective
@@ -17,9 +19,10 @@ from mlviz.document.slide import SlideState
 from mlviz.training.examples import data_of, example_for
 from mlviz.training.lane import Lane
 from mlviz.training.run import END, Run
-from mlviz.training.solution import solve
+from mlviz.training.solution import SolvedStep, solve
 from mlviz.training.solution_text import Markdown, as_fields, paragraphs
 from mlviz.training.spec import RunSpec, checked_spec
+from mlviz.usercode.lookup import algorithm_named, names_code
 
 USUAL_STEPS = 0, 200
 
@@ -28,7 +31,7 @@ def main(options: argparse.Namespace) -> None:
     name, labels, steps = options.algorithm, None, _steps(options.steps)
     if (
         options.data is None
-        and name not in ALGORITHMS
+        and not (name in ALGORITHMS or names_code(name))
         and (Path(name).suffix or Path(name).exists())
     ):
         slide = slide_of_lesson(options, options.slide)
@@ -44,11 +47,20 @@ def main(options: argparse.Namespace) -> None:
     row = slide.view.row if options.row is None else _row_id(spec, options.row)
     solved = solve(slide.journals, slide.setup.focus, *(steps or USUAL_STEPS), row, labels)
     if options.json:
-        print(as_json({"algorithm": spec.algorithm.id, "steps": list(map(as_fields, solved))}))
+        listed = list(solved)
+        report = {"algorithm": spec.algorithm.id, "steps": list(map(as_fields, listed))}
+        print(as_json(report | (_about_code(listed[-1]) if spec.algorithm.program else {})))
         return
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     for paragraph in paragraphs(spec, solved, Markdown()):
         print(paragraph, end="\n\n")
+
+
+def _about_code(step: SolvedStep) -> dict[str, Any]:
+    history = step.now.state.history
+    found = history.findings.values()
+    warnings = [{"line": each.place and each.place[1], "text": each.text} for each in found]
+    return {"drawn": history.drawn, "warnings": warnings}
 
 
 def _steps(text: str | None) -> tuple[int, int] | None:
@@ -71,13 +83,13 @@ def _own_step(slide: SlideState) -> int:
 
 
 def _opening_example(options: argparse.Namespace) -> RunSpec:
-    algorithm, values = find(options.algorithm), settings_of_options(options)
+    algorithm, values = algorithm_named(options.algorithm), settings_of_options(options)
     refuse_options(
         options, ("features", "target", "keep", "encoding"), "the opening example; give --data"
     )
     example = example_for(algorithm, getattr(public_params(algorithm.params, values), "task", None))
     (data, standardized), share = data_of(example), options.test_share or example.test_share
-    settings = {**example.settings, **values}
+    settings = {**example.settings, **values, **own_settings(algorithm, options)}
     return checked_spec(
         algorithm, data, settings, options.seed, standardized or options.standardize, share
     )

@@ -6,6 +6,7 @@ from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.commands.run import spec_of
 from mlviz.commands.slides import slide_of_lesson, slide_of_run
 from mlviz.training.run import END
+from mlviz.usercode.lookup import names_code
 
 EXPORTS = (".png", ".svg", ".pdf", ".gif", ".mp4")
 
@@ -17,7 +18,7 @@ def main(options: argparse.Namespace) -> None:
         )
     if (options.step or 0) < 0:
         raise ValueError(f"--step counts from 0, so it cannot be {options.step}.")
-    if options.data is None and options.algorithm in ALGORITHMS:
+    if options.data is None and (options.algorithm in ALGORITHMS or names_code(options.algorithm)):
         raise ValueError(f"To export {options.algorithm}, give --data.")
     if options.data is not None:
         if options.slide is not None:

@@ -3,14 +3,15 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from mlviz.algorithms.registry import find
-from mlviz.algorithms.settings import public_params, read_value, unknown
+from mlviz.algorithms.settings import make_params, public_params, read_value, unknown
+from mlviz.commands.own_code import own_settings
 from mlviz.commands.table_choice import take_completed
 from mlviz.data.datasets import DATASETS, Real
 from mlviz.data.kinds import Data, Kind
@@ -27,8 +28,9 @@ from mlviz.tables.columns import as_table
 from mlviz.tables.sources import read_cells
 from mlviz.tables.table import Table
 from mlviz.tables.writing import as_text, sheet_rows
-from mlviz.training.result import Result
+from mlviz.training.result import Result, warnings_of
 from mlviz.training.spec import RunSpec, checked_spec
+from mlviz.usercode.lookup import algorithm_named
 
 
 def main(options: argparse.Namespace) -> None:
@@ -41,18 +43,20 @@ def settings_of_options(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def spec_of(options: argparse.Namespace) -> tuple[RunSpec, Taken | None]:
-    algorithm = find(options.algorithm)
-    values = settings_of_options(options)
-    kind = algorithm.kind_with(getattr(public_params(algorithm.params, values), "task", None))
+    algorithm, values = algorithm_named(options.algorithm), settings_of_options(options)
+    public_params(algorithm.params, values)
+    table = None if algorithm.kind == "objective" else _table(options.data, options.encoding)
+    values |= own_settings(algorithm, options, table)
+    kind = algorithm.kind_with(getattr(make_params(algorithm.params, values), "task", None))
     data: Data
-    if kind == "objective":
+    if table is None:
         if options.features or options.target or options.keep:
             raise ValueError(
                 "A surface has no columns, so --features, --target and --keep do not apply."
             )
         data, taken = objective(options.data), None
     else:
-        taken = _take(options, kind)
+        taken = _take(options, kind, table)
         data = taken.data
         _print_notes(taken.notes)
     shared = options.seed, options.standardize, options.test_share
@@ -66,6 +70,7 @@ def spec_of(options: argparse.Namespace) -> tuple[RunSpec, Taken | None]:
 def run(options: argparse.Namespace) -> dict[str, Any]:
     spec, taken = spec_of(options)
     result = Result(spec, taken.labels if taken else None)
+    _print_notes(warnings_of(result))
     about = {
         "algorithm": spec.algorithm.id,
         "rows": len(taken.data) if taken else 0,
@@ -101,8 +106,7 @@ def _table(name: str, encoding: str | None) -> Table:
     return as_table(read_cells(Path(name), encoding=encoding), title=Path(name).stem)
 
 
-def _take(options: argparse.Namespace, kind: Kind) -> Taken:
-    table = _table(options.data, options.encoding)
+def _take(options: argparse.Namespace, kind: Kind, table: Table) -> Taken:
     features = tuple(map(table.find, options.features.split(","))) if options.features else ()
     target = table.find(options.target) if options.target else None
     conditions = (_assignment("--keep", condition) for condition in options.keep)
@@ -123,7 +127,7 @@ def _take(options: argparse.Namespace, kind: Kind) -> Taken:
     return taken
 
 
-def _print_notes(notes: tuple[str, ...]) -> None:
+def _print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         print(f"mlviz: {note}", file=sys.stderr)
 

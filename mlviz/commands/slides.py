@@ -4,6 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from mlviz.algorithms.program import Program
 from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.points import Points
 from mlviz.document.edits import with_usual_stage
@@ -11,6 +12,7 @@ from mlviz.document.setup import setup_of
 from mlviz.document.slide import SlideState, View
 from mlviz.training.run import END
 from mlviz.training.spec import RunSpec
+from mlviz.usercode import consent
 
 
 def refuse_options(options: argparse.Namespace, names: tuple[str, ...], reason: str) -> None:
@@ -24,12 +26,25 @@ def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> S
     from mlviz.lessons.decode import read_lesson
 
     own = "features", "target", "keep", "gaps", "encoding", "standardize", "test_share"
-    refuse_options(options, (*own, "seed", "set"), "a lesson, which has its own")
+    refuse_options(
+        options, (*own, "seed", "set", "labels", "time_limit"), "a lesson, which has its own"
+    )
     lesson = read_lesson(Path(options.algorithm))
     if number is not None and not 1 <= number <= len(lesson.slides):
         raise ValueError(f"--slide must be from 1 to {len(lesson.slides)}, not {number}.")
     slide = lesson.slides[lesson.current if number is None else number - 1]
+    allow_code(options, slide.state.setup.programs)
     return slide.state
+
+
+def allow_code(options: argparse.Namespace, programs: list[Program]) -> None:
+    for program in programs:
+        if not options.run_code:
+            raise ValueError(
+                f"The lesson holds code ({program.name}), which has not been run. If you trust "
+                "it, give --run-code; the window shows it first."
+            )
+        consent.give(program)
 
 
 def slide_of_run(spec: RunSpec) -> SlideState:

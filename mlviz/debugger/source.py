@@ -34,6 +34,10 @@ class Listing:
     highlighted: range
     innermost: int  # the line at which the last function begins
     skipped: frozenset[int] = frozenset()  # lines of that block in a branch that was not taken
+    # Of the user's own code, which is listed whole, with its line numbers:
+    file: str = ""
+    shapes: tuple[tuple[int, str], ...] = ()  # that a line has made
+    warnings: tuple[tuple[int, str], ...] = ()
 
     @property
     def block(self) -> str:

@@ -1,7 +1,7 @@
 """A step's variables in brief, for the Variables view, the tips and `mlviz explain`."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any
 
@@ -50,7 +50,7 @@ class Variable:
 
 
 def _is_collection(value: Any) -> bool:
-    return isinstance(value, tuple | list | frozenset | dict) and not isinstance(value, Unkept)
+    return isinstance(value, tuple | list | Set | dict) and not isinstance(value, Unkept)
 
 
 def _fields(value: Any) -> dict[str, Any]:
@@ -69,10 +69,16 @@ def variables_of(state: Variables, site: Site, meanings: Mapping[str, str]) -> t
     names = dict.fromkeys(
         name for code, _ in site[::-1] for name in (*code.co_varnames, *code.co_cellvars)
     )
+    return variables_named((*names, RETURNED), state, meanings)
+
+
+def variables_named(
+    names: Iterable[str], state: Variables, meanings: Mapping[str, str]
+) -> tuple[Variable, ...]:
     values, earlier = vars(state), vars(state.before)
     found = (
         leaf
-        for name in (*names, RETURNED)
+        for name in names
         if name in values and not name.startswith("_")
         for leaf in _leaves(name, values[name], earlier.get(name, ABSENT))
     )
@@ -124,7 +130,7 @@ def preview(value: Any) -> str:
         return f"{{{', '.join(pairs)}{', …' * (len(value) > MOST_PREVIEWED)}}}"
     if not (isinstance(value, np.ndarray) or _is_collection(value)):
         return type(value).__name__
-    items = (sorted(value, key=str) if isinstance(value, frozenset) else value)[:MOST_PREVIEWED]
+    items = (sorted(value, key=str) if isinstance(value, Set) else value)[:MOST_PREVIEWED]
     return f"[{', '.join(map(preview, items))}{', …' * (len(value) > MOST_PREVIEWED)}]"
 
 
@@ -139,7 +145,7 @@ def as_json(value: Any) -> Any:
     if isinstance(value, dict):
         return {str(key): as_json(item) for key, item in value.items()}
     if _is_collection(value):
-        return list(map(as_json, sorted(value, key=str) if isinstance(value, frozenset) else value))
+        return list(map(as_json, sorted(value, key=str) if isinstance(value, Set) else value))
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     return value if _is_data(value) else type(value).__name__

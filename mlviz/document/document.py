@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
+from mlviz.algorithms.program import Program
 from mlviz.document.setup import Setup
 from mlviz.document.slide import Script, Slide, SlideState
 from mlviz.training.sweep import Sweep
@@ -37,6 +38,12 @@ class Document:
             return self.title, self.summary, self.state.setup
         slides = [(slide.script, slide.captured, slide.state.setup) for slide in self.slides]
         return self.title, self.summary, slides
+
+    @property
+    def programs(self) -> list[Program]:
+        """All the user's code that its slides hold."""
+        setups = (state.setup for slide in self.slides for state in (slide.captured, slide.state))
+        return list(dict.fromkeys(program for setup in setups for program in setup.programs))
 
     def showing(self, state: SlideState) -> "Document":
         """Marks made on a slide as it was captured become a part of it."""

@@ -1,13 +1,13 @@
 """The edits of a setup. Each returns a new one, or raises ValueError with the cause."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm
-from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import Place, Setting, Starts, make_params, settings_of
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.datasets import Real
@@ -47,7 +47,11 @@ def empty(algorithm: AnyAlgorithm) -> Setup:
 
 def with_algorithm(setup: Setup, algorithm: AnyAlgorithm, data: SourcedData | None = None) -> Setup:
     """It takes the task that suits the new data, or the data of the panes beside it."""
-    pane = replace(setup.focused, algorithm=algorithm, preset="")
+    pane = setup.focused
+    if algorithm.program:
+        pane = replace(_with_code(pane, algorithm), algorithm=algorithm, put_by=None, preset="")
+    else:
+        pane = replace(pane, algorithm=algorithm, put_by=pane.own_code, preset="")
     if "task" in settings_of(algorithm.params) and (data is not None or setup.comparing):
         regression = kind_of(setup.sourced if data is None else data) == "values"
         task = "regression" if regression else "classification"
@@ -61,9 +65,38 @@ def with_algorithm(setup: Setup, algorithm: AnyAlgorithm, data: SourcedData | No
     return _tuned_for_table(setup)
 
 
+def with_edited_code(setup: Setup, old: AnyAlgorithm, new: AnyAlgorithm) -> Setup:
+    """In every pane that has it. The data stays, unless the code now takes another kind."""
+    panes = (_with_code(pane, new) if pane.own_code is old else pane for pane in setup.panes)
+    edited = replace(setup, panes=tuple(panes))
+    if all(unlabelled(pane.kind) == setup.data_kind for pane in edited.panes):
+        return edited
+    alone = replace(edited, panes=(edited.focused,), pane=0)
+    return _on_suitable_data(alone) if alone.data_kind != setup.data_kind else alone
+
+
+def with_copy(setup: Setup, copy: AnyAlgorithm) -> Setup:
+    """Of the built-in algorithm in focus, on the same data."""
+    return with_algorithm(with_data(setup, setup.sourced), copy)
+
+
+def _with_code(pane: PaneSetup, new: AnyAlgorithm) -> PaneSetup:
+    """An edit of a file keeps the settings that were changed, as far as it still takes them."""
+    old, changed, kept = pane.own_code, dict(pane.changed), {}
+    params = changed.pop(old.id, None) if old else None
+    same = old and old.program and new.program and old.program.entry == new.program.entry
+    for name, setting in settings_of(new.params).items() if old and params and same else ():
+        value = getattr(params, name, None)
+        if old and (name == "task" or value != getattr(usual_params(old), name, None)):
+            with suppress(ValueError):
+                kept[name] = setting.check(name, value)
+    where = "algorithm" if pane.algorithm.program else "put_by"
+    return replace(pane, changed=changed, **{where: new}).with_params(new.params(**kept), new.id)  # type: ignore[arg-type]
+
+
 def _tuned_for_table(setup: Setup) -> Setup:
     """A table that the user has brought is there to be read. Settings of theirs are kept."""
-    pane, usual = setup.focused, usual_params(setup.algorithm.id)
+    pane, usual = setup.focused, usual_params(setup.algorithm)
     tuned, brought = pane.algorithm.for_tables, isinstance(setup.drawing.source, Extract)
     untouched = all(getattr(pane.params, name) == getattr(usual, name) for name in tuned)
     if not (tuned and brought and untouched and len(setup.points) > FEW_ROWS):
@@ -220,7 +253,7 @@ def _on_suitable_data(setup: Setup) -> Setup:
 def _resetting(setup: Setup, stale: Callable[[AnyAlgorithm, Setting, Any], bool]) -> Setup:
     def reset(pane: PaneSetup) -> PaneSetup:
         for id, params in {**pane.changed, pane.algorithm.id: pane.params}.items():
-            algorithm = ALGORITHMS[id]
+            algorithm = pane.algorithm_with(id)
             usual = {
                 name: getattr(algorithm.params, name)
                 for name, setting in settings_of(algorithm.params).items()

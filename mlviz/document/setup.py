@@ -9,7 +9,8 @@ import numpy as np
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.example import Example
-from mlviz.algorithms.registry import ALGORITHMS
+from mlviz.algorithms.program import Program
+from mlviz.algorithms.registry import ALGORITHMS, find
 from mlviz.algorithms.settings import make_params, settings_of
 from mlviz.arrays import Bools
 from mlviz.data.drawing import Drawing
@@ -27,8 +28,8 @@ NO_DRAWING = Drawing(Shape("moons"), Points.of(np.zeros((0, 2)), np.zeros(0, dty
 
 
 @cache
-def usual_params(id: str) -> Any:
-    return make_params(ALGORITHMS[id].params, ALGORITHMS[id].example.settings)
+def usual_params(algorithm: AnyAlgorithm) -> Any:
+    return make_params(algorithm.params, algorithm.example.settings)
 
 
 @lru_cache(maxsize=8)
@@ -51,6 +52,14 @@ class PaneSetup:
     preset: str = ""  # the title of the ready example that was loaded
     # By algorithm, where they are not its usual ones, so that coming back to it finds them.
     changed: Mapping[str, Any] = field(default_factory=dict)
+    put_by: AnyAlgorithm | None = None  # the user's own code, while a built-in one is in use
+
+    @property
+    def own_code(self) -> AnyAlgorithm | None:
+        return self.algorithm if self.algorithm.program else self.put_by
+
+    def algorithm_with(self, id: str) -> AnyAlgorithm:
+        return self.own_code if self.own_code and self.own_code.id == id else find(id)
 
     @property
     def example(self) -> Example:
@@ -58,7 +67,7 @@ class PaneSetup:
 
     @property
     def params(self) -> Any:
-        return self.changed.get(self.algorithm.id, usual_params(self.algorithm.id))
+        return self.changed.get(self.algorithm.id, usual_params(self.algorithm))
 
     @property
     def kind(self) -> Kind:
@@ -67,7 +76,7 @@ class PaneSetup:
     def with_params(self, params: Any, id: str = "") -> "PaneSetup":
         id = id or self.algorithm.id
         changed = {**self.changed, id: params}
-        if params == usual_params(id):
+        if params == usual_params(self.algorithm_with(id)):
             del changed[id]
         return replace(self, changed=changed)
 
@@ -103,6 +112,13 @@ class Setup:
     def values(self) -> dict[str, Any]:
         params = self.focused.params
         return {name: getattr(params, name) for name in settings_of(self.algorithm.params)}
+
+    @property
+    def programs(self) -> list[Program]:
+        """The user's own code that it runs."""
+        pinned = [self.pin.journal[-1].spec.algorithm] if self.pin else []
+        algorithms = *(pane.algorithm for pane in self.panes), *pinned
+        return [algorithm.program for algorithm in algorithms if algorithm.program]
 
     @property
     def comparing(self) -> bool:
@@ -210,7 +226,7 @@ def setup_of(specs: tuple[RunSpec, ...], sourced: SourcedData, focus: int = 0) -
     if (race := algorithm.race) is None:
         return setup
     rates = {getattr(s.params, race.setting): getattr(s.params, race.rate) for s in specs}
-    unused = {race.rate: getattr(usual_params(algorithm.id), race.rate)}
+    unused = {race.rate: getattr(usual_params(algorithm), race.rate)}
     pane = PaneSetup(algorithm).with_params(replace(specs[focus].params, **unused))
     return with_rates(replace(setup, panes=(pane,), pane=0), rates)
 

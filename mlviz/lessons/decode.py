@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.program import Program
 from mlviz.algorithms.registry import find
 from mlviz.algorithms.settings import make_params
 from mlviz.data.kinds import Data, SourcedData, kind_of, unlabelled, without_source
@@ -127,10 +128,21 @@ def _state(
 
 
 def _pane(pane: PaneSetup, run: schema.Run) -> PaneSetup:
+    if run.code and not pane.algorithm.program:
+        pane = replace(pane, put_by=_own_algorithm(run.code))
     for id, settings in run.remembered.items():
         if id != pane.algorithm.id:
             pane = pane.with_params(make_params(find(id).params, _current(id, settings)), id)
+            pane = pane.with_params(make_params(pane.algorithm_with(id).params, settings), id)
     return replace(pane, preset=run.preset if run.preset in pane.algorithm.presets else "")
+
+
+def _own_algorithm(code: schema.Code) -> AnyAlgorithm:
+    """Its text is parsed for its settings, and is not run."""
+    from mlviz.usercode.algorithm import algorithm_of
+
+    files = tuple(code.neighbours.items())
+    return algorithm_of(Program(code.name, code.source, code.entry, files, code.last_readable))
 
 
 def _layout(layout: schema.Layout) -> Layout:
@@ -197,7 +209,8 @@ def _check_together(specs: list[RunSpec], data: Data) -> None:
 
 
 def _journal(run: schema.Run, data: Data) -> Journal:
-    algorithm, edits = find(run.algorithm), []
+    own = run.code if run.code and run.code.name == run.algorithm else None
+    algorithm, edits = _own_algorithm(own) if own else find(run.algorithm), []
     setups: list[schema.Setup] = [*run.earlier, run]
     steps = [-1, *(earlier.until_step for earlier in run.earlier)]
     require(steps == sorted(steps), "Its edits are out of order.")

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.kinds import Data, SourcedData
 from mlviz.data.points import Points
@@ -133,7 +134,15 @@ def _state(state: SlideState, stored: StoredData, common: Mapping[str, SourcedDa
 
 def _pane(pane: PaneSetup) -> Json:
     others = sorted(pane.changed.keys() - {pane.algorithm.id})
-    return {"preset": pane.preset, "remembered": {id: asdict(pane.changed[id]) for id in others}}
+    remembered = {id: asdict(pane.changed[id]) for id in others}
+    return {"preset": pane.preset, "remembered": remembered} | _code(pane.own_code)
+
+
+def _code(algorithm: AnyAlgorithm | None) -> Json:
+    if algorithm is None or (program := algorithm.program) is None:
+        return {}
+    fields = {name: getattr(program, name) for name in ("name", "entry", "source", "last_readable")}
+    return {"code": fields | {"neighbours": dict(program.neighbours)}}
 
 
 def _view(state: SlideState) -> Json:
@@ -161,7 +170,7 @@ def _run(journal: Journal, data: Data) -> Json:
         for before, edit in pairwise(journal)
     ]
     about = {"algorithm": spec.algorithm.id, "seed": spec.seed, "standardize": spec.standardize}
-    return about | _setup(spec, data) | {"earlier": earlier}
+    return about | _code(spec.algorithm) | _setup(spec, data) | {"earlier": earlier}
 
 
 def _setup(spec: RunSpec, later: Data) -> Json:

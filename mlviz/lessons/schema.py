@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from mlviz.algorithms.program import MOST_CHARACTERS
 from mlviz.document.layout import CANVAS, MOST_COLUMNS, MOST_ROWS
 from mlviz.scene.space import LEAST_ZOOM, MOST_ZOOM
 
@@ -168,8 +169,21 @@ class Earlier(Setup):
     until_step: Count
 
 
+FileName = Annotated[str, Field(pattern=r"^[^/\\:\x00]+\.(?i:py|ipynb)$", max_length=255)]
+Source = Annotated[str, Field(max_length=MOST_CHARACTERS)]
+
+
+class Code(Model):
+    name: FileName
+    entry: str = Field(pattern=r"^\w+$")
+    source: Source
+    neighbours: dict[FileName, Source] = {}
+    last_readable: Source = ""
+
+
 class Run(Setup):
-    algorithm: str
+    algorithm: str  # an id, or the name of its code
+    code: Code | None = None
     seed: Count = 0
     standardize: bool = False
     earlier: list[Earlier] = []
@@ -210,7 +224,7 @@ class Camera(Model):
 class View(Model):
     bounds: Box | None = None
     pixels: tuple[Side, Side] = (716, 488)  # of the canvas that showed them
-    tab: Literal["inside", "maths", "scores", "data", "note", ""] = "inside"
+    tab: Literal["inside", "maths", "scores", "data", "note", "editor", ""] = "inside"
     speed: float | None = Field(default=None, gt=0)
     mistakes: bool = False
     scores: Literal["errors", "threshold", "sweep"] = "errors"

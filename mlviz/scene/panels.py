@@ -8,6 +8,7 @@ from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.scene.marks import Glyph, Mark, Role
 
 Changes = Mapping[str, Any]  # new values for settings
+GO_TO = "go to step"  # among them, the step to show afterwards
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,30 @@ class Table(Panel):
     click: Callable[[int], Changes] | None = None
     note: str = ""  # under the rows
     optional: int | None = None  # a column that follows from the others, for the stage only
+
+
+class Paragraph(NamedTuple):
+    text: str
+    style: Literal["plain", "warning", "output", "earlier output"] = "plain"
+    click: Changes | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Panel):
+    paragraphs: tuple[Paragraph, ...]
+
+
+class Option(NamedTuple):
+    label: str
+    chosen: bool
+    click: Changes
+
+
+@dataclass(frozen=True, eq=False)
+class Choices(Panel):
+    """Rows of options, each under a name, of which one click picks one."""
+
+    rows: tuple[tuple[str, tuple[Option, ...]], ...]
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,10 +34,12 @@ from mlviz.training.pinned import PinnedRun
 from mlviz.training.run import END, Run
 from mlviz.training.sampling import Interrupted, Sampler
 from mlviz.training.score_panels import PAGE_OF
+from mlviz.usercode import consent
 
 log = logging.getLogger(__name__)
 
 LOOK_AHEAD_STEPS = 20_000
+PATIENCE_SECONDS = 0.05  # for the next step of the user's code
 Stop = Callable[[], bool]
 
 
@@ -158,7 +160,8 @@ class Engine:
         position = self._step
         for lane, spec in zip(self._lanes, request.specs, strict=True):
             run, step, lane.by_iteration = lane.run, lane.step(position), request.comparing
-            if spec == run.spec or run.adjust(spec):
+            agreed = run.awaits_consent and not consent.is_lacking(spec.algorithm.program)
+            if not agreed and (spec == run.spec or run.adjust(spec)):
                 continue
             under_way = 0 < position <= lane.last - bool(run.ending)
             if request.playing and under_way and spec.can_follow(run.segment(step).spec):
@@ -216,16 +219,23 @@ class Engine:
             case Move(steps, whole):
                 for _ in range(abs(steps)):
                     self._move(1 if steps > 0 else -1, whole)
-                self._goal = self._step
+                if self._goal <= self._known:  # or else the user's code is still on its way there
+                    self._goal = self._step
         if self._complete and 0 < self._last == self._step:
             self._goal = END
 
     def _move(self, direction: int, whole: bool) -> None:
         while True:
             before, self._goal = self._step, max(self._step + direction, 0)
-            self._approach(never, forwards=direction > 0)
+            self._approach(self._patience(), forwards=direction > 0)
             if self._step == before or not (whole and self._phase(self._step).detail):
                 return
+
+    def _patience(self) -> Stop:
+        """A built-in algorithm's next step is always waited for."""
+        deadline = perf_counter() + PATIENCE_SECONDS
+        is_own = any(lane.run.spec.algorithm.program for lane in self._lanes)
+        return lambda: is_own and perf_counter() > deadline
 
     def _phase(self, position: int) -> Phase:
         return self._longest.run.phase(self._longest.step(position))
@@ -244,7 +254,7 @@ class Engine:
             step = self._longest.kept(step, forwards)
         self._step = step
         # One step more says what comes next, or that nothing does.
-        self._reach(step + 1, never)
+        self._reach(step + 1, self._patience())
         pinned = self._pinned is None or self._pinned.catch_up(stop)
         return pinned and (known >= self._goal or (self._complete and step == self._last))
 
@@ -266,7 +276,7 @@ class Engine:
             tuple(sorted({lane.position(step) for lane in lanes for step in lane.run.edits})),
             self._complete,
             (unfinished and self._has_room()) or not self.score_ahead(lambda: True),
-            tuple(lane.run.spec.loss.name for lane in lanes),
+            tuple(lane.run.loss_name for lane in lanes),
             self._pinned.curve(lanes[0]) if self._pinned else None,
         )
 
@@ -299,15 +309,23 @@ class Engine:
                     + remark(run.spec.data, classes_matter)
                 )
                 note = note.strip()
+            if warnings := run.warnings:
+                note = warnings[0] + f" ({len(warnings) - 1} more in Inside.)" * (len(warnings) > 1)
+        elif run.ending is None:
+            return Pane(None, None, "It has not reached its first step yet.", heading="Running")
+        elif run.awaits_consent:
+            return Pane(None, run.ending, run.message, journal=run.journal, heading="Not run")
         ending, message = (run.ending, run.message) if position >= lane.last else (None, "")
-        return Pane(picture, ending, message, note, step, run.journal)
+        return Pane(
+            picture, ending, message, note, step, run.journal, marked_lines=run.marked_lines
+        )
 
     def _frame(self, request: Request, arrived: bool, fine: bool, stop: Stop) -> Frame:
         shown = range(len(self._lanes)) if request.comparing else [request.focus]
         with np.errstate(all="ignore"):
             panes = tuple(self._pane(n, request, fine, stop) for n in shown)
         at_end, next_title = self._complete and self._step >= self._last, ""
-        if not at_end:
+        if not at_end and self._longest.last >= 0:
             following = self._phase(self._longest.kept(self._step + 1, forwards=True))
             next_title = "Next iteration" if request.comparing else following.title
         journals = tuple(lane.run.journal for lane in self._lanes)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from types import CodeType
+from typing import Any
 
 import numpy as np
 
@@ -53,6 +54,8 @@ def finer_moment(run: Run, now: AnyMoment, inside: Inside, n: int) -> AnyMoment:
 
 def locate(run: Run, now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer | None:
     """None if `stop` came first. A count of 0 stands for a level with nothing in it."""
+    if run.spec.algorithm.program:
+        return _locate_in_program(now, path, stop)
     if (inside := inside_of(run, now.step, stop)) is None:
         return None
     parts, n, segment = (*inside.finer, inside.record), 0, run.segment(now.step)
@@ -81,5 +84,24 @@ def locate(run: Run, now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer
         found = replace(found, line=line, position=position, count=len(lines.ran))
         condition = lines.condition_at(position)
         found = replace(found, cut_short=lines.cut_short, opens=opens, condition=condition)
+        lines = line.inside
+    return found
+
+
+def _locate_in_program(now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Finer | None:
+    from mlviz.usercode.lines import drawn_at, lines_of
+
+    state: Any = now.state
+    if (lines := lines_of(state, stop)) is None:
+        return None
+    found = Finer(now, Record(state, ()), frozenset(), None, 0, 0, False, False)
+    for position in path:
+        if not lines.ran:
+            return replace(found, count=0)
+        line: Any = lines.ran[position]
+        if not line.in_helper:
+            now = replace(now, state=drawn_at(state, line.state), ending=None)
+        about = position, len(lines.ran), lines.cut_short, bool(line.inside.ran)
+        found = Finer(now, found.record, found.ran, line, *about, line.state.step.outcome)
         lines = line.inside
     return found

@@ -37,7 +37,7 @@ class Lane:
         if not self.by_iteration:
             self.run.reach(position, stop)
         while self.by_iteration and self.run.ending is None and self.last < position:
-            self.run.reach(self.run.last + 1)
+            self.run.reach(self.run.last + 1, stop)
             if stop():
                 return
 

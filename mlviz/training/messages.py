@@ -162,6 +162,8 @@ class Pane:
     remark: str = ""
     step: int = 0
     journal: Journal = ()
+    heading: str = "Nothing to train"  # in place of a picture's title
+    marked_lines: tuple[int, ...] = ()  # of the user's code, that have a warning or an error
 
 
 @dataclass(frozen=True, eq=False)

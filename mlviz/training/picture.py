@@ -12,7 +12,7 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import DECISION
 from mlviz.scene.marks import Mark
-from mlviz.scene.panels import Deferred, Panel, Plot
+from mlviz.scene.panels import Deferred, Panel, Paragraph, Plot, Text
 from mlviz.scene.space import Space
 from mlviz.scene.words import capitalised, number, percent
 from mlviz.training.finer import Finer
@@ -25,6 +25,7 @@ from mlviz.training.run import Run
 from mlviz.training.sampling import Interrupted, Sampler, Viewport
 from mlviz.training.score_panels import PAGE_OF, classifier_panels, metrics_table, regressor_panels
 from mlviz.training.scores import (
+    NO_MODEL,
     Scores,
     classifies,
     is_supervised,
@@ -66,7 +67,7 @@ def make_picture(
         scores = score(now.data, predict_every_row(algorithm, now))
     overlay, agreement = _compare(request, run.segment(step).spec, now, scores, fine, stop)
     overlay += pinned.marks(now, request.view, fine, stop) if pinned else ()
-    if scored and classifies(algorithm, now.data):
+    if len(scores.predictions) and classifies(algorithm, now.data):
         detector = Detector(algorithm, now, scoring.positive, scoring.threshold)
         if scoring.threshold is not None:
             scores, marks = score(now.data, detector.predictions()), _thresholded(marks, detector)
@@ -129,6 +130,7 @@ def make_picture(
         wants_scores, scoring = True, replace(scoring, page="all")
     if wants_scores:
         scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
+    loss_tile = [] if algorithm.program else [(capitalised(now.loss_name), number(now.loss))]
     inside = cache(lambda: tuple(scene.panels()))
     shown = (panel for column in scene.columns for panel in column)
     own_keys = set(request.staged) - PAGE_OF.keys()
@@ -151,7 +153,7 @@ def make_picture(
             for p in offered
             if request.listing or p.key in own_keys
         ),
-        (*headlines, (capitalised(now.loss_name), number(now.loss)), *scene.figures)[:3],
+        (*headlines, *loss_tile, *scene.figures)[:3],
         mistakes,
         workings,
         fine,
@@ -212,6 +214,8 @@ def _score_panels(
 ) -> tuple[Panel, ...]:
     if detector is not None:
         return classifier_panels(detector, scores, scoring)
+    if not algorithm.has_model(now):
+        return (Text("scores", "Scores", (Paragraph(NO_MODEL),)),)
     if is_supervised(algorithm):
         return regressor_panels(now, scores)
     return (metrics_table(now, scores.metrics),)

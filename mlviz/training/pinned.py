@@ -20,7 +20,7 @@ LEGEND = "pinned run"
 
 class PinnedRun:
     def __init__(self, pin: Pin, run: Run) -> None:
-        self.pin, self._algorithm, self._loss = pin, run.spec.algorithm, run.spec.loss
+        self.pin, self._algorithm, self._loss_name = pin, run.spec.algorithm, ""
         self._run: Run | None = run
         self._moment: AnyMoment | None = None
         self._curves: dict[bool, Floats] = {}
@@ -32,11 +32,12 @@ class PinnedRun:
             run.reach(self.pin.step, stop)
             if run.ending or run.last >= self.pin.step:
                 self._run, self._moment = None, run.moment(self.pin.step) if run.last >= 0 else None
+                self._loss_name = run.loss_name
                 self._curves = {mode: Lane(run, mode).curve().copy() for mode in (False, True)}
         return self._run is None
 
     def curve(self, beside: Lane) -> Floats | None:
-        alike = beside.run.spec.loss.name == self._loss.name
+        alike = beside.run.loss_name == self._loss_name
         return self._curves.get(beside.by_iteration) if alike else None
 
     def marks(
@@ -58,6 +59,8 @@ class PinnedRun:
 
     def _outlines(self, then: AnyMoment) -> list[Mark]:
         predict, probabilities = self._algorithm.predict, self._algorithm.probabilities
+        if not self._algorithm.has_model(then):
+            return []
         if then.data.regression and predict:
             path = curve_in_view(then, partial(predict, then))
             return [Lines("pinned", path, "muted", 2.6, dashed=True, legend=LEGEND)]

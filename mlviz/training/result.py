@@ -53,7 +53,7 @@ class Result:
         self._labels = labels if _classifies(spec) else None
         self._last: AnyMoment | None = run.moment(run.last) if run.last >= 0 else None
         self.ending = str(run.ending)
-        self.message = run.message
+        self.message, self._warnings = run.message, run.warnings
         self.steps = max(run.last, 0)
         self._scores: dict[str, float] = {}
         self.model: dict[str, Any] = {}
@@ -96,3 +96,8 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<{self._algorithm.id}, {self.ending} after {self.steps} steps: {self.message}>"
+
+
+def warnings_of(result: Result) -> list[str]:
+    """About the user's own code. They are for the command line, and no part of `Result`."""
+    return result._warnings

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,6 +22,10 @@ from mlviz.debugger.recorder import Recorder
 from mlviz.debugger.replay import Replay
 from mlviz.training.spec import RunSpec
 from mlviz.training.timeline import BUDGET_BYTES, Timeline
+from mlviz.usercode import consent
+
+if TYPE_CHECKING:
+    from mlviz.usercode.recorder import ProgramRecorder
 
 END = sys.maxsize  # the step that every run ends at or before
 
@@ -62,6 +66,7 @@ class Run:
         self.journal: Journal = (Edit(-1, spec),)
         self.whole_steps = array("q")  # those that are not details, and the first
         self.ending: Ending | None = None
+        self._program: ProgramRecorder | None = None
         self._replaying: deque[Edit] = deque()
         with np.errstate(all="ignore"):
             self._objection = spec.objection()
@@ -92,6 +97,25 @@ class Run:
         return self.timeline.last
 
     @property
+    def loss_name(self) -> str:
+        """A program's is known only once it runs."""
+        return (self._program and self._program.history.loss_name) or self.spec.loss.name
+
+    @property
+    def warnings(self) -> list[str]:
+        """Likely bugs in the user's code."""
+        history = self._program and self._program.history
+        return list(map(history.said, history.findings.values())) if history else []
+
+    @property
+    def marked_lines(self) -> tuple[int, ...]:
+        return self._program.history.marked_lines if self._program else ()
+
+    @property
+    def awaits_consent(self) -> bool:
+        return self._objection == consent.LACKING
+
+    @property
     def message(self) -> str:
         if self.ending is None or self._objection:
             return self._objection
@@ -99,10 +123,16 @@ class Run:
             return self.spec.algorithm.conclude(self.moment(self.last))
 
     def reach(self, step: int, stop: Callable[[], bool] = lambda: False) -> None:
-        """Computes up to that step, or the end. Takes at least one step before asking `stop`."""
+        """Computes up to that step, or the end. Takes at least one step before asking `stop`.
+
+        The user's code may never get to a step, so `stop` also ends the wait for it.
+        """
         with np.errstate(all="ignore"):
             while self.ending is None and self.last < step:
-                self._take_step()
+                if self._program is None:
+                    self._take_step()
+                elif not self._receive_step(self._program, stop):
+                    return
                 self._replay()
                 if stop() and self.last >= 0:
                     return
@@ -170,17 +200,30 @@ class Run:
         entry = self.timeline.at_or_before(step)
         segment, ending = self.segment(entry.step), self.ending if entry.step == self.last else None
         params, columns = segment.spec.params, self.timeline.columns()
-        return Moment(
-            segment.data, params, entry.state, entry.step, columns, segment.spec.loss.name, ending
-        )
+        loss_name = self.loss_name if self._program else segment.spec.loss.name
+        return Moment(segment.data, params, entry.state, entry.step, columns, loss_name, ending)
 
     def _begin(self, spec: RunSpec, start: Variables | None, ticked: bool = False) -> None:
         self.segments.append(Segment(self.last + 1, spec, spec.prepared(), start, ticked))
-        if not self._objection:
+        if not self._objection and (program := spec.algorithm.program):
+            from mlviz.usercode.history import History  # slow to import
+            from mlviz.usercode.recorder import ProgramRecorder
+
+            history = History(program, spec.params, self.segments[-1].data, spec.seed)
+            self._program = ProgramRecorder(history)
+        elif not self._objection:
             spare = self._budget - spec.algorithm.working_bytes(self.segments[-1].data)
             self.timeline.budget = max(spare, self._budget // 4)
             self._recorder = Recorder(spec.algorithm, self.segments[-1].steps(), start)
             self._loss = spec.loss.value
+
+    def _receive_step(self, program: "ProgramRecorder", stop: Callable[[], bool]) -> bool:
+        if isinstance(found := program.next(stop), Ending):
+            self.ending = found
+        elif found:
+            self.timeline.append(found.state, (), found.size, {"loss": found.loss})
+            self.whole_steps.append(self.last)
+        return found is not None
 
     def _take_step(self) -> None:
         try:

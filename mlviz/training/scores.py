@@ -10,6 +10,8 @@ from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Floats
 from mlviz.data.sample import Sample
 
+NO_MODEL = "At this step there is no predict that works, and no variable is drawn as weights."
+
 
 @dataclass(frozen=True, eq=False)
 class Scores:
@@ -30,11 +32,16 @@ def predict(algorithm: AnyAlgorithm, now: AnyMoment, X: Floats) -> Floats:
     """X is in the model's units."""
     if algorithm.predict is None:
         raise ValueError(f"{algorithm.id} makes no predictions for new rows.")
+    if not algorithm.has_model(now):
+        raise ValueError(NO_MODEL)
     found = algorithm.predict(now, X) if len(X) else np.zeros(0, dtype=int)
     return np.asarray(now.data.classes[found] if classifies(algorithm, now.data) else found)
 
 
 def predict_every_row(algorithm: AnyAlgorithm, now: AnyMoment) -> Floats:
+    """Empty if there is nothing to predict with."""
+    if not algorithm.has_model(now):
+        return np.zeros(0, dtype=int)
     data, fitted = now.data, algorithm.fitted(now)
     if not isinstance(data, Sample) or (fitted is None and algorithm.predict is None):
         return np.zeros(0, dtype=int) if fitted is None else fitted
@@ -67,6 +74,8 @@ def judge(truth: Floats, predictions: Floats, regression: bool) -> dict[str, flo
 
 def score(data: Sample, predictions: Floats) -> Scores:
     """Of a classifier or a regressor."""
+    if not len(predictions):
+        return Scores({}, predictions)
     metrics = {
         prefix + name: value
         for prefix, rows in parts(data).items()

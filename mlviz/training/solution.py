@@ -15,7 +15,7 @@ from mlviz.maths.working import Worked, Working, work
 from mlviz.training.finer import finer_moment, inside_of
 from mlviz.training.result import model_of
 from mlviz.training.run import END, Journal, Run
-from mlviz.training.workings import formulas_of, with_scratch
+from mlviz.training.workings import formulas_of, program_at, with_scratch
 
 MOST_PARTS = 12  # finer steps that are written out for one step
 
@@ -55,7 +55,7 @@ def solve(
     is_race = journals[focus][-1].spec.algorithm.race is not None
     runs = [Run.replaying(journal) for journal in (journals if is_race else [journals[focus]])]
     run = runs[focus * is_race]
-    run.reach(first, stop)
+    run.reach(END if run.spec.algorithm.program else first, stop)  # for all of its warnings
     if run.last < 0:
         raise ValueError(f"There is nothing to explain. {run.message}")
     if first != END and run.last < first:
@@ -86,13 +86,17 @@ def _solved(run: Run, now: AnyMoment, labels: Any) -> SolvedStep:
         finer = tuple(part(finer_moment(run, now, inside, n)) for n in shown)
         left_out = len(inside.finer) + inside.left_out - len(finer)
     whole = with_scratch(run, now, lambda: False) or now
+    if algorithm.program:
+        listing, variables = program_at(now.state)
+    else:
+        listing, variables = listing_of(site), variables_of(whole.state, site, algorithm.meanings)
     return SolvedStep(
         now,
         _without_repeats(part(whole), finer),
         finer,
         left_out,
-        listing_of(site).block,
-        variables_of(whole.state, site, algorithm.meanings),
+        listing.block,
+        variables,
         model_of(run.spec, now, _class_names(now.data) if labels is None else labels),
         run.message if now.ending else "",
     )

@@ -25,7 +25,7 @@ def watch_panel(variable: Variable, now: AnyMoment, entries: Sequence[Entry]) ->
     if isinstance(value, np.ndarray) and value.ndim and value.size and value.dtype.kind in "biuf":
         return _cells(variable, now)
     items = [*value.items()] if isinstance(value, dict) else [("", value)]
-    if isinstance(value, tuple | frozenset):
+    if isinstance(value, tuple | list | frozenset | set):
         items = [*enumerate(value)]
     rows = tuple((str(key), preview(item)) for key, item in items[:MOST_ROWS])
     return Table("watched", f"{name}  {variable.shape}", ("", "value"), rows)
@@ -33,7 +33,7 @@ def watch_panel(variable: Variable, now: AnyMoment, entries: Sequence[Entry]) ->
 
 def _over_the_run(name: str, value: float, step: int, entries: Sequence[Entry]) -> Plot:
     def at(entry: Entry) -> Any:
-        whole, _, field = name.partition(".")
+        whole, _, field = (name, "", "") if name in entry.state else name.partition(".")
         found = vars(entry.state).get(whole)
         return getattr(found, field, None) if field else found
 

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.variables import Unkept, Variables
 from mlviz.data.sample import Sample
 from mlviz.debugger.source import Listing, as_it_ran, branches_in, listing_of
-from mlviz.debugger.values import RETURNED, Variable, one_by_one, variables_of
+from mlviz.debugger.values import (
+    RETURNED,
+    USUAL_MEANINGS,
+    Variable,
+    one_by_one,
+    variables_named,
+    variables_of,
+)
 from mlviz.maths import Formula, Index, Symbol
 from mlviz.maths.working import Working, uses_rows, work
 from mlviz.scene.panels import Panel
@@ -33,7 +41,7 @@ class Workings:
 def formulas_of(algorithm: AnyAlgorithm, now: AnyMoment) -> list[Symbol]:
     """Under Standardize a row's numbers are not those on the axes, so that is worked first."""
     formulas, data = algorithm.phase(now.state.phase).formulas(now), now.data
-    if not (isinstance(data, Sample) and data.standardized):
+    if algorithm.program or not (isinstance(data, Sample) and data.standardized):
         return formulas
     if now.step and not uses_rows(formulas):
         return formulas
@@ -47,7 +55,7 @@ def formulas_of(algorithm: AnyAlgorithm, now: AnyMoment) -> list[Symbol]:
 
 def with_scratch(run: Run, now: AnyMoment, stop: Callable[[], bool]) -> AnyMoment | None:
     values = (*vars(now.state).values(), *vars(now.state.before).values())
-    if not any(isinstance(value, Unkept) for value in values):
+    if run.spec.algorithm.program or not any(isinstance(value, Unkept) for value in values):
         return now
     inside = inside_of(run, now.step, stop)
     return replace(now, state=inside.record.state) if inside else None
@@ -88,6 +96,14 @@ def _listing(
     return as_it_ran(site, inside.ran[-1]) if inside else None
 
 
+def program_at(state: Any) -> tuple[Listing, tuple[Variable, ...]]:
+    """At a step or a line of the user's code. The variables that are drawn come first."""
+    from mlviz.usercode.listing import listing_at
+
+    names = sorted(vars(state), key=lambda name: name not in state.history.roles)
+    return listing_at(state), variables_named(names, state, dict.fromkeys(USUAL_MEANINGS, ""))
+
+
 def workings_of(
     run: Run, now: AnyMoment, finer: Finer | None, watched: str, stop: Callable[[], bool]
 ) -> Workings:
@@ -95,10 +111,13 @@ def workings_of(
     whole = now if finer else with_scratch(run, now, stop)
     site = finer.record.site if finer else run.timeline.at_or_before(now.step).site
     state, site = (line.state, line.site) if line else ((whole or now).state, site)
-    listing = listing_of(site, one_statement=True) if line else _listing(run, now, finer, stop)
-    in_helper = line is not None and line.in_helper
-    meanings = spec.algorithm.meanings
-    variables = variables_of(state, site[-1:] if in_helper else site, {} if in_helper else meanings)
+    in_helper, listing = line is not None and line.in_helper, None
+    if spec.algorithm.program:
+        listing, variables = program_at(state)
+    else:
+        listing = listing_of(site, one_statement=True) if line else _listing(run, now, finer, stop)
+        meanings = {} if in_helper else spec.algorithm.meanings
+        variables = variables_of(state, site[-1:] if in_helper else site, meanings)
     chosen = next((each for each in one_by_one(variables) if each.name == watched), None)
     return Workings(
         spec.loss.objective,

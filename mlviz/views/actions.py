@@ -30,10 +30,13 @@ class Actions:
     def _add_file(self, file: QMenu) -> None:
         add = self._add
         self.new = add(file, "New", "Ctrl+N")
-        self.open = add(file, "Open a lesson or table…", "Ctrl+O")
+        self.open = add(file, "Open a lesson, a table or your code…", "Ctrl+O")
         self.recent = file.addMenu("Open recent")
         self.save = add(file, "Save", "Ctrl+S")
         self.save_as = add(file, "Save as…", "Ctrl+Shift+S")
+        file.addSeparator()
+        self.new_algorithm = add(file, "New algorithm", "Ctrl+Shift+N")
+        self.edit_copy = add(file, "Edit a copy of this algorithm")
         file.addSeparator()
         self.export_picture = add(file, "Export the stage (PNG, SVG, PDF)…", "Ctrl+E")
         self.export_film = add(file, "Export the run (GIF, MP4)…", "Ctrl+Shift+E")
@@ -114,6 +117,7 @@ class Actions:
         tabs, themes, scales = map(view.addMenu, ("Tab", "Theme", "Interface size"))
         names = "Inside", "Maths and code", "Scores", "Data"
         self.tabs = [add(tabs, f"{name} tab", f"Ctrl+{n}") for n, name in enumerate(names, start=1)]
+        self.editor = add(tabs, "Editor tab, for your own code", "Ctrl+5")
         self.variables = add(tabs, "Formulas or variables", "V")
         self.themes = {name: add(themes, text) for name, text in THEMES.items()}
         self.scales = {scale: add(scales, f"{scale:.0%}") for scale in SCALES}
@@ -135,6 +139,11 @@ class Actions:
         self.finish = add(run, "Run to the end", "End", "skip-forward")
         self.play.setAutoRepeat(False)
         self.play.setIconVisibleInMenu(False)
+        run.addSeparator()
+        self.first_difference = add(
+            run, "First difference of your code from the built-in", "Shift+D"
+        )
+        self.stop_code = add(run, "Stop your code", "Ctrl+.")
         run.addSeparator()
         self.next_row = add(run, "Work the formulas for the next row", "]")
         self.previous_row = add(run, "Work them for the row before", "[")

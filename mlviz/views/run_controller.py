@@ -12,9 +12,10 @@ from mlviz.document import edits
 from mlviz.document.history import Effect
 from mlviz.document.layout import CANVAS
 from mlviz.document.slide import SlideState
-from mlviz.scene.panels import Bitmap, Changes, Tip
+from mlviz.scene.panels import GO_TO, Bitmap, Changes, Tip
 from mlviz.training.messages import MOST_PANES, Frame, Pin
 from mlviz.training.run import END
+from mlviz.usercode import consent
 from mlviz.views.actions import Actions
 from mlviz.views.inspector.inspector import Inspector
 from mlviz.views.links import Links
@@ -205,7 +206,8 @@ class RunController(QObject):
         current = frame.request.specs == self._workspace.setup.specs
         if current and self._hold.waiting:
             self._hold.refitted()
-        if current and not (self._arriving or self.concealed):
+        unrun = any(map(consent.is_lacking, self._workspace.setup.programs))
+        if current and not (self._arriving or self.concealed or unrun):
             edited = any(len(journal) > 1 for journal in frame.journals)
             step = END if frame.at_end and frame.step else frame.step
             self._workspace.look(step=step, journals=frame.journals if edited else ())
@@ -218,10 +220,15 @@ class RunController(QObject):
         if "scoring" in changes:
             self._workspace.look(scoring=changes["scoring"])
             return
-        if not changes.keys() <= self._workspace.setup.values.keys():
+        values = {name: value for name, value in changes.items() if name != GO_TO}
+        if not values.keys() <= self._workspace.setup.values.keys():
             return  # the panel is still that of the pane or algorithm before
         try:
-            self._workspace.set_values(changes, stroke=("panel", *changes))
+            with self._player.batched():
+                if values:
+                    self._workspace.set_values(values, stroke=("panel", *values))
+                if GO_TO in changes:
+                    self._player.seek(min(changes[GO_TO], END))
         except ValueError as error:
             self._stage.report(str(error))
 

@@ -39,7 +39,7 @@ class Narration(QFrame):
     def show_frame(self, frame: Frame, concealed: bool = False) -> None:
         picture = frame.picture
         title, sentence = (
-            (picture.title, picture.sentence) if picture else ("Nothing to train", frame.message)
+            (picture.title, picture.sentence) if picture else (frame.focused.heading, frame.message)
         )
         self.title.set_text("What do you expect?" if concealed else title)
         self.sentence.set_text(

@@ -43,6 +43,7 @@ from mlviz.views.inspector.scores_page import ScoresPage
 from mlviz.views.links import Links
 from mlviz.views.notices import Notices
 from mlviz.views.offers import Offers
+from mlviz.views.owncode.controller import OwnCode
 from mlviz.views.player import Player
 from mlviz.views.presenting.bar import PresentingBar
 from mlviz.views.presenting.pen import Pen
@@ -124,6 +125,8 @@ class Window(QMainWindow):
         self.opening = Opening(
             self, workspace, commands, self.file, notices, self.disk, self.background
         )
+        self.own_code = OwnCode(*shared, self, self.inspector.editor, notices, self.disk)
+        self.opening.code_opened.connect(self.own_code.open)
         self.exporting = Exporting(*shared, self.stage, self.transport.narration, self.exports)
         connect_slide_commands(self, workspace, commands)
 
@@ -157,7 +160,7 @@ class Window(QMainWindow):
         connections = {
             **{
                 a: partial(inspector.show_tab, t)
-                for a, t in zip((*commands.tabs, commands.note), TABS, strict=True)
+                for a, t in zip((*commands.tabs, commands.note, commands.editor), TABS, strict=True)
             },
             commands.choose_algorithm: self._open_chooser,
             commands.fold_controls: lambda: self.sides.fold_controls(self.left.isVisible()),
@@ -171,7 +174,7 @@ class Window(QMainWindow):
         }
         for action, do in connections.items():
             action.triggered.connect(lambda _=False, do=do: do())
-        for action in (*commands.tabs, commands.variables):
+        for action in (*commands.tabs, commands.editor, commands.variables):
             action.triggered.connect(lambda: self.sides.ask_for_inspector())
         inspector.note.term_clicked.connect(self._open_glossary)
         self.header.reset.clicked.connect(commands.reset_slide.trigger)
@@ -264,6 +267,7 @@ class Window(QMainWindow):
             self.opening.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.inspector.editor.commit()
         if self.file.modified and not (self._leaving or self._shut):
             event.ignore()
             self.file.after_asking(self._leave)
@@ -288,6 +292,7 @@ class Window(QMainWindow):
             self.sides.remember()
         self.file.prepare_to_close(discarding=self._leaving)
         self.scores.cancel()
+        self.own_code.close()
         self.player.close()
         for worker in (self.background, self.scorer, self.disk, self.exports):
             worker.stop()

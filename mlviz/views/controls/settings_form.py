@@ -113,6 +113,7 @@ class SettingsForm(QWidget):
         self._workspace, self._background = workspace, background
         # The preset being loaded. Another one, a slide or another pane takes its place.
         self._awaited: Example | None = None
+        self._lists_own_code = False
         self.chooser = Combo("Algorithm", {}, self._choose)
         for title, family in FAMILIES.items():
             self.chooser.add_heading(title)
@@ -144,7 +145,16 @@ class SettingsForm(QWidget):
 
     def _choose(self, id: str) -> None:
         if id != self._workspace.setup.algorithm.id:
-            self._workspace.choose(ALGORITHMS[id])
+            self._workspace.choose(self._workspace.setup.focused.algorithm_with(id))
+
+    def _list_own_code(self) -> None:
+        """First in the chooser, once there is some."""
+        if self._lists_own_code:
+            self.chooser.removeItem(0)
+        own = self._workspace.setup.focused.own_code
+        self._lists_own_code = own is not None
+        if own:
+            self.chooser.insertItem(0, own.name, own.id)
 
     def _load_preset(self, title: str) -> None:
         preset = self._awaited = self._workspace.setup.algorithm.presets[title]
@@ -160,6 +170,7 @@ class SettingsForm(QWidget):
 
     def _rebuild(self) -> None:
         algorithm, self._awaited = self._workspace.setup.algorithm, None
+        self._list_own_code()
         self.chooser.show_value(algorithm.id)
         self._tagline.setText(algorithm.tagline)
         self.presets.set_options({title: title for title in algorithm.presets})

@@ -9,9 +9,9 @@ from mlviz.views.folders import preferences
 
 MOST_RECENT = 10
 OPENABLE = (
-    "Lessons, tables and pictures "
+    "Lessons, tables, pictures and code "
     "(*.mlviz *.csv *.tsv *.txt *.data *.dat *.xlsx *.xlsm *.xls *.ods *.arff *.libsvm *.svm "
-    "*.svmlight *.mat *.npz *.npy *.png *.jpg *.jpeg *.bmp *.webp)",
+    "*.svmlight *.mat *.npz *.npy *.png *.jpg *.jpeg *.bmp *.webp *.py *.ipynb)",
     "All files (*)",
 )
 

@@ -1,12 +1,13 @@
-"""Brings in whatever is opened, dropped or pasted: a lesson, a table or a picture."""
+"""Brings in whatever is opened, dropped or pasted: a lesson, a table, a picture or code."""
 
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, QTimer
+from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from mlviz.algorithms.program import SUFFIXES
 from mlviz.algorithms.registry import suited_to
 from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind, SourcedData
@@ -32,6 +33,8 @@ def source_in(mime: QMimeData) -> Path | str | None:
 
 
 class Opening(QObject):
+    code_opened = Signal(object)  # its path
+
     def __init__(
         self,
         window: QWidget,
@@ -57,6 +60,8 @@ class Opening(QObject):
         suffix = source.suffix.lower() if isinstance(source, Path) else ""
         if isinstance(source, Path) and suffix == ".mlviz":
             self._file.open(source)
+        elif isinstance(source, Path) and suffix in SUFFIXES:
+            self.code_opened.emit(source)
         elif isinstance(source, Path) and suffix in PICTURES:
             self._disk.start(self._open_picture(source))
         else:

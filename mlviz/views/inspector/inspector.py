@@ -3,12 +3,14 @@
 from dataclasses import replace
 from itertools import accumulate
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from mlviz.document.layout import CANVAS
 from mlviz.training.messages import Frame
 from mlviz.views.inspector.data_page import DataPage
+from mlviz.views.inspector.editor import Editor
 from mlviz.views.inspector.maths_page import MathsPage
 from mlviz.views.inspector.note_view import NoteView
 from mlviz.views.inspector.page_fit import PageFit
@@ -22,7 +24,7 @@ from mlviz.views.widgets import Readout, column, frame, named, row, scrolling
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
-TABS = ("inside", "maths", "scores", "data", "note")
+TABS = ("inside", "maths", "scores", "data", "note", "editor")
 NARROW = 350
 PAGE_MARGINS = (14, 10, 12, 4)
 
@@ -44,6 +46,7 @@ class Inspector(QFrame):
         self.inside_page = scrolling(column(self.inside, margins=PAGE_MARGINS))
         self.scores_page = scrolling(column(self.scores, margins=PAGE_MARGINS))
         self.maths, self.note = maths, NoteView(background)
+        self.editor = Editor()
         self.tabs = QTabWidget(usesScrollButtons=False)
         pages = {
             "Inside": self.inside_page,
@@ -51,6 +54,7 @@ class Inspector(QFrame):
             "Scores": self.scores_page,
             "Data": self.data,
             "Note": self.note,
+            "Editor": self.editor,
         }
         named(self.tabs.tabBar(), "Tabs", "Ctrl+1 to Ctrl+4, and F1")
         for title, page in pages.items():
@@ -65,9 +69,7 @@ class Inspector(QFrame):
         self._fits = PageFit(self.inside_page), PageFit(self.scores_page)
         self.pages = dict(zip(TABS, pages.values(), strict=True))
         self.tabs.currentChanged.connect(self._follow_click)
-        workspace.algorithm_changed.connect(
-            lambda: self.note.show_note(workspace.setup.algorithm.id)
-        )
+        workspace.algorithm_changed.connect(self._follow_algorithm)
         workspace.edited.connect(lambda: self.data.show_setup(workspace.setup))
         workspace.view_changed.connect(self._show_tab)
 
@@ -86,7 +88,26 @@ class Inspector(QFrame):
     def tab(self) -> str:
         """Until the user picks one, each algorithm opens on the tab that shows it best."""
         usual = "inside" if self._workspace.setup.example.inside_first else "maths"
-        return self._workspace.view.tab or usual
+        tab = self._workspace.view.tab
+        return usual if not tab or (tab == "editor" and not self._is_own) else tab
+
+    @property
+    def _is_own(self) -> bool:
+        return self._workspace.setup.algorithm.program is not None
+
+    def _follow_algorithm(self) -> None:
+        self.note.show_note("your-own-code" if self._is_own else self._workspace.setup.algorithm.id)
+        self._offer_tabs()
+
+    def _offer_tabs(self) -> None:
+        """The editor takes the note's place, so that the tabs still fit."""
+        offered = {"data": True, "note": not self._is_own, "editor": self._is_own}
+        with QSignalBlocker(self.tabs):
+            for name, wanted in offered.items():
+                self.tabs.setTabVisible(TABS.index(name), wanted and not self._presenting)
+        if not self._presenting:
+            self._show_tab()
+        self._follow_click(self.tabs.currentIndex())
 
     @property
     def first_panel(self) -> str:
@@ -122,8 +143,7 @@ class Inspector(QFrame):
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
-        for name in ("data", "note"):
-            self.tabs.setTabVisible(TABS.index(name), not presenting)
+        self._offer_tabs()
         self.tabs.tabBar().setStyleSheet(
             f"QTabBar::tab {{ padding-top: {px(5)}px; padding-bottom: {px(4)}px; }}" * presenting
         )

@@ -15,11 +15,12 @@ from mlviz.views.links import Links
 from mlviz.views.panels.title import PanelTitle
 from mlviz.views.scaling import sized
 from mlviz.views.theme import MUTED, font, px
-from mlviz.views.widgets import Readout, button, column, frame, row, scrolling
+from mlviz.views.widgets import Readout, button, column, frame, label, row, scrolling
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
 VIEWS = {"formulas": "Formulas", "variables": "Variables"}
+HALVES, OWN_HALVES = (350, 230), (190, 390)
 
 
 class MathsPage(QFrame):
@@ -52,17 +53,24 @@ class MathsPage(QFrame):
         self._halves.addWidget(self.code_half)
         self._halves.setStretchFactor(0, 3)
         self._halves.setStretchFactor(1, 2)
-        self._halves.setSizes([px(350), px(230)])
-        top = row(self.switch, self.worked_row, self._buttons, margins=(2, 0, 4, 0))
+        self._halves.setSizes([*map(px, HALVES)])
+        self._is_own, self._own_title = False, label("Variables", "small")
+        top = row(
+            self.switch, self._own_title, self.worked_row, self._buttons, margins=(2, 0, 4, 0)
+        )
         self.setLayout(column(top, self._halves, gap=6, margins=(8, 8, 8, 0)))
         workspace.view_changed.connect(self._follow_view)
+        workspace.algorithm_changed.connect(self._follow_view)
+        workspace.algorithm_changed.connect(self._share_out)
         self.variables.chosen.connect(self.changed)
         commands.next_row.triggered.connect(lambda: self._move_row(1))
         commands.previous_row.triggered.connect(lambda: self._move_row(-1))
 
     @property
     def view(self) -> str:
-        return list(VIEWS)[self._workspace.view.variables]
+        """The user's own code has no formulas."""
+        is_own = self._workspace.setup.algorithm.program is not None
+        return list(VIEWS)[self._workspace.view.variables or is_own]
 
     @property
     def watched(self) -> str:
@@ -75,6 +83,14 @@ class MathsPage(QFrame):
         self.switch.show_value(self.view)
         self._buttons.show_title(self.view, "")
         self._upper.setCurrentIndex(list(VIEWS).index(self.view))
+
+    def _share_out(self) -> None:
+        is_own = self._workspace.setup.algorithm.program is not None
+        self.switch.setVisible(not is_own)
+        self._own_title.setVisible(is_own)
+        if is_own != self._is_own:
+            self._is_own = is_own
+            self._halves.setSizes([*map(px, OWN_HALVES if is_own else HALVES)])
 
     def _move_row(self, by: int) -> None:
         if self.workings and (ids := self.workings.rows.ids) is not None and len(ids):

@@ -3,7 +3,18 @@
 from typing import Any
 
 from mlviz.scene.network import Network
-from mlviz.scene.panels import Bars, Diagram, Gallery, Grid, Panel, Passages, Plot, Table
+from mlviz.scene.panels import (
+    Bars,
+    Choices,
+    Diagram,
+    Gallery,
+    Grid,
+    Panel,
+    Passages,
+    Plot,
+    Table,
+    Text,
+)
 from mlviz.scene.space import Space
 from mlviz.views.panels.diagram import DiagramView
 from mlviz.views.panels.gallery import GalleryView
@@ -13,11 +24,14 @@ from mlviz.views.panels.passages import PassagesView
 from mlviz.views.panels.plot import PanelPlot
 from mlviz.views.panels.rows import BarsView, TableView
 from mlviz.views.panels.space.view import SpaceView
+from mlviz.views.panels.text import ChoicesView, TextView
 
 VIEWS: dict[type[Panel], type[Any]] = {
     Plot: PanelPlot,
     Bars: BarsView,
     Table: TableView,
+    Text: TextView,
+    Choices: ChoicesView,
     Diagram: DiagramView,
     Grid: GridView,
     Gallery: GalleryView,

@@ -1,0 +1,1 @@
+"""The window's side of running the user's own code."""
