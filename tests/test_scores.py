@@ -13,7 +13,7 @@ from mlviz.training.engine import Engine
 from mlviz.training.messages import Request, Scoring, Seek
 from mlviz.training.reference import fit_reference
 from mlviz.training.run import END
-from mlviz.training.thresholds import Detector, Roc, rates_at
+from mlviz.training.thresholds import Detector, PrecisionRecall, Roc, rates_at
 
 RNG = np.random.default_rng(0)
 ACTUAL = RNG.random(80) < 0.3
@@ -34,6 +34,16 @@ def test_roc_and_its_area_match_scikit_learn():
         assert [found["False positive rate"], found["Recall"]] == pytest.approx(corner)
 
 
+def test_the_precision_recall_curve_and_its_average_match_scikit_learn():
+    ours = PrecisionRecall.of(SCORES, ACTUAL)
+    precision, recall, _ = metrics.precision_recall_curve(ACTUAL, SCORES)
+    assert ours.path[::-1] == pytest.approx(np.column_stack([recall, precision]))
+    assert ours.area == pytest.approx(metrics.average_precision_score(ACTUAL, SCORES))
+    for corner in ours.path[1:]:
+        found = rates_at(SCORES, ACTUAL, ours.threshold_near(corner))
+        assert [found["Recall"], found["Precision"]] == pytest.approx(corner)
+
+
 @pytest.mark.parametrize("threshold", [-1, 0.5, 0.85, 9])
 def test_rates_match_scikit_learn(threshold):
     found = rates_at(SCORES, ACTUAL, threshold)
@@ -41,6 +51,7 @@ def test_rates_match_scikit_learn(threshold):
         ACTUAL, threshold < SCORES, average="binary", zero_division=0
     )
     assert [found["Precision"], found["Recall"], found["F1"]] == pytest.approx(expected[:3])
+    assert found["Specificity"] == metrics.recall_score(ACTUAL, threshold < SCORES, pos_label=False)
 
 
 @pytest.mark.parametrize("name", ["logistic-regression", "svm"])

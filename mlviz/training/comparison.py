@@ -45,7 +45,7 @@ def _roc_paths(pane: Pane) -> dict[str, Floats]:
 
 
 def _with_every_roc(plot: Plot, frame: Frame, names: tuple[str, ...]) -> Plot:
-    """One curve for each pane: the test set's if there is one, as that is what decides."""
+    """One curve for each pane: the test set's, if there is one."""
     paths, focus = list(map(_roc_paths, frame.panes)), frame.request.focus
     if not paths[focus]:
         return plot

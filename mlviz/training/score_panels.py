@@ -1,6 +1,6 @@
 """The Scores tab's tables, confusion matrices and threshold curves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,16 +15,24 @@ from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number, percent
 from mlviz.training.messages import Scoring
 from mlviz.training.scores import Scores, parts
-from mlviz.training.thresholds import Detector, Roc, rates_at, rates_of
+from mlviz.training.thresholds import (
+    Detector,
+    PrecisionRecall,
+    Roc,
+    ThresholdCurve,
+    rates_at,
+    rates_of,
+)
 
 PART_NAMES = {"": "Training", "test_": "Test set"}
 PART_ROLES: dict[str, Role] = {"": "muted", "test_": "ink"}
 METRIC_NAMES = {"r2": "R²", "mse": "Mean squared error", "rmse": "RMSE", "bic": "BIC", "aic": "AIC"}
 MOST_DOTS, WORST_KEPT = 2000, 100
+RATES = Bounds(-0.04, 1.04, -0.05, 1.05)
 WIDEST_ERROR = 2  # times the range of the true values
 # The page of the Scores tab that holds each panel.
 PAGE_OF = dict.fromkeys(("panes", "metrics", "confusion", "test-confusion", "truth"), "errors")
-PAGE_OF |= dict.fromkeys(("f1", "roc", "rates"), "threshold")
+PAGE_OF |= dict.fromkeys(("f1", "roc", "precision-recall", "rates"), "threshold")
 Row = tuple[str, ...]
 
 
@@ -54,7 +62,7 @@ def classifier_panels(detector: Detector, scores: Scores, scoring: Scoring) -> t
         ]
     if scoring.page != "errors":
         table = Table("rates", f"Detecting {detector.name}", _header(data), rows)
-        panels += [_f1_plot(detector, scoring), _roc_plot(detector, scoring), table]
+        panels += [*(plot(detector, scoring) for plot in (_f1_plot, _roc_plot, _pr_plot)), table]
     return tuple(panels)
 
 
@@ -62,24 +70,26 @@ def _header(data: Sample) -> Row:
     return "", *(PART_NAMES[prefix] for prefix in parts(data))
 
 
-def _rocs(detector: Detector) -> dict[str, Roc]:
+def _curves(detector: Detector, kind: type[ThresholdCurve]) -> dict[str, ThresholdCurve]:
     """For the parts that hold both the class and some other."""
     data = detector.now.data
     actual, scores = data.points.y == detector.positive, detector.row_scores[detector.position]
     return {
-        prefix: Roc.of(scores[rows], actual[rows])
+        prefix: kind.of(scores[rows], actual[rows])
         for prefix, rows in parts(data).items()
         if 0 < actual[rows].sum() < rows.sum()
     }
 
 
 def _detection_rows(detector: Detector, predictions: Ints) -> tuple[Row, ...]:
-    data, rocs = detector.now.data, _rocs(detector)
+    data = detector.now.data
     actual, flagged = data.points.y == detector.positive, predictions == detector.positive
     found = [rates_of(actual[rows], flagged[rows]) for rows in parts(data).values()]
-    areas = (f"{rocs[prefix].area:.3f}" if prefix in rocs else "–" for prefix in parts(data))
-    rows = ((name, *(percent(float(part[name])) for part in found)) for name in found[0])
-    return *rows, ("Area under ROC", *areas)
+    rows = [(name, *(percent(float(part[name])) for part in found)) for name in found[0]]
+    for name, kind in (("Area under ROC", Roc), ("Average precision (AP)", PrecisionRecall)):
+        curves = _curves(detector, kind)
+        rows.append((name, *(f"{curves[p].area:.3f}" if p in curves else "–" for p in parts(data))))
+    return tuple(rows)
 
 
 def _confusion(prefix: str, rows: Bools, data: Sample, predictions: Ints) -> Grid:
@@ -139,34 +149,52 @@ def _f1_plot(detector: Detector, scoring: Scoring) -> Plot:
     )
 
 
-def _roc_plot(detector: Detector, scoring: Scoring) -> Plot:
-    data, rocs = detector.now.data, _rocs(detector)
+def _curve_marks(
+    detector: Detector, curves: dict[str, ThresholdCurve], area: str
+) -> Iterator[Mark]:
+    data = detector.now.data
     actual, scores = data.points.y == detector.positive, detector.row_scores[detector.position]
-    marks: list[Mark] = [
-        Lines("chance", (np.array([[0, 0], [1, 1]]),), "muted", 1, True, legend="random classifier")
-    ]
-    for prefix, roc in rocs.items():
-        name, width = PART_NAMES[prefix].lower(), 1.4 if len(rocs) > 1 and not prefix else 3
-        marks.append(
-            Lines(
-                prefix, (roc.path,), PART_ROLES[prefix], width, legend=f"{name}, AUC {roc.area:.3f}"
-            )
-        )
+    for prefix, each in curves.items():
+        name, width = PART_NAMES[prefix].lower(), 1.4 if len(curves) > 1 and not prefix else 3
+        legend = f"{name}, {area} {each.area:.3f}"
+        yield Lines(prefix, (each.line,), PART_ROLES[prefix], width, legend=legend)
         if detector.level is not None:
             rows = parts(data)[prefix]
-            found = rates_of(actual[rows], scores[rows] > detector.level)
-            here = np.array([[found["False positive rate"], found["Recall"]]])
-            marks.append(Dots(prefix, here, "accent", "ball", 11))
+            here = each.points(rates_of(actual[rows], scores[rows] > detector.level))
+            yield Dots(prefix, here, "accent", "ball", 11)
+
+
+def _roc_plot(detector: Detector, scoring: Scoring) -> Plot:
+    curves, diagonal = _curves(detector, Roc), (np.array([[0, 0], [1, 1]]),)
+    chance = Lines("chance", diagonal, "muted", 1, True, legend="random classifier")
     return Plot(
         "roc",
         "ROC: each threshold is one point of the curve",
-        tuple(marks),
-        Bounds(-0.04, 1.04, -0.05, 1.05),
+        (chance, *_curve_marks(detector, curves, "AUC")),
+        RATES,
         "false positive rate",
         "true positive rate (recall)",
         height=170,
         hint="drag along it",
-        drag=_moves_threshold(scoring, list(rocs.values())[-1].threshold_near),
+        drag=_moves_threshold(scoring, list(curves.values())[-1].threshold_near),
+    )
+
+
+def _pr_plot(detector: Detector, scoring: Scoring) -> Plot:
+    curves = _curves(detector, PrecisionRecall)
+    last = list(curves.values())[-1]
+    share = curve(np.array([0, 1]), np.full(2, last.path[-1, 1]))  # of the positive rows
+    chance = Lines("chance", share, "muted", 1, True, legend="random classifier")
+    return Plot(
+        "precision-recall",
+        "Precision against recall",
+        (chance, *_curve_marks(detector, curves, "AP")),
+        RATES,
+        "recall",
+        "precision",
+        height=170,
+        hint="drag along it",
+        drag=_moves_threshold(scoring, last.threshold_near),
     )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +18,7 @@ def rates(tp: Floats, fp: Floats, positives: int, negatives: int) -> dict[str, F
     return {
         "Precision": tp / np.maximum(tp + fp, 1),
         "Recall": tp / max(positives, 1),
+        "Specificity": (negatives - fp) / max(negatives, 1),
         "F1": 2 * tp / np.maximum(tp + fp + positives, 1),
         "False positive rate": fp / max(negatives, 1),
     }
@@ -41,25 +43,52 @@ def area_under(path: Floats) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Roc:
+class ThresholdCurve:
     thresholds: Floats  # falling
-    path: Floats  # false and true positive rates
+    path: Floats  # a point for each
 
     @classmethod
-    def of(cls, scores: Floats, actual: Bools) -> "Roc":
+    def of(cls, scores: Floats, actual: Bools) -> Self:
         distinct = np.unique(scores)[::-1]
         thresholds = np.append(distinct, distinct[-1] - 1e-6 * (1 + abs(distinct[-1])))
-        found = rates_at(scores, actual, thresholds)
-        return cls(thresholds, np.column_stack([found["False positive rate"], found["Recall"]]))
+        return cls(thresholds, cls.points(rates_at(scores, actual, thresholds)))
+
+    @staticmethod
+    def points(found: dict[str, Floats]) -> Floats:
+        raise NotImplementedError
 
     @property
     def area(self) -> float:
-        return area_under(self.path)
+        return area_under(self.line)
+
+    @property
+    def line(self) -> Floats:
+        return self.path
 
     def threshold_near(self, xy: Floats) -> float:
         """Midway between two scores, so that the boundary runs between the points."""
         n = int(np.linalg.norm(self.path - xy, axis=1).argmin())
         return float(self.thresholds[max(n - 1, 0) : n + 1].mean()) if n else self.thresholds[0]
+
+
+class Roc(ThresholdCurve):
+    @staticmethod
+    def points(found: dict[str, Floats]) -> Floats:
+        return np.column_stack([found["False positive rate"], found["Recall"]])
+
+
+class PrecisionRecall(ThresholdCurve):
+    @staticmethod
+    def points(found: dict[str, Floats]) -> Floats:
+        """As in scikit-learn's curve, flagging nothing has a precision of 1."""
+        flags = found["Recall"] + found["False positive rate"] > 0
+        return np.column_stack([found["Recall"], np.where(flags, found["Precision"], 1)])
+
+    @property
+    def line(self) -> Floats:
+        """In steps, so that the area under it is the average precision."""
+        recall, precision = np.repeat(self.path, 2, axis=0).T
+        return np.column_stack([recall[:-1], precision[1:]])
 
 
 @dataclass(frozen=True, eq=False)
