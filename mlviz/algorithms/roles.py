@@ -24,7 +24,10 @@ NAME_PATTERNS = {
     role: re.compile("|".join(f"({name})" for name in re.split(r"\|(?![^(]*\))", names)), re.I)
     for role, names in NAMES.items()
 }
-PASSING = re.compile(r"old|prev|last|init|grad|delta|^d[wb]$|diff|cov|sigma|sum|dist|tmp|temp|std")
+PASSING = re.compile(
+    r"old|prev|last|init|grad|delta|^d[wb]$|diff|cov|sigma|sum|dist|tmp|temp|std|pred|cost|loss"
+    r"|hist|error|score|acc"
+)
 
 
 class Option(NamedTuple):
@@ -95,6 +98,8 @@ def options_of(variables: Mapping[str, Any], X: Floats, y: Floats, groups: int) 
     """The data itself is no option."""
     (n, d), found = X.shape, []
     for name, value in flattened(variables):
+        if type(value) is int and not value and NAME_PATTERNS["boundary"].fullmatch(stem(name)):
+            value = 0.0  # a slope that starts as `m = 0`
         if (array := as_array(value)) is None or not array.size or array.ndim > 2:
             continue
         is_data = array.shape == X.shape and np.array_equal(array, X)
@@ -135,10 +140,12 @@ def _rank(option: Option, role: str, groups: int, preferred: frozenset[str]) -> 
         return None  # colours would hide the classes
     if match:
         return (match.lastindex or 0) + (word != option.name.rpartition(".")[2].strip("_")) / 2
+    if any(NAME_PATTERNS[other].fullmatch(word) for other in option.roles):
+        return None
     is_evident = {
         "centroids": groups < 0 and len(value) > 1 and not np.array_equal(value, value.T),
         "colours": value.dtype.kind in "iu",
-        "boundary": option.name in preferred,
+        "boundary": option.name in preferred and value.dtype.kind == "f" and "." not in option.name,
         "sizes": bool(np.isclose(value.sum(), 1)),
     }
     return 100 if is_evident.get(role) and not PASSING.search(word.lower()) else None

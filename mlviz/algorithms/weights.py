@@ -10,7 +10,7 @@ import numpy as np
 from mlviz.algorithms.roles import Option, as_array, flattened, stem
 from mlviz.arrays import Floats
 
-BIAS = re.compile(r"b|bias|intercept|c|b_?0|w_?0|theta_?0|beta_?0|offset", re.IGNORECASE)
+BIAS = re.compile(r"b|bias|intercept|(?-i:c)|b_?0|w_?0|theta_?0|beta_?0|offset", re.IGNORECASE)
 MOST_FITTED = 200  # rows, to tell whether an array is the data rescaled
 
 

@@ -94,17 +94,15 @@ class Comparison:
             self._own = self._built_in = history.built_in[step.number] = model
             self._models, history.verdict = self._models_from(model), self._agreement()
             return False
-        history.built_in[step.number] = self._built_in = expected
         moved, self._own = model - before, model
-        differs = ~(np.abs(model - expected) <= TOLERANCE * scale)
-        factor = _factor(moved, expected - before) if self._method != "k-means" else None
-        if differs.any() and self._iterations == 1 and self._is_convention(factor):
-            assert factor is not None
+        if self._iterations == 1 and (factor := self._convention(moved, expected - before)):
             self._factor, self._rate = factor if self._rate_is_known else 1, self._rate * factor
-            self._models, differs = self._models_from(model), np.zeros(1, dtype=bool)
-            history.built_in[step.number] = self._built_in = model
+            self._models = self._models_from(before)
+            expected = next(self._models, before)
+        history.built_in[step.number] = self._built_in = expected
+        differs = ~(np.abs(model - expected) <= TOLERANCE * scale)
         if differs.any():
-            how = self._how(state, differs, moved, expected - before, factor)
+            how = self._how(state, differs, moved, expected - before)
             history.verdict = f"First difference from {self._name}, in iteration "
             history.verdict += f"{self._iterations:,}: {how}"
         else:
@@ -169,13 +167,16 @@ class Comparison:
         )
         return (now.w for now in _after_each(steps, "update"))
 
-    def _is_convention(self, factor: float | None) -> bool:
-        """A loss may be written with or without a half."""
-        if factor is None or factor <= 0:
-            return False
-        return not self._rate_is_known or any(
-            math.isclose(factor, c, rel_tol=1e-6) for c in (2, 0.5)
-        )
+    def _convention(self, own: Floats, other: Floats) -> float | None:
+        """A loss may be written with or without a half, which scales a right gradient."""
+        if self._weights is None:
+            return None
+        if (whole := _factor(own, other)) and whole > 0 and not self._rate_is_known:
+            return whole
+        parts = (slice(-1), slice(-1, None)) * (len(self._weights.names) > 1)
+        factors = [whole or 0, *(_factor(own[part], other[part]) or 0 for part in parts)]
+        usual = (c for c in (1, 2, 0.5) for f in factors if math.isclose(f, c, rel_tol=1e-6))
+        return None if (found := next(usual, 1)) == 1 else found
 
     def _agreement(self) -> str:
         agrees = f"It agrees with {self._name} for {count(self._iterations, 'iteration')}"
@@ -186,9 +187,7 @@ class Comparison:
             "a loss with or without a ½."
         )
 
-    def _how(
-        self, state: ProgramState, differs: Any, own: Floats, other: Floats, factor: float | None
-    ) -> str:
+    def _how(self, state: ProgramState, differs: Any, own: Floats, other: Floats) -> str:
         reading = state.step.reading
         if not own.any():
             return "your model stays where it was, and the built-in's moves."
@@ -198,7 +197,7 @@ class Comparison:
                 f"{reading.roles['centroids'].name}[{rows}] is not the mean of its nearest points."
             )
         noun = "update" if self._method == "perceptron" else "gradient"
-        if factor is not None:
+        if factor := _factor(own, other):
             return f"your {noun} differs by a constant factor of {self._named(factor)}"
         names, last = reading.weights.names, np.arange(len(own)) == len(own) - 1
         for name, part in zip(names, (~last, last), strict=False) if len(names) > 1 else ():

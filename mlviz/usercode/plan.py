@@ -95,7 +95,7 @@ def _assigned(node: ast.AST) -> Iterator[str]:
 class Plan:
     def __init__(self, program: Program) -> None:
         self.texts = tuple(
-            Text(name, tuple(source.expandtabs(4).split("\n")), parsed(source) or ast.Pass())
+            Text(name, tuple(source.expandtabs(4).split("\n")), parsed(source) or ast.parse(""))
             for name, source in program.files
         )
         self.entry: Entry | None = entries_of(program.source).get(program.entry)

@@ -64,7 +64,7 @@ class Encoder:
         if kinds <= PLAIN:
             return CONTAINERS[type(value)], list(value)
         if kinds <= NUMBERS:
-            return CONTAINERS[type(value)], np.array(list(value)).tolist()
+            return CONTAINERS[type(value)], [v if type(v) in PLAIN else v.item() for v in value]
         return CONTAINERS[type(value)], [self.encode(item, whole, depth) for item in value]
 
     def _like(self, value: Any) -> Any:
