@@ -8,12 +8,14 @@ import sys
 import fitting
 import memory
 import on_screen
+import own_code
 
 SECTIONS = {
     "edits": on_screen.edits,
     "frames": on_screen.frames,
     "stalls": on_screen.stalls,
     "launch": on_screen.launch,
+    "code": own_code.own_code,
     "fits": fitting.fits,
     "tables": fitting.tables,
     "growth": fitting.growth,

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from mlviz.lessons.decode import read_lesson
 from mlviz.training.run import END
+from mlviz.usercode import consent
 from mlviz.views import theme
 from mlviz.views.files.figure import picture_job
 from mlviz.views.files.offscreen import OffscreenStage
@@ -18,10 +19,10 @@ SIZE = 352, 220
 
 
 def draw(lesson):
-    offscreen, picture = (
-        OffscreenStage(read_lesson(lesson).slides[0].state, bare=True),
-        lesson.with_suffix(".png"),
-    )
+    state = read_lesson(lesson).slides[0].state
+    for program in state.setup.programs:
+        consent.give(program)
+    offscreen, picture = OffscreenStage(state, bare=True), lesson.with_suffix(".png")
     yield from offscreen.show_step(END)
     yield picture_job(offscreen.figure, picture)
     with Image.open(picture) as whole:

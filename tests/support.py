@@ -14,6 +14,7 @@ from mlviz.training.run import END, Run
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import checked_spec
 from mlviz.training.workings import formulas_of
+from mlviz.usercode import consent
 
 VIEW = Viewport(Bounds(-4, 4, -3, 3), 160, 120)
 
@@ -34,6 +35,12 @@ def example_spec(name, data=None, seed=0, standardize=None, test_share=None, **s
     return checked_spec(
         algorithm, data, values, seed, bool(standardize), test_share * algorithm.has_test_set
     )
+
+
+def trusted(lesson):
+    for program in lesson.programs:
+        consent.give(program)
+    return lesson
 
 
 def finished(spec):

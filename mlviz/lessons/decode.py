@@ -132,8 +132,8 @@ def _pane(pane: PaneSetup, run: schema.Run) -> PaneSetup:
         pane = replace(pane, put_by=_own_algorithm(run.code))
     for id, settings in run.remembered.items():
         if id != pane.algorithm.id:
-            pane = pane.with_params(make_params(find(id).params, _current(id, settings)), id)
-            pane = pane.with_params(make_params(pane.algorithm_with(id).params, settings), id)
+            params = make_params(pane.algorithm_with(id).params, _current(id, settings))
+            pane = pane.with_params(params, id)
     return replace(pane, preset=run.preset if run.preset in pane.algorithm.presets else "")
 
 

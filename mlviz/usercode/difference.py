@@ -192,10 +192,9 @@ class Comparison:
         if not own.any():
             return "your model stays where it was, and the built-in's moves."
         if reading.weights is None:
-            rows = ", ".join(map(str, np.flatnonzero(differs.any(axis=1))))
-            return (
-                f"{reading.roles['centroids'].name}[{rows}] is not the mean of its nearest points."
-            )
+            name, (first, *more) = reading.roles["centroids"].name, np.flatnonzero(differs.any(1))
+            others = f", nor {'are' if more[1:] else 'is'} {count(len(more), 'other')}" * bool(more)
+            return f"{name}[{first}] is not the mean of its nearest points{others}."
         noun = "update" if self._method == "perceptron" else "gradient"
         if factor := _factor(own, other):
             return f"your {noun} differs by a constant factor of {self._named(factor)}"

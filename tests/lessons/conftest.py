@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 from quotes import Words
+from support import trusted
 
 from mlviz.lessons.decode import decode, read_lesson
 from mlviz.lessons.ready import ready_lessons
@@ -17,7 +18,7 @@ def file_named(name):
 
 @cache
 def lesson_named(name):
-    return read_lesson(file_named(name))
+    return trusted(read_lesson(file_named(name)))
 
 
 class Shown:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import VIEW
+from support import VIEW, trusted
 
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import settings_of
@@ -21,15 +21,14 @@ HERE = Path(__file__).parent
 
 def test_together_they_use_every_algorithm():
     slides = [slide for ready in READY for slide in read_lesson(ready.file).slides]
-    assert {spec.algorithm.id for slide in slides for spec in slide.state.setup.specs} == set(
-        ALGORITHMS
-    )
+    used = {spec.algorithm for slide in slides for spec in slide.state.setup.specs}
+    assert {each.id for each in used if not each.program} == set(ALGORITHMS)
 
 
 @pytest.mark.parametrize("ready", READY, ids=lambda ready: ready.file.name)
 def test_every_slide_shows_something_and_has_its_claim_checked(ready):
     lesson, claims = (
-        read_lesson(ready.file),
+        trusted(read_lesson(ready.file)),
         "".join(f.read_text("utf-8") for f in HERE.glob("*.py")),
     )
     assert 4 <= len(lesson.slides) <= 8

@@ -59,7 +59,6 @@ class SourceEdit(QPlainTextEdit):
         super().__init__()
         self.setObjectName("code")
         self.setAccessibleName("Your code")
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.marked: set[int] = set()  # lines with a warning or an error
         self._numbers, self._highlighter = LineNumbers(self), Highlighter(self.document())
         self.updateRequest.connect(lambda *_: self._numbers.update())

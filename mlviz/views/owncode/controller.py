@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QListView, QWidget
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.program import MOST_CHARACTERS, Program
@@ -115,6 +115,7 @@ class OwnCode(QObject):
         )
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
+        dialog.findChildren(QListView)[-1].setFocus()
 
     def _adopt(self, program: Program) -> BackgroundTask:
         """It opens on its last step, where a result or an error is."""

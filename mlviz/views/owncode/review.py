@@ -1,6 +1,6 @@
 """Shows the code that a lesson holds, and asks whether it may run."""
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTabWidget, QWidget
 
 from mlviz.algorithms.program import Program
 from mlviz.views.inspector.source_edit import SourceEdit
@@ -20,9 +20,6 @@ class Review(QDialog):
         for name, source in dict.fromkeys(file for each in programs for file in each.files):
             box = SourceEdit()
             box.setReadOnly(True)
-            box.setLineWrapMode(
-                QPlainTextEdit.LineWrapMode.WidgetWidth
-            )  # nothing hides off the edge
             box.setPlainText(source)
             self.files.addTab(box, name.replace("&", "&&"))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

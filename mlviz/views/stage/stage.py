@@ -119,7 +119,9 @@ class Stage(QWidget):
             self.status.say("")
         message = "" if self.concealed else pane.message
         remark = pane.remark if has_canvas or len(pane.journal) > 1 else ""
-        self._show_status(message, remark, pane.ending is not Ending.CONVERGED, legend)
+        remark = "" if self.concealed and pane.marked_lines else remark
+        failed = bool(message) and pane.ending is not Ending.CONVERGED
+        self._show_status(message, remark, failed or bool(remark and pane.marked_lines), legend)
 
     def report(self, message: str) -> None:
         self.status.say(message, alarming=True)

@@ -70,16 +70,16 @@ class Status(Painted):
 
     def _paint_words(self, painter: QPainter, message: str, remark: str, alarming: bool) -> None:
         box = QRectF(self.rect())
-        if message and alarming:
+        if alarming:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(WARNING_TINT)
             painter.drawRoundedRect(box, 6, 6)
         if message and remark:
             self._draw(painter, QRectF(0, 0, box.width(), 17), message, 13, True)
-            self._draw(painter, box.adjusted(0, 16, 0, 0), remark, 12, False)
+            self._draw(painter, box.adjusted(0, 16, 0, 0), remark, 12, alarming)
         else:
-            self._draw(painter, box, message or remark, 14, bool(message))
+            self._draw(painter, box, message or remark, 14, bool(message) or alarming)
 
     @staticmethod
     def _draw(painter: QPainter, box: QRectF, text: str, size: int, strong: bool) -> None:
