@@ -23,6 +23,7 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: screen
+	$(BIN)/pip install -q -c constraints.txt -e ".[bench]"
 	env -u PYTHONDONTWRITEBYTECODE $(ON_SCREEN) $(BIN)/python benchmarks/run.py $(ONLY)
 
 # Orange (1.7 GB) gets an environment of its own. `make bench` times it once it is there.

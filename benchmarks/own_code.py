@@ -95,7 +95,8 @@ def recording(file: Path, shape: Shape, aim: int, **settings) -> Run:
     ours, plain = map(statistics.median, zip(*pairs, strict=True))
     print(
         f"  recording {file.stem:10} {shape.size:6,} points {run.last:5,} steps "
-        f"{1000 * ours:7.1f} ms  plain {1000 * plain:7.1f} ms  {ours / plain:4.1f} times (aim {aim})"
+        f"{1000 * ours:7.1f} ms  plain {1000 * plain:7.1f} ms  "
+        f"{ours / plain:4.1f} times (aim {aim})"
     )
     return run
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +62,7 @@ def flattened(variables: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
             yield from ((f"{name}[{n}]", part) for n, part in enumerate(value))
 
 
+@lru_cache(maxsize=1024)
 def stem(name: str) -> str:
     """`self.coef_`, `params['coef']` and `new_coef` are all "coef"."""
     last = re.sub(r"^.*\['(.*)'\]$", r"\1", name).rpartition(".")[2].strip("_")

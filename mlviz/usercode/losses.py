@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -58,6 +59,7 @@ def choose_loss(history: History, states: Sequence[ProgramState]) -> tuple[str, 
     return "", lambda state: None
 
 
+@lru_cache(maxsize=64)
 def direction_of(name: str) -> int:
     """1 if it should fall at every step, -1 if it should rise, and 0 if it may do either."""
     if MINIMISED.fullmatch(stem(name)) or name == "cross-entropy":

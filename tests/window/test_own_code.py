@@ -96,7 +96,8 @@ def lesson(app, tmp_path):
     """Saved with code that leaves a file when it runs, which nobody has yet agreed to."""
     trace, path = tmp_path / "ran", tmp_path / "lesson.mlviz"
     opened(app, saved(tmp_path, f"open({str(trace)!r}, 'w').close()\n{KMEANS}"))
-    app.press("Home", "Right", "Ctrl+M")
+    app.press("Home", "Right")
+    app.press("Ctrl+M")
     app.save_to(path)
     app.algorithm("svm")
     app.save_to(tmp_path / "other.mlviz")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QInputDialog, QListView, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.program import MOST_CHARACTERS, Program
@@ -110,12 +110,12 @@ class OwnCode(QObject):
         dialog.setLabelText("Which of these should run on the data?")
         dialog.setOption(QInputDialog.InputDialogOption.UseListViewForComboBoxItems)
         dialog.setComboBoxItems(names)
+        dialog.setTextValue(names[0])
         dialog.textValueSelected.connect(
             lambda name: self._disk.start(self._adopt(replace(program, entry=name)))
         )
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
-        dialog.findChildren(QListView)[-1].setFocus()
 
     def _adopt(self, program: Program) -> BackgroundTask:
         """It opens on its last step, where a result or an error is."""
