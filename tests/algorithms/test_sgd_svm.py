@@ -64,8 +64,10 @@ def test_the_three_losses_and_the_margin_are_drawn_from_the_data():
     expected = hinge_loss(y, f), bits, zero_one_loss(y, np.sign(f))
     assert [bar.value for bar in means.bars] == pytest.approx(expected)
     *curves, points = plot.marks
-    steps, logistic, hinge = (line.paths[0][:, 1] for line in curves)
-    assert (steps <= np.minimum(logistic, hinge) + 1e-12).all()
+    heights = [np.interp([-1, 0, 0.5, 2], *line.paths[0].T) for line in curves]
+    assert np.array(heights) == pytest.approx(
+        np.array([[1, 1, 0, 0], [1.895, 1, 0.684, 0.183], [2, 1, 0.5, 0]]), abs=1e-3
+    )
     assert points.xy == pytest.approx(np.c_[y * f, np.maximum(0, 1 - y * f)])
     regions, (x1, x2) = scene.marks[0], now.data.xy[0]
     assert regions.margin == 1

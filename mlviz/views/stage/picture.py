@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
 from mlviz.arrays import Ints
@@ -22,6 +22,7 @@ from mlviz.views.theme import ACCENT_TINT, PAPER, colour, font
 from mlviz.views.widgets import column, frame, row
 
 MOST_COLUMNS = 3
+WIDE = 1.6  # width over height
 DOT_SCALES = (1, 0.8, 0.65, 0.65)  # by the number of panes
 
 
@@ -136,11 +137,23 @@ class PictureView(QWidget):
             for layer in canvas.layers():
                 layer.dot_scale = DOT_SCALES[panes - 1]
             canvas.clear_picture()
-        for n in (0, 1):
-            self._grid.setColumnStretch(n, int(panes > n))
-            self._grid.setRowStretch(n, int(panes > 2 * n))
+        self._place_panes()
         self._panes.setVisible(self._setup.uses_canvas)
         self._show_columns(Pane(), 0)
+
+    def _place_panes(self) -> None:
+        """Two to a row, but three side by side where that leaves each more room."""
+        panes = min(len(self._setup.panes), len(self._holders))
+        across = 3 if panes == 3 and self.width() > WIDE * self.height() else 2
+        for n, holder in enumerate(self._holders):
+            self._grid.removeWidget(holder)
+            self._grid.addWidget(holder, *divmod(n, across))
+        for n in range(3):
+            self._grid.setColumnStretch(n, int(n < min(panes, across)))
+            self._grid.setRowStretch(n, int(panes > across * n))
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._place_panes()
 
     def show_frame(self, frame: Frame, glide_ms: int | None, concealed: bool) -> None:
         for canvas, pane in zip(self.canvases, frame.panes, strict=False):

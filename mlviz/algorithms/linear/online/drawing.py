@@ -29,11 +29,14 @@ def linear_scene(
     margin: bool = False,
 ) -> Scene:
     state, marks = now.state, [*_boundaries(now, margin), *more]
+    arrows = [*_normal(now, "w", state.w, state.b, "ink", "w")]
     if state.phase == "update":
         w, b = state.before.w, state.before.b
-        marks.append(Lines("before", _levels(now, w, b, 0), "muted", 2, True, legend="before"))
-        marks += _normal(now, "old w", w, b, "muted", "")
-    marks += _normal(now, "w", state.w, state.b, "ink", "w")
+        paths = _levels(now, w, b, 0)
+        marks.append(Lines("before", paths, "muted", 2, dashed=not margin, legend="before"))
+        arrows[:0] = _normal(now, "old w", w, b, "muted", "")
+    if not margin:  # where they would hide the rows that matter most
+        marks += arrows
     if is_at_a_row(now):
         xy, name = now.data.xy[[state.i]], f"row {now.rows.numbers[state.i]}"
         marks.append(Dots("i", xy, "accent", "spotlight", 26, legend=name))
@@ -91,8 +94,12 @@ def _levels(now: Now, w: Floats, b: float, *levels: float) -> tuple[Floats, ...]
 def _normal(now: Now, key: str, w: Floats, b: float, role: Role, label: str) -> Iterator[Arrow]:
     """Of a fixed length, since w is not in the canvas's units."""
     if (foot := _foot(now, w, b, 0)) is not None and not (now.ending and len(now.data.classes) > 2):
-        tip = foot + ARROW_SHARE * now.view.size.min() * _on_canvas(now, w, b)[0]
-        yield Arrow(key, foot, tip, role, label, width=3, legend="direction of w" * bool(label))
+        arrow = ARROW_SHARE * now.view.size.min() * _on_canvas(now, w, b)[0]
+        # Near the view's edge it arrives at the boundary, in place of leaving from it.
+        tail = foot if now.view.contains((foot + 1.5 * arrow)[None])[0] else foot - arrow
+        yield Arrow(
+            key, tail, tail + arrow, role, label, width=3, legend="direction of w" * bool(label)
+        )
 
 
 def _probe(now: Now, xy: Floats) -> str:

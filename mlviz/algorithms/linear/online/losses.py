@@ -39,13 +39,13 @@ def loss_plot(now: Now, row: int | None) -> Plot:
     # Whole numbers, so that the axes keep still while the margins move a little.
     left = float(np.clip(np.floor(m.min() - 0.1), -WIDEST, -2))
     right = float(np.clip(np.ceil(m.max() + 0.1), 3, WIDEST))
-    xs = np.sort(np.r_[np.linspace(left, right, 80), 0, 1e-9, 1])
+    xs, corners = np.linspace(left, right, 80), np.array([left, 0, 1e-9, 1, right])
     xy, rows = np.column_stack([m, hinge(m)]), some_rows(len(m), MOST_POINTS)
     groups, ids = data.classes[data.y[rows]], data.ids[rows]
     marks: list[Mark] = [
-        Lines("0-1", curve(xs, zero_one(xs)), "muted", 2.4, legend="0-1"),
+        Lines("0-1", curve(corners, zero_one(corners)), "muted", 2.4, legend="0-1"),
         Lines("logistic", curve(xs, logistic(xs)), "negative", 2.4, True, legend="logistic (bits)"),
-        Lines("hinge", curve(xs, hinge(xs)), "ink", 2.6, legend="hinge"),
+        Lines("hinge", curve(corners, hinge(corners)), "ink", 2.6, legend="hinge"),
         Dots("points", xy[rows], groups, "point", 9, glide=True, ids=ids, out_of=len(m)),
     ]
     if row is not None:

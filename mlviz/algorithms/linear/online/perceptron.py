@@ -95,7 +95,9 @@ def mistake(now: Now) -> Account:
 @phase("Update the weights", slow=True, numbered=lambda state: state.mistakes <= ROW_STEPS)
 def update(now: Now) -> Account:
     state, terms = now.state, Terms(now, before=True)
-    how = ("+1", "added to", "towards") if state.y[state.i] > 0 else ("−1", "taken from", "from")
+    how = (
+        ("+1", "added to", "towards") if state.y[state.i] > 0 else ("−1", "taken from", "away from")
+    )
     yield "{}{} has y = {}, so it is {} w, which turns {} it. Its margin {}.".format(
         whose(now), online.row_name(now), *how, change(state.margin, margins(state)[state.i])
     )

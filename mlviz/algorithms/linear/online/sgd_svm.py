@@ -164,8 +164,7 @@ def epoch(now: Now) -> Account:
     yield (
         f"{whose(now)}Epoch {state.epoch:,} leaves the objective at {number(now.loss)}. Along the "
         f"way it averaged {number(state.means[-1])}"
-        + f": {count(stalled, 'epoch')} with no clear gain, and {PATIENCE} end the run"
-        * bool(stalled)
+        + f", which makes {count(stalled, 'epoch')} with no clear gain" * bool(stalled)
         + "."
     )
     yield from _objective(now)
