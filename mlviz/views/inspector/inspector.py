@@ -105,7 +105,7 @@ class Inspector(QFrame):
         with QSignalBlocker(self.tabs):
             for name, wanted in offered.items():
                 self.tabs.setTabVisible(TABS.index(name), wanted and not self._presenting)
-        if not self._presenting:
+        if self.tabs.isTabVisible(TABS.index(self.tab)):
             self._show_tab()
         self._follow_click(self.tabs.currentIndex())
 
