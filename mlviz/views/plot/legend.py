@@ -97,6 +97,7 @@ class Legend(NamedTuple):
     most_width: float
     text_size: int
     hints: bool = False
+    stacked: bool = False  # one entry to a row
 
     @property
     def size(self) -> QSizeF:
@@ -123,7 +124,7 @@ def _laid_out(legend: Legend) -> tuple[QSizeF, list[tuple[Entry, str, QPointF]]]
         longest = min(max(room, 60), LONGEST_NAME)
         text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, longest) + end
         length = SWATCH + 3 + metrics.horizontalAdvance(text)
-        if x + length + 8 > legend.most_width and places:
+        if places and (legend.stacked or x + length + 8 > legend.most_width):
             x, y = 7, y + row
         places.append((entry, text, QPointF(x, y + row / 2)))
         width, x = max(width, x + length + 8), x + length + 11

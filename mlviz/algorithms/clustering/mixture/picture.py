@@ -57,7 +57,7 @@ def _density(now: Now) -> Space:
     groups = state.gamma.argmax(axis=0)[rows] if "gamma" in state else -1
     marks: list[Mark] = [
         Dots3D(
-            "points", data.xy[rows], groups, "point", 7 if n <= 500 else 5, data.ids[rows], out_of=n
+            "points", data.xy[rows], groups, "point", 6 if n <= 500 else 4, data.ids[rows], out_of=n
         )
     ]
     if now.params.show == "density":
@@ -67,11 +67,11 @@ def _density(now: Now) -> Space:
         low = data.xy[rows][scores[rows] < level]
         marks.append(Dots3D("anomalies", low, "negative", "ring", 15, legend="anomaly"))
     centres = data.to_canvas(state.mu)
-    marks.append(Dots3D("means", centres, np.arange(len(centres)), "centre", 15, legend="mean"))
+    marks.append(Dots3D("means", centres, np.arange(len(centres)), "centre", 12, legend="mean"))
     bounds, labels = Bounds.around(data.xy, 0.12), (*data.points.plane.names, "density")
     return Space(
         RAISED, "The mixture's density", (surface, *marks), bounds, labels,
-        equal_axes=2, tallness=0.4, camera=Camera(-40, 40),
+        equal_axes=2, tallness=0.5, camera=Camera(-20, 32),
     )  # fmt: skip
 
 

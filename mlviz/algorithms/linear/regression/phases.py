@@ -22,6 +22,12 @@ def user_weights(now: Now) -> Floats:
     return np.asarray(basis.in_user_units(now.state.w[None], now.data.scaler)[0])
 
 
+def _shape(now: Now) -> str:
+    if now.data.X.shape[1] == 2 and not now.data.points.categories:
+        return "plane" if now.params.degree == 1 else "surface"
+    return "line"
+
+
 def _alpha(now: Now) -> Symbol:
     return Symbol(r"\alpha", "the regularisation strength", now.params.alpha)
 
@@ -56,7 +62,7 @@ def initialise(now: Now) -> Account:
     terms, mse = _terms(now), now.state.objective.mse(now.state.w)
     height = f"the mean, {number(now.state.w[0])}," if now.params.solver == "exact" else "0"
     yield (
-        f"The line starts flat, predicting {height} everywhere. Each stick is a residual, "
+        f"The {_shape(now)} starts flat, predicting {height} everywhere. Each stick is a residual, "
         f"and the mean of their squares (MSE) is {number(mse)}."
     )
     yield from terms.rescaling(now.rows)
@@ -68,8 +74,9 @@ def gradient(now: Now) -> Account:
     state, terms = now.state, _terms(now)
     yield (
         f"The gradient is the mean, over {batch_words(now)}, of each error ŷ − y times the row's "
-        f"features. The line is too low for {count(int((state.error < 0).sum()), 'row')} and too "
-        f"high for {int((state.error > 0).sum()):,}. The gradient's norm is {length(state.g)}."
+        f"features. The {_shape(now)} is too low for {count(int((state.error < 0).sum()), 'row')} "
+        f"and too high for {int((state.error > 0).sum()):,}. "
+        f"The gradient's norm is {length(state.g)}."
     )
     yield from terms.rescaling(terms.batch)
     w = terms.where_measured()

@@ -8,13 +8,19 @@ from mlviz.arrays import Floats
 from mlviz.views.panels.painted import MIDDLE, draw_text
 from mlviz.views.panels.space.projection import Projection
 from mlviz.views.panels.space.surface import hairline
-from mlviz.views.plot.axes import ticks
+from mlviz.views.plot.axes import Ticks, ticks
 from mlviz.views.plot.text import text_width
 from mlviz.views.scaling import saved
 from mlviz.views.theme import INK, LINE, MUTED, UNGROUPED, font
 
 SHORTEST_EDGE = 24  # pixels; a shorter one is seen end on, and is not labelled
 LONGEST_NAME = 230
+
+
+def _scale(low: float, high: float, most: float) -> Ticks:
+    """Two ticks at least, since one gives no scale."""
+    found = ticks(low, high, min(max(most, 3), 8))
+    return found if len(found) > 1 else ticks(low, high, 5)
 
 
 class Axes:
@@ -30,9 +36,7 @@ class Axes:
         for (low, high), length, room in zip(
             ranges.tolist(), self._lengths, (60, 50, 34), strict=True
         ):
-            found = (
-                ticks(low, high, min(max(length / room, 3), 8)) if length > SHORTEST_EDGE else []
-            )
+            found = _scale(low, high, length / room) if length > SHORTEST_EDGE else []
             self._ticks.append([(2 * (at - low) / (high - low) - 1, text) for at, text in found])
 
     def draw_walls(self, painter: QPainter) -> None:
@@ -60,16 +64,17 @@ class Axes:
             out = np.array([-way[1], way[0]]) / np.hypot(*way)
             if (out[0] > 0) if axis == 2 else (out @ (middle - self._floor()) < -1e-6):
                 out = -out
+            widths = [text_width(text, self._size) for _, text in self._ticks[axis]]
+            gap = 5 + abs(out[0]) * (max(widths, default=0) + 3) + abs(out[1]) * (self._size + 2)
+            # First, since the panel's edge may push it in among the ticks.
+            name = self._draw_name(painter, names[axis], middle, out, gap, room)
+            taken.append(name.adjusted(2, 3, -2, -3))
             painter.setFont(font(self._size))
-            widest = 0.0
-            for at, text in self._ticks[axis]:
-                width = text_width(text, self._size)
-                box, widest = self._beside(middle + at * way, out, width, 4), max(widest, width)
+            for (at, text), width in zip(self._ticks[axis], widths, strict=True):
+                box = self._beside(middle + at * way, out, width, 4)
                 if room.contains(box) and not any(map(box.intersects, taken)):
                     taken.append(box.adjusted(-2, 1, 2, -1))
                     draw_text(painter, box, MIDDLE, text, MUTED)
-            gap = 5 + abs(out[0]) * (widest + 3) + abs(out[1]) * (self._size + 2)
-            self._draw_name(painter, names[axis], middle, out, gap, room)
 
     def _floor(self) -> Floats:
         """Its middle, a little higher, so that an edge has an outside even when seen edge on."""
@@ -85,8 +90,8 @@ class Axes:
 
     def _draw_name(
         self, painter: QPainter, name: str, at: Floats, out: Floats, gap: float, room: QRectF
-    ) -> None:
-        """Beside an upright edge it reads upwards."""
+    ) -> QRectF:
+        """Returns its place. Beside an upright edge it reads upwards."""
         painter.setFont(font(self._size, bold=True))
         width, upright = min(text_width(name, self._size, True), LONGEST_NAME), abs(out[0]) > 0.97
         box = self._beside(at, out, self._size if upright else width, gap)
@@ -94,7 +99,7 @@ class Axes:
         box.moveTop(min(max(box.top(), room.top()), room.bottom() - box.height()))
         if not upright:
             draw_text(painter, box, MIDDLE, name, INK)
-            return
+            return box
         with saved(painter):
             painter.translate(box.center())
             painter.rotate(-90)
@@ -102,3 +107,4 @@ class Axes:
             length = min(width + 3, room.height())
             text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(length))
             painter.drawText(QPointF(-length / 2, 0.36 * self._size), text)
+        return box

@@ -66,9 +66,9 @@ class Horizon:
         cell = column * samples + (np.clip(share, 0, 1) * (samples - 1)).astype(np.intp)
         up, highest = view.rise[0] * away + view.rise[1] * z, self.highest.take(cell) - GRAZING
         # What lies on it is judged by the nearest sample, or a steep slope would swallow it.
-        on_it = np.abs(z - self.terrain.height_at(x, y)) < ON_IT
-        covered = (self.lowest.take(cell) + GRAZING < up) & (up < highest)
-        behind = np.where(on_it, self.up.take(cell) < highest, covered)
+        over = z - self.terrain.height_at(x, y)
+        covered = np.where(over > 0, up < highest, self.lowest.take(cell) + GRAZING < up)
+        behind = np.where(np.abs(over) < ON_IT, self.up.take(cell) < highest, covered)
         return np.asarray(behind & (nearest == column) & (share > 0))
 
 

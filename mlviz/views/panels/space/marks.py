@@ -66,7 +66,9 @@ class Arrangement:
             rows = rows[np.abs(places).max(axis=1) <= REACH]
         rows = rows[nearness[rows].argsort()]
         places = places.take(rows, axis=0)
-        layers = layers_of(places, self._screens)
+        # A ball in a hollow shows for as long as its top does.
+        top = (mark.glyph == "ball") * mark.size / 2 / max(self._view.rise[1], 1)
+        layers = layers_of(places + np.array([0, 0, top]), self._screens)
         return PlacedDots(mark, rows, self._view.pixels(places), nearness[rows], layers)
 
     def _segments(self, mark: Lines3D | Arrow3D) -> Floats:
@@ -155,7 +157,8 @@ class Arrangement:
             styles = [(mark.glyph, role, mark.size) for role in roles]
             each = (styles[kind] for kind in kinds.tolist())
             few += zip(nearness[here].tolist(), xy[here].tolist(), each, strict=True)
-        few.sort(key=lambda dot: dot[0])
+        # Balls come last, and the largest last of all, since it is the one being explained.
+        few.sort(key=lambda dot: (1, dot[2][2]) if dot[2][0] == "ball" else (0, dot[0]))
         for _, (x, y), style in few:
             if vector:
                 draw_glyph(painter, QPointF(x, y), *style)

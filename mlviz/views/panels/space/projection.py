@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from mlviz.arrays import Floats
 from mlviz.scene.space import Camera
 
-WIDENING = 0.5  # by which a box may be stretched across a wide panel
+WIDENING = 0.8  # by which a box may be stretched across a wide panel
 
 
 def _wrapped(degrees: float) -> float:

@@ -32,6 +32,7 @@ from mlviz.views.scaling import ratio_of
 from mlviz.views.theme import MUTED, PAPER, font, look
 
 USUAL_SIZE = 620, 420  # past which its text and marks grow
+WIDE = 1.7  # width over height
 DEGREES_A_PIXEL = 0.4
 NOTCH_ZOOM = 1.15
 FLIGHT_MS = 900  # between the flat map and the surface
@@ -121,12 +122,18 @@ class SpaceView(PaintedPanel[Space]):
         return Projection.fitted(camera, self._box.sides, self.panel.equal_axes, area)
 
     def _room(self, hints: bool) -> QRectF:
-        """Under the legend."""
-        top = self._legend_of(hints).size.height() if self._legend else 0
+        """Beside the legend, or under it."""
+        legend = self._legend_of(hints)
+        if legend.stacked:
+            return QRectF(0, 0, self.width() - legend.size.width(), self.height())
+        top = legend.size.height() if self._legend else 0
         return QRectF(0, top, self.width(), max(self.height() - top, 1))
 
     def _legend_of(self, hints: bool) -> Legend:
-        return Legend(self._legend, self.width(), self.text_size, hints)
+        """In a wide panel it stands at the side, which leaves the whole height to the box."""
+        legend = Legend(self._legend, self.width(), self.text_size, hints, stacked=True)
+        wide = self.width() - legend.size.width() > WIDE * self.height()
+        return legend._replace(stacked=wide and legend.size.height() <= self.height())
 
     def fly_to(self, camera: Camera, start: Camera | None = None) -> None:
         self._departure, self._dragged, self._grip = start or self._seen_from, None, None
