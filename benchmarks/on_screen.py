@@ -75,7 +75,7 @@ def bare_rate() -> float:
     return printed_by(sys.executable, HERE / "bare_window.py")
 
 
-def frame_rate(window) -> float:
+def frame_rate(window, widget=None) -> float:
     """At 60 steps a second, counting only paints of a new step. A short run is played again."""
     player = window.player
 
@@ -89,7 +89,7 @@ def frame_rate(window) -> float:
     player.playing_changed.connect(again, Qt.ConnectionType.QueuedConnection)
     player.play()
     run_for(0.5)
-    clock = PaintClock(window.transport.timeline, lambda: player.frame)
+    clock = PaintClock(widget or window.transport.timeline, lambda: player.frame)
     run_for(2)
     player.playing_changed.disconnect(again)
     return clock.rate()

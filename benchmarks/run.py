@@ -9,10 +9,12 @@ import fitting
 import memory
 import on_screen
 import own_code
+import turning
 
 SECTIONS = {
     "edits": on_screen.edits,
     "frames": on_screen.frames,
+    "turning": turning.turning,
     "stalls": on_screen.stalls,
     "launch": on_screen.launch,
     "code": own_code.own_code,
