@@ -19,10 +19,14 @@ def test_the_margin_is_empty_with_the_support_vectors_on_its_edges(slide):
     assert distance[run.model["support"]] == pytest.approx(1, abs=0.01)
 
 
-def test_a_small_c_widens_the_margin(slide, says):
+def test_a_small_c_widens_the_margin_and_descent_on_the_hinge_finds_it_too(slide, says):
     hard, soft = slide("margins", "A soft margin")
     says("It widens, from {} to {}", width(hard), width(soft))
     says("grow from {} to {}", support(hard), support(soft))
+    (run,) = slide("margins", "Slack is the hinge loss")
+    assert run.now.params.alpha == pytest.approx(1 / (60 * soft.now.params.C), 1e-3)
+    assert run.model["coef"] == pytest.approx(soft.model["coef"], abs=0.03)
+    says("margin: {} wide", width(run))
 
 
 def test_a_line_fails_on_circles(slide, says):
