@@ -11,6 +11,7 @@ from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
 from mlviz.views.plot.glyphs import sprite
+from mlviz.views.plot.ramps import height_ramp
 from mlviz.views.scaling import sized
 
 SIDE = 72  # pixels, shown at half the size
@@ -39,9 +40,9 @@ def points_picture(points: Points) -> QPixmap:
 def surface_picture(surface: Objective) -> QPixmap:
     heights = surface.heights(*surface.bounds.axes(2 * SIDE, SIDE))[::-1]
     bands = np.digitize(heights, np.quantile(heights, np.linspace(0.15, 0.9, 6) ** 2))
-    greys = np.ascontiguousarray(95 + 25 * bands, dtype=np.uint8)
+    pixels = height_ramp(7).astype(np.uint8)[bands]
     return QPixmap.fromImage(
-        QImage(greys.data, 2 * SIDE, SIDE, QImage.Format.Format_Grayscale8).copy()
+        QImage(pixels.data, 2 * SIDE, SIDE, QImage.Format.Format_RGB888).copy()
     )
 
 

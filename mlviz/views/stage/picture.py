@@ -17,6 +17,7 @@ from mlviz.views.links import Links
 from mlviz.views.panels.painted import LEFT, RIGHT, draw_text
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.plot.canvas import Canvas
+from mlviz.views.plot.text import text_width
 from mlviz.views.scaling import Painted, sized, spaced
 from mlviz.views.theme import ACCENT_TINT, PAPER, colour, font
 from mlviz.views.widgets import column, frame, row
@@ -38,12 +39,14 @@ class PaneTitle(Painted):
     def paint(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), ACCENT_TINT if self.focused else PAPER)
         painter.fillRect(QRectF(5, self.height() / 2 - 2, 16, 4), colour(self.number))
-        painter.setFont(font(13))
+        needed = text_width(self.name, 13, True) + text_width(self.figure, 13) + 40
+        size = 13 if needed <= self.width() else 11
+        painter.setFont(font(size))
         figure = painter.fontMetrics().horizontalAdvance(self.figure) + 8
         draw_text(
             painter, QRectF(self.width() - figure, 0, figure - 5, self.height()), RIGHT, self.figure
         )
-        painter.setFont(font(13, bold=True))
+        painter.setFont(font(size, bold=True))
         draw_text(
             painter, QRectF(27, 0, self.width() - figure - 31, self.height()), LEFT, self.name
         )
