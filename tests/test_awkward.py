@@ -34,12 +34,12 @@ from mlviz.document.setup import Stroke, setup_of
 from mlviz.document.slide import Script, Slide, SlideState, View
 from mlviz.lessons.decode import decode
 from mlviz.lessons.encode import encode
+from mlviz.resampling.sweep import Sweep
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Pin, Scoring
 from mlviz.training.reference import fit_reference
 from mlviz.training.run import END, Edit
 from mlviz.training.spec import checked_spec
-from mlviz.training.sweep import Sweep
 
 CASES = 8  # for each algorithm
 SHORT_RUNS = {"max_iter": 40, "n_estimators": 4}

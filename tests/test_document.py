@@ -27,10 +27,10 @@ from mlviz.document.setup import Stroke
 from mlviz.document.slide import Script, SlideState
 from mlviz.lessons.decode import decode
 from mlviz.lessons.encode import encode
+from mlviz.resampling.sweep import Sweep, sweepable
 from mlviz.scene.space import Camera
 from mlviz.training.messages import Pin
 from mlviz.training.run import END, Edit
-from mlviz.training.sweep import Sweep, sweepable
 
 SAVED = 2 * len(ALGORITHMS)  # runs of actions
 
@@ -130,8 +130,8 @@ SLIDE_EDITS = (
 
 def looked_at(document, random):
     state = document.state
-    if state.setup.kind == "classes" and (names := list(sweepable(state.setup.spec))):
-        sweep = Sweep(state.setup.spec, names[0])
+    if state.setup.kind == "classes" and (names := list(sweepable(state.setup.model))):
+        sweep = Sweep(state.setup.model, names[0])
         document = document.with_sweep(replace(sweep, results=(np.eye(2),) * len(sweep.values)))
     view = replace(document.state.view, step=random.choice([3, END]), viewport=VIEW, tab="scores")
     view = replace(view, grid=random.random() < 0.5, labels=random.random() < 0.5)

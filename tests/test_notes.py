@@ -10,6 +10,7 @@ from words import HOME_MADE, IN_CODE
 from mlviz.algorithms.catalogue import CATALOGUE
 from mlviz.lessons.glossary import glossary, look_up
 from mlviz.lessons.markup import formulas_in
+from mlviz.resampling.choice import METHODS, NONE
 from mlviz.views.typesetting import typeset
 
 ROOT = Path(__file__).parent.parent
@@ -18,7 +19,7 @@ PROSE = [*ROOT.glob("resources/lessons/*.mlviz"), *ROOT.glob("resources/notes/*.
 FOLDERS = [*ROOT.glob("mlviz/algorithms/*/"), ROOT / "mlviz", ROOT / "docs"]
 
 
-@pytest.mark.parametrize("name", CATALOGUE)
+@pytest.mark.parametrize("name", [*CATALOGUE, *sorted(METHODS.keys() - {NONE})])
 def test_a_note_has_its_objective_its_update_rule_and_links_to_the_glossary(name):
     note = (ROOT / "resources" / "notes" / f"{name}.md").read_text(encoding="utf-8")
     parts = dict(re.findall(r"### (.*)\n((?s:.*?))(?=\n### |\Z)", note))

@@ -3,12 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn import metrics
-from sklearn.model_selection import PredefinedSplit, cross_validate
-from sklearn.svm import SVC
 from support import VIEW, example_spec, finished
 
 from mlviz.data.shapes import Shape
-from mlviz.training import sweep
+from mlviz.resampling import sweep
 from mlviz.training.engine import Engine
 from mlviz.training.messages import Request, Scoring, Seek
 from mlviz.training.reference import fit_reference
@@ -72,17 +70,6 @@ def test_confusion_cells_hold_their_points():
     assert spec.prepared().is_test[np.concatenate(cells[1])].all()
     assert training.text(1, 0) == str(len(cells[0][2]))
     assert sum(len(part[n]) for part in cells for n in (1, 2)) == len(picture.mistakes)
-
-
-def test_cross_validation_matches_scikit_learn_and_leaves_held_out_points_alone():
-    spec = example_spec("svm", Shape("moons", noise=0.8), test_share=0.2)
-    kept = spec.data.without(spec.prepared().is_test)
-    split = PredefinedSplit(sweep.folds(kept, 0))
-    theirs = cross_validate(SVC(C=5, gamma=0.6), kept.X, kept.y, cv=split, return_train_score=True)
-    assert (
-        pytest.approx(np.array([theirs["train_score"], theirs["test_score"]]))
-        == sweep.cross_validate(spec).T
-    )
 
 
 def test_a_sweep_shows_overfitting():

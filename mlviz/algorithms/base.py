@@ -22,6 +22,11 @@ from mlviz.scene.scene import Scene
 
 # Yields the name of each phase. A `fit` returns an Ending's value; None stands for "converged".
 Steps: TypeAlias = Generator[str, None, Any]
+BUSY = "busy"  # yielded in the middle of a slow step. It is no phase, only a chance to interrupt
+
+
+class Unsuitable(ValueError):
+    """Raised by a `fit` that finds out on the way why it cannot go on with this data."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,7 @@ class Algorithm(Generic[D, P]):
     # The last argument holds the variables of an earlier step to carry on from, or is None.
     fit: Callable[[D, P, Streams, Variables | None], Steps]
     program: Program | None = None  # the user's own code, which a child process runs in its place
+    resamples: "Algorithm[Any, Any] | None" = None  # the model that it fits many times
 
     # What it takes
     kind: Kind = "points"  # unless its `task` setting asks for regression

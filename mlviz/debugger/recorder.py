@@ -1,9 +1,10 @@
 """Drives a `fit` from `yield` to `yield`, and records its variables and where it is."""
 
+from collections.abc import Callable
 from types import CodeType
 from typing import Any, NamedTuple, TypeAlias, cast
 
-from mlviz.algorithms.base import AnyAlgorithm, Steps
+from mlviz.algorithms.base import BUSY, AnyAlgorithm, Steps
 from mlviz.algorithms.phase import Phase
 from mlviz.algorithms.variables import HIDDEN, Variables, paused_frames
 from mlviz.debugger.snapshots import Snapshots
@@ -42,17 +43,25 @@ class Recorder:
 
     def advance(self) -> tuple[Phase, bool]:
         """To the next `yield`, saying whether it is numbered. Raises StopIteration at the end."""
-        name = next(self._steps)
+        while (name := next(self._steps)) is BUSY:
+            pass
+        return self._reached(name)
+
+    def _reached(self, name: str) -> tuple[Phase, bool]:
         phase = self._algorithm.phase(name or "")
         if isinstance(phase.numbered, bool):
             return phase, phase.numbered
         return phase, phase.numbered(self._paused)
 
-    def advance_to_step(self) -> Phase:
+    def approach_step(self, stop: Callable[[], bool]) -> Phase | None:
+        """None if `stop` cut a slow step short. It goes on from there when asked again."""
         while True:
-            phase, numbered = self.advance()
-            if numbered:
-                return phase
+            if (name := next(self._steps)) is not BUSY:
+                phase, numbered = self._reached(name)
+                if numbered:
+                    return phase
+            elif stop():
+                return None
 
     def record(self, phase: Phase) -> Record:
         (live, site), earlier = self._live(), self.snapshots.last

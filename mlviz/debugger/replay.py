@@ -76,7 +76,8 @@ class Replay:
             self._done = 0
         with np.errstate(all="ignore"):
             while self._done < step:
-                phase = self._recorder.advance_to_step()
+                if (phase := self._recorder.approach_step(stop)) is None:
+                    return None
                 self._done += 1
                 if self._done == step:
                     self._recorder.record(phase)

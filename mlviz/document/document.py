@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from mlviz.algorithms.program import Program
 from mlviz.document.setup import Setup
 from mlviz.document.slide import Script, Slide, SlideState
-from mlviz.training.sweep import Sweep
+from mlviz.resampling.sweep import Sweep
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ class Document:
         """A slide that was captured before its sweep was done gets the result too."""
         document, captured = self, self.slide.captured
         waits = captured.sweep is None or not captured.sweep.complete
-        if sweep and sweep.complete and waits and sweep.describes(captured.setup.spec):
+        setup = captured.setup
+        if sweep and sweep.complete and waits and sweep.describes(setup.model, setup.plan):
             captured = replace(captured, view=replace(captured.view, sweep=sweep))
             document = self._with_slide(replace(self.slide, captured=captured))
         return document.showing(replace(self.state, view=replace(self.state.view, sweep=sweep)))

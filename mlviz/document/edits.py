@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
 from mlviz.document.layout import COMMON, TABLE_AND_MODEL, Layout
 from mlviz.document.setup import NO_DRAWING, PaneSetup, Setup, usual_params, with_rates
+from mlviz.resampling.choice import Resampling
 from mlviz.training.messages import MOST_PANES
 from mlviz.training.score_panels import PAGE_OF
 
@@ -195,6 +196,11 @@ def with_rate(setup: Setup, racer: str, value: Any) -> Setup:
     return with_rates(setup, {racer: setting.check(race.rate, value)})
 
 
+def with_resampling(setup: Setup, changes: Mapping[str, Any]) -> Setup:
+    resampling = make_params(Resampling, asdict(setup.resampling) | dict(changes))
+    return _with_lasting_panels(setup, replace(setup, resampling=resampling))
+
+
 def with_another_pane(setup: Setup) -> Setup:
     """A copy of the pane in focus, to be changed."""
     if not setup.uses_points or len(setup.panes) >= MOST_PANES:
@@ -217,8 +223,12 @@ def _with_pane(setup: Setup, pane: PaneSetup) -> Setup:
 def _with_lasting_panels(before: Setup, setup: Setup) -> Setup:
     """An algorithm's own panels leave the stage with it. Scores stay while the task does."""
     layout, same_task = setup.layout, before.kind == setup.kind
-    if not (same_task and before.algorithm is setup.algorithm):
-        lasting = {*COMMON, *(("sweep", *PAGE_OF) if same_task else ())}
+    same_run = before.method == setup.method and (
+        setup.is_resampled or before.algorithm is setup.algorithm
+    )
+    if not (same_task and same_run):
+        scores = ("sweep",) if setup.is_resampled else ("sweep", *PAGE_OF)
+        lasting = {*COMMON, *(scores if same_task else ())}
         for name in set(layout.names) - lasting:
             layout = layout.without(name)
     return replace(setup, layout=layout)

@@ -21,6 +21,8 @@ from mlviz.data.points import Points
 from mlviz.data.sample import points_for_testing
 from mlviz.data.shapes import Shape
 from mlviz.document.layout import Layout
+from mlviz.resampling.choice import NONE, SPEEDS, Plan, Resampling
+from mlviz.resampling.methods import refusal, resampled
 from mlviz.training.messages import Pin
 from mlviz.training.spec import RunSpec
 
@@ -95,6 +97,7 @@ class Setup:
     pin: Pin | None = None
     layout: Layout = field(default_factory=Layout)
     ink: tuple[Stroke, ...] = ()
+    resampling: Resampling = field(default_factory=Resampling)  # it waits while it cannot be used
 
     @property
     def focused(self) -> PaneSetup:
@@ -196,8 +199,37 @@ class Setup:
         race = self.algorithm.race
         return list(self.rates).index(self.values[race.setting]) if race else self.pane
 
+    @property
+    def why_not_resampled(self) -> str:
+        return next(filter(None, (refusal(pane.algorithm) for pane in self.panes)), "")
+
+    @cached_property
+    def plan(self) -> Plan:
+        """The resampling that is in effect."""
+        chosen = (
+            replace(self.resampling, method=NONE) if self.why_not_resampled else self.resampling
+        )
+        return Plan.of(chosen, self.drawing)
+
+    @property
+    def method(self) -> str:
+        return self.plan.resampling.method
+
+    @property
+    def is_resampled(self) -> bool:
+        return self.method != NONE
+
+    @property
+    def speed(self) -> float:
+        """Steps a second, until the user sets it."""
+        return SPEEDS.get(self.method, self.example.speed)
+
     @cached_property
     def specs(self) -> tuple[RunSpec, ...]:
+        return tuple(resampled(spec, self.plan) for spec in self._models)
+
+    @cached_property
+    def _models(self) -> tuple[RunSpec, ...]:
         runs = [(pane.algorithm, pane.params) for pane in self.panes]
         if race := self.algorithm.race:
             racers = ({race.setting: racer, race.rate: rate} for racer, rate in self.rates.items())
@@ -211,6 +243,11 @@ class Setup:
     @property
     def spec(self) -> RunSpec:
         return self.specs[self.focus]
+
+    @property
+    def model(self) -> RunSpec:
+        """The run in focus as one fit, whether or not it is being resampled."""
+        return self._models[self.focus]
 
 
 def setup_of(specs: tuple[RunSpec, ...], sourced: SourcedData, focus: int = 0) -> Setup:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from mlviz.data.drawing import Drawing
 from mlviz.document.setup import Setup
+from mlviz.resampling.sweep import Sweep
 from mlviz.scene.space import Camera
 from mlviz.training.messages import Scoring
 from mlviz.training.run import Edit, Journal
 from mlviz.training.sampling import Viewport
-from mlviz.training.sweep import Sweep
 
 
 @dataclass(frozen=True)
@@ -49,12 +49,13 @@ class SlideState:
     def sweep(self) -> Sweep | None:
         """Unless something other than the swept setting has changed since."""
         sweep = self.view.sweep
-        return sweep if sweep and sweep.describes(self.setup.spec) else None
+        return sweep if sweep and sweep.describes(self.setup.model, self.setup.plan) else None
 
     def restarted(self, setup: Setup) -> "SlideState":
         """At the first step. Where the same data is seen the same way, the canvas stays put."""
         viewport = self.view.viewport if _outlook(setup) == _outlook(self.setup) else None
-        scoring = Scoring(self.view.scoring.page if setup.kind == "classes" else "errors")
+        has_pages = setup.kind == "classes" and not setup.is_resampled
+        scoring = Scoring(self.view.scoring.page if has_pages else "errors")
         view = replace(self.view, step=0, journals=(), speed=None, row=None, sweep=None)
         return SlideState(setup, replace(view, viewport=viewport, scoring=scoring, cameras={}))
 

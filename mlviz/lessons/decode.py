@@ -21,12 +21,13 @@ from mlviz.document.slide import Script, Slide, SlideState, View
 from mlviz.lessons import schema
 from mlviz.lessons.decode_data import checked_bounds, data_of, require, undone
 from mlviz.lessons.encode import VERSION
+from mlviz.resampling.choice import Resampling
+from mlviz.resampling.sweep import Sweep, sweepable
 from mlviz.scene.space import Camera
 from mlviz.training.messages import MOST_PANES, Pin, Scoring
 from mlviz.training.run import END, Edit, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec, checked_spec
-from mlviz.training.sweep import Sweep, sweepable
 
 TURN = "turn"  # format 1 keeps the camera of the SVM's feature space as this setting
 
@@ -119,6 +120,7 @@ def _state(
         test_shares=setup.test_shares if slide.test_shares is None else slide.test_shares,
         pin=Pin(_journal(pinned, data), _step(pinned.step)) if pinned else None,
         layout=_layout(slide.layout),
+        resampling=make_params(Resampling, slide.resampling),
         ink=tuple(Stroke(each.panel, tuple(each.points), each.highlighter) for each in slide.ink),
     )
     if max(spec.test_share for spec in setup.specs) != share:  # the runs have the last word
@@ -167,7 +169,7 @@ def _view(slide: schema.Slide, setup: Setup, journals: tuple[Journal, ...]) -> V
         view.check,
         view.grid,
         view.labels,
-        _sweep(view.sweep, setup.spec) if view.sweep else None,
+        _sweep(view.sweep, setup) if view.sweep else None,
         cameras=_cameras(slide),
     )
 
@@ -184,10 +186,15 @@ def _current(algorithm: str, settings: Mapping[str, object]) -> dict[str, object
     return {name: value for name, value in settings.items() if (algorithm, name) != ("svm", TURN)}
 
 
-def _sweep(stored: schema.Sweep, spec: RunSpec) -> Sweep:
+def _sweep(stored: schema.Sweep, setup: Setup) -> Sweep:
+    spec = setup.model
     sweeps = spec.kind in ("classes", "values") and stored.setting in sweepable(spec)
     require(sweeps, f"{stored.setting!r} cannot be swept.")
-    sweep = Sweep(spec, stored.setting, tuple(np.reshape(r, (-1, 2)) for r in stored.results))
+    sweep = Sweep(spec, stored.setting, plan=setup.plan.for_sweep)
+    width = 3 if sweep.splits_error else 2
+    fits = all(len(row) == width for result in stored.results for row in result)
+    require(fits, "A sweep's results are of another kind of resampling.")
+    sweep = replace(sweep, results=tuple(np.reshape(r, (-1, width)) for r in stored.results))
     require(len(sweep.results) <= len(sweep.values), "A sweep has more results than values.")
     return sweep
 

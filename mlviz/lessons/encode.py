@@ -121,6 +121,7 @@ def _state(state: SlideState, stored: StoredData, common: Mapping[str, SourcedDa
         "view": _view(state),
         "layout": asdict(setup.layout),
         "ink": [stroke._asdict() for stroke in setup.ink],
+        "resampling": asdict(setup.resampling),
         "test_shares": dict(sorted(setup.test_shares.items())),
         "own_data": setup.own_data,
         "data": stored.add(setup.sourced),

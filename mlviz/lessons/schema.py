@@ -197,7 +197,7 @@ class Pinned(Run):
 
 class Sweep(Model):
     setting: str
-    results: list[list[Pair]] = Field(max_length=100)
+    results: list[list[Pair | tuple[float, float, float]]] = Field(max_length=100)
 
 
 class Layout(Model):
@@ -251,6 +251,7 @@ class Slide(Model):
     view: View = View()
     layout: Layout = Layout()
     ink: list[Stroke] = []
+    resampling: dict[str, Any] = {}  # checked as settings are
     data: Data
     own_data: bool = True
     other_data: list[Data] = []

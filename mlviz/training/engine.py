@@ -232,10 +232,11 @@ class Engine:
                 return
 
     def _patience(self) -> Stop:
-        """A built-in algorithm's next step is always waited for."""
+        """A built-in algorithm's next step is always waited for, unless it is a whole fit."""
         deadline = perf_counter() + PATIENCE_SECONDS
-        is_own = any(lane.run.spec.algorithm.program for lane in self._lanes)
-        return lambda: is_own and perf_counter() > deadline
+        algorithms = (lane.run.spec.algorithm for lane in self._lanes)
+        may_be_slow = any(each.program or each.resamples for each in algorithms)
+        return lambda: may_be_slow and perf_counter() > deadline
 
     def _phase(self, position: int) -> Phase:
         return self._longest.run.phase(self._longest.step(position))

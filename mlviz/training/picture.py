@@ -130,7 +130,8 @@ def make_picture(
         wants_scores, scoring = True, replace(scoring, page="all")
     if wants_scores:
         scores = replace(scores, metrics=scores.metrics | own_metrics(algorithm, now))
-    loss_tile = [] if algorithm.program else [(capitalised(now.loss_name), number(now.loss))]
+    has_own_tiles = algorithm.program or algorithm.resamples
+    loss_tile = [] if has_own_tiles else [(capitalised(now.loss_name), number(now.loss))]
     inside = cache(lambda: tuple(scene.panels()))
     shown = (panel for column in scene.columns for panel in column)
     own_keys = set(request.staged) - PAGE_OF.keys()
@@ -140,6 +141,11 @@ def make_picture(
     )
     if MODEL in own_keys:
         offered += tuple(replace(finished(first), key=MODEL) for first in (*inside(), *offered)[:1])
+    score_panels: tuple[Panel, ...] = ()
+    if wants_scores and algorithm.resamples:  # it has many models, whose scores are its insides
+        score_panels = () if request.listing else tuple(map(finished, inside()))
+    elif wants_scores:
+        score_panels = _score_panels(algorithm, now, scores, detector, scoring)
     return Picture(
         title,
         sentence,
@@ -147,7 +153,7 @@ def make_picture(
         (*(sampler.sample(mark, request.view, fine, stop) for mark in marks), *overlay),
         tuple(tuple(map(on_stage, column)) for column in scene.columns if not request.comparing),
         tuple(map(finished, inside())) if request.panels and not request.hurried else (),
-        _score_panels(algorithm, now, scores, detector, scoring) if wants_scores else (),
+        score_panels,
         tuple(
             on_stage(p) if p.key in own_keys else p
             for p in offered

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from mlviz.algorithms.base import Steps, Streams
+from mlviz.algorithms.base import Steps, Streams, Unsuitable
 from mlviz.algorithms.moment import AnyMoment, Ending, Moment
 from mlviz.algorithms.phase import Phase
 from mlviz.algorithms.settings import settings_of
@@ -125,13 +125,13 @@ class Run:
     def reach(self, step: int, stop: Callable[[], bool] = lambda: False) -> None:
         """Computes up to that step, or the end. Takes at least one step before asking `stop`.
 
-        The user's code may never get to a step, so `stop` also ends the wait for it.
+        The user's code may never get to a step, and one step of resampling is a whole fit, so
+        `stop` also ends the wait for those.
         """
         with np.errstate(all="ignore"):
             while self.ending is None and self.last < step:
-                if self._program is None:
-                    self._take_step()
-                elif not self._receive_step(self._program, stop):
+                program = self._program
+                if not (self._receive_step(program, stop) if program else self._take_step(stop)):
                     return
                 self._replay()
                 if stop() and self.last >= 0:
@@ -225,12 +225,19 @@ class Run:
             self.whole_steps.append(self.last)
         return found is not None
 
-    def _take_step(self) -> None:
+    def _take_step(self, stop: Callable[[], bool]) -> bool:
         try:
-            phase = self._recorder.advance_to_step()
+            if (phase := self._recorder.approach_step(stop)) is None:
+                return False
         except StopIteration as stopped:
             self.ending = Ending(stopped.value or Ending.CONVERGED)
-            return
+        except Unsuitable as cause:
+            self.ending, self._objection = Ending.UNSUITABLE_DATA, str(cause)
+        else:
+            self._record(phase)
+        return True
+
+    def _record(self, phase: Phase) -> None:
         (state, site), snapshots = self._recorder.record(phase), self._recorder.snapshots
         loss = self._loss(state) if snapshots.finite else math.nan
         if math.isfinite(loss):

@@ -12,7 +12,7 @@ from mlviz.data.sample import Sample
 from mlviz.scene.marks import Dots, Glyph, Lines, Mark, Role, curve
 from mlviz.scene.panels import Changes, Grid, Panel, Plot, Table
 from mlviz.scene.subsets import some_rows
-from mlviz.scene.words import number, percent
+from mlviz.scene.words import capitalised, number, percent
 from mlviz.training.messages import Scoring
 from mlviz.training.scores import Scores, parts
 from mlviz.training.thresholds import (
@@ -241,7 +241,7 @@ def comparison_table(names: tuple[str, ...], metrics: list[dict[str, float]], fo
 
 
 def _title(name: str) -> str:
-    return METRIC_NAMES.get(name, name.replace("_", " ").capitalize())
+    return METRIC_NAMES.get(name, capitalised(name.replace("_", " ")))
 
 
 def _cell(metrics: dict[str, float], name: str) -> str:

@@ -27,6 +27,8 @@ def predictions_at(journal: Journal, step: int, report: Report) -> dict[str, lis
     with np.errstate(all="ignore"):
         made = predict_every_row(spec.algorithm, now)
     columns: dict[str, list[Cell]] = {}
+    if spec.algorithm.resamples:
+        raise ValueError("Resampling fits many models. For predictions, choose one fit in Scores.")
     if not len(made):
         raise ValueError(f"{spec.algorithm.name} makes no predictions for the rows.")
     if spec.kind in ("classes", "labelled texts"):

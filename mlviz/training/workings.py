@@ -41,7 +41,8 @@ class Workings:
 def formulas_of(algorithm: AnyAlgorithm, now: AnyMoment) -> list[Symbol]:
     """Under Standardize a row's numbers are not those on the axes, so that is worked first."""
     formulas, data = algorithm.phase(now.state.phase).formulas(now), now.data
-    if algorithm.program or not (isinstance(data, Sample) and data.standardized):
+    scales_itself = algorithm.program or algorithm.resamples
+    if scales_itself or not (isinstance(data, Sample) and data.standardized):
         return formulas
     if now.step and not uses_rows(formulas):
         return formulas

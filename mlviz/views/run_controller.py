@@ -165,7 +165,7 @@ class RunController(QObject):
         view = self._workspace.view
         self._links.row = view.row
         self._commands.mark_mistakes.setChecked(view.mistakes)
-        self._transport.show_speed(view.speed or self._workspace.setup.example.speed)
+        self._transport.show_speed(view.speed or self._workspace.setup.speed)
         self._request()
         if view.variables != self._variables_shown:
             self._variables_shown = view.variables
@@ -184,7 +184,7 @@ class RunController(QObject):
     def _enable(self) -> None:
         commands, setup = self._commands, self._workspace.setup
         commands.add_pane.setEnabled(setup.uses_points and len(setup.panes) < MOST_PANES)
-        commands.pin.setEnabled(setup.uses_canvas)
+        commands.pin.setEnabled(setup.uses_canvas and (bool(setup.pin) or not setup.is_resampled))
         commands.pin.setChecked(setup.pin is not None or self._pinning)
         for action in (commands.close_pane, commands.next_pane):
             action.setEnabled(setup.comparing)

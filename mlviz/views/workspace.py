@@ -135,6 +135,12 @@ class Workspace(QObject):
     def set_rate(self, racer: str, value: Any, stroke: object = None) -> None:
         self.apply("the learning rate", edits.with_rate(self.setup, racer, value), stroke=stroke)
 
+    def resample(self, changes: Mapping[str, Any], stroke: object = None) -> None:
+        """Another method is another kind of run, which starts from its first step."""
+        setup = edits.with_resampling(self.setup, changes)
+        effect = Effect.KEEP if setup.method == self.setup.method else Effect.REOPEN
+        self.apply("the change of resampling", setup, effect, stroke)
+
     def focus_pane(self, pane: int) -> None:
         if pane != self.setup.pane:
             self.apply("", replace(self.setup, pane=pane))
@@ -170,6 +176,7 @@ class Workspace(QObject):
             points = was.sourced != now.sourced or was.test_share != now.test_share
             replaced = effect is Effect.FIT or _source(was) != _source(now)
             settings = (was.panes, was.seed, was.own_rates) != (now.panes, now.seed, now.own_rates)
+            settings |= was.resampling != now.resampling
             changes = self.settings_changed, self.data_replaced, self.points_changed
             for signal, changed in zip(
                 changes, (settings or replaced, replaced, points), strict=True

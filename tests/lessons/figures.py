@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from mlviz.resampling.sweep import Sweep
 from mlviz.training.run import END, Edit
-from mlviz.training.sweep import Sweep
 
 
 def accuracy(shown):

@@ -29,6 +29,7 @@ from mlviz.data.drawing import Drawing
 from mlviz.data.loading import load
 from mlviz.data.matrix import SamplePhoto
 from mlviz.data.shapes import Shape
+from mlviz.resampling.choice import METHODS, NONE
 from mlviz.views.controls.fields import (
     ChoiceField,
     Combo,
@@ -172,7 +173,9 @@ class SettingsForm(QWidget):
         algorithm, self._awaited = self._workspace.setup.algorithm, None
         self._list_own_code()
         self.chooser.show_value(algorithm.id)
-        self._tagline.setText(algorithm.tagline)
+        method = self._workspace.setup.method
+        reminder = f"{METHODS[method]} is on. The Scores tab turns it off."
+        self._tagline.setText(algorithm.tagline if method == NONE else reminder)
         self.presets.set_options({title: title for title in algorithm.presets})
         shown = (t for t, e in algorithm.presets.items() if e is self._workspace.setup.example)
         self.presets.show_value(next(shown, None))

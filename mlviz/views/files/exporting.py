@@ -167,5 +167,5 @@ class Exporting(QObject):
         self._done(f"Copied {which} as {markup}.")
 
     def _copy_python(self) -> BackgroundTask:
-        QApplication.clipboard().setText((yield partial(as_python, self._workspace.setup.spec)))
+        QApplication.clipboard().setText((yield partial(as_python, self._workspace.setup.model)))
         self._done("Copied a script with the data and the scikit-learn call.")

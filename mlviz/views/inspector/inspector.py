@@ -96,7 +96,9 @@ class Inspector(QFrame):
         return self._workspace.setup.algorithm.program is not None
 
     def _follow_algorithm(self) -> None:
-        self.note.show_note("your-own-code" if self._is_own else self._workspace.setup.algorithm.id)
+        setup = self._workspace.setup
+        subject = setup.method if setup.is_resampled else setup.algorithm.id
+        self.note.show_note("your-own-code" if self._is_own else subject)
         self._offer_tabs()
 
     def _offer_tabs(self) -> None:

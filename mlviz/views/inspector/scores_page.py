@@ -17,6 +17,7 @@ from mlviz.training.reference import Reference, fit_reference
 from mlviz.training.score_panels import PAGE_OF
 from mlviz.training.spec import RunSpec
 from mlviz.views.controls.fields import ChoiceField, Combo, NumberField
+from mlviz.views.inspector.resampling_form import ResamplingForm
 from mlviz.views.inspector.sweep_view import SweepView
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
@@ -56,7 +57,9 @@ class ScoresPage(QWidget):
         self.check.setToolTip("Fit scikit-learn's version, and draw it over this one.")
         self.verdict = Readout(font(13), lines=3)
         self.panels, self.sweep = PanelStack(links), SweepView(workspace, scorer, links)
+        self.resampling = ResamplingForm(workspace)
         parts = (
+            self.resampling,
             self.pages,
             self._detection,
             self.threshold,
@@ -77,6 +80,12 @@ class ScoresPage(QWidget):
         return self._workspace.view.scoring
 
     @property
+    def _page(self) -> str:
+        """A threshold belongs to one model, and resampling has many."""
+        lacks = self._workspace.setup.is_resampled and self.scoring.page == "threshold"
+        return "errors" if lacks else self.scoring.page
+
+    @property
     def names(self) -> list[str]:
         return self.sweep.panels.names if self.scoring.page == "sweep" else self.panels.names
 
@@ -95,7 +104,7 @@ class ScoresPage(QWidget):
 
     def show_frame(self, frame: Frame | None, glide_ms: int | None) -> None:
         picture = frame.picture if frame else None
-        page, panels = self.scoring.page, score_panels_of(frame) if frame else ()
+        page, panels = self._page, score_panels_of(frame) if frame else ()
         panels = tuple(panel for panel in panels if PAGE_OF.get(panel.key, page) == page)
         self.panels.show_panels(panels, glide_ms)
         self.verdict.set_text((picture and picture.agreement) or self._refusal or "Fitting…")
@@ -110,7 +119,6 @@ class ScoresPage(QWidget):
         kind = self._workspace.setup.kind
         self._checkable = kind in ("classes", "values")
         self.pages.setVisible(self._checkable)
-        self.pages.buttons["threshold"].setVisible(kind == "classes")
 
     def _follow_edit(self) -> None:
         points = self._workspace.setup.points
@@ -122,16 +130,22 @@ class ScoresPage(QWidget):
         self._check()
 
     def _lay_out(self) -> None:
-        page, threshold = self.scoring.page, self.scoring.threshold
+        setup, page, threshold = self._workspace.setup, self._page, self.scoring.threshold
+        detects = setup.kind == "classes" and not setup.is_resampled
+        needs_room = self._presenting and (page == "sweep" or not setup.is_resampled)
+        self.resampling.setVisible(setup.kind in ("classes", "values") and not needs_room)
+        self.resampling.refresh()
+        self.pages.buttons["threshold"].setVisible(detects)
         self.pages.show_value(page)
-        self._detection.setVisible(self._workspace.setup.kind == "classes" and page != "sweep")
+        self._detection.setVisible(detects and page != "sweep")
         self.threshold.setVisible(page == "threshold")
         self.threshold.show_value("usual" if threshold is None else float(f"{threshold:.4g}"))
         self.reset.setVisible(threshold is not None)
         self.reset.setText("Reset" if page == "threshold" else f"Reset {number(threshold or 0)}")
         offered = self.check.isChecked() or not self._presenting
-        self.check.setVisible(self._checkable and page == "errors" and offered)
-        self.verdict.setVisible(self._checkable and self.check.isChecked() and page == "errors")
+        checks = self._checkable and page == "errors" and not setup.is_resampled
+        self.check.setVisible(checks and offered)
+        self.verdict.setVisible(checks and self.check.isChecked())
         self.panels.setVisible(page != "sweep")
         self.sweep.setVisible(page == "sweep")
 
@@ -139,15 +153,15 @@ class ScoresPage(QWidget):
         """One fit at a time. An edit cuts it short, and the newest one is fitted next."""
         self._lay_out()
         if self._fitting and (
-            self._fitting != self._workspace.setup.spec or not self.check.isChecked()
+            self._fitting != self._workspace.setup.model or not self.check.isChecked()
         ):
             self._unwanted.set()
-        fitted = self._fitted == self._workspace.setup.spec
+        fitted = self._fitted == self._workspace.setup.model
         if not self.check.isChecked() and self.reference is not None:
             self.reference = self._fitted = None
             self.changed.emit()
         elif self.check.isChecked() and self._checkable and not (self._fitting or fitted):
-            self._fitting, self._refusal = self._workspace.setup.spec, ""
+            self._fitting, self._refusal = self._workspace.setup.model, ""
             self._unwanted.clear()
             fit = partial(fit_reference, self._fitting, self._unwanted.is_set)
             self._scorer.submit(fit, self._receive)

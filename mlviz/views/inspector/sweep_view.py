@@ -5,7 +5,8 @@ from threading import Event
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from mlviz.training.sweep import FOLDS, Sweep, sweepable
+from mlviz.resampling.choice import BIAS_VARIANCE
+from mlviz.resampling.sweep import Sweep, sweepable
 from mlviz.views.controls.fields import Combo
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
@@ -13,10 +14,8 @@ from mlviz.views.widgets import column, label, row, text_button
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
 
-INVITATION = (
-    f"Tries the setting across its range. Each value is trained {FOLDS} times, and scored each "
-    "time on points that it has not seen."
-)
+INVITATION = "Tries the setting across its range, and {}."
+VALIDATES, SPLITS = "cross-validates each value", "finds the bias and variance of each value"
 
 
 class SweepView(QWidget):
@@ -65,7 +64,8 @@ class SweepView(QWidget):
             self._cancelled = Event()
             sweep = self.sweep
             if sweep is None or sweep.complete:
-                sweep = Sweep(self._workspace.setup.spec, self.setting.currentData())
+                setup = self._workspace.setup
+                sweep = Sweep(setup.model, self.setting.currentData(), plan=setup.plan.for_sweep)
             self._receive(self._cancelled, sweep)
         self._show()
 
@@ -83,7 +83,7 @@ class SweepView(QWidget):
         self._workspace.amend(self._workspace.document.with_sweep(sweep))
 
     def _follow(self) -> None:
-        spec, sweep = self._workspace.setup.spec, self.sweep
+        spec, sweep = self._workspace.setup.model, self.sweep
         chosen = sweep.name if sweep else self.setting.currentData()
         self.setting.set_options({n: " ".join(s.label.split()) for n, s in sweepable(spec).items()})
         self.setting.setCurrentIndex(max(self.setting.findData(chosen), 0))
@@ -101,4 +101,5 @@ class SweepView(QWidget):
         self.panels.show_panels(
             (sweep.plot(self._workspace.setup.values[sweep.name]),) if sweep else (), 0
         )
-        self.summary.setText(sweep.summary() if sweep else INVITATION)
+        does = SPLITS if self._workspace.setup.method == BIAS_VARIANCE else VALIDATES
+        self.summary.setText(sweep.summary() if sweep else INVITATION.format(does))

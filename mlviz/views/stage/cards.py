@@ -94,7 +94,7 @@ class PanelCard(Card):
         self.absence.hide()
 
     def show_state(self, state: SlideState) -> None:
-        if self.name == "sweep" and (shown := (state.sweep, state.setup.spec)) != self._swept:
+        if self.name == "sweep" and (shown := (state.sweep, state.setup.model)) != self._swept:
             self._swept, sweep = shown, state.sweep
             plot = sweep.plot(state.setup.values[sweep.name]) if sweep else None
             self._show(plot, 0, "Start a sweep in the Scores tab.")

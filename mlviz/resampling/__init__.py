@@ -1,0 +1,1 @@
+"""Fits one supervised model many times, to other rows each time."""

@@ -1,0 +1,1 @@
+"""The bias-variance decomposition of the expected error."""

@@ -1,0 +1,1 @@
+"""Learning curves: the scores against the number of training rows."""
