@@ -11,6 +11,7 @@ from mlviz.scene.marks import Dots, Lines, Mark, Role, curve
 
 LOG_FROM = 20  # errors that differ by this factor go on a log scale
 ABOVE_BEST, BELOW_BEST = 1e4, 30  # how far such a scale reaches
+PARTS_ABOVE_BEST = 5
 LOWEST_SCORE = -0.5
 # The parts of the expected error. No point is in these charts, so they take the groups' colours.
 BIAS_ROLE, VARIANCE_ROLE = 4, 2
@@ -31,14 +32,22 @@ class Scale(NamedTuple):
     def line(self, name: str, xs: Floats, values: Floats, role: Role, width: float) -> Lines:
         heights, margin = self.of(values), 0.06 * (self.high - self.low)
         leaves = heights.min() < self.low - margin or heights.max() > self.high + margin
-        legend = name + " (leaves the scale)" * bool(leaves)
+        legend = name + " (leaves the scale)" * bool(leaves and role == "ink")  # said once
         return Lines(name, curve(xs, heights), role, width, role == "muted", legend=legend)
 
     def label(self, name: str) -> str:
         return name + " (log scale)" * self.log
 
 
-def error_scale(errors: Floats, others: Sequence[Floats], may_be_log: bool) -> Scale:
+def parts_scale(sums: Floats) -> Scale:
+    """Plain, so that the parts are seen to add up. Where they explode, they leave it."""
+    if not len(sums):
+        return Scale(0, 1)
+    lower_end = 1.1 * min(sums[0], sums[-1])
+    return Scale(0, float(min(sums.max(), max(PARTS_ABOVE_BEST * sums.min(), lower_end))) or 1)
+
+
+def _error_scale(errors: Floats, others: Sequence[Floats], may_be_log: bool) -> Scale:
     """It shows the least of `errors` well, however large the others are."""
     if not len(errors):
         return Scale(0, 1)
@@ -53,15 +62,18 @@ def score_scale(metric: Metric, training: Floats, validation: Floats, spread: Fl
     if not metric.is_error:
         least = np.minimum(validation - spread, training).min(initial=0.9)
         return Scale(float(np.clip(least, LOWEST_SCORE if metric.regression else 0, 0.9)), 1)
-    return error_scale(validation, (training, validation + spread), metric.regression)
+    return _error_scale(validation, (training, validation + spread), metric.regression)
 
 
 def score_marks(
     scale: Scale, xs: Floats, training: Floats, validation: Floats, spread: Floats
 ) -> list[Mark]:
-    band = scale.of(np.r_[validation + spread, (validation - spread)[::-1]])
+    edge = curve(
+        np.r_[xs, xs[::-1]], scale.of(np.r_[validation + spread, (validation - spread)[::-1]])
+    )
+    band = Lines("spread", edge, "ink", 0, fill=0.08, legend="± 1 sd")
     return [
-        Lines("spread", curve(np.r_[xs, xs[::-1]], band), "ink", 0, fill=0.08, legend="± 1 sd"),
+        *([] if scale.log else [band]),  # it may go below 0, where a log scale has no place
         scale.line("training", xs, training, "muted", 2),
         scale.line("validation", xs, validation, "ink", 2.6),
         Dots("tried", curve(xs, scale.of(validation))[0], size=7),

@@ -13,6 +13,7 @@ from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.resampling.model import Model
 from mlviz.scene.marks import Dots, GridFunction, Lines, Mark, leads_of, pointwise, some_dots
+from mlviz.scene.scene import Sizing
 from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
 from mlviz.training.sampling import contour_lines
@@ -78,6 +79,13 @@ def faint_fits(now: AnyMoment, models: Sequence[Model], legend: str) -> Lines:
 def validation_rings(data: Sample, rows: Bools) -> Dots:
     rings = Dots("validation", data.xy[rows], "accent", "ring", 18, legend="validation set")
     return some_dots(rings, MOST_RINGS)
+
+
+def sizing_of(data: Sample, areas: Floats | float = 1, legend: str = "") -> Sizing:
+    """The areas are the training rows'. The test set takes no part, so it steps back."""
+    every = np.full(len(data.points), 0.3)
+    every[~data.is_test] = areas
+    return Sizing(data.points.ids, every, legend)
 
 
 def probe_of(model: Model) -> Callable[[Floats], str]:

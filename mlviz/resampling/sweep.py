@@ -16,7 +16,7 @@ from mlviz.resampling.charts import (
     LOWEST_SCORE,
     VARIANCE_ROLE,
     Scale,
-    error_scale,
+    parts_scale,
     score_marks,
     score_scale,
 )
@@ -178,7 +178,7 @@ class Sweep:
         xs, found, marks = across(scored[:, 0]), scored[:, 1:].T, list[Mark]()
         if self.splits_error:
             title, up, judged = "Bias and variance", "expected error", found.sum(axis=0)
-            scale = error_scale(judged, list(found), self.spec.kind == "values")
+            scale = parts_scale(judged)
         else:
             title = f"{title_of(self.plan.resampling)} cross-validation"
             up, judged, scale = self._metric.name, found[1], score_scale(self._metric, *found)

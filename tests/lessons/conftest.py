@@ -24,7 +24,8 @@ def lesson_named(name):
 class Shown:
     """One run of a slide, at a step."""
 
-    def __init__(self, journal, step):
+    def __init__(self, journal, step, setup=None):
+        self.setup = setup
         self.run, algorithm = Run.replaying(journal), journal[-1].spec.algorithm
         self.run.reach(step)
         self.now = self.run.moment(step)
@@ -38,7 +39,7 @@ class Shown:
 def shown(slide, step):
     pin = slide.state.setup.pin
     pinned = [Shown(pin.journal, pin.step)] if pin else []
-    return [Shown(journal, step) for journal in slide.state.journals] + pinned
+    return [Shown(journal, step, slide.state.setup) for journal in slide.state.journals] + pinned
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """A slide's numbers as its notes give them, and as a student could change them."""
 
+import re
 from dataclasses import replace
 
 from mlviz.resampling.sweep import Sweep
@@ -20,9 +21,10 @@ def changed(shown, **settings):
     return type(shown)((Edit(-1, spec),), END)
 
 
-def swept(shown, setting):
-    """What the Sweep page concludes."""
-    sweep = Sweep(shown.run.journal[-1].spec, setting)
+def best(shown, setting):
+    """The value that the slide's sweep picks, and the first figure that it gives for it."""
+    sweep = Sweep(shown.setup.model, setting, plan=shown.setup.plan.for_sweep)
     while not sweep.complete:
         sweep = sweep.advanced(lambda: False)
-    return sweep.summary()
+    value, figure = re.search(r"= ([\d.]+): \D*([\d.]*\d)", sweep.summary()).groups()
+    return sweep.setting.tidy(float(value)), float(figure)

@@ -18,7 +18,9 @@ class Words:
     def __init__(self, slide):
         self.text = f"{slide.script.question}\n{slide.script.notes}"
         self._claimed, self._given = set(), {0, 1}
-        pin = slide.state.setup.pin
+        pin, resampling = slide.state.setup.pin, slide.state.setup.resampling
+        if slide.state.setup.is_resampled:
+            self._given |= {resampling.folds, resampling.samples}
         journals = *slide.state.journals, *([pin.journal] if pin else [])
         for spec in (edit.spec for journal in journals for edit in journal):
             sizes = [len(spec.data)] if hasattr(spec.data, "__len__") else []

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from figures import accuracy, changed
+from figures import accuracy, best, changed
 
 FIRST_REWEIGHTING = 3
 
@@ -42,8 +42,8 @@ def test_a_low_learning_rate_predicts_better(slide, says):
     says("to {}, the test R² is {}", slow.now.params.learning_rate, slow.metrics["test_r2"])
 
 
-def test_a_low_learning_rate_overfits_in_the_end(slide, says, quoted):
+def test_a_low_learning_rate_overfits_in_the_end(slide, says):
     (run,) = slide("boosting", "Your turn: when to stop")
-    (fewer,) = quoted("with {} trees")
-    says("R² was {}", changed(run, n_estimators=int(fewer)).metrics["test_r2"])
-    says("is {} with {}", run.metrics["test_r2"], len(run.now.state.ensemble))
+    trees, _ = best(run, "n_estimators")
+    says("lowest with {} trees", trees)
+    assert changed(run, n_estimators=trees).metrics["test_r2"] > run.metrics["test_r2"]

@@ -43,4 +43,5 @@ def test_trees_without_randomness_score_as_one(slide, says):
 def test_a_forest_on_wine(slide, says):
     (run,) = slide("forest", "Your turn: how many trees?")
     says("On {} features", len(run.model["feature_importances"]))
-    says("{} trees have a test accuracy of {}%", len(run.now.state.forest), tested(run))
+    says("{} trees have an", len(run.now.state.forest))
+    says("out-of-bag error rate of {}", run.metrics["oob_error"])

@@ -40,4 +40,5 @@ def test_dropout_fits_worse_and_predicts_better(slide, says):
 def test_a_larger_network_follows_the_spirals(slide, quoted):
     (run,) = slide(LESSON, "Your turn: two spirals")
     assert tested(run) < 70
-    assert tested(changed(run, hidden_layer_sizes=(8, 8))) > quoted("passes {}%")[0]
+    larger = changed(run, hidden_layer_sizes=(8, 8))
+    assert min(accuracy(larger), tested(larger)) > quoted("passes {}%")[0]

@@ -15,8 +15,9 @@ RULES = [
     ("forest", "Cost-complexity pruning", "test_accuracy", 1, 0),
     ("forest", "A forest without randomness", "test_accuracy", 1, 0),
     ("boosting", "The learning rate", "test_r2", 1, 0),
-    ("validation", "Ask more neighbours", "test_accuracy", 0, 1),
+    ("validation", "Ask more neighbours", "validation accuracy", 0, 1),
     ("validation", "The final test", "test_accuracy", 0, 1),
+    ("bias-variance", "The Bayes boundary", "variance", 1, 0),
     ("networks", "Dropout narrows the gap", "test_loss", 1, 0),
     ("clustering", "A bad start", "inertia", 1, 0),
     ("neighbours", "A larger k, a smoother boundary", "test_accuracy", 1, 0),
@@ -32,7 +33,7 @@ def mostly(outcomes):
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule[1])
 def test_the_better_run_mostly_wins(reseeded, which, rule):
     lesson, title, measure, better, worse = rule
-    sign = -1 if measure in ("test_loss", "inertia") else 1
+    sign = -1 if measure in ("test_loss", "inertia", "variance") else 1
     samples = (reseeded(lesson, title, which, seed) for seed in SEEDS)
     scores = ([sign * run.metrics[measure] for run in runs] for runs in samples)
     assert mostly(each[better] > each[worse] for each in scores)

@@ -1,5 +1,5 @@
 import numpy as np
-from figures import changed
+from figures import best, changed
 
 LESSON = "regression"
 
@@ -43,9 +43,9 @@ def test_lasso_zeroes_some_of_the_weights(slide, says):
     says("{} of the {} become", np.sum(run.model["coef"] == 0), len(run.model["coef"]))
 
 
-def test_a_stronger_penalty_or_a_lower_degree_solves_the_exercise(slide, quoted):
+def test_the_penalty_that_validates_best_predicts_better(slide, says):
     (run,) = slide(LESSON, "Your turn: find the penalty")
-    (goal,), (degree,) = quoted("until it passes {}"), quoted("switch to degree {}")
-    assert run.metrics["test_r2"] < quoted("is below {}")[0]
-    assert changed(run, alpha=1.0).metrics["test_r2"] > goal
-    assert changed(run, degree=int(degree)).metrics["test_r2"] > goal
+    says("make {} terms", len(run.model["coef"]))
+    alpha, _ = best(run, "alpha")
+    assert 1 < alpha < 1000
+    assert changed(run, alpha=alpha).metrics["test_r2"] > run.metrics["test_r2"] + 0.1

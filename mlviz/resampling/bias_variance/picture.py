@@ -12,8 +12,15 @@ from mlviz.data.populations import class_probabilities, true_function
 from mlviz.data.shapes import Shape
 from mlviz.resampling.bias_variance import fit
 from mlviz.resampling.bias_variance.parts import averaged, measured, measured_rows, names_so_far
-from mlviz.resampling.charts import BIAS_ROLE, VARIANCE_ROLE, error_scale
-from mlviz.resampling.drawing import GRID, boundary_of, faint_fits, interpolated, outline_of
+from mlviz.resampling.charts import BIAS_ROLE, VARIANCE_ROLE, parts_scale
+from mlviz.resampling.drawing import (
+    GRID,
+    boundary_of,
+    faint_fits,
+    interpolated,
+    outline_of,
+    sizing_of,
+)
 from mlviz.scene.marks import (
     Dots,
     Lines,
@@ -37,7 +44,7 @@ MOST_DOTS = 1000
 def draw(now: AnyMoment) -> Scene:
     state, data, names = now.state, now.data, names_so_far(now.state)
     marks: list[Mark] = []
-    grouping = sizing = None
+    grouping, sizing = None, sizing_of(data)
     if state.phase == "refit":
         newest = outline_of(state.model, now.view).path
         marks += [
@@ -45,8 +52,8 @@ def draw(now: AnyMoment) -> Scene:
             Lines("model", (newest,), "accent", 3, legend="this fit"),
         ]
         if state.shape:  # the canvas's own points are only where the error is measured
-            grouping = Grouping(data.ids, np.full(len(data.ids), -1), (), "")
-            sizing = Sizing(data.ids, np.full(len(data.ids), 0.1), "")
+            grouping = Grouping(data.ids, np.full(len(data.ids), -1), (), "where it is scored")
+            sizing = sizing_of(data, 0.1)
             marks += _sample(now)
         else:
             counts = state.sample.counts
@@ -57,7 +64,8 @@ def draw(now: AnyMoment) -> Scene:
     if state.shape:
         marks.append(_truth(state.shape, now.view))
     first = [part for part in ("error", "bias2", "variance", "noise") if part in names]
-    figures = tuple((capitalised(names[part]), number(averaged(state, part))) for part in first)
+    labels = names | {"error": "error (expected)"}  # a narrow pane shows only the first word
+    figures = tuple((capitalised(labels[part]), number(averaged(state, part))) for part in first)
     panels, probe = partial(_panels, now), partial(_probe, now)
     return Scene((*marks, _probed_row(now)), panels, figures, probe, grouping, sizing=sizing)
 
@@ -142,11 +150,10 @@ def _along_x(now: AnyMoment) -> Plot:
     order = now.data.xy[state.rows, 0].argsort()
     xs = now.data.xy[state.rows[order], 0]
     parts = {part: vars(state)[part][order] for part in names}
-    scale = error_scale(parts.get("error", parts["noise"]), [*parts.values()], True)
+    scale = parts_scale(parts.get("error", parts["noise"]))
     marks = (scale.line(names[part], xs, parts[part], ROLES[part], 2.4) for part in parts)
     box = Bounds.around(np.array([[xs[0], scale.low], [xs[-1], scale.high]]), 0.06)
-    up = scale.label("squared error")
-    return Plot("along-x", "At each x", tuple(marks), box, "x", up, height=210, log_y=scale.log)
+    return Plot("along-x", "At each x", tuple(marks), box, "x", "squared error", height=210)
 
 
 def _probe(now: AnyMoment, xy: Floats) -> str:

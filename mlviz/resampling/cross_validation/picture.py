@@ -1,5 +1,6 @@
 """The folds, each one's model and validation rows, and their scores."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -7,7 +8,14 @@ import numpy as np
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bounds
 from mlviz.resampling.cross_validation.phases import metric_of
-from mlviz.resampling.drawing import MOST_RINGS, faint_fits, fit_mark, probe_of, validation_rings
+from mlviz.resampling.drawing import (
+    MOST_RINGS,
+    faint_fits,
+    fit_mark,
+    probe_of,
+    sizing_of,
+    validation_rings,
+)
 from mlviz.scene.marks import Dots, Lines, Mark, curve, segments, some_dots
 from mlviz.scene.panels import Grid, Panel, Plot
 from mlviz.scene.scene import Grouping, Scene
@@ -16,28 +24,26 @@ MOST_IN_GRID = 10  # folds
 
 
 def draw(now: AnyMoment) -> Scene:
-    state, metric, panels = now.state, metric_of(now), partial(_panels, now)
+    state, text = now.state, metric_of(now).text
+    scene = Scene(panels=partial(_panels, now), sizing=sizing_of(now.data))
     if state.phase == "split":
         names = tuple(f"fold {n + 1}" for n in range(state.k))
-        figures = ("Folds", f"{state.k:,}"), ("To beat", metric.text(state.score))
-        return Scene((), panels, figures, grouping=Grouping(now.data.ids, state.folds, names, ""))
+        grouping = Grouping(now.data.ids, state.folds, names, "in no fold")
+        figures = ("Folds", f"{state.k:,}"), ("To beat", text(state.score))
+        return replace(scene, figures=figures, grouping=grouping)
     if state.phase == "average":
-        mean, training = metric.text(state.score), metric.text(np.mean(state.training_scores))
-        return Scene(
-            (faint_fits(now, state.models, "each fold's fit"),),
-            panels,
-            (
-                ("Validation mean", mean),
-                ("Spread (sd)", metric.text(state.spread)),
-                ("Training", training),
-            ),
+        means = (
+            ("Validation mean", text(state.score)),
+            ("Spread (sd)", text(state.spread)),
+            ("Training", text(np.mean(state.training_scores))),
         )
-    scores = state.score, state.training_scores[-1]
-    return Scene(
-        (fit_mark(now, state.model, f"fold {state.fold + 1}'s"), *_validated(now)),
-        panels,
-        tuple(zip(("Validation", "Training"), map(metric.text, scores), strict=True)),
-        probe_of(state.model),
+        marks = (faint_fits(now, state.models, "each fold's fit"),)
+        return replace(scene, marks=marks, figures=means)
+    return replace(
+        scene,
+        marks=(fit_mark(now, state.model, f"fold {state.fold + 1}'s"), *_validated(now)),
+        figures=(("Validation", text(state.score)), ("Training", text(state.training_scores[-1]))),
+        probe=probe_of(state.model),
     )
 
 

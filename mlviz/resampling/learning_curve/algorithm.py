@@ -12,13 +12,13 @@ from mlviz.maths import Formula, Index, Symbol, total
 from mlviz.resampling.charts import score_marks, score_scale
 from mlviz.resampling.choice import Plan
 from mlviz.resampling.cross_validation.phases import metric_of
-from mlviz.resampling.drawing import fit_mark, probe_of, validation_rings
+from mlviz.resampling.drawing import fit_mark, probe_of, sizing_of, validation_rings
 from mlviz.resampling.folds import objection_to_folds
 from mlviz.resampling.learning_curve.fit import SIZES, fit_with
 from mlviz.resampling.wrapping import trainer_for, wrapping
 from mlviz.scene.marks import Dots
 from mlviz.scene.panels import Panel, Plot
-from mlviz.scene.scene import Scene, Sizing
+from mlviz.scene.scene import Scene
 from mlviz.scene.words import count
 
 MEANINGS = {
@@ -61,7 +61,7 @@ def draw(now: AnyMoment) -> Scene:
     validation = np.isin(rows, state.validation)
     areas = np.where(validation | np.isin(rows, state.training), 1.3, 0.1)
     return Scene(
-        (fit_mark(now, state.model, f"{state.size:,} rows'"), validation_rings(data, validation)),
+        (fit_mark(now, state.model, "the last fold's"), validation_rings(data, validation)),
         partial(_panels, now),
         (
             ("Validation", metric.text(state.score)),
@@ -69,7 +69,7 @@ def draw(now: AnyMoment) -> Scene:
             ("Training rows", f"{state.size:,}"),
         ),
         probe_of(state.model),
-        sizing=Sizing(data.ids, areas, "small: not used yet" * bool(areas.min() < 1)),
+        sizing=sizing_of(data, areas, "small: not used yet" * bool(areas.min() < 1)),
     )
 
 
