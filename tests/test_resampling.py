@@ -24,8 +24,10 @@ from mlviz.algorithms.registry import ALGORITHMS, find
 from mlviz.algorithms.settings import settings_of
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
+from mlviz.data.points import Points
 from mlviz.data.populations import POPULATIONS, class_probabilities, true_function
 from mlviz.data.shapes import GALLERIES, Shape
+from mlviz.data.tennis import tennis
 from mlviz.debugger.source import listing_of
 from mlviz.debugger.values import variables_of
 from mlviz.document import edits
@@ -262,6 +264,33 @@ def test_every_supervised_model_can_be_resampled_and_drawn(name, task):
             assert frame.picture.panels
             assert frame.picture.scene.probe(np.array([1.0, 1.0])) is not None
         assert frame.ending == "converged", frame.message
+
+
+def awkward():
+    two = Points.of(np.array([[0.0, 0], [1, 1]]), np.array([0, 1]))
+    flat = Points.with_targets(np.arange(12.0)[:, None], np.ones(12))
+    blobs = Shape("blobs", 30).points()
+    lone = blobs.relabelled(blobs.ids == 0, 5)
+    return {
+        "two rows": replace(knn(n_neighbors=1), data=two),
+        "a constant target": replace(ridge(), data=flat),
+        "a class of one": replace(example_spec("logistic-regression"), data=lone),
+        "a class only in the test set": replace(knn(), data=lone.assigned(lone.ids == 0, True)),
+        "one feature": knn(Shape("band", 20)),
+        "categories": example_spec("decision-tree", tennis(), categorical="native"),
+        "divergence": example_spec("linear-regression", SINE, learning_rate=50, max_iter=300),
+    }
+
+
+@pytest.mark.parametrize("name", awkward())
+@pytest.mark.parametrize("method", [CV, BV, CURVE])
+def test_awkward_data_gets_a_picture_or_a_reason(name, method):
+    engine, specs = Engine(), (around(awkward()[name], method, samples=4),)
+    for step in (0, 1, END):
+        frame = engine.serve(Request(specs, VIEW, commands=(Seek(step),), table=True))
+        assert frame.picture or frame.ending == "unsuitable_data", frame.message
+        assert not frame.picture or "nan" not in frame.picture.sentence.split()
+    assert frame.ending in ("converged", "unsuitable_data"), frame.message
 
 
 @cache

@@ -50,12 +50,13 @@ def boundary_of(scores: Floats, view: Bounds) -> Floats:
     """From each class's score on a grid over the view. Rows of NaN part the lines."""
     leads = np.nan_to_num(leads_of(scores).clip(-1e30, 1e30))
     (lines,) = contour_lines(view, leads[1:] if len(leads) == 2 else leads, [0])
-    return np.asarray(lines)
+    return lines
 
 
 def interpolated(layers: Floats, view: Bounds) -> GridFunction:
     def weights(wanted: Floats, known: Floats) -> Floats:
-        return np.maximum(1 - np.abs(wanted[:, None] - known) / (known[1] - known[0]), 0)
+        apart = np.abs(wanted[:, None] - known) / (known[1] - known[0])
+        return np.asarray(np.maximum(1 - apart, 0))
 
     across, up = view.axes(*GRID)
     return lambda xs, ys: weights(ys, up) @ layers @ weights(xs, across).T

@@ -379,6 +379,12 @@ class Lecture(RuleBasedStateMachine):
             self.work(self.window.scores)
 
     @user_action
+    def resample(self):
+        self.window.inspector.show_tab("scores")
+        for _ in range(2):
+            self.work(self.window.scores.resampling)
+
+    @user_action
     def compare_or_pin(self):
         self.command("add_pane", "add_pane", "close_pane", "next_pane", "pin", "pin")
 
