@@ -18,13 +18,13 @@ class Parser(argparse.ArgumentParser):
         raise ValueError(f"{message}. See {self.prog} --help.")
 
 
-COMMANDS = ("list", "run", "explain", "export")
+COMMANDS = ("list", "run", "explain", "export", "mark")
 
 
 def make_parser() -> Parser:
     parser = Parser(
         prog="mlviz",
-        usage="mlviz [FILE]\n       mlviz {list,run,explain,export} ...",
+        usage="mlviz [FILE]\n       mlviz {list,run,explain,export,mark} ...",
         description="With no command, opens the window, on any lesson, table or code given.",
         allow_abbrev=False,
     )
@@ -35,6 +35,11 @@ def make_parser() -> Parser:
     run = add("run", help="train an algorithm, with no window")
     explain = add("explain", help="print a run as a worked solution, with no window")
     export = add("export", help="write a picture or a film, with no window")
+    mark = add("mark", help="mark a folder of students' files against the teacher's lesson")
+    mark.add_argument("lesson", type=Path, metavar="LESSON")
+    mark.add_argument("folder", type=Path, metavar="FOLDER")
+    mark.add_argument("-o", required=True, type=Path, metavar="MARKS.csv")
+    mark.add_argument("--run-code", action="store_true", help="run the students' code")
     run.add_argument(
         "algorithm", help="an id, or your own FILE.py or FILE.ipynb, with :NAME if need be"
     )

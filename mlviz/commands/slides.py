@@ -38,7 +38,7 @@ def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> S
 
 
 def allow_code(options: argparse.Namespace, programs: list[Program]) -> None:
-    for program in programs:
+    for program in filter(consent.is_lacking, programs):
         if not options.run_code:
             raise ValueError(
                 f"The lesson holds code ({program.name}), which has not been run. If you trust "

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from mlviz.algorithms.program import Program
+from mlviz.document.exercise import Answer, Homework, new_id
 from mlviz.document.setup import Setup
 from mlviz.document.slide import Script, Slide, SlideState
 from mlviz.resampling.sweep import Sweep
@@ -16,6 +17,7 @@ class Document:
     has_slides: bool = False
     title: str = ""
     summary: str = ""
+    homework: Homework | None = None
     # The user has made something that could not be had again with a click.
     has_work: bool = field(default=False, compare=False)
 
@@ -36,8 +38,17 @@ class Document:
         """What edits change, and what looking at it does not."""
         if not self.has_slides:
             return self.title, self.summary, self.state.setup
-        slides = [(slide.script, slide.captured, slide.state.setup) for slide in self.slides]
-        return self.title, self.summary, slides
+        slides = [(s.script, s.captured, s.state.setup, s.answer) for s in self.slides]
+        return self.title, self.summary, self.homework, slides
+
+    @property
+    def hides_result(self) -> bool:
+        """The slide opens on a question. Outside homework, changing its run drops that."""
+        script = self.slide.script
+        if script.exercise and self.homework:
+            return script.exercise.hides_step
+        asks = script.exercise.hides_step if script.exercise else bool(script.question)
+        return asks and not self.slide.retrained
 
     @property
     def programs(self) -> list[Program]:
@@ -52,7 +63,7 @@ class Document:
         captured, ink = self.slide.captured, state.setup.ink
         if ink != captured.setup.ink and replace(captured.setup, ink=ink) == state.setup:
             captured = replace(captured, setup=replace(captured.setup, ink=ink))
-        return self._with_slide(Slide(captured, self.slide.script, state))
+        return self._with_slide(replace(self.slide, captured=captured, draft=state))
 
     def with_sweep(self, sweep: Sweep | None) -> "Document":
         """A slide that was captured before its sweep was done gets the result too."""
@@ -78,7 +89,7 @@ class Document:
         return self.reset()._with_next(Slide(replace(self.state, setup=own)))
 
     def updated(self) -> "Document":
-        return self._with_slide(Slide(self.state, self.slide.script))
+        return self._with_slide(replace(self.slide, captured=self.state, draft=None))
 
     def reset(self) -> "Document":
         return self._with_slide(replace(self.slide, draft=None))
@@ -89,7 +100,18 @@ class Document:
     def duplicated(self) -> "Document":
         if not self.has_slides:
             return self
-        return self._with_slide(self.slide.at_rest())._with_next(self.slide)
+        copy = replace(self.slide, answer=None)
+        if exercise := copy.script.exercise:
+            script = replace(copy.script, exercise=replace(exercise, id=new_id()))
+            copy = replace(copy, script=script)
+        return self._with_slide(self.slide.at_rest())._with_next(copy)
+
+    def answered(self, answer: Answer) -> "Document":
+        return self._with_slide(replace(self.slide, answer=answer))
+
+    def with_exercise(self, slide: Slide) -> "Document":
+        """In the place of the slide that is showing."""
+        return replace(self._with_slide(slide), has_slides=True)
 
     def deleted(self) -> "Document":
         """When the last slide goes, what it showed stays on screen."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from mlviz.data.drawing import Drawing
+from mlviz.document.exercise import Answer, Exercise
 from mlviz.document.setup import Setup
 from mlviz.resampling.sweep import Sweep
 from mlviz.scene.space import Camera
@@ -73,6 +74,7 @@ class Script:
     notes: str = ""  # Markdown, with formulas
     question: str = ""  # asked while the result is hidden
     controls: tuple[str, ...] = ()  # the settings that are shown beside it
+    exercise: Exercise | None = None  # it asks the question, and the notes are its solution
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class Slide:
     captured: SlideState
     script: Script = field(default_factory=Script)
     draft: SlideState | None = None
+    answer: Answer | None = None  # only in homework
 
     @property
     def state(self) -> SlideState:

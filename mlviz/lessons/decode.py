@@ -3,18 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from importlib.resources.abc import Traversable
+from typing import TypeVar
 
 import numpy as np
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.program import Program
 from mlviz.algorithms.registry import find
 from mlviz.algorithms.settings import make_params
+from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Data, SourcedData, kind_of, unlabelled, without_source
 from mlviz.data.points import Points
 from mlviz.document.document import Document
 from mlviz.document.edits import with_test_share
+from mlviz.document.exercise import KINDS, Answer, Exercise, Homework
 from mlviz.document.layout import Layout
 from mlviz.document.setup import PaneSetup, Setup, Stroke, setup_of
 from mlviz.document.slide import Script, Slide, SlideState, View
@@ -23,12 +26,15 @@ from mlviz.lessons.decode_data import checked_bounds, data_of, require, undone
 from mlviz.lessons.encode import VERSION
 from mlviz.resampling.choice import Resampling
 from mlviz.resampling.sweep import Sweep, sweepable
+from mlviz.maths.blanks import Blank
 from mlviz.scene.space import Camera
 from mlviz.training.messages import MOST_PANES, Pin, Scoring
 from mlviz.training.run import END, Edit, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec, checked_spec
+from mlviz.usercode.templates import starter
 
+M = TypeVar("M", bound=BaseModel)
 TURN = "turn"  # format 1 keeps the camera of the SVM's feature space as this setting
 
 
@@ -42,7 +48,7 @@ def read_lesson(file: Traversable) -> Document:
         raise ValueError(f"Cannot open {file.name}. {error}") from None
 
 
-def decode(content: bytes) -> Document:
+def validated(content: bytes, model: type[M]) -> M:
     content = content.removeprefix(b"\xef\xbb\xbf")
     try:
         version = schema.Header.model_validate_json(content).version
@@ -51,7 +57,7 @@ def decode(content: bytes) -> Document:
                 f"It was saved by a newer mlviz, in format {version}, and this one reads up to "
                 f"format {VERSION}. Update mlviz."
             )
-        lesson = schema.Lesson.model_validate_json(content)
+        return model.model_validate_json(content)
     except ValidationError as error:
         fault = error.errors()[0]
         place = " > ".join(
@@ -59,6 +65,10 @@ def decode(content: bytes) -> Document:
         )
         cause = fault["msg"][:200] + (f" (at {place})" if place else "")
         raise ValueError(f"It is damaged, or not a lesson: {cause}.") from None
+
+
+def decode(content: bytes) -> Document:
+    lesson = validated(content, schema.Lesson)
     stored, slides = StoredData(), []
     common = stored.by_kind(lesson.other_data)
     for number, slide in enumerate(lesson.slides, start=1):
@@ -68,7 +78,10 @@ def decode(content: bytes) -> Document:
             raise ValueError(f"Slide {number} is damaged: {error}") from None
     has_slides = lesson.has_slides or slides != [Slide(slides[0].captured)]
     current = min(lesson.current, len(slides) - 1)
-    return Document(tuple(slides), current, has_slides, lesson.title, lesson.summary)
+    ids = [slide.exercise.id for slide in lesson.slides if slide.exercise]
+    require(len(set(ids)) == len(ids), "Two of its exercises have the same id.")
+    homework = Homework(**dict(lesson.homework)) if lesson.homework else None
+    return Document(tuple(slides), current, has_slides, lesson.title, lesson.summary, homework)
 
 
 class StoredData:
@@ -92,13 +105,30 @@ def _step(step: int | str) -> int:
 
 
 def _slide(slide: schema.Slide, stored: StoredData, common: Mapping[str, SourcedData]) -> Slide:
+    controls = tuple(name for name in slide.controls if name != TURN)
+    exercise = _exercise(slide.exercise) if slide.exercise else None
     return Slide(
         _state(slide, stored, common),
-        Script(
-            slide.title, slide.notes, slide.question, tuple(c for c in slide.controls if c != TURN)
-        ),
+        Script(slide.title, slide.notes, slide.question, controls, exercise),
         _state(slide.draft, stored, common) if slide.draft else None,
+        Answer(**dict(slide.answer)) if slide.answer else None,
     )
+
+
+def _exercise(stored: schema.AnyExercise) -> Exercise:
+    fields = {name: value for name, value in stored if name != "kind"}
+    match stored:
+        case schema.WorkItOut():
+            symbol, which, part = map(fields.pop, Blank._fields)
+            fields["blank"] = Blank(symbol, which, tuple(part))
+        case schema.MultipleChoice():
+            require((stored.right or 0) < len(stored.choices), "Its right choice is not listed.")
+        case schema.Goal(whole=whole) if whole:
+            fields["whole"] = data_of(whole)
+            require(isinstance(fields["whole"], Drawing), "A goal is judged on points.")
+        case schema.WriteFunction():
+            starter(stored.function)  # which lets that text run
+    return KINDS[stored.kind](**fields)
 
 
 def _state(

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,6 +13,7 @@ from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.kinds import Data, SourcedData
 from mlviz.data.points import Points
 from mlviz.document.document import Document
+from mlviz.document.exercise import Exercise
 from mlviz.document.setup import PaneSetup
 from mlviz.document.slide import Slide, SlideState
 from mlviz.lessons.encode_data import Json, data_as_json, difference
@@ -39,6 +40,7 @@ def pieces(document: Document) -> Iterator[str]:
         "version": VERSION,
         "title": document.title,
         "summary": document.summary,
+        "homework": document.homework and asdict(document.homework),
         "current": document.current,
         "has_slides": document.has_slides,
         "other_data": others,
@@ -102,10 +104,21 @@ def _step(step: int) -> int | str:
 
 
 def _slide(slide: Slide, stored: StoredData, common: Mapping[str, SourcedData]) -> Json:
-    words, captured = asdict(slide.script), _state(slide.captured, stored, common)
-    blank = {name: type(value)() for name, value in words.items()} | {"draft": None}
-    draft = slide.draft and blank | _state(slide.draft, stored, common)
-    return words | captured | {"draft": draft}
+    words = asdict(replace(slide.script, exercise=None)) | {"answer": None, "draft": None}
+    blank = {name: type(value)() for name, value in words.items()}
+    return (words | _state(slide.captured, stored, common)) | {
+        "draft": slide.draft and blank | _state(slide.draft, stored, common),
+        "exercise": slide.script.exercise and _exercise(slide.script.exercise),
+        "answer": slide.answer and asdict(slide.answer),
+    }
+
+
+def _exercise(exercise: Exercise) -> Json:
+    fields: Json = {"kind": exercise.kind} | vars(exercise)
+    if whole := fields.get("whole"):
+        fields["whole"] = {"standardize": whole.standardize} | data_as_json(whole)
+    blank = fields.pop("blank", None)
+    return fields | (blank._asdict() if blank else {})
 
 
 def _state(state: SlideState, stored: StoredData, common: Mapping[str, SourcedData]) -> Json:

@@ -239,11 +239,73 @@ class View(Model):
     cameras: dict[str, Camera] = {}
 
 
+class Exercise(Model):
+    id: str = Field(min_length=1, max_length=60)
+
+
+class WorkItOut(Exercise):
+    kind: Literal["number"]
+    symbol: str
+    which: Count = 0
+    part: list[Count] = Field(default=[], max_length=2)
+    tolerance: Share = 0.01
+    with_numbers: bool = True
+
+
+class MultipleChoice(Exercise):
+    kind: Literal["choice"]
+    choices: tuple[str, ...] = Field(min_length=2, max_length=8)
+    right: Count | None = None
+
+
+class Predict(Exercise):
+    kind: Literal["place"]
+    mark: str
+    which: Count = 0
+    tolerance: float = Field(0.3, gt=0, lt=1)
+
+
+class Goal(Exercise):
+    kind: Literal["goal"]
+    metric: Literal["accuracy", "balanced_accuracy", "r2", "rmse", "ari"]
+    target: float
+    at_least: bool = True
+    most_points: int = Field(0, ge=0, le=1000)
+    secret: Count | None = None
+    whole: Data | None = None
+
+
+class WriteFunction(Exercise):
+    kind: Literal["function"]
+    function: str = Field(pattern=r"^[a-z_]{1,40}$")
+
+
+AnyExercise = Annotated[
+    WorkItOut | MultipleChoice | Predict | Goal | WriteFunction, Field(discriminator="kind")
+]
+
+
+class Answer(Model):
+    number: float | None = None
+    choice: Count | None = None
+    place: Pair | None = None
+    settings: dict[str, Any] = {}
+    points: tuple[tuple[tuple[float, ...], Count], ...] = ()
+    source: Source = ""
+
+
+class Homework(Model):
+    student: str = Field("", max_length=200)
+    versions: dict[str, str]
+
+
 class Slide(Model):
     title: str = ""
     notes: str = ""
     question: str = ""
     controls: list[str] = []
+    exercise: AnyExercise | None = None
+    answer: Answer | None = None
     runs: list[Run] = Field(min_length=1, max_length=6)
     focus: Count = 0
     step: Step = 0
@@ -264,6 +326,7 @@ class Lesson(Model):
     version: Literal[1, 2]
     title: str = ""
     summary: str = ""
+    homework: Homework | None = None
     current: Count = 0
     has_slides: bool = False  # it has, too, if there are several, or words, or a draft
     slides: list[Slide] = Field(min_length=1)

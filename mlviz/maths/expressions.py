@@ -47,8 +47,9 @@ class Expr:
 
     def in_numbers(self, pen: Pen, figures: int) -> Piece:
         if self.among is None:
-            return numbers(self.at(pen), figures)
-        return replace(numbers(self.among.numbers[self.at(pen).astype(int)], 9), value=self.at(pen))
+            return pen.mask(self, pen, numbers(self.at(pen), figures))
+        shown = numbers(self.among.numbers[self.at(pen).astype(int)], 9)
+        return pen.mask(self, pen, replace(shown, value=self.at(pen)))
 
     def __add__(self, other: Operand) -> "Expr":
         return Operation(lambda a, b: _cancelled(a + b, a, b), _infix("+"), self, other)

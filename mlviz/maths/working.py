@@ -1,6 +1,6 @@
 """Works a step's formulas out: the symbols, the same with numbers put in, and the key."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -12,7 +12,7 @@ from mlviz.maths.formula import Formula
 from mlviz.maths.index import Index
 from mlviz.maths.notation import Linked, Name, Notation, latex, row
 from mlviz.maths.sums import Reduction
-from mlviz.maths.writing import FIGURES, Pen, rounded, rounds_to
+from mlviz.maths.writing import FIGURES, Pen, Piece, rounded, rounds_to
 from mlviz.scene.words import capitalised
 
 MOST_FIGURES = 7  # in an operand. If the result needs more, it follows "≈"
@@ -51,7 +51,7 @@ class Working:
     linked: tuple[Entry, ...] = ()  # what each symbol or number in the formulas stands for
 
 
-def work(formulas: Iterable[Symbol]) -> Working:
+def work(formulas: Iterable[Symbol], mask: Callable[..., Piece] = Pen.mask) -> Working:
     """A plain symbol is a value that is given, such as a random start."""
     formulas = list(formulas)
     symbols = [found for formula in formulas for found in _symbols(formula)]
@@ -65,7 +65,7 @@ def work(formulas: Iterable[Symbol]) -> Working:
             known[place] = entries.setdefault(entry, len(entries))
         return Linked(known[place], notation)
 
-    pen = Pen("named", link)
+    pen = Pen("named", link, mask=mask)
     key: dict[Notation, Entry] = {}
     for entry in (_entry(symbol, pen) for symbol in symbols):
         listed = key.get(entry.symbol, entry)

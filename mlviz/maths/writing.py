@@ -56,6 +56,7 @@ class Pen:
     at: dict[Index, int] = field(default_factory=dict)
     summed: frozenset[Index] = frozenset()  # these keep their letter
     figures: int = FIGURES
+    mask: Callable[[Any, "Pen", Piece], Piece] = lambda symbol, pen, piece: piece  # of its number
     # Terms of sums that were given only as their values, to be worked on a line of their own.
     asides: list[tuple[Any, dict[Index, int]]] = field(default_factory=list)
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from mlviz.data.sheets import Sheet
 
 PLAIN_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
+CSV_ENCODING = "utf-8-sig"  # without the mark, Excel garbles accents
 Cell = str | float
 
 

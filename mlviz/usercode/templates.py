@@ -1,8 +1,9 @@
-"""The files that New algorithm and Edit a copy start from."""
+"""The files that New algorithm, Edit a copy and exercises start from."""
 
 from importlib.resources import files
 
 from mlviz.algorithms.program import Program
+from mlviz.usercode import consent
 
 NEW = "my_algorithm"
 COPIES = {
@@ -19,3 +20,12 @@ def template(name: str) -> Program:
 
     source = (files("mlviz_resources") / "templates" / f"{name}.py").read_text(encoding="utf-8")
     return Program(f"{name}.py", source, clear_choice(source))
+
+
+def starter(function: str) -> Program:
+    """An empty function, and code that calls it. It is mlviz's own, so it may run unasked."""
+    file = files("mlviz_resources") / "exercises" / f"{function}.py"
+    if not file.is_file():
+        raise ValueError(f"There is no function called {function} to write.")
+    source = file.read_text(encoding="utf-8")
+    return consent.give(Program(file.name, source, "Model" if "class Model" in source else "fit"))

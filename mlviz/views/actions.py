@@ -180,6 +180,10 @@ class Actions:
         self.slide_up = add(lesson, "Move the slide up", "Ctrl+Shift+Up")
         self.slide_down = add(lesson, "Move the slide down", "Ctrl+Shift+Down")
         self.delete_slide = add(lesson, "Delete the slide", "Ctrl+Del", "delete-outline")
+        lesson.addSeparator()
+        self.edit_exercise = add(lesson, "Make or edit this slide's exercise…", "Shift+F2")
+        self.student_copy = add(lesson, "Save a student copy…")
+        self.mark_homework = add(lesson, "Mark a folder of homework…")
 
     def choose_tool(self, tool: QAction) -> None:
         """Even one that this slide's data has no use for, since the next slide's may."""

@@ -22,6 +22,7 @@ class Links(QObject):
     settings_asked = Signal(object)  # Changes
     data_edited = Signal(object)
     refused = Signal(str)
+    placed = Signal(object)  # a click on the canvas, while a place is asked for
     camera_moved = Signal(str, object)  # by the user, with its panel's name
     cameras_changed = Signal()
     # Each with a panel's name.
@@ -37,6 +38,7 @@ class Links(QObject):
         self.pinned_by: object = None
         self.describe: Callable[[int], Tip | None] = lambda id: None
         self.row: int | None = None  # the id of the one that formulas are worked for
+        self.asks_for_place = False
         self.under_pointer: object = None  # the view that the mouse last moved in
         self.cameras: Mapping[str, Camera] = {}  # the slide's
         self._key, self._pointed = "", Pointed()

@@ -148,6 +148,8 @@ class Mouse(QObject):
         handle, has_points = self._handle_at(at), gestures.workspace.setup.uses_points
         if button == Qt.MouseButton.MiddleButton:
             self._gesture = gestures.pan(at)
+        elif self._canvas.links.asks_for_place and tool is not PAN:
+            self._canvas.links.placed.emit(tuple(self._canvas.to_data(at).tolist()))
         elif button == Qt.MouseButton.RightButton:
             self._gesture = gestures.erase(at) if has_points else None
         elif shifted and tool is PLACE and has_points:  # even on top of another

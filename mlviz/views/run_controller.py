@@ -1,11 +1,13 @@
 """Keeps the runs and what shows them in step with the document."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
 
 from mlviz.data.points import Points
 from mlviz.document import edits
@@ -58,7 +60,7 @@ class RunController(QObject):
 
     def _connect_commands(self) -> None:
         commands, player, workspace = self._commands, self._player, self._workspace
-        moves = {
+        moves: dict[QAction, Callable[[], None]] = {
             commands.play: player.toggle,
             commands.forward: partial(player.step, 1),
             commands.back: partial(player.step, -1),
@@ -70,8 +72,7 @@ class RunController(QObject):
             commands.finish: partial(player.seek, END),
         }
         for action, move in moves.items():
-            action.triggered.connect(lambda: self.reveal())
-            action.triggered.connect(lambda _=False, move=move: move())
+            action.triggered.connect(lambda _=False, move=move: self._move(move))
         self._transport.timeline.scrubbed.connect(lambda _: self.reveal())
         commands.step_into.triggered.connect(self._show_code)
         commands.reseed.triggered.connect(
@@ -111,14 +112,37 @@ class RunController(QObject):
             player.shown.connect(part.show_frame)
         player.shown.connect(self._on_frame)
 
+    def _move(self, move: Callable[[], None]) -> None:
+        if self.held:
+            self._stage.report("The run waits here while the exercise is open.")
+        else:
+            self.reveal()
+            move()
+
+    @property
+    def held(self) -> bool:
+        """By an exercise, which a stray key must not give away."""
+        return self.concealed and self._workspace.document.slide.script.exercise is not None
+
+    @property
+    def locked(self) -> bool:
+        """In homework, that step is never shown."""
+        return self.held and self._workspace.document.homework is not None
+
+    def preview(self, step: int) -> None:
+        """Shows the step before the one that is hidden."""
+        self._stage.concealed = self._inspector.concealed = self._transport.concealed = False
+        self._player.seek(step)
+
     def reveal(self, step: int | None = None) -> None:
         self._arriving = False
-        if self.concealed:
+        if self.concealed and not self.locked:
             self._conceal(False)
             self._player.refresh() if step is None else self._player.seek(step)
 
     def _conceal(self, concealed: bool) -> None:
-        self.concealed = self._stage.concealed = concealed
+        self.concealed = self._stage.concealed = self._transport.concealed = concealed
+        self._transport.timeline.setEnabled(not self.held)
         self._inspector.concealed = self._transport.timeline.concealed = concealed
         self.concealed_changed.emit()
 
@@ -145,8 +169,8 @@ class RunController(QObject):
             self._request()
 
     def _reopen(self, state: SlideState) -> None:
-        slide, player = self._workspace.document.slide, self._player
-        self._conceal(bool(slide.script.question) and not slide.retrained)
+        player = self._player
+        self._conceal(self._workspace.document.hides_result)
         self._arriving = True
         self._links.clear()
         self._inspector.clear()

@@ -50,6 +50,13 @@ class Sides(QSplitter):
         needed = self._asked_for or self._workspace.document.slide.script.controls
         return self._presenting and staged and not needed
 
+    @property
+    def _asks(self) -> bool:
+        """The inspector has an exercise to answer, or a student's ID to type."""
+        document = self._workspace.document
+        unnamed = document.homework is not None and not document.homework.student
+        return unnamed or document.slide.script.exercise is not None
+
     def ask_for_inspector(self, asked: bool = True) -> None:
         self._asked_for = asked
         self._share_out()
@@ -73,7 +80,7 @@ class Sides(QSplitter):
         layout = self._workspace.setup.layout
         folded = {
             self._controls: self._presenting or self._controls_folded,
-            self._inspector: layout.inspector_folded or self._gives_way,
+            self._inspector: (layout.inspector_folded or self._gives_way) and not self._asks,
         }
         for side, hidden in folded.items():
             if hidden and side.isAncestorOf(self.focusWidget() or self):

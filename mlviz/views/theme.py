@@ -53,6 +53,7 @@ PAPER = shade("#ffffff", "#1b1e28")
 DESK = shade("#f3f4f7", "#12141b")
 WELL = shade("#eceef3", "#2a2e3c")
 UNGROUPED = shade("#8d94a6", "#7b8397")
+RIGHT_TINT = shade("#dff5e8", "#1d4433")
 WARNING_TINT = shade("#fff4dc", "#4a3d1c")
 # Okabe-Ito, with the yellow and the black changed to read as points on paper. The wine and the
 # brown after them make ten, for the digits.

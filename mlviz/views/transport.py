@@ -79,7 +79,7 @@ class Transport(QWidget):
         )
         self._extras = rewind, back, self.upcoming, finish, reseed, self.speed, self._speed_text
         self._first_to_go = self._speed_text, reseed
-        self._presenting = self._short = False
+        self._presenting = self._short = self.concealed = False
         buttons = row(rewind, back, self.play, self.upcoming, finish, gap=4)
         controls = row(buttons, self.position, reseed, self.speed, self._speed_text)
         self._deck = column(controls, self.timeline, bar)
@@ -129,7 +129,7 @@ class Transport(QWidget):
 
     def show_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         picture = frame.picture
-        self.narration.show_frame(frame, self.timeline.concealed)
+        self.narration.show_frame(frame, self.concealed)
         self.upcoming.setText(frame.next_title or ("The end" if picture else "Step"))
         self._finer = frame.finer
         self.timeline.step, self.timeline.focus = frame.step, frame.request.focus

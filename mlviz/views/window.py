@@ -32,6 +32,8 @@ from mlviz.views.controls.rows_panel import RowsPanel
 from mlviz.views.controls.settings_form import SettingsForm
 from mlviz.views.controls.surface_panel import SurfacePanel
 from mlviz.views.editing import Editing
+from mlviz.views.exercises.controller import Exercises
+from mlviz.views.exercises.homework import HomeworkCommands
 from mlviz.views.files.document_file import DocumentFile
 from mlviz.views.files.exporting import Exporting
 from mlviz.views.files.opening import Opening, source_in
@@ -127,6 +129,10 @@ class Window(QMainWindow):
         )
         self.own_code = OwnCode(*shared, self, self.inspector.editor, notices, self.disk)
         self.opening.code_opened.connect(self.own_code.open)
+        self.exercises = Exercises(*shared, self.runs, self.inspector, self.background, notices)
+        self.homework = HomeworkCommands(
+            self, workspace, commands, self.file, notices, self.exports, self.exercises.student
+        )
         self.exporting = Exporting(*shared, self.stage, self.transport.narration, self.exports)
         connect_slide_commands(self, workspace, commands)
 
@@ -148,7 +154,8 @@ class Window(QMainWindow):
         self.stage.footer.addWidget(self._folds[1])
         centre = column(self.header, self.toolbar, self.stage, self.transport, gap=5, margins=(8,))
         centre.setStretch(2, 1)
-        self.inspector.column.insertWidget(0, self.slide_controls)
+        for part in (self.slide_controls, self.exercises.panel, self.exercises.student):
+            self.inspector.column.insertWidget(0, part)
         self.sides = Sides(self.workspace, self.left, frame("centre", centre), self.inspector)
         self._centre, self._whole = centre, column(self.sides, gap=0)
         self._whole.setStretch(0, 1)
@@ -292,6 +299,7 @@ class Window(QMainWindow):
             self.sides.remember()
         self.file.prepare_to_close(discarding=self._leaving)
         self.scores.cancel()
+        self.exercises.close()
         self.own_code.close()
         self.player.close()
         for worker in (self.background, self.scorer, self.disk, self.exports):

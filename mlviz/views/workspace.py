@@ -73,9 +73,11 @@ class Workspace(QObject):
         if (turned := self.document.turned_to(slide)) is not self.document:
             self.amend(turned, Effect.REOPEN)
 
-    def edit_slides(self, name: str, document: Document, effect: Effect = Effect.KEEP) -> None:
+    def edit_slides(
+        self, name: str, document: Document, effect: Effect = Effect.KEEP, stroke: object = None
+    ) -> None:
         is_work = self.document.has_work or _captured(document) != _captured(self.document)
-        self._become(self.history.edited(name, replace(document, has_work=is_work), effect))
+        self._become(self.history.edited(name, replace(document, has_work=is_work), effect, stroke))
 
     def apply(
         self,

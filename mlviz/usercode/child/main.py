@@ -43,6 +43,8 @@ class Server:
             self._send(("begun",))
             if job["task"] == "predict":
                 self._predict(job)
+            elif job["task"] == "call":
+                self._call(job)
             else:
                 kind = Recording if job["task"] == "run" else Replaying
                 self._loaded, self._recording = None, kind(job, self._sources, self._send)
@@ -51,7 +53,7 @@ class Server:
                     self._recording.run()
                 self._recording = None
             faulthandler.cancel_dump_traceback_later()
-            self._send(("idle", threading.active_count() == 2))
+            self._send(("idle", threading.active_count() == 2 and job["task"] != "call"))
 
     def _send(self, message: Any) -> None:
         with self._sending:
@@ -82,10 +84,27 @@ class Server:
                 found = predictions(predict, rebuilt(job["X"])) if name else None
             self._send(("predicted", name, Encoder().encode(found)))
         except BaseException as error:
-            paths, trace = self._sources.paths, walk_tb(error.__traceback__)
-            lines = [line for frame, line in trace if frame.f_code.co_filename in paths]
-            where = f" on line {lines[-1]}" if lines else ""
-            self._send(("predicted", f"{type(error).__name__}{where}: {str(error)[:200]}", None))
+            self._send(("predicted", self._described(error), None))
+
+    def _call(self, job: dict[str, Any]) -> None:
+        sys.stdout = sys.stderr = Output()
+        self._sources.take(job)
+        Hooks(self._sources.paths)
+        for case in job["cases"]:
+            try:
+                with np.errstate(all="ignore"):
+                    found = getattr(self._sources.load(), job["entry"])(*rebuilt(case))
+                array = None if found is None else np.asarray(found, dtype=float)
+                wrong = "nothing" if array is None else "far too many numbers"
+                self._send(("called", Encoder(10_000).encode(array), f"yours returns {wrong}"))
+            except BaseException as error:
+                self._send(("called", None, f"yours raises {self._described(error)}"))
+
+    def _described(self, error: BaseException) -> str:
+        paths, trace = self._sources.paths, walk_tb(error.__traceback__)
+        lines = [line for frame, line in trace if frame.f_code.co_filename in paths]
+        where = f" on line {lines[-1]}" if lines else ""
+        return f"{type(error).__name__}{where}: {str(error)[:200]}"
 
     def _call_for(self, job: dict[str, Any]) -> Call:
         if self._loaded is None or self._loaded[0] != job["run"]:

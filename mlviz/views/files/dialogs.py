@@ -44,6 +44,12 @@ def ask_to_open(parent: QWidget, then: Callable[[Path], None]) -> None:
     dialog.open()
 
 
+def ask_for_folder(parent: QWidget, title: str, then: Callable[[Path], None]) -> None:
+    dialog = _dialog(parent, title, then)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
 def ask_for_path(
     parent: QWidget, title: str, formats: Mapping[str, str], then: Callable[[Path], None], name: str
 ) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from mlviz.atomic import write_text
 from mlviz.data.sheets import SHEETS
-from mlviz.tables.writing import as_text, sheet_rows
+from mlviz.tables.writing import CSV_ENCODING, as_text, sheet_rows
 from mlviz.training.messages import Pane
 from mlviz.training.run import END
 from mlviz.training.script import as_python
@@ -31,7 +31,6 @@ from mlviz.views.workspace import Workspace
 MOST_STEPS = 200  # before the current one, in a worked solution
 MARKUPS: dict[str, Markup] = {"Markdown": Markdown(), "LaTeX": Latex()}
 CSV = {"csv": "Table"}
-CSV_ENCODING = "utf-8-sig"  # without the mark, Excel garbles accents
 
 
 class Exporting(QObject):

@@ -6,13 +6,13 @@ from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QPainter, QPainterPath
 from PySide6.QtSvg import QSvgRenderer
 
 from mlviz.maths import notation as n
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.theme import INK, MUTED, font
+from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, MUTED, font
 from mlviz.views.typesetting import TYPESET_SIZE
 
 SCRIPT = 0.72
@@ -89,6 +89,19 @@ def _text(text: str, size: int, space: float = 0, words: bool = False) -> Box:
 
     width = QFontMetricsF(typeface).horizontalAdvance(text) + 2 * space
     return Box(width, 0.7 * size, 0.05 * size, draw=draw)
+
+
+def _blank(size: int) -> Box:
+    area = QRectF(2, -0.95 * size, 1.7 * size, 1.25 * size)
+
+    def draw(painter: QPainter) -> None:
+        painter.setPen(pen(ACCENT, 1.5))
+        painter.setBrush(ACCENT_TINT)
+        painter.drawRoundedRect(area, 3, 3)
+        painter.setFont(font(size, bold=True))
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "?")
+
+    return Box(area.width() + 4, -area.top(), area.bottom(), draw=draw)
 
 
 def _stroked(path: QPainterPath, width: float, ascent: float, descent: float) -> Box:
@@ -181,6 +194,8 @@ def box_of(notation: n.Notation, names: Names, size: float) -> Box:
             place = QRectF(0, area.top() * scale, area.width() * scale, area.height() * scale)
             draw = partial(lambda at, painter: drawing.render(painter, at), place)
             return Box(place.width(), -place.top(), place.bottom(), draw=draw)
+        case n.Digits("?"):
+            return _blank(round(size))
         case n.Digits(text):
             return _text(text.replace("-", "−").replace(r"\infty", "∞"), round(size))
         case n.Sign(text):

@@ -73,6 +73,9 @@ class FormulaView(Painted):
 
     def show_workings(self, workings: Workings | None, _glide_ms: int | None = 0) -> None:
         objective, working = (workings.objective, workings.working) if workings else ("", Working())
+        self.show_working(working, objective)
+
+    def show_working(self, working: Working | None, objective: str = "") -> None:
         if (objective, working) != (self.objective, self.working):
             self.objective, self.working = objective, working
             self._refresh()

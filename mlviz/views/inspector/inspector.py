@@ -63,7 +63,9 @@ class Inspector(QFrame):
         self._tile_columns = [column(*tile, gap=0, margins=(8, 6, 2, 5)) for tile in self.tiles]
         self._cards = [frame("card", each) for each in self._tile_columns]
         self._figures = row(*self._cards, margins=(8, 8, 8, 10))
-        self.column = column(self.tabs, self._figures, gap=0)
+        self.body = frame("page", column(self.tabs, self._figures, gap=0))
+        self.column = column(self.body, gap=0)
+        self.column.setStretch(0, 1)
         self.setLayout(self.column)
         self._presenting = self.concealed = False
         self._fits = PageFit(self.inside_page), PageFit(self.scores_page)

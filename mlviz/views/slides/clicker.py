@@ -32,7 +32,9 @@ class Clicker:
 
     def advance(self) -> None:
         start = self._place()
-        if start.step is None:
+        if self._runs.locked:
+            self._workspace.turn_to(start.slide + 1)
+        elif start.step is None:
             self._aim = self._stops()[0]
             self._runs.reveal(self._aim)
         elif self._stepped_into():
@@ -52,7 +54,7 @@ class Clicker:
             self._return_to(start)
         elif here.step is not None and (earlier := self._stops_before(here.step)):
             self._go(earlier[-1])
-        elif here.step is not None and self._has_question():
+        elif here.step is not None and self._workspace.document.hides_result:
             self._return_to(Place(here.slide, None))
         else:
             self._workspace.turn_to(here.slide - 1)
@@ -84,10 +86,6 @@ class Clicker:
         frame = self._player.frame
         return frame is not None and bool(frame.finer)
 
-    def _has_question(self) -> bool:
-        slide = self._workspace.document.slide
-        return bool(slide.script.question) and not slide.retrained
-
     def _stops(self) -> list[int]:
         document = self._workspace.document
         first = document.slide.captured.view.step if document.has_slides else 0
@@ -118,6 +116,8 @@ class Clicker:
         return Place(slide, self._clamped(step))
 
     def _go(self, step: int) -> None:
+        if self._runs.locked:
+            return
         here, last = self._place().step, self._last_step()
         leap = 0 if here is None else min(step, last) - min(here, last)
         self._aim = step

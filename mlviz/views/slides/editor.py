@@ -11,10 +11,24 @@ from mlviz.views.controls.settings_form import has_control
 from mlviz.views.widgets import ask, column, dialog_buttons, label, named, size_within_screen
 
 
+def setting_switches(
+    algorithm: AnyAlgorithm, checked: tuple[str, ...]
+) -> tuple[dict[str, QCheckBox], QGridLayout]:
+    switches, grid = dict[str, QCheckBox](), QGridLayout()
+    for name, setting in settings_of(algorithm.params).items():
+        if has_control(setting):
+            switch = named(QCheckBox(" ".join(setting.label.split())), setting.label, setting.help)
+            switch.setChecked(name in checked)
+            grid.addWidget(switch, *divmod(len(switches), 3))
+            switches[name] = switch
+    return switches, grid
+
+
 class ScriptEditor(QDialog):
     def __init__(self, parent: QWidget, script: Script, algorithm: AnyAlgorithm) -> None:
         super().__init__(parent)
         self.setWindowTitle("Slide")
+        self._exercise = script.exercise
         self.title = named(QLineEdit(script.title), "Title")
         self.question = named(
             QLineEdit(script.question), "Question", "The result stays hidden until it is revealed"
@@ -23,16 +37,7 @@ class ScriptEditor(QDialog):
             QPlainTextEdit(script.notes), "Notes", "Markdown, with formulas as $x^2$"
         )
         self.notes.setTabChangesFocus(True)
-        self.controls: dict[str, QCheckBox] = {}
-        switches = QGridLayout()
-        for name, setting in settings_of(algorithm.params).items():
-            if has_control(setting):
-                switch = named(
-                    QCheckBox(" ".join(setting.label.split())), setting.label, setting.help
-                )
-                switch.setChecked(name in script.controls)
-                switches.addWidget(switch, *divmod(len(self.controls), 3))
-                self.controls[name] = switch
+        self.controls, switches = setting_switches(algorithm, script.controls)
         self.setLayout(
             column(
                 *(label("Title"), self.title),
@@ -55,4 +60,5 @@ class ScriptEditor(QDialog):
 
     def script(self) -> Script:
         controls = tuple(name for name, switch in self.controls.items() if switch.isChecked())
-        return Script(self.title.text(), self.notes.toPlainText(), self.question.text(), controls)
+        words = self.title.text(), self.notes.toPlainText(), self.question.text()
+        return Script(*words, controls, self._exercise)

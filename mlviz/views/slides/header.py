@@ -38,11 +38,11 @@ class SlideHeader(QFrame):
     def _refresh(self) -> None:
         document, concealed = self._workspace.document, self._runs.concealed
         script = document.slide.script
-        notes = script.notes if self._with_notes else ""
+        notes = script.notes if self._with_notes and not script.exercise else ""
         self.setVisible(any((script.title, notes, script.question)))
         self.title.set_text(script.title)
         self.count.setText(f"{document.current + 1} of {len(document.slides)}")
-        self.reveal.setVisible(concealed)
+        self.reveal.setVisible(concealed and not script.exercise)
         self.reset.setVisible(document.slide.changed)
         text = script.question if concealed else notes or script.question
         self.notes.setVisible(bool(text))

@@ -1,0 +1,1 @@
+"""The window's side of exercises and homework."""
