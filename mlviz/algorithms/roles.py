@@ -116,6 +116,8 @@ def assign(
 ) -> dict[str, Option]:
     """One variable for each role. `chosen` are the user's corrections, by variable."""
     found: dict[str, Option] = {}
+    if NOTHING in chosen.values():  # or what is returned would be drawn in its place
+        options = [each for each in options if each.name in chosen or each.name[:6] != "return"]
     for role in NAMES:
         taken = {option.name for option in found.values()}
         suited = [each for each in options if role in each.roles and each.name not in taken]

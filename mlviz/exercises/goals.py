@@ -82,7 +82,7 @@ def answer_on(slide: Slide) -> Answer:
     old, new, reset = start.drawing.points, now.drawing.points, "Undo that, or reset the slide."
     if now.comparing or now.algorithm is not start.algorithm or now.kind != start.kind:
         raise ValueError(f"The goal is for {start.algorithm.name} alone. {reset}")
-    if replace(now.spec, params=start.spec.params, data=start.spec.data) != start.spec:
+    if replace(now.model, params=start.model.params, data=start.model.data) != start.model:
         raise ValueError(f"The seed, the test set and Standardize must stay. {reset}")
     kept = new.X[: len(old)], new.y[: len(old)], new.test_ids
     if not all(map(np.array_equal, kept, (old.X, old.y, old.test_ids))):
@@ -137,7 +137,7 @@ def _scored(goal: Goal, truth: Floats, predictions: Any) -> float:
 
 
 def judged_value(slide: Slide, answer: Answer) -> float:
-    goal, start, spec = slide.script.exercise, slide.captured.setup, _applied(slide, answer).spec
+    goal, start, spec = slide.script.exercise, slide.captured.setup, _applied(slide, answer).model
     assert isinstance(goal, Goal)
     if goal.metric not in metrics_for(start):
         raise ValueError(f"{start.algorithm.name} has no {METRICS[goal.metric].name}.")

@@ -24,9 +24,9 @@ from mlviz.document.slide import Script, Slide, SlideState, View
 from mlviz.lessons import schema
 from mlviz.lessons.decode_data import checked_bounds, data_of, require, undone
 from mlviz.lessons.encode import VERSION
+from mlviz.maths.blanks import Blank
 from mlviz.resampling.choice import Resampling
 from mlviz.resampling.sweep import Sweep, sweepable
-from mlviz.maths.blanks import Blank
 from mlviz.scene.space import Camera
 from mlviz.training.messages import MOST_PANES, Pin, Scoring
 from mlviz.training.run import END, Edit, Journal

@@ -310,7 +310,7 @@ class Engine:
                     + remark(run.spec.data, classes_matter)
                 )
                 note = note.strip()
-            if warnings := run.warnings:
+            if (warnings := run.warnings) and not (position >= lane.last and run.ending == "error"):
                 note = warnings[0] + f" ({len(warnings) - 1} more in Inside.)" * (len(warnings) > 1)
         elif run.ending is None:
             return Pane(None, None, "It has not reached its first step yet.", heading="Running")

@@ -98,8 +98,8 @@ class Run:
 
     @property
     def loss_name(self) -> str:
-        """A program's is known only once it runs."""
-        return (self._program and self._program.history.loss_name) or self.spec.loss.name
+        """A program's is known only once it runs, and is empty if it has none."""
+        return self._program.history.loss_name if self._program else self.spec.loss.name
 
     @property
     def warnings(self) -> list[str]:

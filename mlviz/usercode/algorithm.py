@@ -31,6 +31,10 @@ CLUSTERS = Example(Shape("blobs", noise=0.4), speed=1)
 SEPARABLE = Example(Shape("separable", 60, 1, 5), speed=2)
 MOONS = Example(Shape("moons"), speed=2)
 LINE = Example(Shape("line", 40))
+FOR_EACH_TASK = {
+    "Two classes": replace(SEPARABLE, settings={"task": "classification"}),
+    "A noisy line": replace(LINE, settings={"task": "regression"}),
+}
 
 
 @cache
@@ -39,7 +43,7 @@ def algorithm_of(program: Program) -> AnyAlgorithm:
     entry = plan.entry
     supervised = entry is not None and entry.supervised
     example = MOONS if NOT_LINEAR.search(plan.code) else SEPARABLE
-    example = CLUSTERS if not supervised else LINE if entry and entry.regression else example
+    example = CLUSTERS if not supervised else LINE if plan.regresses else example
     return Algorithm(
         id=program.name,
         fit=_not_here,
@@ -55,6 +59,7 @@ def algorithm_of(program: Program) -> AnyAlgorithm:
         draw=draw,
         conclude=lambda now: now.state.history.conclusion,
         example=example,
+        presets=FOR_EACH_TASK if supervised else {},
         has_model=lambda now: not supervised or predictor_of(now.state).has_model,
         learned=_learned,
         metrics=lambda now: {} if supervised else _cluster_metrics(now),

@@ -182,6 +182,8 @@ class Comparison:
         agrees = f"It agrees with {self._name} for {count(self._iterations, 'iteration')}"
         if self._factor == 1:
             return f"{agrees}."
+        if self._method == "perceptron":
+            return f"{agrees}, but its updates are {number(self._factor)} times as large."
         return (
             f"{agrees}, but for a constant factor of {number(self._factor)} in the gradient: "
             "a loss with or without a ½."
@@ -192,9 +194,10 @@ class Comparison:
         if not own.any():
             return "your model stays where it was, and the built-in's moves."
         if reading.weights is None:
-            name, (first, *more) = reading.roles["centroids"].name, np.flatnonzero(differs.any(1))
-            others = f", nor {'are' if more[1:] else 'is'} {count(len(more), 'other')}" * bool(more)
-            return f"{name}[{first}] is not the mean of its nearest points{others}."
+            worst = np.nan_to_num(np.abs(own - other), nan=np.inf).max(axis=1).argmax()
+            name, wrong = reading.roles["centroids"].name, differs.any(axis=1).sum()
+            among = f" ({wrong} of {len(own)} differ)" * int(wrong > 1)
+            return f"{name}[{worst}] is not the mean of its nearest points{among}."
         noun = "update" if self._method == "perceptron" else "gradient"
         if factor := _factor(own, other):
             return f"your {noun} differs by a constant factor of {self._named(factor)}"

@@ -18,6 +18,8 @@ DISTRIBUTIONS = {
     "sklearn": "scikit-learn", "cv2": "opencv-python", "PIL": "pillow", "skimage": "scikit-image",
     "yaml": "pyyaml",
 }  # fmt: skip
+ON_IMPORT = 'mlviz gives the data, so move that line under if __name__ == "__main__":'
+UNDRAWN = "Nothing is drawn, since it has no predict, and no variable has a shape that fits."
 KEPT = "The steps so far are kept."
 
 
@@ -36,7 +38,10 @@ def ending_of(
         case "returned":
             return _returned(history, details, last, passes)
         case "raised":
-            return Ending.ERROR, _raised(where, *details)
+            text = last.place and history.plan.texts[last.place[0]]
+            on_import = text and last.place and not text.function_at(last.place[1])
+            loads = on_import and re.search("File|OS|URL|EOF|Parser", details[0])
+            return Ending.ERROR, _raised(where, *details) + f" {ON_IMPORT}" * bool(loads)
         case "crashed":
             return Ending.ERROR, f"Python crashed or quit{where}, with code {details[0]}. {KEPT}"
         case "memory":
@@ -57,7 +62,8 @@ def _returned(history: History, word: str, last: Step, passes: int) -> tuple[End
     if model is not None and not np.isfinite(model).all():
         return Ending.DIVERGED, f"{name} finished{after}, with NaN or infinity in its model."
     ending = Ending(word) if word in ("step_limit", "diverged") else Ending.CONVERGED
-    return ending, f"{name} finished{after}. {history.verdict}".strip()
+    undrawn = UNDRAWN * (not history.roles and not history.plan.may_predict)
+    return ending, f"{name} finished{after}. {history.verdict or undrawn}".strip()
 
 
 def _raised(where: str, kind: str, text: str, missing: str) -> str:

@@ -29,8 +29,6 @@ ESTIMATORS = re.compile(
     r"|[pP]ipeline|SearchCV|NearestCentroid"
 )
 UNSUPERVISED = re.compile(r"KMeans|Mixture|DBSCAN|Clustering|MeanShift|Birch|OPTICS|PCA|TSNE|ICA")
-CLASSIFYING = re.compile(r"logist|sigmoid|softmax|classif|perceptron|hinge|gini|entropy|bayes|vote")
-REGRESSING = re.compile(r"regress|mse|lstsq|least.?squares|ridge|lasso|polyfit|slope|svr|linreg")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +38,6 @@ class Entry:
     fit: ast.FunctionDef | None  # an estimator's is the library's
     supervised: bool
     init: ast.FunctionDef | None = None
-
-    @property
-    def regression(self) -> bool | None:
-        """None where its words do not say."""
-        text = ast.unparse(self.node).lower()
-        return False if CLASSIFYING.search(text) else True if REGRESSING.search(text) else None
 
 
 @lru_cache(maxsize=32)

@@ -30,6 +30,9 @@ class Checks:
         self._deliberate: set[str] = set()
         self._first_loss: float | None = None
         self._last_loss: float | None = None
+        if history.groups > 2 and self._plan.is_for_two_classes:
+            text = f"This code seems to be for two classes, and the data has {history.groups}."
+            history.findings["loss"] = Finding(0, None, text)  # in place of blaming its update
 
     def look_at(self, state: ProgramState, changed: Iterable[str], events: dict[Any, Any]) -> None:
         step = state.step

@@ -98,12 +98,13 @@ class History:
                 yield name, value if type(value) is float or abs(value) < 1e300 else np.inf
 
     def changing_numbers(self) -> list[str]:
-        """But for those that only count, repeat another, or are of the model or an inner loop."""
+        """But for those that only count, repeat another, or are of the model or of inner work."""
         found = []
         for name, series in self.numbers.items():
             values = np.array(series.values)
             changes = np.diff(values[np.isfinite(values)])
             passed_over = name in self.roles or name in self.plan.inner_variables
+            passed_over |= self.plan.stepping == "call" and name != self.loss_name
             passed_over |= bool(re.search("prev|old|last|before", name))
             if changes.any() and not (np.isin(changes, (0, 1)).all() or passed_over):
                 found.append(name)

@@ -145,7 +145,8 @@ def _drawn_as(state: Any) -> Iterator[Panel]:
     drawn = {option.name: role for role, option in state.step.reading.roles.items()}
     weights = state.step.reading.weights
     biases = weights.names[1:] if weights else ()
-    possible = {o.name: o.roles for o in history.options(vars(state)) if o.name not in biases}
+    others = {*biases, *vars(history.params), history.loss_name}
+    possible = {o.name: o.roles for o in history.options(vars(state)) if o.name not in others}
     curves = history.changing_numbers()
     shown = [name for name in curves if history.chosen.get(name) != NOTHING][:MOST_CURVES]
     for name in curves:

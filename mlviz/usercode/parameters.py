@@ -40,6 +40,7 @@ LABELS = Choice(
     when={"task": ("classification",)},
 )
 ONES = Flag("X starts with a column of ones", "For code that expects a bias column.", public=False)
+FLAT = Flag("One feature comes as a vector", "With shape (n,), and not (n, 1).", public=False)
 TIME_LIMIT = Number(
     "Time limit (seconds)", "The code is then stopped.", slider=(1, 300), log=True, public=False
 )
@@ -48,7 +49,7 @@ DRAWN_AS = Text("", "Variables whose picture has been corrected.", longest=4000,
 # mlviz reads these by name, so a parameter that has one of them keeps its default.
 RESERVED = {
     *("task", "categorical", "given_labels", "given_ones", "time_limit", "compared_with"),
-    "drawn_as",
+    *("given_flat", "drawn_as"),
 }
 
 
@@ -159,8 +160,9 @@ def params_class(plan: Plan, own: tuple[Parameter, ...]) -> type:
         needs_weights = any(WEIGHTS.match(each.name) for each in own if not each.setting)
         has_bias = ADDS_ONES.search(plan.code) or any(BIAS.match(each.name) for each in own)
         listed += [
-            ("task", replace(TASK, public=False), list(TASK.options)[bool(entry.regression)]),
+            ("task", replace(TASK, public=False), list(TASK.options)[plan.regresses]),
             ("given_labels", LABELS, "signed" if signed else "zero-one"),
+            ("given_flat", FLAT, plan.takes_a_vector),
             ("given_ones", ONES, needs_weights and not has_bias),
         ]
     listed += [
@@ -174,8 +176,10 @@ def params_class(plan: Plan, own: tuple[Parameter, ...]) -> type:
 
 def rows_for(params: Any, X: Any) -> Any:
     """As the code is given them."""
-    ones = getattr(params, "given_ones", False)
-    return np.ascontiguousarray(np.column_stack([np.ones(len(X)), X]) if ones else X)
+    if getattr(params, "given_ones", False):
+        return np.ascontiguousarray(np.column_stack([np.ones(len(X)), X]))
+    is_flat = getattr(params, "given_flat", False) and X.shape[1] == 1
+    return np.ascontiguousarray(X[:, 0] if is_flat else X)
 
 
 def targets_for(params: Any, data: Sample) -> Any:
@@ -193,5 +197,5 @@ def argument(parameter: Parameter, params: Any, data: Sample, seed: int) -> Any:
         k = next(value for key, value in vars(params).items() if CLUSTERS.match(key)) or 3
         return X[data.draw(np.random.default_rng(seed), np.ones(len(X)), max(k, 1))]
     if WEIGHTS.match(name):
-        return np.zeros(X.shape[1])
-    return X if QUERY.match(name) else len(data.classes) if "classes" in name else X.shape[1]
+        return np.zeros(X[0].size)
+    return X if QUERY.match(name) else len(data.classes) if "classes" in name else X[0].size

@@ -36,7 +36,7 @@ def draw(now: AnyMoment) -> Scene:
     if grouping is None and history.groups < 0 and predictor.predicts:
         names = tuple(f"predict gives {k}" for k in range(predictor.groups))
         grouping = Grouping(data.ids, predictor.labels(data.X), names)
-    name = history.loss_name
+    name, loss = history.loss_name, now.loss if step.kind == "line" and now.step else step.loss
     name = name if name in history.numbers else capitalised(name)
     return replace(
         scene,
@@ -48,7 +48,7 @@ def draw(now: AnyMoment) -> Scene:
             *_built_in(now),
         ),
         panels=partial(panels, now, predictor),
-        figures=((name, "–" if step.loss is None else number(step.loss)),) * bool(name),
+        figures=((name, "–" if loss is None else number(loss)),) * bool(name),
         probe=partial(_probe, now, predictor.weights),
         grouping=grouping,
     )

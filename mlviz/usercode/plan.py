@@ -18,6 +18,15 @@ LONGEST_TITLE = 70
 QUERY = re.compile(
     r"(x_?(test|new|query|q)|(test|new|query)(_?(x|data|points?))?|queries|point|row)$", re.I
 )
+CLASSIFYING = re.compile(
+    r"logist|sigmoid|softmax|classif|perceptron|hinge|gini|entropy|bayes|vote|bincount|counter"
+)
+REGRESSING = re.compile(r"r.gress|mse|lstsq|least.?squares|ridge|lasso|polyfit|slope|svr|linreg")
+# With none of those words: it solves equations or squares an error, and tests no class.
+FITS_NUMBERS = re.compile(r"linalg\.(p?inv|solve)|(- y\w*\)|\(y\w* - [^)]*\)|err\w*) \*\* 2")
+TESTS_CLASSES = re.compile(r"\by\w*(\[\w+\])? [=!]= |sign\(|exp\(|unique|[<>]=? 0\b(?!\.)")
+TWO_CLASSES = re.compile(r"sigmoid|expit|exp\(-|perceptron|hinge", re.IGNORECASE)
+ANY_CLASSES = re.compile(r"softmax|argmax|unique|classes|eye\(|hot", re.IGNORECASE)
 STOCHASTIC = re.compile(r"shuffle|permutation|batch|randint|choice|sample\b|integers")
 
 
@@ -163,6 +172,23 @@ class Plan:
         reached = self._reached_from(self.function) if self.function else []
         nodes = [self.entry.node] if self.entry else []
         return "\n".join(map(ast.unparse, (*nodes, *(each.node for each in reached))))
+
+    @cached_property
+    def regresses(self) -> bool:
+        """A guess, which the Task setting corrects."""
+        text = self.code.lower()
+        unnamed = FITS_NUMBERS.search(text) and not TESTS_CLASSES.search(text)
+        return not CLASSIFYING.search(text) and bool(REGRESSING.search(text) or unnamed)
+
+    @cached_property
+    def is_for_two_classes(self) -> bool:
+        return bool(TWO_CLASSES.search(self.code)) and not ANY_CLASSES.search(self.code)
+
+    @cached_property
+    def takes_a_vector(self) -> bool:
+        """As `fit_line(x, y)` does, which treats its one feature as n numbers."""
+        rows = next(iter(parameters(self.entry.fit)), "") if self.entry and self.entry.fit else ""
+        return rows in ("x", "xs") and not re.search(r"@|dot\(|shape\[1\]|\[:, |\.T\b", self.code)
 
     @cached_property
     def results(self) -> frozenset[str]:

@@ -10,11 +10,18 @@ from pathlib import Path
 
 from mlviz.algorithms.program import MOST_CHARACTERS, Files, Program
 from mlviz.algorithms.settings import unknown
-from mlviz.usercode.entries import candidates, clear_choice, entries_of, is_estimator, parsed
+from mlviz.usercode.entries import (
+    NOT_TRAINING,
+    candidates,
+    clear_choice,
+    entries_of,
+    is_estimator,
+    parsed,
+)
 
 NO_ENTRY = (
-    "{} has nothing to run. mlviz takes a function of X or of X, y; a class with fit; or a "
-    "scikit-learn estimator assigned to a name."
+    "{} has nothing to run. mlviz takes a function whose first parameter is a NumPy array with a "
+    "name such as X, data or points; a class with fit; or a scikit-learn estimator with a name."
 )
 
 
@@ -98,26 +105,50 @@ def _imported(source: str) -> Iterator[str]:
 
 
 def _definitions(path: Path) -> str:
-    """A notebook's imports, definitions and constants. The rest would load data and plot it."""
+    """A notebook's imports, definitions and what they use. The rest would load data and plot it."""
     try:
         cells = json.loads(path.read_bytes())["cells"]
         texts = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     except (ValueError, KeyError, TypeError):
         raise ValueError(f"Cannot read {path.name}: it is not a Jupyter notebook.") from None
-    kept: list[str] = []
+    texts = [
+        re.sub(r"(?m)^(\s*)[%!][%A-Za-z].*$", r"\1pass", text)
+        for text in texts
+        if not re.match(r"\s*%%(?!time|capture|writefile)", text)
+    ]
+    nodes = [node for tree in map(parsed, texts) if tree for node in tree.body]
+    kept, needed = list[str](), _needed(nodes)
     for text in texts:
-        if text.lstrip().startswith("%%") and not re.match(r"\s*%%(time|capture|writefile)", text):
-            continue
-        text = re.sub(r"(?m)^(\s*)[%!][%A-Za-z].*$", r"\1pass", text)
         if (tree := parsed(text)) is None:
             kept += [text] * bool(re.search(r"(?m)^(def|class) ", text))  # to show its error
             continue
         lines = text.split("\n")
-        for node in filter(_is_kept, tree.body):
+        for node in (each for each in tree.body if _is_kept(each) or _sets(each) & needed):
             first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
             gap = "\n" * isinstance(node, ast.FunctionDef | ast.ClassDef)
             kept.append(gap + "\n".join(lines[first - 1 : node.end_lineno]) + gap)
     return "\n".join(kept).strip() + "\n"
+
+
+def _names(node: ast.AST, context: type) -> set[str]:
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+def _sets(node: ast.stmt) -> set[str]:
+    return _names(node, ast.Store) if isinstance(node, ast.Assign) else set()
+
+
+def _needed(nodes: list[ast.stmt]) -> set[str]:
+    """The global variables that the definitions use, such as `rng`, and what those are made of."""
+    needed = set[str]()
+    for node in nodes[::-1] * 2:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            if not NOT_TRAINING.search(node.name):
+                given = {part.arg for part in ast.walk(node) if isinstance(part, ast.arg)}
+                needed |= _names(node, ast.Load) - _names(node, ast.Store) - given
+        elif _sets(node) & needed:
+            needed |= _names(node, ast.Load)
+    return needed
 
 
 def _is_kept(node: ast.stmt) -> bool:

@@ -74,6 +74,8 @@ class TimelineView(Painted):
             return ""
         step = min(self.step if self._hovered is None else self._hovered, len(curve) - 1)
         where = "" if self._hovered is None else f"{self.unit} {step:,}: "
+        if not self.progress.quantities[self.focus]:
+            return where.rstrip(": ")
         scale = "  (log scale)" if self.logarithmic else ""
         return f"{where}{self.progress.quantities[self.focus]} {number(curve[step], 4)}{scale}"
 
@@ -115,7 +117,7 @@ class TimelineView(Painted):
                 0, (progress.pinned[: self._span + 1], progress.quantities[0], pen(UNGROUPED, 2))
             )
         for curve, quantity, stroke in curves:
-            if not len(curve):
+            if not (len(curve) and quantity):
                 continue
             # Curves of the same quantity share a scale.
             alike = [other for other, name, _ in curves if name == quantity and len(other)]

@@ -3,6 +3,7 @@
 import pytest
 from own_code import STYLES, changed, frame_of, run_of, saved, spec_of, variables
 
+from mlviz.data.shapes import Shape
 from mlviz.training.messages import Seek
 from mlviz.training.run import END
 
@@ -44,7 +45,7 @@ def test_a_bug_is_pointed_out_on_its_line(bug, tmp_path):
 def test_the_first_infinity_is_named(tmp_path):
     run = run_of(tmp_path, STYLES["linear_slope"]["source"], learning_rate=2.0)
     assert run.ending == "diverged"
-    assert any("Line 6: mse has the first infinity" in warning for warning in run.warnings)
+    assert any("Line 5: mse has the first infinity" in warning for warning in run.warnings)
 
 
 def test_an_exception_keeps_the_earlier_steps_and_its_variables(tmp_path):
@@ -93,3 +94,15 @@ def test_the_first_difference_is_gone_to_and_named(change, step, words, tmp_path
     assert words in frame.message
     assert frame.step == step
     assert "built-in" in {mark.key for mark in frame.picture.marks}
+
+
+def test_code_for_two_classes_is_not_blamed_for_three(tmp_path):
+    run = run_of(tmp_path, STYLES["logistic_theta"]["source"], data=Shape("blobs").points())
+    assert run.warnings[0] == "This code seems to be for two classes, and the data has 3."
+    assert not any("Check the update" in warning for warning in run.warnings)
+
+
+def test_loading_data_on_import_and_drawing_nothing_are_explained(tmp_path):
+    source = "import numpy as np\ndef fit(X, y):\n    return np.arange(9.0)\n"
+    assert "Nothing is drawn" in run_of(tmp_path, source).message
+    assert "move that line under" in run_of(tmp_path, source + "open('absent.csv')").message

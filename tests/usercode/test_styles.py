@@ -195,3 +195,26 @@ def test_code_does_not_run_until_it_is_agreed_to(tmp_path):
     frame = frame_of(replace(opened, algorithm=other), Seek(END))
     assert "only once you have seen it" in frame.message
     assert not mark.exists()
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "A = np.c_[np.ones(len(X)), X]\n    return np.linalg.inv(A.T @ A) @ A.T @ y",
+        "w = np.zeros(1)\n    J = np.sum((X @ w - y) ** 2)\n    return w",
+    ],
+)
+def test_regression_is_recognised_without_the_word(body, tmp_path):
+    source = f"import numpy as np\ndef solve(X, y):\n    {body}\n"
+    assert spec_of(saved(tmp_path, source)).kind == "values"
+
+
+def test_a_notebook_keeps_the_globals_that_its_definitions_use(tmp_path):
+    source = STYLES["kmeans_numpy"]["source"].replace("np.random.choice", "rng.choice")
+    cells = [
+        "import numpy as np\nseeds = [4]\nrng = np.random.default_rng(seeds)",
+        source,
+        "X = f()",
+    ]
+    notebook = {"cells": [{"cell_type": "code", "source": [cell]} for cell in cells]}
+    assert finished(spec_of(saved(tmp_path, json.dumps(notebook), "a.ipynb"))).ending == "converged"

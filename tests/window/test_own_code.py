@@ -131,3 +131,16 @@ def test_the_command_line_runs_a_lessons_code_only_if_told_to(lesson, tmp_path, 
     assert not trace.exists()
     assert main(["explain", str(path), "--run-code"]) == 0
     assert "Assign, then move" in capsys.readouterr().out
+
+
+def test_what_was_typed_survives_a_save_elsewhere(app, tmp_path):
+    opened(app, saved(tmp_path, KMEANS))
+    app.press("Ctrl+5")
+    editor = app.window.inspector.editor
+    app.wait(lambda: editor.box and editor.box.hasFocus())
+    app.write("# mine")
+    saved(tmp_path, KMEANS + "# theirs\n")
+    app.wait(lambda: "# theirs" in editor.box.toPlainText())
+    assert "Undo brings back" in app.window.notices.shown["saved"].text.text()
+    app.workspace.undo()
+    assert "# mine" in editor.box.toPlainText()

@@ -55,6 +55,7 @@ class Editor(QFrame):
     def showEvent(self, _: QShowEvent) -> None:
         if self.box is None:
             self.box = SourceEdit()
+            self.box.setLineWrapMode(SourceEdit.LineWrapMode.NoWrap)  # it would hide the indents
             self.box.setPlainText(self.program.source if self.program else "")
             self.box.mark(self._marked)
             self.box.installEventFilter(self)

@@ -108,7 +108,8 @@ class Inspector(QFrame):
         offered = {"data": True, "note": not self._is_own, "editor": self._is_own}
         with QSignalBlocker(self.tabs):
             for name, wanted in offered.items():
-                self.tabs.setTabVisible(TABS.index(name), wanted and not self._presenting)
+                stays = name == "editor" or not self._presenting
+                self.tabs.setTabVisible(TABS.index(name), wanted and stays)
         if self.tabs.isTabVisible(TABS.index(self.tab)):
             self._show_tab()
         self._follow_click(self.tabs.currentIndex())
@@ -156,6 +157,7 @@ class Inspector(QFrame):
             spaced(tile, 0, (6, 2, 2, 1) if presenting else (8, 6, 2, 5))
         for part in (self.maths.code_half, self.maths.worked_row):
             part.setVisible(not presenting)
+        self.maths.upper.show()
         self.scores.set_presenting(presenting)
         for fit in self._fits:
             fit.set_presenting(presenting)
@@ -179,7 +181,9 @@ class Inspector(QFrame):
         self.scores.show_frame(frame, glide_ms)
         self.data.show_frame(frame)
         # The room has space for the formulas or the code, and Step into asks for the code.
-        self.maths.code_half.setVisible(not self._presenting or bool(frame and frame.finer))
+        wants_code = self._is_own or bool(frame and frame.finer)
+        self.maths.code_half.setVisible(not self._presenting or wants_code)
+        self.maths.upper.setVisible(not (self._presenting and self._is_own))
         if picture is None or self.tabs.currentWidget() is self.maths:
             self.maths.show_frame(frame, glide_ms)
         figures = picture.figures if picture else ()

@@ -39,16 +39,16 @@ class MathsPage(QFrame):
         self.switch.setToolTip("Formulas or variables (V)")
         self.worked_row = Readout(font(12), MUTED, Qt.AlignmentFlag.AlignRight)
         self.worked_row.setToolTip("Click a point or a cell, or press [ or ], to work another row")
-        self._upper, margins = QStackedWidget(), (4, 0, 6, 0)
-        self._upper.addWidget(scrolling(column(self.formulas, None, margins=margins)))
-        self._upper.addWidget(scrolling(column(self.variables, None, margins=margins)))
+        self.upper, margins = QStackedWidget(), (4, 0, 6, 0)
+        self.upper.addWidget(scrolling(column(self.formulas, None, margins=margins)))
+        self.upper.addWidget(scrolling(column(self.variables, None, margins=margins)))
         into, out = (button(action, 16) for action in (commands.step_into, commands.step_out))
         into.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self._buttons, code_title = sized(PanelTitle(links), 42), PanelTitle(links)
         code_title.show_title("code", COMMON["code"])
         heading = row(code_title, into, out, gap=2, margins=(4, 0))
         self._halves = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._halves.addWidget(self._upper)
+        self._halves.addWidget(self.upper)
         self.code_half = frame("page", column(heading, self.code, gap=2, margins=(0, 3, 0, 0)))
         self._halves.addWidget(self.code_half)
         self._halves.setStretchFactor(0, 3)
@@ -82,7 +82,7 @@ class MathsPage(QFrame):
     def _follow_view(self) -> None:
         self.switch.show_value(self.view)
         self._buttons.show_title(self.view, "")
-        self._upper.setCurrentIndex(list(VIEWS).index(self.view))
+        self.upper.setCurrentIndex(list(VIEWS).index(self.view))
 
     def _share_out(self) -> None:
         is_own = self._workspace.setup.algorithm.program is not None

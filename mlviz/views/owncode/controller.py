@@ -77,6 +77,7 @@ class OwnCode(QObject):
         self._player, self._window, self._editor = player, window, editor
         self._notices, self._disk, self._watcher = notices, disk, Watcher(self)
         self._poll, self._seconds = QTimer(self, interval=POLL_MS), 0.0
+        self._typed = ""  # in the Editor tab, and not yet written to its file
         self._poll.timeout.connect(self._offer_stop)
         self._watcher.saved.connect(lambda: disk.start(self._reread()))
         editor.edited.connect(self._take_typed)
@@ -186,15 +187,20 @@ class OwnCode(QObject):
         except ValueError as error:
             self._notices.complain(str(error))
             return
+        self._typed = source
         self._replace(program, with_source(program, source, beside), "the edit of the code", True)
 
     def _reread(self) -> BackgroundTask:
         from mlviz.usercode.reading import reread
 
+        self._editor.commit()
         for algorithm in {pane.own_code for pane in self._workspace.setup.panes}:
             if algorithm and (program := algorithm.program) and program.path:
                 saved = yield partial(reread, program)
                 self._replace(program, saved, f"the change of {program.name}", False)
+                if program.source == self._typed != saved.source:
+                    text = f"{program.name} was saved elsewhere. Undo brings back what you typed."
+                    self._notices.say("saved", text)
 
     def _save(self) -> None:
         """A notebook is never written to."""
@@ -211,6 +217,7 @@ class OwnCode(QObject):
 
     def _write(self, program: Program, path: Path) -> BackgroundTask:
         yield partial(write_text, path, program.source)
+        self._typed = ""
         remember(path)
         if path.suffix.lower() == ".py" and not consent.is_lacking(program):
             saved = replace(program, name=path.name, path=path.resolve())

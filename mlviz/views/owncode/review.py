@@ -1,5 +1,7 @@
 """Shows the code that a lesson holds, and asks whether it may run."""
 
+from collections import Counter
+
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTabWidget, QWidget
 
 from mlviz.algorithms.program import Program
@@ -16,12 +18,13 @@ class Review(QDialog):
     def __init__(self, parent: QWidget, programs: list[Program]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Run this code?")
-        self.files = QTabWidget()
+        self.files, seen = QTabWidget(), Counter[str]()
         for name, source in dict.fromkeys(file for each in programs for file in each.files):
             box = SourceEdit()
             box.setReadOnly(True)
             box.setPlainText(source)
-            self.files.addTab(box, name.replace("&", "&&"))
+            seen[name] += 1
+            self.files.addTab(box, name.replace("&", "&&") + f" ({seen[name]})" * (seen[name] > 1))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         several = self.files.count() > 1
         text = f"Run these {self.files.count()} files" if several else "Run it"

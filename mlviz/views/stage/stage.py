@@ -11,6 +11,7 @@ from mlviz.document.history import Effect
 from mlviz.document.layout import CANVAS, COLUMNS, COMMON, MOST_COLUMNS, Layout, rows_of
 from mlviz.document.slide import SlideState
 from mlviz.training.messages import MODEL, Frame
+from mlviz.usercode import consent
 from mlviz.views.inspector.variables_view import VariablesView
 from mlviz.views.links import Links
 from mlviz.views.panels.diagram import DiagramView
@@ -117,7 +118,7 @@ class Stage(QWidget):
             legend = self.picture.canvases[frame.request.focus].entries
         if glide_ms is not None:
             self.status.say("")
-        message = "" if self.concealed else pane.message
+        message = "" if self.concealed or pane.message == consent.LACKING else pane.message
         remark = pane.remark if has_canvas or len(pane.journal) > 1 else ""
         remark = "" if self.concealed and pane.marked_lines else remark
         failed = bool(message) and pane.ending is not Ending.CONVERGED
