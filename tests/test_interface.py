@@ -117,7 +117,8 @@ def test_no_view_names_an_algorithm():
     views = "".join(file.read_text("utf-8") for file in (ROOT / "mlviz" / "views").rglob("*.py"))
     assert [name for name in ALGORITHMS if f'"{name}"' in views] == []
     imported = set(re.findall(r"from mlviz\.algorithms\.(\w+)", views))
-    assert imported <= {"base", "catalogue", "example", "moment", "registry", "settings"}
+    general = {"base", "catalogue", "example", "moment", "program", "registry", "settings"}
+    assert imported <= general
 
 
 def test_the_windows_own_settings_are_not_public():
