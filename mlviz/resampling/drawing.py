@@ -12,7 +12,7 @@ from mlviz.algorithms.supervised import curve_in_view, decision_regions
 from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.data.sample import Sample
 from mlviz.resampling.model import Model
-from mlviz.scene.marks import Dots, GridFunction, Lines, Mark, leads_of, pointwise, some_dots
+from mlviz.scene.marks import Dots, GridFunction, Lines, Mark, pointwise, some_dots
 from mlviz.scene.scene import Sizing
 from mlviz.scene.subsets import some_rows
 from mlviz.scene.words import number
@@ -48,9 +48,12 @@ def outline_of(model: Model, view: Bounds) -> Outline:
 
 def boundary_of(scores: Floats, view: Bounds) -> Floats:
     """From each class's score on a grid over the view. Rows of NaN part the lines."""
-    leads = np.nan_to_num(leads_of(scores).clip(-1e30, 1e30))
-    (lines,) = contour_lines(view, leads[1:] if len(leads) == 2 else leads, [0])
-    return lines
+    scores = np.nan_to_num(scores.clip(-1e30, 1e30))
+    # Two classes share a stretch, which is traced once, or its dashes would merge.
+    earlier, later = np.maximum.accumulate(scores), np.maximum.accumulate(scores[::-1])[::-1]
+    leads = scores[:-1] - later[1:]
+    leads[1:][earlier[:-2] > later[1:-1]] = np.nan
+    return contour_lines(view, leads, [0])[0]
 
 
 def interpolated(layers: Floats, view: Bounds) -> GridFunction:

@@ -1,7 +1,11 @@
 import numpy as np
 
 from mlviz.algorithms.program import Program
+from mlviz.lessons.decode import read_lesson
+from mlviz.lessons.ready import ready_lessons
 from mlviz.usercode.algorithm import algorithm_of
+from mlviz.views.files.offscreen import OffscreenStage
+from mlviz.views.tasks import run_at_once
 
 
 def choose(app, method):
@@ -49,3 +53,12 @@ def test_the_users_own_code_is_told_why_it_has_none(app):
     assert not form.method.isEnabled()
     assert form.refusal.isVisible()
     assert "your own code" in form.refusal.text()
+
+
+def test_an_export_finishes_the_sweep_that_its_slide_shows(app):
+    (ready,) = (each for each in ready_lessons() if "validation" in each.file.name)
+    (state,) = (s.state for s in read_lesson(ready.file).slides if s.state.sweep)
+    offscreen = OffscreenStage(state)
+    run_at_once(offscreen.show_step(0))
+    (tried,) = (m for m in offscreen.stage.cards["sweep"].panel.marks if m.key == "tried")
+    assert len(tried.xy) == len(state.sweep.values)

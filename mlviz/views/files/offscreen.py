@@ -54,7 +54,17 @@ class OffscreenStage(QWidget):
         self.show()
         self.stage.show_state(slide, Effect.REOPEN)
 
+    def _finish_sweep(self) -> Generator[Callable[[], Any], Any, None]:
+        """One that is on the stage, and was saved before it was done."""
+        while "sweep" in self._slide.setup.layout.names and (sweep := self._slide.sweep):
+            if sweep.complete:
+                return
+            sweep = yield partial(sweep.advanced, lambda: False)
+            self._slide = replace(self._slide, view=replace(self._slide.view, sweep=sweep))
+            self.stage.show_state(self._slide, Effect.KEEP)
+
     def show_step(self, step: int) -> Work:
+        yield from self._finish_sweep()
         while True:
             request = self._request(step)
             frame: Frame = yield partial(self._engine.serve, request)
