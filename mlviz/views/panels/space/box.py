@@ -95,6 +95,13 @@ class Box:
             return self.terrain.under(places)
         return np.concatenate([places, -np.ones((*places.shape[:-1], 1))], axis=-1)
 
+    def all_raised(self, each: list[Floats]) -> list[Floats]:
+        """The same for many arrays, with one look at the surface."""
+        flat = [places.reshape(-1, 2) for places in each if places.shape[-1] == 2]
+        whole = self.raised(np.concatenate([np.zeros((0, 2)), *flat]))
+        parts = iter(np.split(whole, np.cumsum([len(places) for places in flat], dtype=int)))
+        return [p if p.shape[-1] == 3 else next(parts).reshape(*p.shape[:-1], 3) for p in each]
+
     def reached_from(self, origin: "Box", share: float) -> "Box":
         """That share of the way from an earlier step's."""
         before, old, new = {(type(m), m.key): m for m in origin.marks}, origin.terrain, self.terrain

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -51,27 +52,33 @@ class Arrangement:
         self._screens: Sequence[Screen] = [_nothing] * len(screens) if view.is_flat else screens
         # Nothing in a layer before this one is seen.
         self.first = int(surface is not None and not surface.terrain.mesh.source.translucent)
-        self.dots = [self._placed(mark) for mark in box.marks if isinstance(mark, Dots3D)]
+        self.dots = self._placed([mark for mark in box.marks if isinstance(mark, Dots3D)])
         self._strokes = [mark for mark in box.marks if isinstance(mark, Lines3D | Arrow3D)]
-        each = [self._segments(mark) for mark in self._strokes]
+        paths = box.all_raised([self._paths(mark) for mark in self._strokes])
+        each = [np.stack([p[:, :-1], p[:, 1:]], axis=2).reshape(-1, 2, 3) for p in paths]
         ends, kept = clipped(np.concatenate([np.zeros((0, 2, 3)), *each]), REACH)
         ends, segments, self._layers = split(ends, self._screens)
         self._owners = np.repeat(np.arange(len(each)), list(map(len, each)))[kept][segments]
         self._ends = view.pixels(ends)
 
-    def _placed(self, mark: Dots3D) -> PlacedDots:
-        places = self._box.raised(mark.xyz)
-        nearness, rows = self._view.nearness(places), np.arange(len(places))
-        if np.abs(places).max(initial=0) > REACH:
-            rows = rows[np.abs(places).max(axis=1) <= REACH]
-        rows = rows[nearness[rows].argsort()]
-        places = places.take(rows, axis=0)
+    def _placed(self, marks: list[Dots3D]) -> list[PlacedDots]:
+        """All at once, since a race has many marks of one dot each."""
+        view, each = self._view, self._box.all_raised([mark.xyz for mark in marks])
+        places, counts = np.concatenate([np.zeros((0, 3)), *each]), list(map(len, each))
+        xy, nearness = view.pixels(places), view.nearness(places)
+        inside = np.abs(places).max(axis=1) <= REACH
         # A ball in a hollow shows for as long as its top does.
-        top = (mark.glyph == "ball") * mark.size / 2 / max(self._view.rise[1], 1)
-        layers = layers_of(places + np.array([0, 0, top]), self._screens)
-        return PlacedDots(mark, rows, self._view.pixels(places), nearness[rows], layers)
+        radii = [(mark.glyph == "ball") * mark.size / 2 for mark in marks]
+        places[:, 2] += np.repeat(radii, counts) / max(view.rise[1], 1)
+        layers, placed = layers_of(places, self._screens), []
+        for mark, start in zip(marks, accumulate([0, *counts]), strict=False):
+            rows = np.flatnonzero(inside[start : start + len(mark.xyz)])
+            rows = rows[nearness[start + rows].argsort()]
+            parts = (part.take(start + rows, axis=0) for part in (xy, nearness, layers))
+            placed.append(PlacedDots(mark, rows, *parts))
+        return placed
 
-    def _segments(self, mark: Lines3D | Arrow3D) -> Floats:
+    def _paths(self, mark: Lines3D | Arrow3D) -> Floats:
         paths = np.array([[mark.tail, mark.tip]]) if isinstance(mark, Arrow3D) else mark.paths
         if len(paths) == 1 and paths.shape[1] > 2:
             cells = np.floor(paths[0] * (self._view.scales[0] / CELL))
@@ -79,8 +86,7 @@ class Arrangement:
             if len(kept) > MOST_SEGMENTS:
                 kept = kept[np.linspace(0, len(kept) - 1, MOST_SEGMENTS).astype(int)]
             paths = paths[:, kept]
-        paths = self._box.raised(paths)
-        return np.stack([paths[:, :-1], paths[:, 1:]], axis=2).reshape(-1, 2, 3)
+        return paths
 
     def linked(self) -> list[tuple[Floats, Ints]]:
         """The pixels and ids of the dots that can be seen and are rows of the data."""
