@@ -6,6 +6,7 @@ Runs every section, or those named as arguments.
 import sys
 
 import fitting
+import marking
 import memory
 import on_screen
 import own_code
@@ -18,6 +19,7 @@ SECTIONS = {
     "stalls": on_screen.stalls,
     "launch": on_screen.launch,
     "code": own_code.own_code,
+    "marking": marking.marking,
     "fits": fitting.fits,
     "tables": fitting.tables,
     "growth": fitting.growth,

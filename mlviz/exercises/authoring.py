@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from mlviz.data.drawing import Drawing
 from mlviz.document import edits
-from mlviz.document.exercise import Answer, Goal, MultipleChoice, WriteFunction
+from mlviz.document.exercise import Goal, MultipleChoice, WriteFunction
 from mlviz.document.setup import PaneSetup, Setup
 from mlviz.document.slide import Script, Slide, SlideState
-from mlviz.exercises.goals import METRICS, holding_back, is_met, judged_value
+from mlviz.exercises.goals import holding_back, refuse_if_met
 from mlviz.exercises.numbers import formulas_at
 from mlviz.exercises.places import Target, targets
 from mlviz.exercises.posed import AtStep
@@ -63,8 +63,8 @@ def with_script(slide: Slide, script: Script) -> Slide:
     made = Slide(SlideState(setup, view), script)
     if exercise:
         pose(made)
-    if isinstance(script.exercise, Goal) and len(setup.points):
-        _refuse_if_met(made, script.exercise)
+    if isinstance(script.exercise, Goal):
+        refuse_if_met(made, script.exercise)
     return made
 
 
@@ -72,12 +72,3 @@ def _with_starter(setup: Setup, function: str) -> Setup:
     algorithm = algorithm_of(starter(function))
     alone = replace(setup, panes=(PaneSetup(setup.algorithm),), pane=0, pin=None)
     return edits.with_algorithm(alone if setup.comparing else setup, algorithm)
-
-
-def _refuse_if_met(slide: Slide, goal: Goal) -> None:
-    if is_met(goal, value := judged_value(slide, Answer())):
-        metric = METRICS[goal.metric]
-        raise ValueError(
-            f"The slide meets that goal already: its {metric.name} on unseen data is "
-            f"{metric.words(value)}."
-        )

@@ -162,6 +162,17 @@ def is_met(goal: Goal, value: float) -> bool:
     return value >= goal.target if goal.at_least else value <= goal.target
 
 
+def refuse_if_met(slide: Slide, goal: Goal) -> None:
+    if len(slide.captured.setup.points):
+        value = judged_value(replace(slide, script=replace(slide.script, exercise=goal)), Answer())
+        if is_met(goal, value):
+            metric = METRICS[goal.metric]
+            raise ValueError(
+                f"The slide meets that goal already: its {metric.name} on unseen data is "
+                f"{metric.words(value)}."
+            )
+
+
 def task_of(slide: Slide) -> str:
     goal, setup = slide.script.exercise, slide.captured.setup
     assert isinstance(goal, Goal)

@@ -49,7 +49,7 @@ def targets(at: AtStep) -> Iterator[Target]:
     rows = now.data.points.xy if hasattr(now.data, "points") else np.zeros((0, 2))
     for key, dots in _dots(at, at.step).items():
         earlier = before[key].xy if key in before else np.zeros((0, 2))
-        name = dots.legend or key
+        name = dots.legend * (not any(map(str.isdigit, dots.legend)))  # "row 3" would tell
         fresh = np.array([xy for xy in dots.xy if not _is_among(xy, earlier)])
         moves = len(earlier) == len(dots.xy) and dots.glyph in ("centre", "ball")
         if len(fresh) and not moves and all(_is_among(xy, rows) for xy in dots.xy):
@@ -66,8 +66,10 @@ def _is_among(xy: Floats, others: Floats) -> bool:
 
 def task_of(target: Target) -> str:
     if target.start is None:
-        return f"Click the point that the next step marks as “{target.name}”."
-    return f"Click where the next step takes the one at {place(target.start)}: “{target.name}”."
+        does = f"marks as “{target.name}”" if target.name else "picks"
+        return f"Click the point that the next step {does}."
+    what = f"the {target.name}" if target.name.isalpha() else "the mark"
+    return f"Click where the next step moves {what} at {place(target.start)}."
 
 
 def pose_place(exercise: Predict, state: SlideState) -> Posed:

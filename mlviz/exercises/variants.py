@@ -16,7 +16,7 @@ from mlviz.data.shapes import Shape
 from mlviz.data.sheets import SHEETS
 from mlviz.document.exercise import Goal, MultipleChoice
 from mlviz.document.slide import Slide, SlideState
-from mlviz.exercises.goals import is_from_shape
+from mlviz.exercises.goals import is_from_shape, refuse_if_met
 from mlviz.exercises.posed import Posed
 from mlviz.exercises.posing import pose
 
@@ -44,7 +44,10 @@ def variant_of(slide: Slide, student: str) -> tuple[Slide, Posed]:
         other = replace(setup, sourced=_varied(setup.sourced, view.row, rng), own_data=True)
         state = SlideState(other, replace(view, viewport=None, journals=()))
         with suppress(ValueError):
-            return (variant := Slide(state, slide.script)), pose(variant)
+            variant = Slide(state, slide.script)
+            if isinstance(exercise, Goal):  # with a seed that a student's copy has too
+                refuse_if_met(variant, replace(exercise, secret=0))
+            return variant, pose(variant)
     return slide, pose(slide)
 
 

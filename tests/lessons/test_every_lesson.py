@@ -31,7 +31,7 @@ def test_every_slide_shows_something_and_has_its_claim_checked(ready):
         trusted(read_lesson(ready.file)),
         "".join(f.read_text("utf-8") for f in HERE.glob("*.py")),
     )
-    assert 4 <= len(lesson.slides) <= 8
+    assert 4 <= sum(not slide.script.exercise for slide in lesson.slides) <= 8
     assert ready.summary
     assert ready.picture.is_file()
     for slide in lesson.slides:
@@ -39,9 +39,10 @@ def test_every_slide_shows_something_and_has_its_claim_checked(ready):
         settings = settings_of(setup.algorithm.params)
         commands = Restart(slide.state.journals), Seek(slide.state.view.step)
         frame = Engine().serve(Request(setup.specs, VIEW, setup.focus, commands, pin=setup.pin))
-        assert all(pane.picture for pane in frame.panes), frame.message
+        is_to_be_drawn = script.exercise and setup.uses_points and not len(setup.points)
+        assert is_to_be_drawn or all(pane.picture for pane in frame.panes), frame.message
         assert script.notes
-        assert f'"{script.title}"' in claims
+        assert script.exercise or f'"{script.title}"' in claims  # those have a file too
         assert set(script.controls) <= set(settings)
         assert all(map(typeset, formulas_in(f"{script.question} {script.notes}")))
 

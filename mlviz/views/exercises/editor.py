@@ -55,6 +55,7 @@ class ExerciseEditor(QDialog):
         self.solution = sized(named(QPlainTextEdit(script.notes), "Solution"), height=56)
         self.solution.setTabChangesFocus(True)
         self.complaint = label(style="wrong", wrap=True)
+        self.complaint.setMargin(6)
         self.complaint.hide()
         buttons, self.done_button = dialog_buttons(self, "Done")
         self.remove = buttons.addButton("Remove it", QDialogButtonBox.ButtonRole.ResetRole)

@@ -20,7 +20,7 @@ from mlviz.exercises.places import task_of
 from mlviz.exercises.references import FUNCTIONS
 from mlviz.maths.blanks import blanked
 from mlviz.maths.working import plain_number
-from mlviz.scene.words import capitalised, percent
+from mlviz.scene.words import capitalised, percent, place
 from mlviz.views.controls.fields import Combo
 from mlviz.views.inspector.formula_view import FormulaView
 from mlviz.views.links import Links
@@ -122,7 +122,8 @@ class PlaceForm(Form):
 
     def show_askable(self, askable: Askable) -> None:
         self._askable = askable
-        self.target.set_options(dict(enumerate(map(task_of, askable.targets))))
+        words = (f"{task_of(each)} It is {place(each.xy)}." for each in askable.targets)
+        self.target.set_options(dict(enumerate(words)))
         for n, each in enumerate(askable.targets):
             if self._old and (each.mark, each.which) == (self._old.mark, self._old.which):
                 self.target.setCurrentIndex(n)

@@ -52,10 +52,13 @@ class ExercisePanel(QWidget):
         self.check = text_button("Check", "Judge the answer")
         self.give_up = text_button("Show the answer", "Give up, and see it worked")
         self.verdict = label(wrap=True)
+        self.verdict.setMargin(6)
         self.verdict.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.verdict.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        answer = row(self.box, self.check, None)
+        answer.setStretch(0, 1)
         self._column = column(
-            row(self.kind, None, self.give_up), self.task, self._choices, row(self.box, self.check),
+            row(self.kind, None, self.give_up), self.task, self._choices, answer,
             self.verdict, self.solution, self._working, None, margins=MARGINS,
         )  # fmt: skip
         self._column.setStretchFactor(self._working, 1000)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
+from shiboken6 import isValid
 
 from mlviz.maths.notation import latex, names_in
 from mlviz.maths.working import Entry, Working
@@ -102,6 +103,8 @@ class FormulaView(Painted):
             self.update()
 
     def _receive(self, drawings: dict[str, bytes]) -> None:
+        if not isValid(self):  # its dialog has closed
+            return
         self._busy = False
         self._names |= {name: drawing_of(svg) for name, svg in drawings.items()}
         self._refresh()

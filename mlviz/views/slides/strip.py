@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, Q
 from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import SourcedData
 from mlviz.data.objective import Objective
+from mlviz.document.exercise import Answer
 from mlviz.document.layout import CANVAS
+from mlviz.document.slide import Slide
 from mlviz.views.actions import Actions
 from mlviz.views.controls.thumbnails import points_picture, surface_picture
 from mlviz.views.icons import icon
@@ -37,6 +39,11 @@ def _picture(data: SourcedData) -> QIcon:
 
 def _panel_icon(name: str) -> QIcon:
     return icon(PANEL_ICONS.get(name, "table" if name in TABLES else "chart-line"), MUTED)
+
+
+def _name(slide: Slide) -> str:
+    answered = slide.answer is not None and slide.answer != Answer()
+    return (slide.script.title or slide.captured.setup.algorithm.name) + " (answered)" * answered
 
 
 class Strip(QWidget):
@@ -77,7 +84,7 @@ class Strip(QWidget):
     def _refresh(self) -> None:
         document = self._workspace.document
         slides, current = document.slides * document.has_slides, document.current
-        listed = document.title, current, [(s.script.title, s.captured.setup) for s in slides]
+        listed = document.title, current, [(_name(s), s.captured.setup) for s in slides]
         if listed == self._listed:
             return
         self._listed = listed
@@ -92,7 +99,7 @@ class Strip(QWidget):
                 self.list.takeItem(len(slides))
             for n, slide in enumerate(slides):
                 item, setup = self.list.item(n) or QListWidgetItem(self.list), slide.captured.setup
-                item.setText(f"{n + 1}. {slide.script.title or setup.algorithm.name}")
+                item.setText(f"{n + 1}. {_name(slide)}")
                 first = setup.layout.names[0]
                 item.setIcon(_picture(setup.sourced) if first == CANVAS else _panel_icon(first))
             self.list.setCurrentRow(current)
