@@ -115,7 +115,7 @@ def test_a_goal_is_judged_on_fresh_points_of_the_shape():
 
 def test_a_tables_held_back_rows_leave_the_slide_are_saved_and_come_back():
     wine = data_of(replace(find("knn").example, data=Real("wine")))[0]
-    slide = goal_on(wine, target=0.999)
+    slide = goal_on(wine, target=0.5, at_least=False)
     assert len(slide.captured.setup.points) == pytest.approx(2 / 3 * len(wine), abs=2)
     (again,) = decode(encode(Document((slide,), has_slides=True)).encode()).slides
     answer = Answer(settings={"n_neighbors": 9})

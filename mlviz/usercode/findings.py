@@ -32,7 +32,7 @@ class Checks:
         self._last_loss: float | None = None
         if history.groups > 2 and self._plan.is_for_two_classes:
             text = f"This code seems to be for two classes, and the data has {history.groups}."
-            history.findings["loss"] = Finding(0, None, text)  # in place of blaming its update
+            history.findings["loss"] = Finding(0, None, text)  # its update is not at fault
 
     def look_at(self, state: ProgramState, changed: Iterable[str], events: dict[Any, Any]) -> None:
         step = state.step

@@ -58,3 +58,8 @@ def test_the_example_in_the_docs_opens():
     page = (HERE.parent.parent / "docs" / "lesson-format.md").read_text("utf-8")
     (slide,) = decode(re.search(r"```json(.*?)```", page, re.DOTALL)[1].encode()).slides
     assert slide.state.setup.spec.params.C == 0.1
+
+
+def test_the_table_of_chapters_names_every_lesson():
+    page = (HERE.parent.parent / "docs" / "teaching.md").read_text("utf-8")
+    assert [ready.title for ready in READY if ready.title not in page] == []

@@ -50,4 +50,4 @@ def test_a_large_gamma_overfits(slide, says):
 def test_the_accuracy_asked_for_can_be_reached(slide, says, quoted):
     (run,) = slide("margins", "Your turn: tune C and gamma")
     says("test accuracy is {}%", tested(run))
-    assert tested(changed(run, gamma=0.6)) > quoted("that pass {}%")[0]
+    assert tested(changed(run, gamma=0.6)) > quoted("can pass {}%")[0]

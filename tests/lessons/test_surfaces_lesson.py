@@ -67,7 +67,7 @@ def test_the_plane_cuts_the_bowl_between_the_rings(slide):
 
 @pytest.mark.parametrize("step", [0, 5, 20])
 def test_the_volume_under_the_density_stays_one(slide, step):
-    (run,) = slide("surfaces", "A mixture is a sum of bells", step)
+    (run,) = slide("surfaces", "A mixture is a sum of Gaussians", step)
     heights = raised(run)["density"].heights(*Bounds(-10, 10, -10, 10).axes(201, 201))
     assert heights.sum() * 0.1**2 == pytest.approx(1, abs=0.02)
 

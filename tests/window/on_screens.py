@@ -40,8 +40,8 @@ def test_each_size_is_filled_and_reads_from_the_back(app):
     app.press("F5")
     assert theme.look().scale >= {600: 1.25, 768: 1.4, 1080: 2.25}[screen.height()]
     assert theme.look().scale >= 1.5 or screen.width() < 1366
-    slides = ("04-margins", 6), ("02-logistic", 5), ("03-bayes", 1), ("11-dimensions", 5)
-    for lesson, slide in (*slides, ("05-forest", 0)):
+    slides = ("11-margins", 6), ("02-logistic", 5), ("03-bayes", 1), ("15-dimensions", 5)
+    for lesson, slide in (*slides, ("06-forest", 0)):
         open_lesson(app, lesson, slide)
         if window.runs.concealed:
             app.press("Right")

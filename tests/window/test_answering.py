@@ -4,6 +4,7 @@ import csv
 
 import pytest
 from answers import written
+from PySide6.QtWidgets import QLineEdit
 
 from mlviz.data.drawing import Drawing
 from mlviz.data.shapes import Shape
@@ -146,7 +147,7 @@ def test_each_kind_is_made_set_answered_and_marked(app, lesson):
     for path in (lesson / "in", lesson / "marks.csv"):
         app.qtbot.wait(20)
         dialog = app.dialog()
-        dialog.selectFile(str(path))
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
     app.back_in_the_window()
     with (lesson / "marks.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -41,7 +41,7 @@ def _loss(now: Now) -> Formula:
 def initialise(now: Now) -> Account:
     yield (
         f"The descent starts at {place(now.state.w)}, where the loss is {number(now.loss)}. "
-        "Click the map to start somewhere else."
+        "Click the flat map to start somewhere else."
     )
     yield _loss(now)
 
