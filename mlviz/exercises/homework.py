@@ -12,6 +12,8 @@ from mlviz.document.exercise import Goal, Homework, MultipleChoice, WriteFunctio
 from mlviz.document.setup import PaneSetup
 from mlviz.document.slide import Script, Slide, SlideState
 from mlviz.exercises.variants import same_id, variant_of
+from mlviz.lessons.decode import decode
+from mlviz.lessons.encode import encode
 from mlviz.lessons.encode_data import data_as_json
 from mlviz.usercode.algorithm import algorithm_of
 from mlviz.usercode.templates import starter
@@ -23,6 +25,11 @@ def exercises_in(document: Document) -> dict[str, tuple[int, Slide]]:
     """By id, each with its slide's number."""
     slides = enumerate(document.slides, start=1)
     return {s.script.exercise.id: (n, s) for n, s in slides if s.script.exercise}
+
+
+def as_saved(document: Document) -> Document:
+    """So that an open lesson gives the same versions and variants as its file."""
+    return decode(encode(document).encode())
 
 
 def version_of(slide: Slide) -> str:
@@ -38,7 +45,7 @@ def version_of(slide: Slide) -> str:
 def student_copy(document: Document) -> Document:
     if document.homework:
         raise ValueError("This is a student's copy already.")
-    if not (exercises := exercises_in(document)):
+    if not (exercises := exercises_in(as_saved(document))):
         raise ValueError("This lesson has no exercise yet. Add one from the Lesson menu.")
     versions = {id: version_of(slide) for id, (_, slide) in exercises.items()}
     slides = tuple(map(as_set, document.slides))

@@ -9,7 +9,7 @@ from mlviz.atomic import write_text
 from mlviz.document.document import Document
 from mlviz.document.exercise import Answer, WriteFunction
 from mlviz.document.slide import Slide
-from mlviz.exercises.homework import exercises_in, version_of
+from mlviz.exercises.homework import as_saved, exercises_in, version_of
 from mlviz.exercises.posing import pose
 from mlviz.exercises.variants import same_id, variant_of
 from mlviz.lessons.hand_in import read_hand_in
@@ -34,7 +34,7 @@ class Marker:
         """Raises ValueError if the lesson cannot be marked from."""
         if lesson.homework:
             raise ValueError("That is a student's copy. Mark with the teacher's own lesson.")
-        self.exercises, self._run_code = exercises_in(lesson), run_code
+        self.exercises, self._run_code = exercises_in(as_saved(lesson)), run_code
         if not self.exercises:
             raise ValueError("This lesson has no exercises to mark.")
         self._versions = {id: version_of(slide) for id, (_, slide) in self.exercises.items()}

@@ -14,7 +14,7 @@ from mlviz.data.matrix import Matrix
 from mlviz.data.objective import Objective
 from mlviz.data.shapes import Shape
 from mlviz.data.sheets import SHEETS
-from mlviz.document.exercise import Goal, MultipleChoice
+from mlviz.document.exercise import Goal, MultipleChoice, WorkItOut
 from mlviz.document.slide import Slide, SlideState
 from mlviz.exercises.goals import is_from_shape, refuse_if_met
 from mlviz.exercises.posed import Posed
@@ -40,6 +40,7 @@ def variant_of(slide: Slide, student: str) -> tuple[Slide, Posed]:
     )
     digest = sha256(f"{exercise.id} {same_id(student)}".encode(errors="replace")).digest()
     rng = np.random.default_rng(list(digest))
+    usual = pose(slide)
     for _ in range(0 if is_fixed else MOST_TRIES):
         other = replace(setup, sourced=_varied(setup.sourced, view.row, rng), own_data=True)
         state = SlideState(other, replace(view, viewport=None, journals=()))
@@ -47,8 +48,11 @@ def variant_of(slide: Slide, student: str) -> tuple[Slide, Posed]:
             variant = Slide(state, slide.script)
             if isinstance(exercise, Goal):  # with a seed that a student's copy has too
                 refuse_if_met(variant, replace(exercise, secret=0))
-            return variant, pose(variant)
-    return slide, pose(slide)
+            posed = pose(variant)
+            # The teacher's question may name the row or the cluster.
+            if posed.task == usual.task or not isinstance(exercise, WorkItOut):
+                return variant, posed
+    return slide, usual
 
 
 def _varied(data: SourcedData, row: int | None, rng: Generator) -> SourcedData:

@@ -1,6 +1,7 @@
 """Exercises, from the teacher's dialog to the marks, in the real window."""
 
 import csv
+import random
 
 import pytest
 from answers import written
@@ -69,8 +70,11 @@ def open_ready(app, name):
 
 
 @pytest.fixture
-def lesson(app, tmp_path):
+def lesson(app, tmp_path, monkeypatch):
     """With an exercise of each kind, saved, and its student copy too."""
+    rng = random.Random(0)
+    monkeypatch.setattr("mlviz.document.exercise.urandom", rng.randbytes)
+    monkeypatch.setattr("secrets.randbelow", rng.randrange)
 
     def choices(form):
         for box, text in zip(form.boxes, ("Rises", "<b>Falls</b>"), strict=False):
