@@ -87,13 +87,15 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
 def _open_window(name: str | None = None) -> None:
     gc.disable()  # collecting during the imports takes a tenth of the launch
     try:
-        from mlviz.algorithms.registry import FIRST_SHOWN
+        from mlviz.algorithms.registry import FIRST_SHOWN, FOR_BEGINNERS
         from mlviz.algorithms.settings import unknown
         from mlviz.api import launch
         from mlviz.usercode.lookup import algorithm_named, names_code
 
-        if name is None or Path(name).is_file():
-            launch(FIRST_SHOWN, None, Path(name) if name else None)
+        if name is None:
+            launch(FOR_BEGINNERS, None)
+        elif Path(name).is_file():
+            launch(FIRST_SHOWN, None, Path(name))
         elif names_code(name):
             launch(algorithm_named(name), None)
         else:

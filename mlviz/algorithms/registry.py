@@ -22,7 +22,8 @@ class Registry(Mapping[str, AnyAlgorithm]):
 
 
 ALGORITHMS = Registry()
-FIRST_SHOWN = ALGORITHMS["svm"]
+FIRST_SHOWN = ALGORITHMS["svm"]  # on data that is given with no algorithm
+FOR_BEGINNERS = ALGORITHMS["perceptron"]  # on its own example
 
 
 def find(name: str) -> AnyAlgorithm:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from mlviz.algorithms.base import AnyAlgorithm
+from mlviz.algorithms.registry import FOR_BEGINNERS
 from mlviz.data.kinds import Data
 from mlviz.signals import handling_stop
 from mlviz.training.engine import apology
@@ -41,6 +42,8 @@ def open_window(
         window.show()
         if file is not None:
             window.opening.open(file)
+        elif algorithm is FOR_BEGINNERS and not embedded:
+            window.tour.offer()
         loop.exec()
     if embedded:
         QApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)

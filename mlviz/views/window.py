@@ -65,6 +65,7 @@ from mlviz.views.stage.staging import Staging
 from mlviz.views.tasks import BackgroundTasks
 from mlviz.views.theme import px
 from mlviz.views.toolbar import Toolbar
+from mlviz.views.tour import Tour
 from mlviz.views.transport import Transport
 from mlviz.views.widgets import button, column, frame, named, scrolling, size_within_screen
 from mlviz.views.workers import Worker
@@ -117,6 +118,7 @@ class Window(QMainWindow):
         self.offers = Offers(workspace, self.player, notices)
         self.clicker = Clicker(workspace, self.runs, self.player)
         self.header = SlideHeader(self.runs, workspace, self.background)
+        self.tour = Tour(workspace, commands, self.player)
         self.appearance = Appearance(self, commands)
         self.pen = Pen(workspace, commands, self.stage.ink)
         self.presentation = Presentation(
@@ -152,8 +154,9 @@ class Window(QMainWindow):
         self._folds = button(commands.fold_controls, 16), button(commands.fold_inspector, 16)
         self.stage.footer.insertWidget(0, self._folds[0])
         self.stage.footer.addWidget(self._folds[1])
-        centre = column(self.header, self.toolbar, self.stage, self.transport, gap=5, margins=(8,))
-        centre.setStretch(2, 1)
+        parts = self.tour, self.header, self.toolbar, self.stage, self.transport
+        centre = column(*parts, gap=5, margins=(8,))
+        centre.setStretchFactor(self.stage, 1)
         for part in (self.slide_controls, self.exercises.panel, self.exercises.student):
             self.inspector.column.insertWidget(0, part)
         self.sides = Sides(self.workspace, self.left, frame("centre", centre), self.inspector)

@@ -68,10 +68,8 @@ def _loss(now: Now) -> Iterator[Symbol]:
 def start(now: Now) -> Account:
     found, (x, y), i = separation(now.data, now.state.positive), Terms(now).every_row(), now.rows
     outlook = "No hyperplane separates them, so it will never stop." * (found.separable is False)
-    if found.gamma:
-        bound = (found.R / found.gamma) ** 2
-        outlook = f"They are separable, so it will make at most (R/γ)² = {number(bound)} mistakes."
-    yield f"The weights start at zero. Class {online.sides(now)}. {outlook}".strip()
+    opening = "The weights start at zero, so there is no boundary yet."
+    yield f"{opening} Class {online.sides(now)}. {outlook}".strip()
     yield from _loss(now)
     if found.gamma:
         u = Symbol("u", "the widest separator's weights, with ‖u‖² + u₀² = 1", found.u[:-1])
@@ -79,7 +77,7 @@ def start(now: Now) -> Account:
         longest = maximum(i, sqrt(norm(x) ** 2 + 1))
         yield (R := Formula("R", "radius, with a feature of 1 for b", longest, found.R))
         yield (gamma := Formula(r"\gamma", "margin of the data", least, found.gamma))
-        yield Formula(r"M_{\max}", "mistake bound", (R / gamma) ** 2, bound)
+        yield Formula(r"M_{\max}", "mistake bound", (R / gamma) ** 2, (found.R / found.gamma) ** 2)
 
 
 @phase("Find a mistake", detail=True, numbered=lambda state: state.mistakes < ROW_STEPS)
@@ -117,15 +115,15 @@ def panels(now: Now) -> Iterator[Panel]:
     yield weight_plot(now, "η y x")
     (_, _, gamma, R), eta = separation(now.data, now.state.positive), now.params.eta0
     epochs, made, length = online.history(now, "progress").T
+    ends = np.flatnonzero(np.diff(epochs, append=-1))
+    each = Series("", epochs[ends[1:]], np.diff(made[ends]))
+    yield line_chart("mistakes", "Mistakes in each epoch", (each,), "epoch", "mistakes")
     if gamma:
         M = np.array([1, bound := (R / gamma) ** 2])
         upper = Series("at most ηR√M", M, eta * R * np.sqrt(M), "negative", dashed=True)
         lower = Series("at least ηγM", M, eta * gamma * M, "positive", dashed=True)
         title, own = f"Mistake bound: (R/γ)² = {number(bound)}", Series("‖(w, b)‖", made, length)
         yield line_chart("bound", title, (upper, lower, own), "mistakes M", "length", log=True)
-    ends = np.flatnonzero(np.diff(epochs, append=-1))
-    each = Series("", epochs[ends[1:]], np.diff(made[ends]))
-    yield line_chart("mistakes", "Mistakes in each epoch", (each,), "epoch", "mistakes")
 
 
 def conclude(now: Now) -> str:

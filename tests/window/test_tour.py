@@ -1,0 +1,18 @@
+from mlviz.algorithms.registry import FOR_BEGINNERS
+
+
+def test_the_tips_follow_what_is_done_and_are_shown_once(app):
+    tour = app.window.tour
+    app.algorithm(FOR_BEGINNERS.id)
+    tour.offer()
+    assert "Space" in tour.words.text()
+    app.press("End")
+    assert "step back" in tour.words.text()
+    app.press("Left")
+    assert "add a point" in tour.words.text()
+    app.click((0, 0.1))
+    assert tour.lessons.isVisible()
+    tour.lessons.click()
+    assert app.dialog().windowTitle() == "Ready lessons"
+    tour.offer()
+    assert tour.isHidden()
