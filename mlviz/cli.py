@@ -34,7 +34,7 @@ def make_parser() -> Parser:
     listing = add("list", help="list algorithms and datasets")
     run = add("run", help="train an algorithm, with no window")
     explain = add("explain", help="print a run as a worked solution, with no window")
-    export = add("export", help="write a picture or a film, with no window")
+    export = add("export", help="write a picture, a film or a handout, with no window")
     mark = add("mark", help="mark a folder of students' files against the teacher's lesson")
     mark.add_argument("lesson", type=Path, metavar="LESSON")
     mark.add_argument("folder", type=Path, metavar="FOLDER")
@@ -48,7 +48,7 @@ def make_parser() -> Parser:
     explain.add_argument("--row", type=int, metavar="N", help="the data row to work, from 1")
     export.add_argument("algorithm", metavar="LESSON_OR_ALGORITHM")
     export.add_argument(
-        "-o", required=True, type=Path, metavar="FILE", help="a .png, .svg, .pdf, .gif or .mp4"
+        "-o", required=True, type=Path, metavar="FILE", help=".png, .svg, .pdf, .html, .gif or .mp4"
     )
     export.add_argument("--step", type=int, metavar="N", help="the step to show, or to film up to")
     export.add_argument("--panel", metavar="NAME", help="such as canvas, tree, roc or code")

@@ -7,6 +7,7 @@ from pathlib import Path
 from mlviz.algorithms.program import Program
 from mlviz.data.drawing import Drawing, Extract
 from mlviz.data.points import Points
+from mlviz.document.document import Document
 from mlviz.document.edits import with_usual_stage
 from mlviz.document.setup import setup_of
 from mlviz.document.slide import SlideState, View
@@ -21,15 +22,19 @@ def refuse_options(options: argparse.Namespace, names: tuple[str, ...], reason: 
             raise ValueError(f"--{name.replace('_', '-')} does not apply to {reason}.")
 
 
-def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> SlideState:
-    """Counted from 1, or else the one that the lesson was saved on."""
+def lesson_of(options: argparse.Namespace) -> Document:
     from mlviz.lessons.decode import read_lesson
 
     own = "features", "target", "keep", "gaps", "encoding", "standardize", "test_share"
     refuse_options(
         options, (*own, "seed", "set", "labels", "time_limit"), "a lesson, which has its own"
     )
-    lesson = read_lesson(Path(options.algorithm))
+    return read_lesson(Path(options.algorithm))
+
+
+def slide_of_lesson(options: argparse.Namespace, number: int | None = None) -> SlideState:
+    """Counted from 1, or else the one that the lesson was saved on."""
+    lesson = lesson_of(options)
     if number is not None and not 1 <= number <= len(lesson.slides):
         raise ValueError(f"--slide must be from 1 to {len(lesson.slides)}, not {number}.")
     slide = lesson.slides[lesson.current if number is None else number - 1]

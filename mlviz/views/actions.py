@@ -40,6 +40,7 @@ class Actions:
         file.addSeparator()
         self.export_picture = add(file, "Export the stage (PNG, SVG, PDF)…", "Ctrl+E")
         self.export_film = add(file, "Export the run (GIF, MP4)…", "Ctrl+Shift+E")
+        self.export_lesson = add(file, "Export the lesson as a handout (PDF, HTML)…")
         self.with_sentence = add(file, "Put the sentence under pictures and films")
         self.with_sentence.setCheckable(True)
         self.with_sentence.setChecked(True)

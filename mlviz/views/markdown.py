@@ -36,7 +36,7 @@ SHRINK = 0.88  # from the size of a step's formula to that of the text
 
 
 class SealedDocument(QTextDocument):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget | None) -> None:
         super().__init__(parent)
         self.formulas: dict[str, QImage] = {}
 
@@ -47,7 +47,7 @@ class SealedDocument(QTextDocument):
         return self.formulas.get(QUrl(name).toString(), blank)
 
 
-def _with_placeholders(text: str) -> tuple[str, list[Math]]:
+def with_placeholders(text: str) -> tuple[str, list[Math]]:
     pieces: list[str] = []
     formulas: list[Math] = []
     for part in split(text.replace(PLACEHOLDER, "")):
@@ -104,7 +104,7 @@ class MarkdownView(QTextEdit):
 
     def show_notes(self, text: str) -> None:
         self.text = text
-        markdown, formulas = _with_placeholders(text[:LONGEST_MARKDOWN])
+        markdown, formulas = with_placeholders(text[:LONGEST_MARKDOWN])
         lay_out = partial(self._lay_out, text, markdown, formulas)
         lay_out([])
         if formulas:

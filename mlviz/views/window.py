@@ -39,6 +39,7 @@ from mlviz.views.files.exporting import Exporting
 from mlviz.views.files.opening import Opening, source_in
 from mlviz.views.folders import preferences
 from mlviz.views.glossary import GlossaryDialog
+from mlviz.views.handouts.command import HandoutCommand
 from mlviz.views.inspector.inspector import TABS, Inspector
 from mlviz.views.inspector.maths_page import MathsPage
 from mlviz.views.inspector.scores_page import ScoresPage
@@ -135,6 +136,7 @@ class Window(QMainWindow):
         self.homework = HomeworkCommands(
             self, workspace, commands, self.file, notices, self.exports, self.exercises.student
         )
+        self.handouts = HandoutCommand(self, workspace, commands, self.file, notices, self.exports)
         self.exporting = Exporting(*shared, self.stage, self.transport.narration, self.exports)
         connect_slide_commands(self, workspace, commands)
 

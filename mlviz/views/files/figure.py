@@ -38,10 +38,10 @@ class Figure:
     def paint(self, painter: QPainter) -> None:
         painter.fillRect(QRect(QPoint(), self.size), PAPER)
         with self._words_for_paper():
-            _paint_children(painter, self.stage)
+            paint_children(painter, self.stage)
             if self.narration is not None:
                 painter.translate(0, self.stage.height())
-                _paint_children(painter, self.narration)
+                paint_children(painter, self.narration)
 
     @contextmanager
     def _words_for_paper(self) -> Iterator[None]:
@@ -55,10 +55,14 @@ class Figure:
             yield
 
 
-def _paint_children(painter: QPainter, part: QWidget) -> None:
+def paint_children(painter: QPainter, part: QWidget, but: QWidget | None = None) -> None:
     for widget in part.findChildren(QWidget):
         paint = getattr(widget, "paint_onto", None)
-        if widget.isVisibleTo(part) and (paint or isinstance(widget, QTableView)):
+        if (
+            widget is not but
+            and widget.isVisibleTo(part)
+            and (paint or isinstance(widget, QTableView))
+        ):
             with saved(painter):
                 painter.translate(widget.mapTo(part, QPoint()))
                 if (seen := _seen(widget, part)) != QWidget.rect(widget):

@@ -15,7 +15,7 @@ from mlviz.document.layout import COMMON
 from mlviz.document.slide import SlideState
 from mlviz.training.comparison import score_panels_of
 from mlviz.training.engine import Engine
-from mlviz.training.messages import Command, Frame, Request, Restart, Seek
+from mlviz.training.messages import Command, Frame, Pane, Progress, Request, Restart, Seek
 from mlviz.views.files.figure import Figure
 from mlviz.views.links import Links
 from mlviz.views.stage.stage import Stage
@@ -42,6 +42,7 @@ class OffscreenStage(QWidget):
             layout = slide.setup.layout.filled_by(panel)
             slide = replace(slide, setup=replace(slide.setup, layout=layout))
         self._slide, self._panel, self._engine = slide, panel, Engine()
+        self.worked = False  # each step has its formulas and code, wherever they are shown
         self._commands: tuple[Command, ...] = (Restart(slide.journals),)
         self.stage, self.narration = Stage(slide, Links(self), Immediate()), Narration()
         self.figure = Figure(self.stage, None if bare else self.narration)
@@ -77,9 +78,23 @@ class OffscreenStage(QWidget):
             frame = cast(Frame, (yield partial(self._engine.polish, request)))
             self.stage.show_frame(frame, 0)
             self.narration.show_frame(frame)
-            _lay_out()
+            lay_out()
             if self.stage.picture.canvas.viewport_spec == request.view:
                 return frame
+
+    def show_untrained(self) -> None:
+        """The data alone."""
+        request = self._request(0)
+        self._commands, panes = request.commands[:-1], (Pane(),) * len(self._slide.setup.panes)
+        self.stage.show_frame(
+            Frame(request, 0, True, False, Progress((), (), False, False), panes), 0
+        )
+        lay_out()
+
+    def side_of(self, frame: Frame, tab: str) -> Work:
+        """The frame that is showing, with the panels of the Inside or the Scores tab."""
+        request = replace(frame.request, panels=tab == "inside", scores=tab == "scores", staged=())
+        return cast(Frame, (yield partial(self._engine.polish, request)))
 
     def show_checked(self, step: int) -> Work:
         """Raises ValueError if that step lacks the panel that was named."""
@@ -94,10 +109,10 @@ class OffscreenStage(QWidget):
         if len(self.stage.shown) == 1:
             while self.stage.overflows and self.height() < px(TALLEST):
                 self.resize(self.width(), self.height() + px(GROWTH))
-                _lay_out()
+                lay_out()
             while any(tree.note(False) for tree in self.stage.trees) and self.width() < px(WIDEST):
                 self.resize(self.size() + QSize(px(3 * GROWTH), px(GROWTH // 2)))
-                _lay_out()
+                lay_out()
         if self.stage.overflows:
             self.stage.status.remark = "A panel goes on below what is shown here."
         return frame
@@ -115,7 +130,8 @@ class OffscreenStage(QWidget):
         request = Request(
             setup.specs, self.stage.picture.canvas.viewport_spec, setup.focus, commands,
             seconds=SLICE_SECONDS, panels=False, scores=False, row=view.row,
-            workings=bool(wanted["workings_staged"]), scoring=view.scoring, pin=setup.pin,
+            workings=self.worked or bool(wanted["workings_staged"]), scoring=view.scoring,
+            pin=setup.pin,
         )  # fmt: skip
         return replace(request, **wanted)  # type: ignore[arg-type]
 
@@ -125,6 +141,6 @@ def _after(seconds: float) -> Callable[[], bool]:
     return lambda: perf_counter() > deadline
 
 
-def _lay_out() -> None:
+def lay_out() -> None:
     for _ in range(6):  # one for each depth of layouts
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

@@ -112,7 +112,7 @@ class FormulaView(Painted):
     def _lay_out(self, working: Working) -> None:
         columns = max(self.width() // NARROWEST_COLUMN, 1)
         width = (self.width() - GUTTER * (columns - 1)) // columns
-        blocks = list(self._blocks(working, width))
+        blocks = list(self.blocks(working, width))
         heights = [sum(gap + box.height for box, _, gap in block) for block in blocks]
         placed, column, y, bottom = list[Placed](), 0, 0.0, 0.0
         for block, height in zip(blocks, heights, strict=True):
@@ -130,7 +130,7 @@ class FormulaView(Painted):
         self._pointer = self._pointer if self._links.under_pointer is self else None
         self._hover(self._pointer)
 
-    def _blocks(self, working: Working, width: int) -> Iterator[list[tuple[Box, float, float]]]:
+    def blocks(self, working: Working, width: int) -> Iterator[list[tuple[Box, float, float]]]:
         """Lines that stay in one column, each with its indent and the gap above it."""
         if self.objective:
             yield [(_words(self.objective, font(12), MUTED, width), 0, 0)]

@@ -1,0 +1,1 @@
+"""A whole lesson as a PDF, or as one web page."""
