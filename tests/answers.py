@@ -1,5 +1,6 @@
 """Right answers to the ready lessons' exercises, found without the code that judges them."""
 
+import cmath
 import re
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from mlviz.exercises.posing import pose
 from mlviz.usercode import consent
 from mlviz.usercode.templates import starter
 
-MOON = (-2.3, 0), (-1.5, 1), (-0.1, 1), (0.7, 0)
+RING = [cmath.rect(2.3, cmath.tau * k / 5) for k in range(5)]
 GOALS = {
     "Fit the curve": Answer(settings={"degree": 5}),
     "Untangle the spirals": Answer(settings={"gamma": 2, "C": 10}),
@@ -19,9 +20,7 @@ GOALS = {
     "Lift the rings apart": Answer(settings={"kernel": "poly"}),
     "Trade variance for bias": Answer(settings={"min_samples_leaf": 10}),
     "Make k-means fail": Answer(points=(((30, 30), 0), ((31, 30), 0))),
-    "Eight points are enough": Answer(
-        points=(*((p, 0) for p in MOON), *(((-x, -y), 1) for x, y in MOON))
-    ),
+    "Six points are enough": Answer(points=(((0, 0), 1), *(((p.real, p.imag), 0) for p in RING))),
 }
 # As a student might write them, and unlike the references.
 BODIES = {

@@ -156,7 +156,7 @@ def test_a_goals_rules_are_kept(change, words):
         ("assign", "return ((X[:, None] - centroids) ** 2).sum(2).argmin(0)", "Rows for columns"),
         ("entropy", "return sum(-np.log(np.mean(y == c)) for c in y) / len(y)", "in nats"),
         ("entropy", "print(y)", "yours returns nothing"),
-        ("entropy", "return y[99]", "yours raises IndexError on line 7"),
+        ("entropy", "return y[99]", "yours raises IndexError on line 8"),
         ("entropy", "import os; os._exit(1)", "crashed"),
     ],
 )

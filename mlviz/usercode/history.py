@@ -104,7 +104,7 @@ class History:
             values = np.array(series.values)
             changes = np.diff(values[np.isfinite(values)])
             passed_over = name in self.roles or name in self.plan.inner_variables
-            passed_over |= self.plan.stepping == "call" and name != self.loss_name
+            passed_over |= self.plan.stepping == "call"
             passed_over |= bool(re.search("prev|old|last|before", name))
             if changes.any() and not (np.isin(changes, (0, 1)).all() or passed_over):
                 found.append(name)

@@ -46,7 +46,8 @@ def choose_loss(history: History, states: Sequence[ProgramState]) -> tuple[str, 
     """From the first few steps. The name is "" where there is nothing to follow."""
     names = [name for state in states for name, _ in history.numbers_in(vars(state))]
     names = [name for name in names if not EARLIER.search(name) and name not in history.chosen]
-    patterns = MINIMISED, MAXIMISED, COUNTED
+    # In a recursion, such a number is about one call, and not about the model.
+    patterns = (MINIMISED, MAXIMISED, COUNTED) * (history.plan.stepping != "call")
     if own := next((n for pattern in patterns for n in names if pattern.fullmatch(stem(n))), ""):
         return own, lambda state: dict(history.numbers_in(vars(state))).get(own)
     data, readings = history.data, [state.step.reading for state in states]

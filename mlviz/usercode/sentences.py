@@ -79,6 +79,8 @@ def _changes(state: Any, room: int) -> str:
     unsaid = {*history.plan.counters, RETURNED, "yielded", history.loss_name}
     if not state.step.number:
         unsaid |= {name for name in values if not history.plan.assigning(name, state.step.ran)}
+    if state.step.kind == "return" and history.plan.stepping == "call":
+        unsaid |= {name for name in values if name[:5] != "self."}  # the first call's, once more
     names = [
         n for n in values if n not in unsaid and has_changed(values[n], earlier.get(n, ABSENT))
     ]

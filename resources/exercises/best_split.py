@@ -2,10 +2,11 @@ import numpy as np
 
 
 def best_split(x, y):
-    # x is one feature, and y the classes. Try
-    # the midpoints between the values of x.
-    # Return the threshold whose two sides have
-    # the least Gini impurity, weighted by size.
+    # x is one feature, and y the classes.
+    # Try the midpoints between the values
+    # of x. Return the threshold whose two
+    # sides have the least Gini impurity,
+    # weighted by size.
     return x.min()
 
 
@@ -13,7 +14,7 @@ def gini(y):
     return 1 - ((np.bincount(y) / len(y)) ** 2).sum()
 
 
-# This calls your function. Leave it as it is.
+# This calls your function.
 class Model:
     def __init__(self, max_depth=3):
         self.max_depth = max_depth

@@ -2,12 +2,13 @@ import numpy as np
 
 
 def entropy(y):
-    # y has the classes of some rows, as whole
-    # numbers. Return their entropy, in bits.
+    # y has the classes of some rows, as
+    # whole numbers. Return their entropy,
+    # in bits.
     return 0.0
 
 
-# This calls your function. Leave it as it is.
+# This calls your function.
 class Model:
     def __init__(self, max_depth=3):
         self.max_depth = max_depth

@@ -2,12 +2,13 @@ import numpy as np
 
 
 def means(X, labels, k):
-    # X is n x d. Each label is 0 to k - 1.
-    # Return each cluster's mean, as k x d.
+    # X is n x d. Each label is 0 to k -
+    # 1. Return each cluster's mean, as k
+    # x d.
     return X[:k]
 
 
-# This calls your function. Leave it as it is.
+# This calls your function.
 def fit(X, k=3):
     rows = np.random.permutation(len(X))
     centroids = X[rows[:k]]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
 
 from mlviz.document.exercise import Answer, Exercise, Goal, MultipleChoice, Predict, WorkItOut
 from mlviz.document.history import Effect
@@ -125,8 +126,9 @@ class Exercises(QObject):
     def _take_posed(self, posed: "Posed") -> None:
         self.posed = posed
         self.panel.show_posed(posed.task, posed.working)
-        if self._runs.held and posed.step:
-            self._runs.preview(posed.step - 1)
+        is_map = self._workspace.setup.data_kind == "objective"  # which has no points to show
+        if self._runs.held and (posed.step or (is_map and posed.working is None)):
+            self._runs.preview(max(posed.step - 1, 0))
         self._arrange()
 
     def _arrange(self) -> None:
@@ -135,16 +137,16 @@ class Exercises(QObject):
         self.panel.setVisible(exercise is not None)
         is_open = exercise is not None and self._is_open
         self._links.asks_for_place = is_open and isinstance(exercise, Predict)
-        fills = is_open and isinstance(exercise, WorkItOut | MultipleChoice)
+        fills = is_open and self._runs.held  # a panel of the step before can give it away
+        if fills and self._inspector.body.isAncestorOf(QApplication.focusWidget() or self.panel):
+            self._inspector.window().setFocus()  # or Qt would hand it to Show the answer
         self._inspector.body.setVisible(not fills)
         self._inspector.column.setStretchFactor(self.panel, int(fills))
         if exercise is None:
             return
         shows = not (is_open or homework or (exercise.hides_step and self._slide.retrained))
-        code = f"\n\n```\n{posed.reference}\n```" if posed and posed.reference else ""
-        self.panel.arrange(
-            exercise, is_open, not homework, (self._slide.script.notes + code) * shows
-        )
+        self.panel.arrange(exercise, is_open, not homework, self._slide.script.notes * shows)
+        self.panel.show_reference(posed.reference * shows if posed else "")
         if shows and posed and not self._solved:
             self._solved = True
             self.panel.say(posed.solution)

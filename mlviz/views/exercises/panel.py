@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QPushButton, QSizePolicy,
 from mlviz.document.exercise import Exercise, Goal, MultipleChoice, Predict, WorkItOut
 from mlviz.maths.working import Working
 from mlviz.views.inspector.formula_view import FormulaView
+from mlviz.views.inspector.source_edit import SourceEdit
 from mlviz.views.links import Links
 from mlviz.views.markdown import NotesView
+from mlviz.views.scaling import sized
 from mlviz.views.widgets import (
     column,
     discard_children,
@@ -46,6 +48,8 @@ class ExercisePanel(QWidget):
         self.kind, self.task = label(style="kind"), label(wrap=True)
         self.formulas, self.solution = FormulaView(background, links), NotesView(background)
         self._working = scrolling(column(self.formulas, None, margins=(0, 0, 6, 0)))
+        self.formulas.laid_out.connect(self._show_blank, Qt.ConnectionType.QueuedConnection)
+        self._reference = column()
         self.choices, self._choices = QButtonGroup(self), column(gap=5)
         self.choices.idClicked.connect(self.chosen)
         self.box = named(QLineEdit(maxLength=60), "Your answer")
@@ -59,7 +63,7 @@ class ExercisePanel(QWidget):
         answer.setStretch(0, 1)
         self._column = column(
             row(self.kind, None, self.give_up), self.task, self._choices, answer,
-            self.verdict, self.solution, self._working, None, margins=MARGINS,
+            self.verdict, self.solution, self._reference, self._working, None, margins=MARGINS,
         )  # fmt: skip
         self._column.setStretchFactor(self._working, 1000)
         self.setLayout(self._column)
@@ -83,6 +87,18 @@ class ExercisePanel(QWidget):
     def show_posed(self, task: str, working: Working | None) -> None:
         self.task.setText(task)
         self.formulas.show_working(working or Working())
+
+    def _show_blank(self, bottom: int) -> None:
+        self._working.ensureVisible(0, bottom, 0, 40)
+
+    def show_reference(self, source: str) -> None:
+        if bool(source) != bool(self._reference.count()):
+            discard_children(self._reference)
+            if source:
+                box = named(sized(SourceEdit(), height=130), "A right answer")
+                box.setReadOnly(True)
+                box.setPlainText(source)
+                self._reference.addWidget(box)
 
     def arrange(self, exercise: Exercise, is_open: bool, judges: bool, solution: str) -> None:
         """It `judges` answers except in homework."""

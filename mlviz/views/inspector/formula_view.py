@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from shiboken6 import isValid
@@ -53,6 +53,8 @@ def _words(text: str, typeface: QFont, ink: QColor, width: float) -> Box:
 
 
 class FormulaView(Painted):
+    laid_out = Signal(int)  # with the height at which the last formula ends
+
     def __init__(self, background: Jobs, links: Links) -> None:
         super().__init__()
         self.setAccessibleName("Formulas")
@@ -129,6 +131,8 @@ class FormulaView(Painted):
         self.setAccessibleDescription("; ".join(latex(f.symbols) for f in working.formulas))
         self._pointer = self._pointer if self._links.under_pointer is self else None
         self._hover(self._pointer)
+        above_key = heights[: len(blocks) - len(working.key)]
+        self.laid_out.emit(round(sum(above_key) * self.scale))
 
     def blocks(self, working: Working, width: int) -> Iterator[list[tuple[Box, float, float]]]:
         """Lines that stay in one column, each with its indent and the gap above it."""
