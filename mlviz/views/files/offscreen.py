@@ -28,6 +28,7 @@ SIZE = 960, 640
 TALLEST, GROWTH = 2000, 80  # for a panel that would scroll
 WIDEST = 4000  # for a tree that would leave nodes unnamed
 SLICE_SECONDS = 0.2  # of training between chances to cancel
+CUT = "A panel goes on below what is shown here."
 Work: TypeAlias = Generator[Callable[[], Any], Any, Frame]  # part of a task
 
 
@@ -114,7 +115,7 @@ class OffscreenStage(QWidget):
                 self.resize(self.size() + QSize(px(3 * GROWTH), px(GROWTH // 2)))
                 lay_out()
         if self.stage.overflows:
-            self.stage.status.remark = "A panel goes on below what is shown here."
+            self.stage.status.remark = CUT
         return frame
 
     def _require_panel(self, request: Request) -> Generator[Callable[[], Any], Any, None]:

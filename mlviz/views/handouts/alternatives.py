@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from mlviz.scene.panels import Bars, Diagram, Grid, Panel, Passages, Plot, Table, Text
+from mlviz.scene.network import Network
+from mlviz.scene.panels import Bars, Diagram, Gallery, Grid, Panel, Passages, Plot, Table, Text
+from mlviz.scene.space import Space
 from mlviz.scene.words import count
 from mlviz.views.plot.canvas import Canvas
 
@@ -32,6 +34,14 @@ def _content(panel: Panel) -> str:
     match panel:
         case Plot():
             return _plot(panel.x_label, panel.y_label, (mark.legend for mark in panel.marks))
+        case Space():
+            shown = _listed(dict.fromkeys(mark.legend for mark in panel.marks))
+            return f"A 3D plot of {', '.join(panel.labels)}{', showing: ' * bool(shown)}{shown}"
+        case Network():
+            return f"A network of {count(len(panel.layers), 'layer')}. Lines: {panel.edge_legend}"
+        case Gallery():
+            captions = _listed(tile.caption for tile in panel.tiles)
+            return f"{count(len(panel.tiles), 'small picture')}{': ' * bool(captions)}{captions}"
         case Bars():
             return _listed(f"{bar.label}: {bar.text}" for bar in panel.bars)
         case Table():

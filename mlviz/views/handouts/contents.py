@@ -131,7 +131,8 @@ def _exercise(slide: Slide, body: Body) -> tuple[Question, Body]:
 
 def data_alone(state: SlideState) -> SlideState:
     """With no pen marks either, since they may point at the result."""
-    layout = Layout(((CANVAS if state.setup.uses_canvas else "data",),))
+    has_canvas = state.setup.uses_canvas and "data" not in state.setup.layout.names
+    layout = Layout(((CANVAS if has_canvas else "data",),))
     return replace(state, setup=replace(state.setup, layout=layout, ink=(), pin=None))
 
 

@@ -11,7 +11,7 @@ from mlviz.maths.working import Working
 from mlviz.training.run import END
 from mlviz.views.files.figure import PIXELS_AN_INCH
 from mlviz.views.handouts import notes
-from mlviz.views.handouts.contents import NOT_RUN, Body, Handout, Question, Section
+from mlviz.views.handouts.contents import NOT_RUN, QUESTION, Body, Handout, Question, Section
 from mlviz.views.handouts.notes import paragraph
 from mlviz.views.handouts.sheets import BOX_SCALE, Sheets
 from mlviz.views.handouts.steps import SlideSteps, Step, steps_of, still
@@ -19,7 +19,8 @@ from mlviz.views.inspector.formula_view import GUTTER, FormulaView
 from mlviz.views.links import Links
 from mlviz.views.workers import Immediate
 
-ROOM_FOR_A_SLIDE, ROOM_FOR_A_STEP = 560, 130  # or it begins on the next page
+# With less than this left, it begins on the next page.
+ROOM_FOR_A_SLIDE, ROOM_FOR_A_QUESTION, ROOM_FOR_A_STEP = 640, 500, 130
 
 
 def _block(listing: Listing) -> str:
@@ -36,14 +37,15 @@ class _Booklet:
 
     def section(self, section: Section) -> None:
         sheets = self._sheets
-        sheets.need(ROOM_FOR_A_SLIDE if section.number > 1 else ROOM_FOR_A_STEP)
+        room = ROOM_FOR_A_QUESTION if section.question else ROOM_FOR_A_SLIDE
+        sheets.need(room if section.number > 1 else ROOM_FOR_A_STEP)
         sheets.rule()
         title = paragraph(f"{section.number}. {section.title}", "heading")
         sheets.text(title + paragraph(section.subject, "muted"))
         if section.question:
             self._question(section.question)
         if section.body:
-            self._body(section.body, section.question is not None)
+            self._body(section.body, section.question)
 
     def _question(self, question: Question) -> None:
         sheets = self._sheets
@@ -51,13 +53,13 @@ class _Booklet:
         sheets.text(words + paragraph(question.task) + notes.choices(question.choices))
         with still(question.state, question.step, self._tick) as (drawings, caption):
             for drawing in drawings:
-                sheets.drawings([drawing], 0.7)
+                sheets.drawings([drawing], 0.6 if question.step is None else 0.75)
             sheets.text(paragraph(caption))
         self._working(question.working)
         sheets.text(notes.code(question.code))
 
-    def _body(self, body: Body, is_answer: bool) -> None:
-        sheets = self._sheets
+    def _body(self, body: Body, question: Question | None) -> None:
+        sheets, is_answer = self._sheets, question is not None
         sheets.need(ROOM_FOR_A_STEP)
         words = paragraph(body.solution, "strong") + notes.as_html(body.notes, sheets.formula)
         words += notes.code(body.reference)
@@ -79,15 +81,19 @@ class _Booklet:
             except ValueError as cause:
                 sheets.text(paragraph(str(cause), "strong"))
             else:
-                self._run(steps, own)
+                is_exercise = question is not None and question.kind != QUESTION
+                self._run(steps, own, goes_on=not (own.number or is_exercise))
+        for program in dict.fromkeys(body.state.setup.programs):
+            sheets.need(ROOM_FOR_A_STEP)
+            sheets.text(paragraph(program.name, "strong") + notes.code(program.source))
 
-    def _run(self, steps: SlideSteps, own: Step) -> None:
+    def _run(self, steps: SlideSteps, own: Step, goes_on: bool) -> None:
         """A slide that opens at the start is for stepping through, so the run's end follows."""
         self._step(own)
-        if own.number:
+        if not goes_on:
             self._side_panels(steps)
         self._worked(own)
-        if own.number:
+        if not goes_on:
             return
         if (first := steps.at(1)).number:
             self._step(first, pictured=False)

@@ -19,7 +19,7 @@ from mlviz.views.handouts.steps import Drawing, SlideSteps, Step
 from mlviz.views.theme import PAPER, look
 
 SHARPNESS, QUALITY = 1.4, 62
-AROUND = 6  # lines of the user's own code, on each side of those that ran
+AROUND = 30  # lines of the user's own code, on each side of those that ran
 
 
 def images(drawing: Drawing) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Takes a slide to any of its steps off screen, and gives the step's drawings and words."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -10,16 +10,17 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QWidget
 
+from mlviz.data.objective import Objective
 from mlviz.document.layout import CANVAS
 from mlviz.document.slide import SlideState
-from mlviz.scene.panels import Panel
+from mlviz.scene.panels import Choices, Panel
 from mlviz.scene.words import without_invitation
 from mlviz.training.comparison import score_panels_of
 from mlviz.training.messages import Frame
 from mlviz.training.naming import pane_names
 from mlviz.training.workings import Workings
 from mlviz.views.files.figure import paint_children
-from mlviz.views.files.offscreen import OffscreenStage, Work, lay_out
+from mlviz.views.files.offscreen import CUT, GROWTH, OffscreenStage, Work, lay_out
 from mlviz.views.handouts.alternatives import canvas_in_words, panel_in_words
 from mlviz.views.handouts.contents import data_alone, shows_sweep
 from mlviz.views.links import Links
@@ -33,6 +34,7 @@ SIZES = (600, 470), (920, 490), (1200, 490)
 TWO_ROWS = 660  # of height, for panes over panes
 SIDE_WIDTH, MOST_SIDE_PANELS = 380, 4
 LEGEND_WIDTH = 460
+TALLEST = 900  # of a table of data
 
 
 class Part(NamedTuple):
@@ -81,12 +83,18 @@ class SlideSteps:
             frame: Frame = done.value
             return frame
 
-    def data(self) -> Drawing:
-        """Nothing is trained."""
+    def data(self) -> tuple[tuple[Drawing, ...], str]:
+        """And its caption. Nothing is trained."""
+        if isinstance(self._state.setup.sourced, Objective):  # only a run draws it, with its start
+            with suppress(ValueError):
+                return self.at(0, worked=False).drawings, ""
         self._offscreen.show_untrained()
         self._fit()
         self._offscreen.show_untrained()
-        return self._drawing()
+        while self._stage.overflows and self._offscreen.height() < px(TALLEST):
+            self._offscreen.resize(self._offscreen.size() + QSize(0, px(GROWTH)))
+            lay_out()
+        return (self._drawing(),), CUT * self._stage.overflows
 
     def at(self, step: int, worked: bool = True) -> Step:
         """Or at the nearest that there is. Raises ValueError if the run has no steps."""
@@ -106,7 +114,7 @@ class SlideSteps:
             for name, pane in zip(names, frame.panes, strict=True)
             if pane.picture and pane.picture.figures
         )
-        cut = "A panel goes on below what is shown here." * self._stage.overflows
+        cut = CUT * self._stage.overflows
         return Step(
             frame.step,
             f"{'Iteration' if setup.comparing else 'Step'} {frame.step:,}",
@@ -184,7 +192,7 @@ class SlideSteps:
             frame = self._finish(self._offscreen.side_of(frame, tab))
             inside = frame.picture.panels if frame.picture else ()
             panels = inside if tab == "inside" else score_panels_of(frame)
-        others = [panel for panel in panels if panel.key not in layout.names]
+        others = [p for p in panels if p.key not in layout.names and not isinstance(p, Choices)]
         return list(map(self._alone, others[:MOST_SIDE_PANELS]))
 
     def _alone(self, panel: Panel) -> Drawing:
@@ -216,7 +224,7 @@ def still(
     """One picture and its caption, with nothing worked out. With no step, of the data alone."""
     with steps_of(data_alone(state) if step is None else state, tick) as steps:
         if step is None:
-            yield (steps.data(),), ""
+            yield steps.data()
             return
         try:
             found = steps.at(step, worked=False)

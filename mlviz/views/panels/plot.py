@@ -53,7 +53,7 @@ class PanelPlot(PlotView):
         shown = piled(marks)
         self.legend = entries((*marks, *(mark for mark in shown if isinstance(mark, Piles))))
         self.axis_labels = panel.x_label, panel.y_label
-        if not self._large and px(panel.height) != self.height():
+        if not self._large and px(panel.height) != self.maximumHeight():
             sized(self, height=panel.height)
         hand, arrow = Qt.CursorShape.PointingHandCursor, Qt.CursorShape.ArrowCursor
         self.viewport().setCursor(hand if panel.drag else arrow)
