@@ -10,9 +10,9 @@ from time import perf_counter
 from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QWidget
 
-# The user's preferences and autosaves are neither read nor touched.
+# The user's preferences, autosaves and log are neither read nor touched.
 _home = tempfile.TemporaryDirectory()
-os.environ.update(XDG_CONFIG_HOME=_home.name, XDG_DATA_HOME=_home.name)
+os.environ.update({f"XDG_{kind}_HOME": _home.name for kind in ("CACHE", "CONFIG", "DATA")})
 
 
 class PaintClock(QObject):

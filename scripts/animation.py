@@ -39,7 +39,8 @@ def in_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
 
 
 with tempfile.TemporaryDirectory() as home:
-    os.environ.update(XDG_CONFIG_HOME=home, XDG_DATA_HOME=home)  # so that it opens as on first use
+    for kind in ("CACHE", "CONFIG", "DATA"):
+        os.environ[f"XDG_{kind}_HOME"] = home  # so that it opens as on first use
     frames, durations = [], []
     with running(FIRST_SHOWN) as window:
         window.show()

@@ -16,6 +16,15 @@ def _one_blas_thread():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_folders(tmp_path_factory):
+    """For every test, and for the processes that it starts."""
+    with pytest.MonkeyPatch.context() as patch:
+        for kind in ("CACHE", "CONFIG", "DATA"):
+            patch.setenv(f"XDG_{kind}_HOME", str(tmp_path_factory.mktemp(kind.lower())))
+        yield
+
+
 @pytest.fixture
 def app(qtbot, tmp_path, monkeypatch):
     """The real window on its opening example, with a mouse and a keyboard."""
