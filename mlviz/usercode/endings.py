@@ -2,6 +2,7 @@
 
 import re
 import sys
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -68,9 +69,18 @@ def _returned(history: History, word: str, last: Step, passes: int) -> tuple[End
 
 def _raised(where: str, kind: str, text: str, missing: str) -> str:
     if package := missing.partition(".")[0] * ("." not in missing):
-        python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-        command = f"{python} -m pip install {DISTRIBUTIONS.get(package, package)}"
-        return f"The package {package}, imported{where}, is not installed. To install it: {command}"
+        return f"The package {package}, imported{where}, is not installed. {_remedy(package)}"
     if kind == "SystemExit":
         return f"Your code called exit{where}. {KEPT}"
     return f"{kind}{where}: {text}".strip(": ")
+
+
+def _remedy(package: str) -> str:
+    name = DISTRIBUTIONS.get(package, package)
+    if find_spec("pip") is None:  # as in the Windows build
+        return (
+            f"This copy of mlviz has no pip to add it with. Do without it, "
+            f"or install mlviz and {name} in a Python of your own."
+        )
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f"To install it: {python} -m pip install {name}"

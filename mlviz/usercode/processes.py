@@ -23,6 +23,7 @@ WATCH_SECONDS = 0.02
 GRACE_SECONDS = 0.2  # to say where it is, or to give a run up, before it is killed
 SETTINGS = {"PYTHONBREAKPOINT": "0", "PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": "1"}
 ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+NO_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # or Windows opens one for each child
 Message = tuple[Any, ...]
 
 
@@ -35,7 +36,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             env=os.environ | SETTINGS | dict.fromkeys(ONE_THREAD, "1") | {"PYTHONPATH": paths},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=NO_CONSOLE,
         )
         self.job: Job | None = None
         self.family: set[psutil.Process] = set()  # remembered, since a crash would orphan them

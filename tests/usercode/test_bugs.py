@@ -1,5 +1,7 @@
 """Planted bugs are pointed out on their lines."""
 
+from importlib.machinery import ModuleSpec
+
 import pytest
 from own_code import STYLES, changed, frame_of, run_of, saved, spec_of, variables
 
@@ -64,10 +66,19 @@ def test_a_syntax_error_and_an_error_in_predict_name_their_lines(tmp_path):
     assert f"AttributeError on line {line}" in run_of(tmp_path, source).message
 
 
-def test_a_missing_package_says_how_to_install_it(tmp_path):
+@pytest.mark.parametrize(
+    ("pip", "remedy"),
+    [
+        (ModuleSpec("pip", None), "-m pip install absent_package"),
+        (None, "install mlviz and absent_package in a Python of your own."),
+    ],
+    ids=["with pip", "without"],
+)
+def test_a_missing_package_says_how_to_install_it(tmp_path, monkeypatch, pip, remedy):
+    monkeypatch.setattr("mlviz.usercode.endings.find_spec", {"pip": pip}.get)
     message = run_of(tmp_path, "import absent_package\n" + STYLES["pca"]["source"]).message
     assert "The package absent_package, imported on line 1, is not installed" in message
-    assert message.endswith("-m pip install absent_package")
+    assert message.endswith(remedy)
 
 
 @pytest.mark.parametrize("style", [name for name, each in STYLES.items() if "like" in each])

@@ -13,6 +13,7 @@ from PySide6.QtGui import QImage
 
 from mlviz.atomic import replacing
 from mlviz.document.slide import SlideState
+from mlviz.usercode.processes import NO_CONSOLE
 from mlviz.views.files.figure import as_image
 from mlviz.views.files.offscreen import SIZE, OffscreenStage
 from mlviz.views.tasks import BackgroundTask, TaskProgress
@@ -51,7 +52,7 @@ def _mp4(path: Path) -> Iterator[Add]:
     # The output rate is a usual one, which slide software plays.
     film = "-an -vcodec libx264 -pix_fmt yuv420p -crf 15 -r 24 -preset veryfast"
     command = [get_ffmpeg_exe(), "-v", "error", *frames.split(), *film.split(), str(path)]
-    with Popen(command, stdin=PIPE, stderr=PIPE) as ffmpeg:
+    with Popen(command, stdin=PIPE, stderr=PIPE, creationflags=NO_CONSOLE) as ffmpeg:
 
         def add(picture: Image.Image, stay: int) -> None:
             cast(IO[bytes], ffmpeg.stdin).writelines([picture.tobytes()] * stay)
