@@ -4,7 +4,10 @@ READY := .venv/.ready
 # Benchmarks and screenshots need a real window. Without a display, Linux gets a virtual one.
 NO_DISPLAY := $(if $(DISPLAY)$(WAYLAND_DISPLAY),,$(filter Linux,$(shell uname)))
 ON_SCREEN := $(if $(NO_DISPLAY),xvfb-run -a -s "-screen 0 1366x768x24")
+WINDOWS := build/windows
+CONDA := micromamba create -q -y --override-channels -c conda-forge
 
+.PHONY: installer test-windows
 .PHONY: run test soak lint bench orange docs setup screen
 
 run: setup
@@ -36,6 +39,24 @@ docs: screen
 	$(BIN)/python scripts/reference.py
 	$(BIN)/python scripts/thumbnails.py
 	$(ON_SCREEN) $(BIN)/python scripts/animation.py docs/window.gif
+
+# Both run on Debian or Ubuntu. The setup program and the zip go in dist/.
+installer: $(WINDOWS)/.ready
+	sh scripts/system-packages.sh nsis gcc-mingw-w64-x86-64-win32 librsvg2-bin icoutils
+	$(WINDOWS)/tools/bin/python scripts/windows/build.py
+
+test-windows: installer
+	sh scripts/system-packages.sh wine wine64 xvfb xauth xdotool openbox
+	xvfb-run -a -s "-screen 0 1366x768x24" $(WINDOWS)/tools/bin/python scripts/windows/try_setup.py
+	$(WINDOWS)/tools/bin/python scripts/windows/run_suite.py $(ONLY)
+
+# The same Python twice: one to ship, and one that can compile its bytecode here.
+# With 3.12, importing scikit-learn aborts in Wine 8.
+$(WINDOWS)/.ready:
+	@command -v micromamba >/dev/null || { echo "Install micromamba first: it fetches Python for Windows."; exit 1; }
+	$(CONDA) -p $(abspath $(WINDOWS))/runtime --platform win-64 python=3.11
+	$(CONDA) -p $(abspath $(WINDOWS))/tools python=3.11 uv
+	touch $@
 
 setup: $(READY)
 	@sh scripts/system-packages.sh

@@ -1,0 +1,46 @@
+"""A keyboard and a mouse for the windows on the display."""
+
+import subprocess
+import time
+from collections.abc import Callable
+
+from tools import call
+
+PATIENCE_SECONDS = 180
+
+
+def wait(what: str, condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise SystemExit(f"Gave up waiting for {what}. The windows are {titles()}.")
+        time.sleep(0.5)
+
+
+def _ask(*words: str) -> list[str]:
+    done = subprocess.run(["xdotool", *words], capture_output=True, text=True, check=False)
+    return done.stdout.splitlines()
+
+
+def titles() -> list[str]:
+    return _ask("search", "--onlyvisible", "--name", ".", "getwindowname", "%@")
+
+
+def wait_for(title: str) -> None:
+    """Until the window that has the keyboard ends its title so."""
+    wait(title, lambda: "".join(_ask("getactivewindow", "getwindowname")).endswith(title))
+    time.sleep(2)  # a window is named before it listens
+
+
+def press(*keys: str) -> None:
+    call("xdotool", "key", "--delay", 300, *keys)
+
+
+def click(x: int, y: int) -> None:
+    call("xdotool", "mousemove", x, y, "sleep", 0.3, "click", 1)
+
+
+def name_file(dialog: str, name: str) -> None:
+    wait_for(dialog)
+    call("xdotool", "type", "--delay", 40, name)
+    press("Return")

@@ -1,0 +1,203 @@
+"""Uses the setup program, and what it installs, as a student would. It needs a display."""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+
+import desktop
+import wine
+from places import FOLDER, PACKAGES, SETUP
+
+# Qt asks WinRT for the theme's colours, and Wine 8 aborts. Windows needs none of this.
+NO_THEME = """
+import sys
+if "mlviz.exe" in sys.orig_argv[0]:
+    from PySide6.QtWidgets import QApplication
+    QApplication.setDesktopSettingsAware(False)
+"""
+OWN_CODE = """
+import ctypes, json, pathlib
+import numpy as np
+from scipy import optimize, signal
+from sklearn.cluster import KMeans
+
+def fit(X):
+    centroids = KMeans(2, random_state=0).fit(X).cluster_centers_
+    for i in range(3):
+        centroids = centroids + 0.1
+    found = {
+        "centroids": len(centroids),
+        "root": round(optimize.brentq(lambda x: x * x - 9, 0, 5), 6),
+        "convolved": signal.convolve([1, 2], [1, 1]).tolist(),
+        "console": ctypes.windll.kernel32.GetConsoleWindow(),
+    }
+    pathlib.Path(__file__).with_suffix(".json").write_text(json.dumps(found))
+    return centroids
+"""
+EVERY_MODULE = """
+import bz2, ctypes, hashlib, importlib, lzma, pkgutil, sqlite3, ssl, xml.parsers.expat, zlib
+import numpy, scipy, sklearn
+for package in (numpy, scipy, sklearn):
+    for module in pkgutil.iter_modules(package.__path__, package.__name__ + "."):
+        if "._" not in module.name and module.name != "numpy.distutils":
+            importlib.import_module(module.name)
+"""
+SAVED_STEP = """
+import pathlib, sys
+from mlviz.lessons.decode import read_lesson
+print(read_lesson(pathlib.Path(sys.argv[1])).state.view.step)
+"""
+KEYS = (
+    r"HKCU\Software\Classes\.mlviz",
+    r"HKCU\Software\Classes\mlviz.lesson",
+    r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\mlviz",
+)
+OTHER_PATH = ";".join(rf"C:\another program\number {n}" for n in range(60))
+
+
+def check(what: str, holds: object) -> None:
+    if not holds:
+        raise SystemExit(f"FAILED: {what}")
+    print(f"ok: {what}", flush=True)
+
+
+def files_in(folder: Path) -> set[Path]:
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def user_path() -> str:
+    return wine.run("reg", "query", r"HKCU\Environment", "/v", "Path").split("_SZ")[1].strip()
+
+
+class Student:
+    def __init__(self, drive: Path) -> None:
+        (user,) = (path for path in (drive / "users").iterdir() if path.name != "Public")
+        self.installed = user / "AppData/Local/Programs/mlviz"
+        self.own_folder = user / "AppData/Local/mlviz"
+        self.shortcut = user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/mlviz.lnk"
+        self.work = drive / "my work é"
+        self.work.mkdir()
+        self.lesson = self.work / "first try.mlviz"
+
+    def python(self, code: str, *arguments: Path) -> str:
+        python = self.installed / "python" / "python.exe"
+        return wine.run(python, "-I", "-B", "-W", "ignore", "-c", code, *arguments)
+
+    def install(self) -> None:
+        wine.run("reg", "add", r"HKCU\Environment", "/v", "Path", "/d", OTHER_PATH, "/f")
+        for which in ("installs", "installs over itself"):
+            wine.run(SETUP, "/S")
+            expected = files_in(FOLDER) | {Path("uninstall.exe")}
+            check(f"it {which}", files_in(self.installed) == expected)
+        check("there is a Start menu entry", self.shortcut.exists())
+        added = wine.windows_path(self.installed / "bin")
+        check("a long PATH gains one entry", user_path() == f"{OTHER_PATH};{added}")
+        self.python(EVERY_MODULE)
+        print("ok: what is left of NumPy, SciPy and scikit-learn imports")
+
+    def use_the_command_line(self) -> None:
+        subprocess.run(["wineserver", "--wait"], check=True)  # as a new terminal has the new PATH
+        command = ("cmd", "/c", "mlviz")
+        run = wine.run(*command, "run", "k-means", "--data", "iris", "--json", PYTHONHOME="C:\\no")
+        check("mlviz run trains, beside another Python", json.loads(run)["steps"] > 0)
+        check("a mistake ends with code 2", "nonsense" in wine.run(*command, "nonsense", code=2))
+        (code := self.work / "needs.py").write_text("import torch\n" + OWN_CODE)
+        said = wine.run(*command, "run", code, "--data", "iris", code=None)
+        check("a missing package's message does not send them to pip", "has no pip" in said)
+
+    def export(self, keys: str, name: str) -> bytes:
+        desktop.press(keys)
+        desktop.name_file("Export", wine.windows_path(path := self.work / name))
+        desktop.wait(name, path.exists)
+        desktop.wait_for("mlviz")
+        return path.read_bytes()
+
+    def close(self) -> None:
+        desktop.press("alt+F4")
+        desktop.wait("the window to close", lambda: not desktop.titles())
+        desktop.wait("its processes to end", self.nothing_runs)
+
+    def nothing_runs(self) -> bool:
+        running = wine.run("wmic", "process", "get", "name").replace("\0", "")
+        return "mlviz.exe" not in running and "python.exe" not in running
+
+    def use_the_window(self) -> None:
+        (remedy := self.installed / PACKAGES / "sitecustomize.py").write_text(NO_THEME)
+        wine.start("start", self.shortcut)
+        desktop.wait_for("mlviz")
+        check("the Start menu opens one window, and no console", len(desktop.titles()) == 1)
+        desktop.click(600, 300)
+        desktop.press("space")
+        time.sleep(5)
+        desktop.press("End")
+        time.sleep(5)
+        desktop.press("ctrl+s")
+        desktop.name_file("Save the lesson", wine.windows_path(self.lesson))
+        desktop.wait_for(f"{self.lesson.name} – mlviz")
+        step = int(self.python(SAVED_STEP, self.lesson))
+        check(f"it trains, and saves at step {step}", step > 0)
+        picture = self.export("ctrl+e", "before.png")
+        check("it exports a picture", picture.startswith(b"\x89PNG"))
+        self.close()
+
+        wine.start("start", self.lesson)
+        desktop.wait_for(f"{self.lesson.name} – mlviz")
+        time.sleep(5)
+        again = self.export("ctrl+e", "after.png")
+        check("a double click reopens the lesson on the same picture", again == picture)
+        desktop.press("Home", "Right", "Right")
+        check("it exports a film", b"avc1" in self.export("ctrl+shift+e", "run.mp4"))
+        wine.run(SETUP, "/S", code=2)
+        check("the setup program leaves an open mlviz alone", self.shortcut.exists())
+        self.run_own_code()
+        remedy.unlink()
+
+    def run_own_code(self) -> None:
+        (code := self.work / "mine.py").write_text(OWN_CODE)
+        desktop.press("ctrl+o")
+        desktop.name_file("Open", wine.windows_path(code))
+        report = code.with_suffix(".json")
+        desktop.wait("the student's code", lambda: report.exists() and report.stat().st_size)
+        expected = {"centroids": 2, "root": 3, "convolved": [1, 3, 2], "console": 0}
+        check("their own code runs, with no console", json.loads(report.read_bytes()) == expected)
+        desktop.wait_for("mlviz")
+        desktop.press("ctrl+s")
+        desktop.wait_for(f"{self.lesson.name} – mlviz")
+        self.close()
+        log = (
+            self.own_folder / "cache" / "mlviz.log",
+            self.own_folder.parent / "cache/mlviz/mlviz.log",
+        )
+        check("no error was logged", [path.read_bytes() for path in log if path.exists()] == [b""])
+
+    def uninstall(self) -> None:
+        (misplaced := self.installed / "python" / "saved here.mlviz").write_bytes(b"{}")
+        kept = files_in(self.work), files_in(self.own_folder)
+        wine.run(self.installed / "uninstall.exe", "/S")
+        subprocess.run(["wineserver", "--wait"], check=True)  # it carries on from a copy
+        left = files_in(self.installed)
+        check("it uninstalls its own files only", left == {misplaced.relative_to(self.installed)})
+        after = files_in(self.work), files_in(self.own_folder)
+        check("their work and preferences stay", all(kept) and after == kept)
+        check("the PATH is as it was", user_path() == OTHER_PATH)
+        for key in KEYS:
+            wine.run("reg", "query", key, code=1)
+        check("the Start menu entry and the file type are gone", not self.shortcut.exists())
+
+
+def main() -> None:
+    manager = subprocess.Popen(["openbox"], stderr=subprocess.DEVNULL)
+    try:
+        with wine.prefix("student") as drive:
+            student = Student(drive)
+            student.install()
+            student.use_the_command_line()
+            student.use_the_window()
+            student.uninstall()
+    finally:
+        manager.terminate()
+
+
+if __name__ == "__main__":
+    main()
