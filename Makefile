@@ -16,6 +16,17 @@ run: setup
 test: setup
 	$(BIN)/python -m pytest
 
+# The oldest release that pyproject.toml allows of each dependency. Some need Python 3.11 or 3.12.
+LOWEST ?= .venv-lowest
+.PHONY: test-lowest
+test-lowest:
+	@sh scripts/system-packages.sh
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/pip install -q uv
+	$(LOWEST)/bin/uv pip compile -q pyproject.toml -p $(LOWEST) --no-deps --resolution lowest-direct -o $(LOWEST)/pins.txt
+	$(LOWEST)/bin/uv pip install -q -p $(LOWEST) -c $(LOWEST)/pins.txt -e ".[dev]"
+	$(LOWEST)/bin/python -m pytest $(ONLY)
+
 soak: setup
 	MLVIZ_SOAK_ACTIONS=20000 $(BIN)/python -m pytest tests/window/test_soak.py
 

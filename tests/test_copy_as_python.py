@@ -1,9 +1,15 @@
+import warnings
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics import adjusted_rand_score
 from support import example_spec
 
+from mlviz.algorithms.registry import ALGORITHMS
+from mlviz.algorithms.settings import Choice, Flag, Layers, Number, Switches, public_settings
 from mlviz.data.points import Points
+from mlviz.training.reference import estimators
 from mlviz.training.result import Result
 from mlviz.training.script import as_python
 
@@ -70,3 +76,80 @@ def test_the_script_gives_the_same_output(name):
 def test_the_script_finds_the_same_singular_values():
     script, ours = executed(spec := example_spec("svd")), Result(spec, None).model
     assert script["model"][-1].singular_values_ == pytest.approx(ours["singular_values"])
+
+
+def test_the_script_keeps_an_l1_penalty():
+    settings = {"penalty": "l1", "C": 0.2, "degree": 2, "solver": "newton", "tol": 1e-6}
+    spec = example_spec("logistic-regression", standardize=True, **settings)
+    theirs, ours = executed(spec)["model"][-1].coef_, Result(spec, None).model["coef"]
+    assert 0 < np.count_nonzero(theirs) == np.count_nonzero(ours) < theirs.size
+
+
+def test_the_script_keeps_every_term_of_a_polynomial():
+    x = np.linspace(0, 30, 40)
+    points = Points.with_targets(x[:, None], np.sin(x / 3))
+    spec = example_spec("linear-regression", points, solver="exact", degree=7, penalty="none")
+    assert executed(spec)["predictions"] == pytest.approx(Result(spec, None).predictions, abs=1e-4)
+
+
+MATCHED = [name for name in ALGORITHMS if estimators(example_spec(name))]
+# scikit-learn goes to the minimum by a way of its own. docs/limits.md lists these.
+DESCENT = {"solver", "learning_rate", "optimizer", "momentum", "batch_size", "max_iter", "tol"}
+NOT_PASSED = {
+    "linear-regression": DESCENT | {"rescale"},
+    "logistic-regression": DESCENT | {"rescale"},
+    "svm": {"max_iter"},
+}
+
+
+def other_value(setting, value):
+    match setting:
+        case Flag():
+            return not value
+        case Choice():
+            return next(option for option in setting.options if option != value)
+        case Switches():
+            return tuple(setting.options)
+        case Layers():
+            return (*value, 2)
+        case Number():
+            return setting.tidy(next(end for end in setting.slider if end != value))
+
+
+def described(spec):
+    return repr([(step.path, step.arguments) for step in estimators(spec)])
+
+
+@pytest.mark.parametrize("name", MATCHED)
+def test_every_setting_reaches_scikit_learn(name):
+    spec, ignored = example_spec(name), set()
+    for key, setting in public_settings(spec.algorithm.params).items():
+        if key == "task" or setting.needs_categories:  # these need other data
+            continue
+        needed = {
+            other: values[0]
+            for other, values in setting.when.items()
+            if getattr(spec.params, other) not in values
+        }
+        before = replace(spec.params, **needed)
+        after = replace(before, **{key: other_value(setting, getattr(before, key))})
+        if described(replace(spec, params=before)) == described(replace(spec, params=after)):
+            ignored.add(key)
+    assert ignored == NOT_PASSED.get(name, set())
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        *((name, {"max_iter": 250} if name == "t-sne" else {}) for name in MATCHED),
+        *(("logistic-regression", {"penalty": each}) for each in ("none", "l1", "l2")),
+        *(("linear-regression", {"penalty": each}) for each in ("l1", "l2")),
+        *((name, {"task": "regression"}) for name in ("knn", "decision-tree", "neural-network")),
+        *((name, {"task": "regression"}) for name in ("random-forest", "gradient-boosting")),
+    ],
+)
+def test_the_installed_scikit_learn_takes_every_argument(name, settings):
+    """It warns of one that it ignores, or that is on its way out."""
+    with warnings.catch_warnings(record=True, action="always") as warned:
+        executed(example_spec(name, **settings))
+    assert [str(w.message) for w in warned if w.category in (UserWarning, FutureWarning)] == []

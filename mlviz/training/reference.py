@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from time import perf_counter
 from types import FrameType
 from typing import Any
@@ -25,6 +24,7 @@ from mlviz.training.run import Run
 from mlviz.training.sampling import Viewport
 from mlviz.training.scores import is_supervised
 from mlviz.training.spec import RunSpec
+from mlviz.training.spelling import as_installed, class_of
 
 MOST_ROWS = 5000
 MOST_SECONDS = 20
@@ -56,27 +56,30 @@ def given_up_when(stop: Callable[[], bool]) -> Iterator[None]:
 
 
 def build(estimator: Estimator, seed: int) -> Any:
-    module, _, name = estimator.path.rpartition(".")
     arguments = {
         key: build(value, seed) if isinstance(value, Estimator) else value
         for key, value in estimator.arguments.items()
     }
-    made = getattr(import_module(f"sklearn.{module}"), name)(**arguments)
+    made = class_of(estimator)(**arguments)
     return made.set_params(random_state=seed) if "random_state" in made.get_params() else made
 
 
 def estimators(spec: RunSpec) -> tuple[Estimator, ...]:
-    """Starts that were picked at random are handed over, so that both can reach the same end."""
+    """Starts that were picked at random are handed over, so that both can reach the same end.
+
+    With restarts, the first start need not be the one that is kept, so each makes its own.
+    """
     algorithm, params = spec.algorithm, spec.params
     for name, setting in settings_of(algorithm.params).items():
-        if isinstance(setting, Starts) and isinstance(getattr(params, name), str):
+        once = getattr(params, "n_init", 1) == 1
+        if once and isinstance(setting, Starts) and isinstance(getattr(params, name), str):
             run = Run(spec)
             while run.ending is None and isinstance(getattr(params, name), str):
                 run.reach(run.last + 1)
                 handles = algorithm.draw(run.moment(run.last)).handles if run.last >= 0 else None
                 if handles and handles.value and len(handles.xy) == getattr(params, setting.count):
                     params = replace(params, **{name: setting.tidy(handles.value(handles.xy))})
-    return algorithm.reference(spec.prepared(), params)
+    return tuple(map(as_installed, algorithm.reference(spec.prepared(), params)))
 
 
 def why_unmatched(spec: RunSpec, otherwise: str) -> str:

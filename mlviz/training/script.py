@@ -15,6 +15,8 @@ from mlviz.training.spec import RunSpec
 
 def as_python(spec: RunSpec) -> str:
     """Slow, since it asks scikit-learn what each class accepts. Raises ValueError."""
+    from sklearn import __version__
+
     if objection := spec.objection():
         raise ValueError(objection)
     data = spec.prepared()
@@ -38,7 +40,10 @@ def as_python(spec: RunSpec) -> str:
     rows = "".join(
         f"{name} = {_literal(value)}\n" for name, value in _data(data, supervised).items()
     )
-    header = "\n".join(["import numpy as np", *sorted(imports)])
+    version = (
+        f"# For scikit-learn {__version__}. Other versions may read the arguments differently."
+    )
+    header = "\n".join([version, "import numpy as np", *sorted(imports)])
     return f"{header}\n\n{rows}\nmodel = make_pipeline(\n{calls})\n{use}"
 
 

@@ -6,9 +6,16 @@ from sklearn.preprocessing import PolynomialFeatures
 from support import example_spec, numerical_gradient, shape
 
 import mlviz
+from mlviz.algorithms.base import Estimator
 from mlviz.algorithms.descent.settings import NAMES
 from mlviz.algorithms.linear.logistic.log_loss import LogLoss
 from mlviz.data.shapes import Shape
+from mlviz.training.reference import build
+from mlviz.training.spelling import as_installed
+
+
+def reference(**arguments):
+    return build(as_installed(Estimator("linear_model.LogisticRegression", arguments)), 0)
 
 
 def train(X, y, **settings):
@@ -20,7 +27,7 @@ def train(X, y, **settings):
 def test_l2_matches_scikit_learn(data, degree):
     X, y = shape(data, noise=0.6)
     terms = PolynomialFeatures(degree, include_bias=False).fit_transform(X)
-    theirs = LogisticRegression(C=0.5, solver="newton-cg", tol=1e-10).fit(terms, y)
+    theirs = reference(C=0.5, solver="newton-cg", tol=1e-10).fit(terms, y)
     ours = train(X, y, C=0.5, degree=degree, tol=1e-9)
     assert ours.model["coef"] == pytest.approx(theirs.coef_, abs=1e-5)
     assert ours.model["intercept"] == pytest.approx(theirs.intercept_, abs=1e-5)
@@ -30,7 +37,7 @@ def test_l2_matches_scikit_learn(data, degree):
 def test_l1_matches_scikit_learn_and_reaches_exactly_zero(solver):
     X, y = shape("overlapping")
     X = np.column_stack([X, np.random.default_rng(0).normal(size=(len(X), 2))])
-    theirs = LogisticRegression(C=0.1, l1_ratio=1, solver="saga", tol=1e-10, max_iter=10**5)
+    theirs = reference(C=0.1, l1_ratio=1, solver="saga", tol=1e-10, max_iter=10**5)
     ours = train(X, y, C=0.1, penalty="l1", solver=solver)
     assert ours.model["coef"] == pytest.approx(theirs.fit(X, y).coef_, abs=1e-4)
     assert (ours.model["coef"][0, 2:] == 0).all()

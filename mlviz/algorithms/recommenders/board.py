@@ -11,7 +11,7 @@ from mlviz.algorithms.staged import brief
 from mlviz.arrays import Floats, Ints
 from mlviz.data.ratings import Ratings, Tags
 from mlviz.data.samples import samples
-from mlviz.data.sheets import typed_number
+from mlviz.data.typed import typed_number
 from mlviz.scene.panels import Grid, Tip
 from mlviz.scene.words import count, number
 

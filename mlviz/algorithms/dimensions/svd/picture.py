@@ -10,7 +10,7 @@ from mlviz.algorithms.dimensions.svd.fit import is_planar, wanted
 from mlviz.algorithms.dimensions.svd.model import Now, factors, relative_error
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.matrix import Matrix
-from mlviz.data.sheets import typed_number
+from mlviz.data.typed import typed_number
 from mlviz.scene.marks import Dots, Labels, Lines, Mark, Role, curve, segments
 from mlviz.scene.panels import Bar, Bars, Bitmap, Gallery, Grid, Panel, Plot, Tile
 from mlviz.scene.scene import Scene

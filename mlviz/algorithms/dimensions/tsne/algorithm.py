@@ -5,7 +5,7 @@ import numpy as np
 from mlviz.algorithms.base import Algorithm, Estimator, Loss
 from mlviz.algorithms.dimensions.tsne import phases
 from mlviz.algorithms.dimensions.tsne.fit import fit
-from mlviz.algorithms.dimensions.tsne.params import Params
+from mlviz.algorithms.dimensions.tsne.params import EARLY, Params
 from mlviz.algorithms.dimensions.tsne.phases import Now, on_target
 from mlviz.algorithms.dimensions.tsne.picture import draw
 from mlviz.algorithms.example import BY_HAND, Example, by_hand, typed_points
@@ -49,9 +49,10 @@ def objection(data: Sample, params: Params) -> str:
 
 
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
-    if params.perplexity >= len(data.X) or data.X.shape[1] < 2:
+    if params.perplexity >= len(data.X) or data.X.shape[1] < 2 or params.max_iter < EARLY:
         return ()
-    arguments = {name: getattr(params, name) for name in ("perplexity", "early_exaggeration")}
+    names = "perplexity", "early_exaggeration", "learning_rate", "max_iter"
+    arguments = {name: getattr(params, name) for name in names} | {"init": "random"}
     return (Estimator("manifold.TSNE", arguments),)
 
 

@@ -92,7 +92,13 @@ def objection(data: Sample, params: Params) -> str:
 def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     if params.lift:
         return ()
-    names = ("kernel", "C", "gamma", *(("degree", "coef0") if params.kernel == "poly" else ()))
+    names = (
+        "kernel",
+        "C",
+        "gamma",
+        "tol",
+        *(("degree", "coef0") if params.kernel == "poly" else ()),
+    )
     limit = {"max_iter": iterations_within(5e8, len(data.X) * len(data.classes))}
     return (Estimator("svm.SVC", {name: getattr(params, name) for name in names} | limit),)
 

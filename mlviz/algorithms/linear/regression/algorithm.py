@@ -96,7 +96,8 @@ def reference(data: Sample, params: Params) -> tuple[Estimator, ...]:
     size = len(data.X) * term_count(data.X.shape[1], params.degree)
     passes = iterations_within(4e9, size, 100_000)
     model = {
-        "none": Estimator("linear_model.LinearRegression"),
+        # It drops singular values below `tol`, and the usual one would lose a polynomial's terms.
+        "none": Estimator("linear_model.LinearRegression", {"tol": 1e-15}),
         "l1": Estimator(
             "linear_model.Lasso", {"alpha": params.alpha, "tol": 1e-8, "max_iter": passes}
         ),
