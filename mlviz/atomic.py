@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -29,6 +30,9 @@ def replacing(path: Path) -> Iterator[Path]:
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
         if target.exists():
+            # Windows would neither replace it, nor remove a draft that had been given its mode.
+            if not target.stat().st_mode & stat.S_IWUSR:
+                raise OSError("it is read-only")
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -104,9 +105,18 @@ def _open_window(name: str | None = None) -> None:
         gc.enable()
 
 
+def _print_any_text() -> None:
+    """Windows gives a pipe or a file a code page, which has no minus sign and few alphabets."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
 @handling_stop(end_by)
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    _print_any_text()
     try:
         if len(arguments) == 1 and arguments[0] not in COMMANDS and arguments[0][:1] != "-":
             _open_window(arguments[0])

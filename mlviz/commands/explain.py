@@ -2,7 +2,6 @@
 
 import argparse
 import re
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +50,6 @@ def main(options: argparse.Namespace) -> None:
         report = {"algorithm": spec.algorithm.id, "steps": list(map(as_fields, listed))}
         print(as_json(report | (_about_code(listed[-1]) if spec.algorithm.program else {})))
         return
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     for paragraph in paragraphs(spec, solved, Markdown()):
         print(paragraph, end="\n\n")
 

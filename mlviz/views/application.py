@@ -60,6 +60,11 @@ class _LoopUntilClosed(QEventLoop):
         return False
 
 
+def switch_interval(platform: str = sys.platform) -> float:
+    """Windows waits in whole milliseconds, so with less a waiting thread would spin."""
+    return 0.001 if platform == "win32" else 0.0002
+
+
 def start_qt() -> QApplication:
     app = QApplication.instance()
     if app is None:
@@ -78,7 +83,7 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         # Many BLAS threads, or long turns for the worker, would starve the GUI thread.
         undo.enter_context(threadpool_limits(1))
         undo.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(0.0002)
+        sys.setswitchinterval(switch_interval())
         undo.callback(gc.enable if gc.isenabled() else gc.disable)
         gc.disable()  # see collector.py
         undo.enter_context(_logging_to_file())

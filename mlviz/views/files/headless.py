@@ -3,16 +3,15 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from mlviz.document.slide import SlideState
 from mlviz.training.run import END
-from mlviz.views import theme
 from mlviz.views.files.figure import picture_job
 from mlviz.views.files.film import record
 from mlviz.views.files.offscreen import OffscreenStage
 from mlviz.views.tasks import BackgroundTask, TaskProgress, run_at_once
+from mlviz.views.windowless import start_windowless
 
 
 class Printed(TaskProgress):
@@ -24,8 +23,7 @@ class Printed(TaskProgress):
 
 def export(slide: SlideState, path: Path, step: int | None, panel: str | None, bare: bool) -> None:
     """A picture is of the slide's own step, and a film goes to the end, unless a step is given."""
-    if QApplication.instance() is None:
-        theme.apply(QApplication(["mlviz", "-platform", "offscreen"]), theme.Look())
+    start_windowless()
     with threadpool_limits(1):
         if path.suffix.lower() in (".gif", ".mp4"):
             run_at_once(record(slide, path, END if step is None else step, Printed(), panel, bare))

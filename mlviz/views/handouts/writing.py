@@ -3,24 +3,22 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from mlviz.atomic import replacing
 from mlviz.document.document import Document
 from mlviz.scene.words import count
-from mlviz.views import theme
 from mlviz.views.handouts.contents import handout_of
 from mlviz.views.handouts.page import as_page
 from mlviz.views.handouts.pdf import as_pdf
+from mlviz.views.windowless import start_windowless
 
 
 def write_handout(
     document: Document, path: Path, name: str, answers: bool, report: Callable[[float], bool]
 ) -> str:
     """Says which slides have code that was not run, if any do. Raises ValueError."""
-    if QApplication.instance() is None:
-        theme.apply(QApplication(["mlviz", "-platform", "offscreen"]), theme.Look())
+    start_windowless()
     with threadpool_limits(1), replacing(path) as draft:
         handout = handout_of(document, name, answers, lambda: report(0))
         draft.write_bytes((as_pdf if path.suffix.lower() == ".pdf" else as_page)(handout, report))
