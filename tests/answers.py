@@ -4,8 +4,8 @@ import cmath
 import re
 from dataclasses import replace
 
+from mlviz.data.typed import typed_number
 from mlviz.document.exercise import Answer
-from mlviz.exercises.numbers import typed_number
 from mlviz.exercises.posing import pose
 from mlviz.usercode import consent
 from mlviz.usercode.templates import starter

@@ -12,6 +12,7 @@ from mlviz.algorithms.registry import ALGORITHMS, find
 from mlviz.data.datasets import Real
 from mlviz.data.drawing import Drawing
 from mlviz.data.shapes import Shape
+from mlviz.data.typed import typed_number
 from mlviz.document import edits
 from mlviz.document.document import Document
 from mlviz.document.exercise import Answer, Goal, Predict, WorkItOut
@@ -19,7 +20,6 @@ from mlviz.document.slide import Script, Slide, SlideState, View
 from mlviz.exercises.authoring import askable, with_script
 from mlviz.exercises.functions import cases_of, compare
 from mlviz.exercises.goals import answer_on, judged_value
-from mlviz.exercises.numbers import typed_number
 from mlviz.exercises.posing import pose
 from mlviz.exercises.references import FUNCTIONS
 from mlviz.lessons.decode import decode
@@ -70,7 +70,7 @@ def test_a_hidden_number_is_nowhere_to_be_read_and_is_judged_with_a_tolerance():
 def test_numbers_are_typed_in_the_usual_ways():
     assert {typed_number(text) for text in ("-0.25", "−0,25", " -1/4 ", "-2.5e-1")} == {-0.25}
     for text in ("", "nan", "1/0", "__import__('os')", "1e999"):
-        with pytest.raises(ValueError, match="Type a number"):
+        with pytest.raises(ValueError, match="is not a number"):
             typed_number(text)
 
 

@@ -5,6 +5,7 @@ executed, and anything else in it is refused.
 """
 
 import ast
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -80,6 +81,8 @@ def syntax_of(text: str) -> ast.expr:
     source = " ".join(text.split()).lower()
     for written, meant in (("^", "**"), ("²", "**2"), ("³", "**3"), ("−", "-"), ("×", "*")):
         source = source.replace(written, meant)
+    if "log" not in source:  # in log(x+1,2) the comma may be meant to give a base
+        source = re.sub(r"(?<=\d),(?=\d)", ".", source)
     try:
         if "#" in source:  # Python would drop the rest as a comment
             raise SyntaxError

@@ -1,6 +1,5 @@
 """Each kind of data as rows of text that can be typed into. An edit returns new data."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,24 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from mlviz.arrays import LARGEST, Bools, Floats
+from mlviz.arrays import Bools, Floats
 from mlviz.data.corpus import Corpus
 from mlviz.data.features import Feature, features_of
 from mlviz.data.matrix import Matrix
 from mlviz.data.points import DRAWABLE_CLASSES, Points
 from mlviz.data.ratings import Ratings, read_tags
-
-
-def typed_number(text: str) -> float:
-    try:
-        value = float(text.replace("−", "-"))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise ValueError(f"{text!r} is not a number, so nothing was changed.")
-    if abs(value) > LARGEST:
-        raise ValueError(f"{text} is too large to compute with, so nothing was changed.")
-    return value
+from mlviz.data.typed import typed_number, typed_parts
 
 
 def _typed(feature: Feature, text: str) -> Floats:
@@ -56,11 +44,6 @@ def _with_class(points: Points, text: str) -> tuple[Points, int]:
         names = _put(names, spare[0], text)
     names, label = _placed(names, text)
     return replace(points, class_names=names), label
-
-
-def _numbers_apart(text: str, most: int) -> list[str]:
-    """As in "1 2 A", "1, 2, A" or "(1, 2) A"."""
-    return re.split(r"\)?(?:\s*[,;]\s*|\s+)|\)$", text.strip().removeprefix("("), maxsplit=most - 1)
 
 
 class Sheet:
@@ -143,7 +126,7 @@ class PointsSheet(Sheet):
         return range(len(self._features))
 
     def cells_in(self, text: str) -> list[str]:
-        return _numbers_apart(text, len(self.header()))
+        return typed_parts(text, len(self.header()))
 
     def with_row(self, cells: Sequence[str]) -> Points:
         """With no class, it has that of the row above."""
@@ -224,8 +207,9 @@ class RatingsSheet(Sheet):
 
     def cells_in(self, text: str) -> list[str]:
         """Only at commas, since a name may have spaces."""
-        cells = text.split(",", 3)
-        return cells if len(cells) > 2 else [text]
+        *names, rest = text.split(",", 2)
+        rating_and_tags = re.split(r"(?<!\d),|,(?!\d)", rest, maxsplit=1)  # 4,5 is one number
+        return [*names, *rating_and_tags] if len(names) == 2 else [text]
 
     def with_row(self, cells: Sequence[str]) -> Ratings:
         """A pair that has a rating already gets this one in its place."""
@@ -258,7 +242,7 @@ class MatrixSheet(Sheet):
         return range(self.data.values.shape[1])
 
     def cells_in(self, text: str) -> list[str]:
-        return _numbers_apart(text, len(self.header()))
+        return typed_parts(text, len(self.header()))
 
     def with_row(self, cells: Sequence[str]) -> Matrix:
         row = list(map(typed_number, cells))

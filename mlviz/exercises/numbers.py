@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from mlviz.data.typed import typed_number, typed_parts
 from mlviz.document.exercise import Answer, MultipleChoice, WorkItOut
 from mlviz.document.slide import SlideState
 from mlviz.exercises.posed import AtStep, Posed, Verdict
@@ -16,18 +17,9 @@ from mlviz.training.workings import formulas_of, with_scratch
 NEARLY_ZERO = 0.005  # counts as right where the answer is 0
 
 
-def typed_number(text: str) -> float:
-    """Such as 0.25, 0,25 or 1/4."""
-    top, _, bottom = text.replace("−", "-").replace(",", ".").partition("/")
-    with suppress(ValueError, ZeroDivisionError):
-        if math.isfinite(value := float(top) / float(bottom or 1)):
-            return value
-    raise ValueError("Type a number, such as 0.25 or 1/4.")
-
-
 def typed_place(text: str) -> tuple[float, float]:
     with suppress(ValueError):
-        x, y = map(typed_number, text.replace(", ", " ").strip("() ").split())
+        x, y = map(typed_number, filter(None, typed_parts(text)))
         return x, y
     raise ValueError("Click on the canvas, or type two numbers, such as 1.5 -2.")
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QLineEdit, QWidget
 
 from mlviz.algorithms.settings import Starts, settings_of
 from mlviz.arrays import Floats
-from mlviz.data.sheets import typed_number
+from mlviz.data.typed import typed_number
 from mlviz.document import edits
 from mlviz.document.setup import Setup
 from mlviz.scene.scene import Handles

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from mlviz.data.drawing import Drawing
 from mlviz.data.shapes import Shape
-from mlviz.exercises.numbers import typed_number
+from mlviz.data.typed import typed_number
 from mlviz.lessons.ready import ready_lessons
 from mlviz.maths.notation import latex
 

@@ -44,7 +44,7 @@ def test_six_points_are_typed_in_any_of_the_forms_and_come_into_view(app):
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "typed"), [("k-means", "1\t2\t3 4\r"), ("linear-regression", "1\t2\r3,4\r")]
+    ("algorithm", "typed"), [("k-means", "1\t2\t3 4\r"), ("linear-regression", "1\t2\r3, 4\r")]
 )
 def test_clustering_and_regression_ask_for_no_class(app, algorithm, typed):
     start_typing(app, algorithm)

@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from mlviz.algorithms.settings import Layers, Number, Switches, Text, read_value
+from mlviz.data.typed import AmbiguousNumber, typed_number
 from mlviz.views.scaling import sized
 from mlviz.views.theme import UNGROUPED, font, px
 from mlviz.views.widgets import column, frame, label, row
@@ -186,16 +187,25 @@ class NumberField(Field):
     def _typed(self) -> None:
         if self.box.isModified():
             self.box.setModified(False)
-            self._set(
-                read_value(self.box.text().strip().removesuffix(self._unit).replace("−", "-"))
-            )
+            text = self.box.text().strip().removesuffix(self._unit)
+            try:
+                number = typed_number(text, self._setting.whole)
+            except AmbiguousNumber as error:
+                self._complain(error)
+            except ValueError:  # it may be a word, such as "auto"
+                self._set(read_value(text))
+            else:
+                self._set(int(number) if number.is_integer() else number)
+
+    def _complain(self, error: ValueError) -> None:
+        self.complaint.setText(str(error))
+        self.complaint.show()
 
     def _set(self, value: Any) -> None:
         try:
             self._setter(self._setting.check(" ".join(self._setting.label.split()), value))
         except ValueError as error:
-            self.complaint.setText(str(error))
-            self.complaint.show()
+            self._complain(error)
         else:
             self.complaint.hide()
 

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
+from mlviz.data.typed import typed_number
 from mlviz.document.exercise import Answer, Exercise, Goal, MultipleChoice, Predict, WorkItOut
 from mlviz.document.history import Effect
 from mlviz.document.slide import Slide
@@ -165,7 +166,7 @@ class Exercises(QObject):
     def _answer(self) -> Answer:
         """Raises ValueError with the cause."""
         from mlviz.exercises.goals import answer_on
-        from mlviz.exercises.numbers import typed_number, typed_place
+        from mlviz.exercises.numbers import typed_place
 
         match self._exercise:
             case WorkItOut():

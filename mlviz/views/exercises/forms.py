@@ -4,6 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLineEdit, QRadioButton, QSpinBox, QWidget
 
+from mlviz.data.typed import typed_number
 from mlviz.document.exercise import (
     Exercise,
     Goal,
@@ -15,7 +16,6 @@ from mlviz.document.exercise import (
 from mlviz.document.slide import Slide
 from mlviz.exercises.authoring import Askable
 from mlviz.exercises.goals import METRICS, metrics_for
-from mlviz.exercises.numbers import typed_number
 from mlviz.exercises.places import task_of
 from mlviz.exercises.references import FUNCTIONS
 from mlviz.maths.blanks import blanked

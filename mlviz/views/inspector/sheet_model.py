@@ -8,7 +8,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor
 
 from mlviz.arrays import Bools
-from mlviz.data.sheets import SHEETS, Sheet, typed_number
+from mlviz.data.sheets import SHEETS, Sheet
+from mlviz.data.typed import typed_number
 from mlviz.document.setup import Setup
 from mlviz.scene.words import number
 from mlviz.training.row_table import SETS, ComputedColumn, RowTable
