@@ -42,5 +42,6 @@ def click(x: int, y: int) -> None:
 
 def name_file(dialog: str, name: str) -> None:
     wait_for(dialog)
+    press("Home", "shift+End")  # Wine does not select the name that is offered
     call("xdotool", "type", "--delay", 40, name)
     press("Return")

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import desktop
@@ -97,13 +98,14 @@ class Student:
         print("ok: what is left of NumPy, SciPy and scikit-learn imports")
 
     def use_the_command_line(self) -> None:
-        subprocess.run(["wineserver", "--wait"], check=True)  # as a new terminal has the new PATH
-        command = ("cmd", "/c", "mlviz")
-        run = wine.run(*command, "run", "k-means", "--data", "iris", "--json", PYTHONHOME="C:\\no")
-        check("mlviz run trains, beside another Python", json.loads(run)["steps"] > 0)
-        check("a mistake ends with code 2", "nonsense" in wine.run(*command, "nonsense", code=2))
+        # Wine does not read so long a PATH by itself. PYTHONHOME is another Python's.
+        terminal = {"WINEPATH": user_path(), "PYTHONHOME": r"C:\another Python"}
+        mlviz = partial(wine.run, "cmd", "/c", "mlviz", **terminal)
+        run = json.loads(mlviz("run", "k-means", "--data", "iris", "--json"))
+        check("mlviz run trains", run["steps"] > 0)
+        check("a mistake ends with code 2", "nonsense" in mlviz("nonsense", code=2))
         (code := self.work / "needs.py").write_text("import torch\n" + OWN_CODE)
-        said = wine.run(*command, "run", code, "--data", "iris", code=None)
+        said = mlviz("run", code, "--data", "iris", code=None)
         check("a missing package's message does not send them to pip", "has no pip" in said)
 
     def export(self, keys: str, name: str) -> bytes:
