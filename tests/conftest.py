@@ -1,6 +1,8 @@
 import os
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("MLVIZ_TEST_PLATFORM", "offscreen")
+if "WINDIR" in os.environ:  # there, Qt's offscreen platform finds no fonts by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(os.environ["WINDIR"], "Fonts"))
 
 import pytest
 from hypothesis import settings

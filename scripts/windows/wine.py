@@ -10,6 +10,7 @@ from pathlib import Path
 from places import RUNTIME, WORK
 from tools import MINGW, call, emptied
 
+FONTS = Path("/usr/share/fonts/truetype/dejavu")
 # pydantic-core and other Rust libraries ask for this function.
 RANDOM = """
 #include <windows.h>
@@ -44,6 +45,8 @@ def prefix(name: str) -> Iterator[Path]:
         call("wineserver", "--wait")
         del os.environ["XDG_CONFIG_HOME"]
         shutil.copy(RUNTIME / "ucrtbase.dll", system)  # NumPy needs functions that Wine's lacks
+        for font in FONTS.glob("*.ttf"):  # Wine's folder of fonts is empty
+            shutil.copy(font, system.with_name("Fonts"))
         yield folder / "drive_c"
     finally:
         subprocess.run(["wineserver", "--kill"], check=False)
