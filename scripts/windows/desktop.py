@@ -27,8 +27,11 @@ def titles() -> list[str]:
 
 
 def wait_for(title: str) -> None:
-    """Until the window that has the keyboard ends its title so."""
-    wait(title, lambda: "".join(_ask("getactivewindow", "getwindowname")).endswith(title))
+    """Until a window ends its title so. It gets the keyboard, which a closed dialog has kept."""
+    wait(title, lambda: any(each.endswith(title) for each in titles()))
+    for window in _ask("search", "--onlyvisible", "--name", "."):
+        if "".join(_ask("getwindowname", window)).endswith(title):
+            call("xdotool", "windowactivate", "--sync", window)
     time.sleep(2)  # a window is named before it listens
 
 
