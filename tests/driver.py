@@ -8,6 +8,8 @@ from PySide6.QtGui import QColor, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from mlviz.views.keys import keys_here
+
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -98,7 +100,9 @@ class Driver:
 
     def press(self, *keys):
         for key in keys:
-            QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(key))
+            here = keys_here(key)  # on a Mac, some are replaced
+            pressed = here[0] if here and QKeySequence(key) not in here else QKeySequence(key)
+            QTest.keySequence(QApplication.focusWidget() or self.window, pressed)
         if not self.player.playing:
             self.settle()
 

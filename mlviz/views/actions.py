@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from mlviz.data.points import DRAWABLE_CLASSES
 from mlviz.views.icons import icon
+from mlviz.views.keys import keys_here
 from mlviz.views.mouse import TOOLS
 from mlviz.views.theme import UNGROUPED
 from mlviz.views.widgets import group_icon
@@ -26,6 +27,10 @@ class Actions:
         self.note = self._add(help, "About this algorithm", "F1")
         self.glossary = self._add(help, "Glossary", "Shift+F1")
         self.shortcuts = self._add(help, "Keyboard shortcuts", "?")
+        # On macOS, Qt would move items to the application's menu by their first word, like "About".
+        for action in (action for menu in self.menus for action in menu.actions()):
+            action.setMenuRole(QAction.MenuRole.NoRole)
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
     def _add_file(self, file: QMenu) -> None:
         add = self._add
@@ -48,6 +53,7 @@ class Actions:
         self.export_predictions = add(file, "Export the data with predictions (CSV)…")
         self.export_metrics = add(file, "Export the scores at each step (CSV)…")
         file.addSeparator()
+        self.add_launcher = add(file, "Add mlviz to your applications")
         self.quit = add(file, "Quit", "Ctrl+Q")
 
     def _add_edit(self, edit: QMenu) -> None:
@@ -209,7 +215,7 @@ class Actions:
     ) -> QAction:
         action = menu.addAction(text)
         if keys:
-            action.setShortcuts(QKeySequence.listFromString(keys))
+            action.setShortcuts(keys_here(keys))
             shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(f"{text} ({shortcut})" + (f"\n{hint}" if hint else ""))
         if picture:

@@ -69,6 +69,7 @@ def start_qt() -> QApplication:
     app = QApplication.instance()
     if app is None:
         app = QApplication(["mlviz", "-style", "Fusion"])
+        app.setDesktopFileName("mlviz")  # by which Wayland finds the launcher's icon
     if not isinstance(app, QApplication):
         raise RuntimeError(f"The window needs a QApplication, not a {type(app).__name__}.")
     return app
@@ -87,7 +88,7 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         undo.callback(gc.enable if gc.isenabled() else gc.disable)
         gc.disable()  # see collector.py
         undo.enter_context(_logging_to_file())
-        with theme.applying(app, preferred_look()):
+        with theme.applying(app, preferred_look(app.primaryScreen())):
             window = Window(algorithm, data)
         theme.adopt(window)
         undo.callback(window.deleteLater)

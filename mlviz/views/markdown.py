@@ -6,7 +6,7 @@ from itertools import takewhile, zip_longest
 from string import punctuation
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSize, Qt, QUrl
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QImage,
     QPainter,
@@ -112,6 +112,11 @@ class MarkdownView(QTextEdit):
             drawings = typeset_all(formula.latex for formula in formulas)
             wanted = takewhile(lambda _: self.text == text, drawings)
             self._background.submit(partial(list, wanted), lay_out)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange and self._sealed.formulas:
+            self.restyle()  # they are pictures, made for the last screen
+        return super().event(event)
 
     def restyle(self) -> None:
         self.show_notes(self.text)

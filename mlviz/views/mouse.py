@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from mlviz.views.gestures import BRUSH_RADIUS, SPRAY_RADIUS, Gesture, Gestures
+from mlviz.views.scaling import pinch_factor
 
 Cursor = Qt.CursorShape
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -119,6 +120,9 @@ class Mouse(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QWheelEvent):
             self._canvas.zoom(1.0015 ** event.angleDelta().y(), event.position())
+            return True
+        if isinstance(event, QNativeGestureEvent) and (factor := pinch_factor(event)) != 1:
+            self._canvas.zoom(factor, event.position())
             return True
         if not isinstance(event, QMouseEvent):
             return False

@@ -4,8 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QPointF, QRect, QSize
-from PySide6.QtGui import QPaintEngine, QPainter, QPaintEvent, QSinglePointEvent
+from PySide6.QtCore import QPointF, QRect, QSize, Qt
+from PySide6.QtGui import (
+    QNativeGestureEvent,
+    QPaintEngine,
+    QPainter,
+    QPaintEvent,
+    QSinglePointEvent,
+)
 from PySide6.QtWidgets import QLayout, QWidget
 
 from mlviz.views.theme import look, px
@@ -44,6 +50,12 @@ def rescale(root: QWidget) -> None:
     for layout in root.findChildren(QLayout):
         if spaces := layout.property("spaces"):
             spaced(layout, spaces[0], tuple(spaces[1:]))
+
+
+def pinch_factor(event: QNativeGestureEvent) -> float:
+    """How far a trackpad's gesture zooms. Windows sends Ctrl and the wheel instead."""
+    zooms = event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+    return max(1 + event.value(), 0.1) if zooms else 1
 
 
 def is_vector(painter: QPainter) -> bool:

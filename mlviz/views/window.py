@@ -43,6 +43,7 @@ from mlviz.views.handouts.command import HandoutCommand
 from mlviz.views.inspector.inspector import TABS, Inspector
 from mlviz.views.inspector.maths_page import MathsPage
 from mlviz.views.inspector.scores_page import ScoresPage
+from mlviz.views.launcher import connect_launcher
 from mlviz.views.links import Links
 from mlviz.views.notices import Notices
 from mlviz.views.offers import Offers
@@ -139,6 +140,7 @@ class Window(QMainWindow):
         self.handouts = HandoutCommand(self, workspace, commands, self.file, notices, self.exports)
         self.exporting = Exporting(*shared, self.stage, self.transport.narration, self.exports)
         connect_slide_commands(self, workspace, commands)
+        connect_launcher(commands.add_launcher, notices, self.disk)
 
     def _lay_out(self) -> None:
         commands, rule, inset = self.commands, sized(QFrame(), height=1), (14, 0, 10, 0)
@@ -256,6 +258,7 @@ class Window(QMainWindow):
     def showEvent(self, event: QShowEvent) -> None:
         if not self._begun:
             self._begun = True
+            self.appearance.follow_screens()
             self.workspace.open(self.workspace.document)
             self.file.offer_recovery()
 

@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from test_presenting import place, three_slides
 
+from mlviz.document.slide import Script
 from mlviz.lessons.decode import read_lesson
 from mlviz.views import theme
 
@@ -126,3 +127,42 @@ def test_screens_that_mirror_each_other_count_as_one(app):
     three_slides(app)
     app.press("F5")
     assert (app.window.presentation.presenter, app.window.header.notes.text) == (None, "Say this.")
+
+
+def move_to(app, screen):
+    app.window.setScreen(screen)
+    app.window.move(screen.geometry().topLeft())
+    app.wait(lambda: app.window.screen() is screen)
+
+
+@needs("two")
+def test_the_interfaces_size_follows_a_move_to_another_screen(app):
+    (laptop, projector), large = QApplication.screens(), app.window.commands.scales[1.5]
+    large.trigger()
+    assert theme.look().scale == 1.5
+    move_to(app, projector)
+    app.wait(lambda: theme.look().scale == 1)
+    assert (large.isEnabled(), large.isChecked()) == (False, False)
+    assert app.window.minimumSizeHint().width() <= projector.size().width()
+    move_to(app, laptop)
+    app.wait(lambda: theme.look().scale == 1.5)
+    assert (large.isEnabled(), large.isChecked()) == (True, True)
+
+
+@needs("two")
+def test_a_presentation_follows_the_systems_move_to_another_screen(app):
+    app.press("F5")
+    assert theme.look().scale == 2.25
+    move_to(app, QApplication.screens()[1])
+    app.wait(lambda: theme.look().scale == 1.4)
+
+
+@needs("dense")
+def test_formulas_are_drawn_again_for_a_denser_screen(app):
+    app.press("Ctrl+M")
+    app.write_script(Script("Sum", "It is $x + y$."))
+    pictures = app.window.header.notes.document()
+    app.wait(lambda: pictures.formulas)
+    (before,) = (image.width() for image in pictures.formulas.values())
+    move_to(app, QApplication.screens()[1])
+    app.wait(lambda: any(image.width() >= 2 * before - 1 for image in pictures.formulas.values()))

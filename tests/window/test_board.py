@@ -43,6 +43,17 @@ def test_six_points_are_typed_in_any_of_the_forms_and_come_into_view(app):
     assert app.canvas.bounds.contains(app.points.xy).all()
 
 
+def test_a_decimal_comma_is_read_in_the_table_and_in_settings(app):
+    start_typing(app, "svm")
+    keys(app, "1,5\t-2,25\tA\r0,5 3,5 B\r")
+    assert app.points.X.tolist() == [[1.5, -2.25], [0.5, 3.5]]
+    app.set("C", "0,5")
+    app.set("max_iter", "2,000")
+    app.set("C", "1,000")
+    assert "could be 1.000 or 1000" in app.window.form.fields["C"].complaint.text()
+    assert [app.workspace.setup.values[name] for name in ("C", "max_iter")] == [0.5, 2000]
+
+
 @pytest.mark.parametrize(
     ("algorithm", "typed"), [("k-means", "1\t2\t3 4\r"), ("linear-regression", "1\t2\r3, 4\r")]
 )

@@ -15,6 +15,7 @@ SCREENS = {
     "1366x768": [(0, 1366, 768)],
     "1920x1080": [(0, 1920, 1080)],
     "two": [(0, 1920, 1080), (1920, 1024, 768)],
+    "dense": [(0, 1920, 1080), (1920, 3840, 2160)],
     "mirrored": [(0, 1366, 768), (0, 1366, 768)],
 }
 
@@ -27,9 +28,10 @@ def test_on_other_screens(name, tmp_path):
     ]
     (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
     platform = f"offscreen:configfile={tmp_path / 'screens.json'}"
+    ratios = {"QT_SCREEN_SCALE_FACTORS": "1;2"} if name == "dense" else {}
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", str(Path(__file__).with_name("on_screens.py"))],
-        env=os.environ | {"MLVIZ_TEST_SCREENS": name, "MLVIZ_TEST_PLATFORM": platform},
+        env=os.environ | ratios | {"MLVIZ_TEST_SCREENS": name, "MLVIZ_TEST_PLATFORM": platform},
         cwd=Path(__file__).parents[2],
         capture_output=True,
         text=True,

@@ -17,6 +17,7 @@ from mlviz.scene.words import count
 from mlviz.views.controls.extract_controls import ExtractControls
 from mlviz.views.controls.fields import Combo, NumberField
 from mlviz.views.controls.thumbnails import Thumbnails, shape_picture
+from mlviz.views.keys import with_keys_here
 from mlviz.views.widgets import column, discard_children, label, row, text_button
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
@@ -71,7 +72,9 @@ class PointsPanel(QWidget):
             for kind, names in GALLERIES.items()
         }
         self.real = Combo("Real data", {}, self._choose_dataset)
-        self.open = text_button("File…", "Open your own table (Ctrl+O), or drop or paste one")
+        self.open = text_button(
+            "File…", with_keys_here("Open your own table (Ctrl+O), or drop or paste one")
+        )
         self.open.clicked.connect(self.open_asked)
         self.shape_fields = {
             name: NumberField(setting, partial(self._reshape, name), inline=True)

@@ -17,6 +17,7 @@ from mlviz.scene.words import number
 from mlviz.views.actions import Actions
 from mlviz.views.exercises.panel import ExercisePanel, StudentPanel
 from mlviz.views.inspector.inspector import Inspector
+from mlviz.views.keys import with_keys_here
 from mlviz.views.links import Links
 from mlviz.views.notices import Notices
 from mlviz.views.player import Player
@@ -28,7 +29,7 @@ from mlviz.views.workspace import Workspace
 if TYPE_CHECKING:
     from mlviz.exercises.posed import Posed, Verdict
 
-RECORDED = "Your answer is noted. Save the file (Ctrl+S) before you hand it in."
+RECORDED = with_keys_here("Your answer is noted. Save the file (Ctrl+S) before you hand it in.")
 CHANGED = "The slide has been changed, so the picture no longer fits the question. Press Reset."
 
 

@@ -7,6 +7,7 @@ from mlviz.document.setup import Setup
 from mlviz.training.messages import Frame
 from mlviz.views.inspector.sheet_model import SheetModel
 from mlviz.views.inspector.sheet_view import SheetView
+from mlviz.views.keys import with_keys_here
 from mlviz.views.links import Links
 from mlviz.views.panels.title import PanelTitle
 from mlviz.views.scaling import sized
@@ -32,7 +33,7 @@ class DataPage(QWidget):
         parts = column(self.view, self.note, gap=4, margins=(0,) if large else (10, 8, 8, 0))
         if not large:  # on the stage, its card has a title, and the keys do the rest
             self.add = text_button("Add a row", "Go to the blank row at the end")
-            self.remove = text_button("Remove", "Remove the selected rows (Del)")
+            self.remove = text_button("Remove", with_keys_here("Remove the selected rows (Del)"))
             self.add.clicked.connect(self.start_typing)
             self.remove.clicked.connect(self.view.remove_selected)
             buttons = sized(PanelTitle(links), 42)

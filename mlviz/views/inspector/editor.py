@@ -6,8 +6,12 @@ from PySide6.QtWidgets import QFrame
 
 from mlviz.algorithms.program import Program
 from mlviz.views.inspector.source_edit import SourceEdit
+from mlviz.views.keys import with_keys_here
 from mlviz.views.theme import MUTED, font
 from mlviz.views.widgets import Readout, column, row, text_button
+
+# On a Mac these are ⌘ and Control, so a lesson's "Ctrl+Enter" is true there too.
+RUNNING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
 
 
 class Editor(QFrame):
@@ -20,8 +24,10 @@ class Editor(QFrame):
         self.program: Program | None = None
         self.box: SourceEdit | None = None  # made when it is first looked at
         self._name, self._marked = Readout(font(12), MUTED), set[int]()
-        self.run = text_button("Run", "Run the code as it is now (Ctrl+Enter)")
-        self.save = text_button("Save the file", "Write the code to a file (Ctrl+S, while typing)")
+        self.run = text_button("Run", with_keys_here("Run the code as it is now (Ctrl+Enter)"))
+        self.save = text_button(
+            "Save the file", with_keys_here("Write the code to a file (Ctrl+S, while typing)")
+        )
         self.run.clicked.connect(lambda: self.commit())
         self.save.clicked.connect(lambda: self._save())
         self._column = column(row(self._name, self.save, self.run), gap=6, margins=(8,))
@@ -66,7 +72,7 @@ class Editor(QFrame):
             self.commit()
         elif isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease:
             enters = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-            runs = enters and bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+            runs = enters and bool(event.modifiers() & RUNNING)
             if runs or event.matches(QKeySequence.StandardKey.Save):
                 event.accept()
                 if event.type() == QEvent.Type.KeyPress:

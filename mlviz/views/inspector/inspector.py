@@ -15,6 +15,7 @@ from mlviz.views.inspector.maths_page import MathsPage
 from mlviz.views.inspector.note_view import NoteView
 from mlviz.views.inspector.page_fit import PageFit
 from mlviz.views.inspector.scores_page import ScoresPage
+from mlviz.views.keys import with_keys_here
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
 from mlviz.views.plot.text import text_width
@@ -56,7 +57,7 @@ class Inspector(QFrame):
             "Note": self.note,
             "Editor": self.editor,
         }
-        named(self.tabs.tabBar(), "Tabs", "Ctrl+1 to Ctrl+4, and F1")
+        named(self.tabs.tabBar(), "Tabs", with_keys_here("Ctrl+1 to Ctrl+4, and F1"))
         for title, page in pages.items():
             self.tabs.addTab(page, title)
         self.tiles = [(Readout(font(12), MUTED), Readout(font(20, bold=True))) for _ in range(3)]

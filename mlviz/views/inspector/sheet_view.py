@@ -2,13 +2,14 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from mlviz.arrays import Floats
 from mlviz.data.sheets import PointsSheet
 from mlviz.training.row_table import SETS
 from mlviz.views.inspector.sheet_model import Index, SheetModel
+from mlviz.views.keys import keys_here
 from mlviz.views.plot.text import text_width
 from mlviz.views.theme import look, px
 
@@ -117,7 +118,7 @@ class SheetView(QTableView):
         if key == Key.Key_Escape:
             cells.discard_draft()
             self.clearFocus()
-        elif key == Key.Key_Delete:
+        elif QKeySequence(key) in keys_here("Del") or key == Key.Key_Delete:
             self.remove_selected()
         elif key in ENTER and index.row() == cells.blank_row and cells.draft:
             self._finish_row()

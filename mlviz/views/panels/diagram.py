@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QWheelEvent
 
 from mlviz.scene.panels import Diagram, Node, Tip
 from mlviz.scene.words import count
+from mlviz.views.keys import with_keys_here
 from mlviz.views.links import Links
 from mlviz.views.panels.painted import MIDDLE, PaintedPanel, draw_text
 from mlviz.views.panels.tree_layout import LINE, STRIP, TreeLayout, lay_out, least_room
@@ -75,10 +76,13 @@ class DiagramView(PaintedPanel[Diagram]):
         self._shift = middles[nearest] - self.tree_layout().boxes[nearest].center()
         self.update()
 
+    def pinch(self, factor: float, pointer: QPointF) -> None:
+        self.zoom_about(factor, pointer)
+        self.hover(pointer)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.large or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self.zoom_about(NOTCH_ZOOM ** (event.angleDelta().y() / 120), self.place_of(event))
-            self.hover(self.place_of(event))
+            self.pinch(NOTCH_ZOOM ** (event.angleDelta().y() / 120), self.place_of(event))
         else:  # the page scrolls
             event.ignore()
 
@@ -100,7 +104,7 @@ class DiagramView(PaintedPanel[Diagram]):
         outside = sum(not room.intersects(box) for box in boxes)
         unnamed = sum(not lines for lines in layout.texts)
         if unnamed:
-            hint = f": {'scroll' if self.large else 'Ctrl+scroll'} to zoom"
+            hint = ": scroll to zoom" if self.large else with_keys_here(": Ctrl+scroll to zoom")
             end = f", {outside:,} out of view" if outside else hint * with_hint
             state = "too small to name" if self.width() > 340 or not with_hint else "unnamed"
             return f"{count(unnamed, 'node')} {state}{end}"

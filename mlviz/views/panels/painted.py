@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QFont,
     QFontMetricsF,
     QMouseEvent,
+    QNativeGestureEvent,
     QPainter,
     QPaintEvent,
     QStaticText,
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import QWidget
 from mlviz.scene.panels import Tip
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
-from mlviz.views.scaling import Painted
+from mlviz.views.scaling import Painted, pinch_factor
 from mlviz.views.theme import INK, font, look, shade
 
 P = TypeVar("P")
@@ -117,7 +118,13 @@ class PaintedPanel(Painted, Generic[P]):
     def tip(self, pointer: QPointF) -> Tip | None:
         return None
 
+    def pinch(self, factor: float, pointer: QPointF) -> None:
+        """For a panel that zooms."""
+
     def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and (factor := pinch_factor(event)) != 1:
+            self.pinch(factor, self.place_of(event))
+            return True
         if event.type() == QEvent.Type.Resize and hasattr(self, "panel"):
             self._take_height()
         elif event.type() in (QEvent.Type.Leave, QEvent.Type.Hide) and self.pointer is not None:

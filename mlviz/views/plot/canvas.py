@@ -12,6 +12,7 @@ from mlviz.scene.scene import Grouping, Sizing
 from mlviz.training.lights import ROW_NUMBERS
 from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
+from mlviz.views.keys import with_keys_here
 from mlviz.views.links import Links
 from mlviz.views.plot.axes import Ticks, named_ticks
 from mlviz.views.plot.bubbles import draw_bubble
@@ -40,7 +41,9 @@ from mlviz.views.theme import (
 )
 
 SMALL_AREA = 320 * 200
-EMPTY_HINT = "Click to place a point, or press Ctrl+4 to type some. Keys 1 to 8 choose the class."
+EMPTY_HINT = with_keys_here(
+    "Click to place a point, or press Ctrl+4 to type some. Keys 1 to 8 choose the class."
+)
 TICKS = 24  # pixels at the bottom
 SMALL_LEGEND, CAPTION = 11, 17  # sizes of text
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
-from PySide6.QtGui import QAction, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QAction, QMouseEvent, QNativeGestureEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from mlviz.arrays import Floats
@@ -54,6 +54,9 @@ class Pen(QObject):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QWheelEvent):
             self._pass_on(event)
+            return True
+        if isinstance(event, QNativeGestureEvent):
+            self._pass_on_pinch(event)
             return True
         if not isinstance(event, QMouseEvent):
             return False
@@ -105,6 +108,16 @@ class Pen(QObject):
     def _set_ink(self, name: str, ink: tuple[Stroke, ...], stroke: object = None) -> None:
         if ink != (setup := self._workspace.setup).ink:
             self._workspace.apply(name, replace(setup, ink=ink), stroke=stroke, is_work=True)
+
+    def _pass_on_pinch(self, event: QNativeGestureEvent) -> None:
+        if found := self._layer.view_at(event.position().toPoint()):
+            target, where = surface_of(found[1]), event.globalPosition()
+            passed = QNativeGestureEvent(
+                event.gestureType(), event.pointingDevice(), event.fingerCount(),
+                target.mapFromGlobal(where), event.scenePosition(), where, event.value(),
+                event.delta(),
+            )  # fmt: skip
+            QApplication.sendEvent(target, passed)
 
     def _pass_on(self, event: QWheelEvent) -> None:
         """So that the wheel still zooms and scrolls what is under the pen."""

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from mlviz.views.keys import with_keys_here
 from mlviz.views.markdown import NotesView
 from mlviz.views.run_controller import RunController
 from mlviz.views.scaling import sized
@@ -20,7 +21,9 @@ class SlideHeader(QFrame):
         self._with_notes = True
         self.title, self.count = Readout(font(17, bold=True)), label(style="small")
         self.reveal = text_button("Reveal", "Show the result (PageDown)")
-        self.reset = text_button("Reset", "Go back to the slide as it was captured (Ctrl+R)")
+        self.reset = text_button(
+            "Reset", with_keys_here("Go back to the slide as it was captured (Ctrl+R)")
+        )
         self.notes = NotesView(background)
         for button in (self.reveal, self.reset):
             sized(button, height=21)  # no taller than the title, so the canvas keeps its size

@@ -15,6 +15,7 @@ from mlviz.document.slide import Slide
 from mlviz.views.actions import Actions
 from mlviz.views.controls.thumbnails import points_picture, surface_picture
 from mlviz.views.icons import icon
+from mlviz.views.keys import with_keys_here
 from mlviz.views.scaling import sized
 from mlviz.views.theme import MUTED
 from mlviz.views.widgets import button, column, label, named, row
@@ -23,7 +24,9 @@ from mlviz.views.workspace import Workspace
 ICONS = {"texts": "text-box-outline", "ratings": "star-outline", "matrix": "matrix"}
 PANEL_ICONS = {"tree": "sitemap-outline", "code": "code-tags", "formulas": "function-variant"}
 TABLES = "data", "model", "variables", "metrics", "coefficients", "confusion", "test-confusion"
-EMPTY = "No slides yet. Set the screen up as you want it, and capture it with Ctrl+M."
+EMPTY = with_keys_here(
+    "No slides yet. Set the screen up as you want it, and capture it with Ctrl+M."
+)
 
 
 @lru_cache(maxsize=64)

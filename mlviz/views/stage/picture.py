@@ -13,6 +13,7 @@ from mlviz.document.slide import SlideState
 from mlviz.training.messages import Frame, Pane
 from mlviz.training.naming import pane_names
 from mlviz.training.sampling import Viewport
+from mlviz.views.keys import with_keys_here
 from mlviz.views.links import Links
 from mlviz.views.panels.painted import LEFT, RIGHT, draw_text
 from mlviz.views.panels.stack import PanelStack
@@ -34,7 +35,7 @@ class PaneTitle(Painted):
         super().__init__()
         sized(self, height=23)
         self.number, self.name, self.figure, self.focused = number, "", "", False
-        self.setToolTip("Click to change this pane's algorithm and settings (F6)")
+        self.setToolTip(with_keys_here("Click to change this pane's algorithm and settings (F6)"))
 
     def paint(self, painter: QPainter) -> None:
         painter.fillRect(self.rect(), ACCENT_TINT if self.focused else PAPER)

@@ -177,9 +177,12 @@ class SpaceView(PaintedPanel[Space]):
         if not (self.large or event.modifiers() & Qt.KeyboardModifier.ControlModifier):
             event.ignore()  # the page scrolls
             return
+        self.pinch(NOTCH_ZOOM ** (event.angleDelta().y() / 120), self.place_of(event))
+
+    def pinch(self, factor: float, pointer: QPointF) -> None:
         camera = self.camera
         zoom = 1 if camera.from_above else camera.zoom
-        zoom = min(max(zoom * NOTCH_ZOOM ** (event.angleDelta().y() / 120), LEAST_ZOOM), MOST_ZOOM)
+        zoom = min(max(zoom * factor, LEAST_ZOOM), MOST_ZOOM)
         self.links.camera_moved.emit(
             self.panel.key, turned(camera, 0, 0)._replace(zoom=round(zoom, 3))
         )
