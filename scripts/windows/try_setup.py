@@ -44,11 +44,6 @@ for package in (numpy, scipy, sklearn):
         if "._" not in module.name and module.name != "numpy.distutils":
             importlib.import_module(module.name)
 """
-SAVED_STEP = """
-import pathlib, sys
-from mlviz.lessons.decode import read_lesson
-print(read_lesson(pathlib.Path(sys.argv[1])).state.view.step)
-"""
 KEYS = (
     r"HKCU\Software\Classes\.mlviz",
     r"HKCU\Software\Classes\mlviz.lesson",
@@ -76,14 +71,11 @@ class Student:
         (user,) = (path for path in (drive / "users").iterdir() if path.name != "Public")
         self.installed = user / "AppData/Local/Programs/mlviz"
         self.own_folder = user / "AppData/Local/mlviz"
+        self.log = user / "AppData/Local/cache/mlviz/mlviz.log"
         self.shortcut = user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/mlviz.lnk"
         self.work = drive / "my work é"
         self.work.mkdir()
         self.lesson = self.work / "first try.mlviz"
-
-    def python(self, code: str, *arguments: Path) -> str:
-        python = self.installed / "python" / "python.exe"
-        return wine.run(python, "-I", "-B", "-W", "ignore", "-c", code, *arguments)
 
     def install(self) -> None:
         wine.run("reg", "add", r"HKCU\Environment", "/v", "Path", "/d", OTHER_PATH, "/f")
@@ -94,7 +86,7 @@ class Student:
         check("there is a Start menu entry", self.shortcut.exists())
         added = wine.windows_path(self.installed / "bin")
         check("a long PATH gains one entry", user_path() == f"{OTHER_PATH};{added}")
-        self.python(EVERY_MODULE)
+        wine.run(self.installed / "python" / "python.exe", "-I", "-B", "-c", EVERY_MODULE)
         print("ok: what is left of NumPy, SciPy and scikit-learn imports")
 
     def use_the_command_line(self) -> None:
@@ -130,22 +122,23 @@ class Student:
         desktop.wait_for("mlviz")
         check("the Start menu opens one window, and no console", len(desktop.titles()) == 1)
         desktop.click(600, 300)
-        desktop.press("space")
-        time.sleep(5)
-        desktop.press("End")
-        time.sleep(5)
+        desktop.press("Home")
+        untrained = self.export("ctrl+e", "start.png")
+        check("it exports a picture", untrained.startswith(b"\x89PNG"))
+        desktop.press("space", "End")
+        time.sleep(10)
+        picture = self.export("ctrl+e", "before.png")
+        check("training changes the picture", picture != untrained)
         desktop.press("ctrl+s")
         desktop.name_file("Save the lesson", wine.windows_path(self.lesson))
         desktop.wait_for(f"{self.lesson.name} – mlviz")
-        step = int(self.python(SAVED_STEP, self.lesson))
-        check(f"it trains, and saves at step {step}", step > 0)
-        picture = self.export("ctrl+e", "before.png")
-        check("it exports a picture", picture.startswith(b"\x89PNG"))
         self.close()
 
+        for key in KEYS[:2]:  # Wine looks for file types among the machine's only
+            wine.run("reg", "copy", key, key.replace("HKCU", "HKLM"), "/s", "/f")
         wine.start("start", self.lesson)
         desktop.wait_for(f"{self.lesson.name} – mlviz")
-        time.sleep(5)
+        time.sleep(10)
         again = self.export("ctrl+e", "after.png")
         check("a double click reopens the lesson on the same picture", again == picture)
         desktop.press("Home", "Right", "Right")
@@ -167,11 +160,7 @@ class Student:
         desktop.press("ctrl+s")
         desktop.wait_for(f"{self.lesson.name} – mlviz")
         self.close()
-        log = (
-            self.own_folder / "cache" / "mlviz.log",
-            self.own_folder.parent / "cache/mlviz/mlviz.log",
-        )
-        check("no error was logged", [path.read_bytes() for path in log if path.exists()] == [b""])
+        check("no error was logged", self.log.read_bytes() == b"")
 
     def uninstall(self) -> None:
         (misplaced := self.installed / "python" / "saved here.mlviz").write_bytes(b"{}")
