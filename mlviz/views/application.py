@@ -11,7 +11,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QStandardPaths, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -69,7 +69,8 @@ def start_qt() -> QApplication:
     app = QApplication.instance()
     if app is None:
         app = QApplication(["mlviz", "-style", "Fusion"])
-        app.setDesktopFileName("mlviz")  # by which Wayland finds the launcher's icon
+        if QStandardPaths.locate(Location.ApplicationsLocation, "mlviz.desktop"):
+            app.setDesktopFileName("mlviz")  # by which Wayland finds the launcher's icon
     if not isinstance(app, QApplication):
         raise RuntimeError(f"The window needs a QApplication, not a {type(app).__name__}.")
     return app

@@ -298,7 +298,9 @@ class LayersField(Field):
             less, plus = chip("−", f"Remove a unit from {name}"), chip("+", f"Add a unit to {name}")
             box.setAccessibleName(f"Units in {name}")
             box.setValidator(QIntValidator(1, setting.most_units, box))
-            box.editingFinished.connect(lambda n=n, box=box: self._resize(n, int(box.text())))
+            box.editingFinished.connect(
+                lambda n=n, box=box: self._resize(n, box.locale().toInt(box.text())[0])
+            )
             box.returnPressed.connect(box.clearFocus)
             less.clicked.connect(lambda _=False, n=n: self._resize(n, self._sizes[n] - 1))
             plus.clicked.connect(lambda _=False, n=n: self._resize(n, self._sizes[n] + 1))
