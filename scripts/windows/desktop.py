@@ -27,10 +27,10 @@ def titles() -> list[str]:
 
 
 def wait_for(title: str) -> None:
-    """Until a window ends its title so. It gets the keyboard, which a closed dialog has kept."""
-    wait(title, lambda: any(each.endswith(title) for each in titles()))
+    """Until a window has that in its title. It gets the keyboard, which a closed dialog has kept."""
+    wait(title, lambda: any(title in each for each in titles()))
     for window in _ask("search", "--onlyvisible", "--name", "."):
-        if "".join(_ask("getwindowname", window)).endswith(title):
+        if title in "".join(_ask("getwindowname", window)):
             call("xdotool", "windowactivate", "--sync", window)
     time.sleep(2)  # a window is named before it listens
 

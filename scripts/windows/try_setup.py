@@ -73,7 +73,7 @@ class Student:
         self.own_folder = user / "AppData/Local/mlviz"
         self.log = user / "AppData/Local/cache/mlviz/mlviz.log"
         self.shortcut = user / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/mlviz.lnk"
-        self.work = drive / "my work é"
+        self.work = drive / "my work"
         self.work.mkdir()
         self.lesson = self.work / "first try.mlviz"
 

@@ -35,6 +35,7 @@ def prefix(name: str) -> Iterator[Path]:
         WINEDLLOVERRIDES="mscoree,mshtml,winedbg.exe,winemenubuilder.exe=;ucrtbase=n,b",
         XDG_CONFIG_HOME=str(home),
         LC_ALL="C.UTF-8",
+        USER="Zoë Smith",  # whose paths have a space and an accent
     )
     try:
         run("wineboot", "--init", HOME=str(home))
