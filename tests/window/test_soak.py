@@ -7,7 +7,7 @@ import logging
 import os
 import re
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -27,7 +27,11 @@ from test_every_algorithm import leaves
 
 from mlviz.algorithms.registry import ALGORITHMS
 from mlviz.algorithms.settings import settings_of
+from mlviz.document.exercise import Goal, MultipleChoice, Predict, WorkItOut, WriteFunction
+from mlviz.document.history import Effect
 from mlviz.document.slide import Script
+from mlviz.exercises.authoring import askable, with_script
+from mlviz.exercises.references import FUNCTIONS
 from mlviz.lessons.decode import read_lesson
 from mlviz.views.application import running
 from mlviz.views.controls.fields import Slider
@@ -399,6 +403,32 @@ class Lecture(RuleBasedStateMachine):
         script = Script("Title", "$x^2$", self.random.choice(["", "Why?"]), names[:3])
         self.say("write", script)
         self.app.write_script(script)
+
+    @user_action
+    def use_own_code(self):
+        self.command("new_algorithm", "edit_copy", "first_difference", "editor")
+        self.finish_with_files()
+
+    @user_action
+    def do_an_exercise(self):
+        slide, exercises = self.workspace.document.slide, self.window.exercises
+        small = not self.workspace.setup.uses_points or len(self.workspace.setup.points) < 200
+        if small and not slide.script.exercise and slide.state.view.step < 50:
+            found, names = askable(slide.state), tuple(self.workspace.setup.values)[:2]
+            exercise = self.random.choice([
+                MultipleChoice(choices=("No", "Yes"), right=1),
+                WriteFunction(function=self.random.choice(list(FUNCTIONS))),
+                Goal(metric="accuracy", target=0.99, most_points=2),
+                *(WorkItOut(blank=each.blank) for each in found.quantities[:2]),
+                *(Predict(mark=each.mark, which=each.which) for each in found.targets[:2]),
+            ])  # fmt: skip
+            self.say("set", exercise)
+            with suppress(ValueError):
+                made = with_script(slide, Script("Title", "Because", "Why?", names, exercise))
+                document = self.workspace.document.with_exercise(made)
+                self.workspace.edit_slides("the exercise", document, Effect.REOPEN)
+            self.wait_a_moment()
+        self.work(exercises.panel)
 
     @user_action
     def present(self):
