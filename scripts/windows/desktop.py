@@ -43,8 +43,8 @@ def click(x: int, y: int) -> None:
     call("xdotool", "mousemove", x, y, "sleep", 0.3, "click", 1)
 
 
-def name_file(dialog: str, name: str) -> None:
+def name_file(dialog: str, name: str, *keys: str) -> None:
     wait_for(dialog)
-    press("Home", "shift+End")  # Wine does not select the name that is offered
+    press(*keys, "Home", "shift+End")  # Wine does not select the name that is offered
     call("xdotool", "type", "--delay", 40, name)
     press("Return")

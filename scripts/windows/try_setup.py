@@ -20,20 +20,23 @@ if "mlviz.exe" in sys.orig_argv[0]:
 OWN_CODE = """
 import ctypes, json, pathlib
 import numpy as np
-from scipy import optimize, signal
+
+def fit(X):
+    centroids = X[:2]
+    for i in range(3):
+        nearest = ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+        centroids = np.array([X[nearest == j].mean(axis=0) for j in range(2)])
+    found = {"shape": centroids.shape, "console": ctypes.windll.kernel32.GetConsoleWindow()}
+    pathlib.Path(__file__).with_suffix(".json").write_text(json.dumps(found))
+    return centroids
+"""
+LIBRARY_CODE = """
+from scipy import signal
 from sklearn.cluster import KMeans
 
 def fit(X):
-    centroids = KMeans(2, random_state=0).fit(X).cluster_centers_
-    for i in range(3):
-        centroids = centroids + 0.1
-    found = {
-        "centroids": len(centroids),
-        "root": round(optimize.brentq(lambda x: x * x - 9, 0, 5), 6),
-        "convolved": signal.convolve([1, 2], [1, 1]).tolist(),
-        "console": ctypes.windll.kernel32.GetConsoleWindow(),
-    }
-    pathlib.Path(__file__).with_suffix(".json").write_text(json.dumps(found))
+    assert signal.convolve([1, 2], [1, 1]).tolist() == [1, 3, 2]
+    centroids = KMeans(3, random_state=0).fit(X).cluster_centers_
     return centroids
 """
 EVERY_MODULE = """
@@ -96,13 +99,16 @@ class Student:
         run = json.loads(mlviz("run", "k-means", "--data", "iris", "--json"))
         check("mlviz run trains", run["steps"] > 0)
         check("a mistake ends with code 2", "nonsense" in mlviz("nonsense", code=2))
-        (code := self.work / "needs.py").write_text("import torch\n" + OWN_CODE)
+        (code := self.work / "needs.py").write_text(LIBRARY_CODE)
+        said = mlviz("run", code, "--data", "iris", "--time-limit", "300")
+        check("their own code can use SciPy and scikit-learn", "fit finished" in said)
+        code.write_text("import torch\n" + OWN_CODE)
         said = mlviz("run", code, "--data", "iris", code=None)
         check("a missing package's message does not send them to pip", "has no pip" in said)
 
-    def export(self, keys: str, name: str) -> bytes:
-        desktop.press(keys)
-        desktop.name_file("Export", wine.windows_path(path := self.work / name))
+    def export(self, key: str, name: str, *in_dialog: str) -> bytes:
+        desktop.press(key)
+        desktop.name_file("Export", wine.windows_path(path := self.work / name), *in_dialog)
         desktop.wait(name, path.exists)
         desktop.wait_for("mlviz")
         return path.read_bytes()
@@ -141,8 +147,8 @@ class Student:
         time.sleep(10)
         again = self.export("ctrl+e", "after.png")
         check("a double click reopens the lesson on the same picture", again == picture)
-        desktop.press("Home", "Right", "Right")
-        check("it exports a film", b"avc1" in self.export("ctrl+shift+e", "run.mp4"))
+        film = self.export("ctrl+shift+e", "run.mp4", "Tab", "Down", "shift+Tab")  # the second type
+        check("it exports a film", b"avc1" in film)
         wine.run(SETUP, "/S", code=2)
         check("the setup program leaves an open mlviz alone", self.shortcut.exists())
         self.run_own_code()
@@ -154,7 +160,7 @@ class Student:
         desktop.name_file("Open", wine.windows_path(code))
         report = code.with_suffix(".json")
         desktop.wait("the student's code", lambda: report.exists() and report.stat().st_size)
-        expected = {"centroids": 2, "root": 3, "convolved": [1, 3, 2], "console": 0}
+        expected = {"shape": [2, 2], "console": 0}
         check("their own code runs, with no console", json.loads(report.read_bytes()) == expected)
         desktop.wait_for("mlviz")
         desktop.press("ctrl+s")

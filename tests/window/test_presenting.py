@@ -27,12 +27,12 @@ def test_on_other_screens(name, tmp_path):
         for n, (x, width, height) in enumerate(SCREENS[name])
     ]
     (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
-    platform = f"offscreen:configfile={tmp_path / 'screens.json'}"
+    platform = "offscreen:configfile=screens.json"  # Qt would split a path at its drive's colon
     ratios = {"QT_SCREEN_SCALE_FACTORS": "1;2"} if name == "dense" else {}
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", str(Path(__file__).with_name("on_screens.py"))],
         env=os.environ | ratios | {"MLVIZ_TEST_SCREENS": name, "MLVIZ_TEST_PLATFORM": platform},
-        cwd=Path(__file__).parents[2],
+        cwd=tmp_path,
         capture_output=True,
         text=True,
     )
