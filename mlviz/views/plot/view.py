@@ -1,5 +1,7 @@
 """A plane of marks with light axes and a legend. The canvas and the panels' plots build on it."""
 
+import warnings
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSize, Qt
@@ -22,6 +24,9 @@ from mlviz.views.theme import LINE, MUTED, PAPER, font, look
 
 HOVER_REACH = 9  # pixels
 MOST_LIT = 2000
+
+# At exit pyqtgraph disconnects what was never connected, and an older PySide6 warns of it.
+warnings.filterwarnings("ignore", "Failed to disconnect", RuntimeWarning, r"pyqtgraph\.")
 
 
 class PlotView(pg.GraphicsView):
