@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QObject, QThread
 
@@ -110,7 +111,7 @@ def test_a_signal_closes_a_busy_window_and_its_work_is_in_the_autosave(tmp_path,
     done = python(BUSY_WINDOW.format(number=int(number)), tmp_path)
     assert (done.returncode, "Traceback" in done.stderr) == (-number, False)
     (autosave,) = (tmp_path / "mlviz" / "autosave").glob("*.mlviz")
-    assert len(read_lesson(autosave).state.setup.points) == 157
+    assert np.all(read_lesson(autosave).state.setup.points.X == 0.5, axis=1).sum() == 7
 
 
 def test_a_stopped_worker_is_not_waited_for_and_replaces_no_file(qtbot, tmp_path):

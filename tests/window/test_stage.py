@@ -8,6 +8,7 @@ import pytest
 from driver import LEFT, PLAIN, Driver
 from PIL import Image
 from PySide6.QtCore import QPoint, QSize
+from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSplitter
 
@@ -61,6 +62,7 @@ def test_one_click_fills_the_stage_and_one_gives_it_back(app):
 
 
 def test_picture_inside_formulas_and_code_are_seen_together(app):
+    QCursor.setPos(-100, -100)  # an earlier test may have left it over a panel
     app.algorithm("decision-tree")
     app.press("Ctrl+1", "Shift+Z", "Ctrl+2", "Shift+Z")
     press_title(app, app.window.inspector, "code", BESIDE)
