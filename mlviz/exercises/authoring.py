@@ -48,6 +48,8 @@ def with_script(slide: Slide, script: Script) -> Slide:
                 raise ValueError("A goal needs data that is points.")
             if setup.comparing:
                 raise ValueError("A goal is about one run. Close the other panes first.")
+            if "task" in script.controls:
+                raise ValueError("The task cannot be a setting that is changed for a goal.")
             if not (script.controls or exercise.most_points):
                 raise ValueError("Allow a setting to be changed, or some points to be drawn.")
             goal, setup = holding_back(replace(exercise, secret=was.secret if was else None), setup)

@@ -79,7 +79,11 @@ def holding_back(goal: Goal, setup: Setup) -> tuple[Goal, Setup]:
 def answer_on(slide: Slide) -> Answer:
     """What has been changed on the slide. Raises ValueError if that is against its rules."""
     start, now, allowed = slide.captured.setup, slide.state.setup, slide.script.controls
-    old, new, reset = start.drawing.points, now.drawing.points, "Undo that, or reset the slide."
+    old, new, reset = (
+        start.drawing.points,
+        now.drawing.points,
+        "Undo that (Ctrl+Z), or press Reset.",
+    )
     if now.comparing or now.algorithm is not start.algorithm or now.kind != start.kind:
         raise ValueError(f"The goal is for {start.algorithm.name} alone. {reset}")
     if replace(now.model, params=start.model.params, data=start.model.data) != start.model:
@@ -93,7 +97,10 @@ def answer_on(slide: Slide) -> Answer:
         raise ValueError(f"{label or other} is not a setting that may be changed. {reset}")
     drawn = zip(map(tuple, new.X[len(old) :].tolist()), new.y[len(old) :].tolist(), strict=True)
     answer = Answer(settings=changed, points=tuple(drawn))
-    _applied(slide, answer)
+    try:
+        _applied(slide, answer)
+    except ValueError as error:
+        raise ValueError(f"{error} {reset}") from None
     return answer
 
 

@@ -74,7 +74,9 @@ def pose_choice(exercise: MultipleChoice) -> Posed:
         if answer.choice is None:
             raise ValueError("Nothing was chosen.")
         right = answer.choice == exercise.right
-        return Verdict(right, "Right." if right else "Not that one.")
+        return Verdict(
+            right, f"Right: {exercise.choices[answer.choice]}" if right else "Not that one."
+        )
 
     known = exercise.right is not None
     return Posed("", check, f"It is: {exercise.choices[exercise.right or 0]}" * known)

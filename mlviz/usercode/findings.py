@@ -13,6 +13,7 @@ from mlviz.usercode.history import Finding, History
 from mlviz.usercode.losses import direction_of
 from mlviz.usercode.plan import Place
 from mlviz.usercode.state import ProgramState, Step, place_of
+from mlviz.usercode.templates import GIVEN
 
 CAUSES = {
     "divide by zero": "A division by zero, or the logarithm of zero, happens here.",
@@ -102,6 +103,8 @@ class Checks:
         self._note("not finite", step, floating.get(cause) or place or step.place, words)
 
     def _note(self, kind: object, step: Step, place: Place | None, text: str) -> None:
+        if place and not place[0] and GIVEN in self._plan.texts[0].lines[: place[1]]:
+            place, text = None, text.partition(" Check ")[0]  # the cause is in what it calls
         self._history.findings.setdefault(kind, Finding(step.number, place, text))
 
 

@@ -5,6 +5,7 @@ from importlib.resources import files
 from mlviz.algorithms.program import Program
 from mlviz.usercode import consent
 
+GIVEN = "# This calls your function."  # in a starter, above the part that is given
 NEW = "my_algorithm"
 COPIES = {
     "k-means": "my_kmeans",

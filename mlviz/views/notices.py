@@ -50,6 +50,12 @@ class Notices(QWidget):
     def complain(self, text: str) -> None:
         self.say("complaint", text)
 
+    def withdraw_news(self) -> None:
+        """Such as that a file has been written, which should not follow into a lecture."""
+        for key in [key for key, each in self.shown.items() if list(each.buttons) == ["OK"]]:
+            if key != "complaint":
+                self.withdraw(key)
+
     def withdraw(self, key: str) -> None:
         if notice := self.shown.pop(key, None):
             notice.hide()

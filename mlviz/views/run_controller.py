@@ -56,6 +56,7 @@ class RunController(QObject):
         workspace.edited.connect(self._enable)
         workspace.edited.connect(self._request)  # once the widgets have had their turn
         workspace.document_changed.connect(self._enable)
+        workspace.document_changed.connect(self._follow_script)
         workspace.reopened.connect(self._resume_sweep)
 
     def _connect_commands(self) -> None:
@@ -139,6 +140,12 @@ class RunController(QObject):
         if self.concealed and not self.locked:
             self._conceal(False)
             self._player.refresh() if step is None else self._player.seek(step)
+
+    def _follow_script(self) -> None:
+        """A slide that is captured from one with an open question has none itself."""
+        script = self._workspace.document.slide.script
+        if self.concealed and not (script.question or script.exercise):
+            self.reveal(self._workspace.view.step)
 
     def _conceal(self, concealed: bool) -> None:
         self.concealed = self._stage.concealed = self._transport.concealed = concealed

@@ -200,6 +200,8 @@ class Window(QMainWindow):
         self.workspace.layout_changed.connect(self._show_parts)
         self.workspace.document_changed.connect(self._follow_slides)
         self.appearance.changed.connect(self._show_layout)
+        for changed in (self.workspace.reopened, commands.present.triggered):
+            changed.connect(lambda: self.notices.withdraw_news())
         self.raising.offered.connect(self.toolbar.offer_surface)
 
     def _take_place(self) -> None:

@@ -202,3 +202,36 @@ def test_the_clicker_reveals_an_exercise_in_a_lecture(app):
     app.settle()
     assert (app.frame.step, app.window.runs.concealed) == (2, False)
     assert verdict(app) == "It is (5.5, 3.5)."
+
+
+def test_a_student_is_told_of_a_change_and_cannot_copy_the_slide(app, lesson):
+    app.window.opening.open(lesson / "copy.mlviz")
+    app.wait(app.window.exercises.student.box.hasFocus)
+    app.write("ann")
+    app.press("Return")
+    app.finish_tasks()
+    posed(app)
+    app.type(app.window.exercises.panel.box, "2")
+    app.click((9, 0))
+    assert "no longer fits the question" in verdict(app)
+    app.press("Ctrl+M", "Ctrl+D", "Ctrl+Del", "Ctrl+R")
+    posed(app)
+    assert (len(app.workspace.document.slides), app.frame.step) == (5, 1)
+    assert "noted" in verdict(app)
+
+
+def test_a_solved_goal_fits_the_screen_and_a_captured_slide_hides_nothing(app):
+    last, window = open_ready(app, "clustering") - 1, app.window
+    turn_to(app, last - 2)
+    app.press("Ctrl+M")
+    assert (window.runs.concealed, app.frame.step) == (False, 2)
+    app.workspace.undo()
+    turn_to(app, open_ready(app, "bias-variance") - 1)
+    window.notices.say("marked", "Wrote the marks.")
+    app.press("F5")
+    app.workspace.set_value("min_samples_leaf", 10)
+    window.exercises.panel.check.click()
+    assert verdict(app).startswith("Right")
+    app.qtbot.wait(30)
+    assert window.size() == window.screen().size()
+    assert not window.notices.shown

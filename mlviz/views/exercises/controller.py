@@ -29,7 +29,9 @@ from mlviz.views.workspace import Workspace
 if TYPE_CHECKING:
     from mlviz.exercises.posed import Posed, Verdict
 
+CHECKING = "Checking…"
 RECORDED = with_keys_here("Your answer is noted. Save the file (Ctrl+S) before you hand it in.")
+NO_SOLUTION = "The lesson gives no solution."
 CHANGED = "The slide has been changed, so the picture no longer fits the question. Press Reset."
 
 
@@ -135,7 +137,7 @@ class Exercises(QObject):
 
     def _arrange(self) -> None:
         exercise, homework, posed = self._exercise, self._workspace.document.homework, self.posed
-        self.student.setVisible(homework is not None and not homework.student)
+        self.student.ask(homework is not None and not homework.student)
         self.panel.setVisible(exercise is not None)
         is_open = exercise is not None and self._is_open
         self._links.asks_for_place = is_open and isinstance(exercise, Predict)
@@ -156,7 +158,8 @@ class Exercises(QObject):
     def _finish(self, verdict: "Verdict | None" = None) -> None:
         self._solved = True
         if verdict is None:
-            self.panel.say(self.posed.solution if self.posed else "")
+            said = self.posed and (self.posed.reference or self._slide.script.notes)
+            self.panel.say((self.posed and self.posed.solution) or NO_SOLUTION * (not said))
         if self._runs.held:
             self._runs.reveal(self._slide.captured.view.step)
             if not isinstance(self._exercise, MultipleChoice):
@@ -195,7 +198,7 @@ class Exercises(QObject):
             self.panel.say(RECORDED)
         else:
             slide, posed = self._slide, self.posed
-            self.panel.say("Checking…")
+            self.panel.say(CHECKING)
             self.tasks.start(self._ask(lambda: (posed or _pose(slide)).check(answer), self._judge))
 
     def _judge(self, verdict: "Verdict") -> None:
@@ -233,6 +236,8 @@ class Exercises(QObject):
                 answer, words, style = Answer(), str(error), "wrong"
             self._workspace.amend(document.answered(answer))
             self.panel.say(words * self._slide.retrained, style)
+        elif self.panel.verdict.text() != CHECKING:
+            self.panel.say("")  # it was about what there was before
 
     def _show_recorded(self) -> None:
         answer, panel, exercise = self._slide.answer, self.panel, self._exercise
@@ -246,15 +251,14 @@ class Exercises(QObject):
         for button in panel.choices.buttons():
             button.setChecked(panel.choices.id(button) == given.choice)
         panel.choices.setExclusive(True)
-        if given != Answer() or (exercise.hides_step and not self._slide.retrained):
+        if exercise.hides_step and self._slide.retrained:
+            panel.say(CHANGED, "wrong")
+        elif given != Answer() or exercise.hides_step:
             panel.say(RECORDED * (given != Answer()))
 
     def _edit(self) -> None:
         from mlviz.views.exercises.editor import ExerciseEditor
 
-        if self._workspace.document.homework:
-            self._notices.complain("The exercises of a student's copy cannot be changed.")
-            return
         editor = ExerciseEditor(self._inspector.window(), self._slide, self.tasks, self._background)
         editor.made.connect(self._take_slide)
         editor.open()

@@ -74,7 +74,7 @@ class ExerciseEditor(QDialog):
 
     def _texts(self) -> list[str]:
         boxes = self.findChildren(QLineEdit)
-        return [self.solution.toPlainText(), *(box.text() for box in boxes)]
+        return [self.solution.toPlainText(), *sorted(box.text() for box in boxes)]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._texts() != self._typed:

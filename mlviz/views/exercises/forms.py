@@ -30,6 +30,11 @@ from mlviz.views.widgets import column, label, named, row, scrolling
 from mlviz.views.workers import Worker
 
 MOST_CHOICES = 5
+PREDICTING = (
+    "Students see the step before this one, and click on the canvas. Ask for something that "
+    "follows from that step, and not for a random draw."
+)
+NO_TARGET = "In this step nothing moves far, and no point is picked. Go to another."
 
 
 def _combo(name: str, options: dict[Any, str], current: Any = None) -> Combo:
@@ -117,11 +122,12 @@ class PlaceForm(Form):
         share = round(100 * (self._old.tolerance if self._old else 0.3))
         self.tolerance = _spin("Tolerance", share, 1, 90, "%")
         near = row(label("A click may miss by"), self.tolerance, label("of the move"), None)
-        words = "Students see the step before this one, and click on the canvas."
-        self.setLayout(column(label(words, wrap=True), self.target, near, None))
+        self._words = label(PREDICTING, wrap=True)
+        self.setLayout(column(self._words, self.target, near, None))
 
     def show_askable(self, askable: Askable) -> None:
         self._askable = askable
+        self._words.setText(PREDICTING if askable.targets else askable.objection or NO_TARGET)
         words = (f"{task_of(each)} It is {place(each.xy)}." for each in askable.targets)
         self.target.set_options(dict(enumerate(words)))
         for n, each in enumerate(askable.targets):
@@ -130,8 +136,7 @@ class PlaceForm(Form):
 
     def exercise(self) -> Exercise:
         if (n := self.target.currentIndex()) < 0:
-            nothing = "In this step nothing moves far, and no point is picked. Go to another."
-            raise ValueError(self._askable.objection or nothing)
+            raise ValueError(self._words.text())
         target = self._askable.targets[n]
         return Predict(mark=target.mark, which=target.which, tolerance=self.tolerance.value() / 100)
 
@@ -151,7 +156,7 @@ class GoalForm(Form):
         self.controls, switches = setting_switches(setup.algorithm, slide.script.controls)
         judged = (
             "It is judged on fresh points of a ready shape. Of any other data, a third of the "
-            "rows are taken off the slide and held back."
+            "rows are taken off the slide and held back. Try to reach it yourself afterwards."
         )
         aim = row(label("Get the"), self.measure, label("to"), self.bound, self.target)
         aim.setStretch(1, 1)

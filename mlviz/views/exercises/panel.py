@@ -104,7 +104,7 @@ class ExercisePanel(QWidget):
         """It `judges` answers except in homework."""
         typed = isinstance(exercise, WorkItOut | Predict)
         asks = is_open or not exercise.hides_step
-        self.task.setVisible(asks and bool(self.task.text()))
+        self.task.setVisible(is_open and bool(self.task.text()))
         self.box.setVisible(typed and is_open)
         self.check.setVisible(judges and asks and not isinstance(exercise, MultipleChoice))
         self.give_up.setVisible(judges and is_open)
@@ -138,3 +138,11 @@ class StudentPanel(QWidget):
         for signal in (self.start.clicked, self.box.returnPressed):
             signal.connect(lambda: self.given.emit(self.box.text()))
         self.hide()
+
+    def ask(self, wanted: bool) -> None:
+        appears = wanted and self.isHidden()
+        if not wanted and self.box.hasFocus():
+            self.window().setFocus()
+        self.setVisible(wanted)
+        if appears:
+            self.box.setFocus()

@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTabWidget, QWidget
 
 from mlviz.document.layout import CANVAS
 from mlviz.training.messages import Frame
@@ -65,6 +65,9 @@ class Inspector(QFrame):
         self._cards = [frame("card", each) for each in self._tile_columns]
         self._figures = row(*self._cards, margins=(8, 8, 8, 10))
         self.body = frame("page", column(self.tabs, self._figures, gap=0))
+        # An exercise above it may need the room, and the window must not outgrow the screen.
+        for part in (self, self.body):
+            part.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.column = column(self.body, gap=0)
         self.column.setStretch(0, 1)
         self.setLayout(self.column)

@@ -39,6 +39,16 @@ def connect_slide_commands(window: QWidget, workspace: Workspace, commands: Acti
     for action, how in edits.items():
         action.triggered.connect(partial(edit, *how))
     commands.edit_slide.triggered.connect(write)
+
+    def enable() -> None:
+        """A student's copy keeps its slides, since a copy of one would show its hidden step."""
+        document = workspace.document
+        for action in (*edits, commands.edit_slide, commands.edit_exercise):
+            makes_one = action in (commands.capture, commands.edit_slide, commands.edit_exercise)
+            allowed = action is commands.reset_slide or not document.homework
+            action.setEnabled(allowed and (makes_one or document.has_slides))
+
+    workspace.document_changed.connect(enable)
     commands.next_slide.triggered.connect(lambda: workspace.turn_to(workspace.document.current + 1))
     commands.previous_slide.triggered.connect(
         lambda: workspace.turn_to(workspace.document.current - 1)

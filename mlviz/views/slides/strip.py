@@ -66,7 +66,6 @@ class Strip(QWidget):
             commands.duplicate_slide,
             commands.delete_slide,
         )
-        self._need_a_slide = *on_slide, commands.slide_up, commands.slide_down
         buttons = map(button, (commands.capture, commands.edit_slide, *on_slide, commands.present))
         self.setLayout(
             column(self.title, self.hint, self.list, row(*buttons, gap=1), margins=(10, 8))
@@ -94,8 +93,6 @@ class Strip(QWidget):
         self.title.setText(document.title)
         self.title.setVisible(bool(document.title))
         self.hint.setVisible(not slides)
-        for action in self._need_a_slide:
-            action.setEnabled(bool(slides))
         with QSignalBlocker(self.list):
             # Items are reused, since the one that was just clicked may still be in Qt's hands.
             while self.list.count() > len(slides):
