@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from mlviz.signals import end_by, handling_stop
+from mlviz.signals import end_by, handling_stop, is_broken_pipe
 
 
 class Parser(argparse.ArgumentParser):
@@ -130,6 +130,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, RuntimeError) as error:
         print(f"mlviz: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # the reader has had enough, as in `mlviz list | head`
+    except OSError as error:
+        if not is_broken_pipe(error):
+            raise
+        # The reader has had enough, as in `mlviz list | head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -1,6 +1,8 @@
-"""The signals that ask a program to stop: Ctrl+C, `kill`, and the terminal closing."""
+"""The signals that ask a program to stop: Ctrl+C, `kill`, and a terminal or a pipe closing."""
 
+import errno
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import current_thread, main_thread
@@ -26,3 +28,9 @@ def end_by(number: int) -> None:
     remove_drafts()
     signal.signal(number, signal.SIG_DFL)
     signal.raise_signal(number)
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument, with no file's name."""
+    as_on_windows = (sys.platform, error.errno, error.filename) == ("win32", errno.EINVAL, None)
+    return isinstance(error, BrokenPipeError) or as_on_windows

@@ -13,15 +13,19 @@ from PySide6.QtCore import QObject, QThread
 from mlviz.atomic import replacing, write_text
 from mlviz.cli import main
 from mlviz.lessons.decode import read_lesson
+from mlviz.signals import STOPPING
 from mlviz.views.workers import Worker
 
-resource = pytest.importorskip("resource")
-SIGNALS = pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+WINDOWS = sys.platform == "win32"
+LIMITED = pytest.mark.skipif(WINDOWS, reason="Windows cannot limit the size of a process's files")
+SENT = pytest.mark.skipif(WINDOWS, reason="On Windows, sending a signal kills the process outright")
+SIGNALS = pytest.mark.parametrize("number", [pytest.param(each, marks=SENT) for each in STOPPING])
 # A test run in the background inherits ignored signals.
 START = """
 import os, signal, sys
 signal.signal(signal.SIGINT, signal.default_int_handler)
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 from mlviz.cli import main
 """
 COMMAND = [sys.executable, "-c", START + "raise SystemExit(main())"]
@@ -37,10 +41,13 @@ def python(code, home):
 
 
 def with_room_for(size):
+    import resource
+
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
 @pytest.mark.parametrize("suffix", ["mp4", "gif", "png", "svg"])
+@LIMITED
 def test_an_export_that_just_fails_to_fit_keeps_the_old_file(tmp_path, suffix):
     command = [*COMMAND, *EXPORT, path := tmp_path / f"a.{suffix}", "--step", "2"]
     subprocess.run(command, check=True, capture_output=True)
@@ -52,6 +59,7 @@ def test_an_export_that_just_fails_to_fit_keeps_the_old_file(tmp_path, suffix):
         assert list(tmp_path.iterdir()) == [path]
 
 
+@LIMITED
 def test_a_table_that_does_not_fit_keeps_the_old_file(tmp_path):
     write_text(path := tmp_path / "a.csv", "old")
     code = (
@@ -80,7 +88,7 @@ def test_ctrl_c_is_quiet_from_the_first_slow_import(tmp_path, arguments):
     done = python(
         f"sys.addaudithook(lambda event, about: {interrupt}); main({arguments})", tmp_path
     )
-    assert (done.returncode, done.stderr) == (-signal.SIGINT, "")
+    assert (done.returncode, done.stderr) == (3 if WINDOWS else -signal.SIGINT, "")
 
 
 def test_a_command_puts_the_handlers_back():

@@ -27,7 +27,7 @@ def titles() -> list[str]:
 
 
 def wait_for(title: str) -> None:
-    """Until a window has that in its title. It gets the keyboard, which a closed dialog has kept."""
+    """Until a window has that in its title. It is then given the keyboard."""
     wait(title, lambda: any(title in each for each in titles()))
     for window in _ask("search", "--onlyvisible", "--name", "."):
         if title in "".join(_ask("getwindowname", window)):

@@ -1,7 +1,7 @@
 """Records a run as a GIF or an MP4, with each step's sentence as its caption."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from subprocess import PIPE, Popen
@@ -13,6 +13,7 @@ from PySide6.QtGui import QImage
 
 from mlviz.atomic import replacing
 from mlviz.document.slide import SlideState
+from mlviz.signals import is_broken_pipe
 from mlviz.usercode.processes import NO_CONSOLE
 from mlviz.views.files.figure import as_image
 from mlviz.views.files.offscreen import SIZE, OffscreenStage
@@ -58,12 +59,13 @@ def _mp4(path: Path) -> Iterator[Add]:
             cast(IO[bytes], ffmpeg.stdin).writelines([picture.tobytes()] * stay)
 
         try:
-            with suppress(BrokenPipeError):  # it has given up, and says why below
-                yield add
-        except BaseException:
-            ffmpeg.kill()
-            ffmpeg.communicate()  # closes its input, which may still hold a part of a frame
-            raise
+            yield add
+        except BaseException as error:
+            # With a broken pipe it has given up, and says why below.
+            if not (isinstance(error, OSError) and is_broken_pipe(error)):
+                ffmpeg.kill()
+                ffmpeg.communicate()  # closes its input, which may still hold a part of a frame
+                raise
         complaints = ffmpeg.communicate()[1].decode(errors="replace").strip()
     # Some versions exit with 0 after failing to write the end of the file.
     if ffmpeg.returncode or complaints:
