@@ -9,7 +9,11 @@ from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 
 from mlviz.algorithms.registry import FIRST_SHOWN, find
+from mlviz.document.document import Document
+from mlviz.lessons.decode import read_lesson
+from mlviz.lessons.ready import ready_lessons
 from mlviz.training.run import END
+from mlviz.usercode import consent
 from mlviz.views.application import running
 
 # An algorithm, and the steps of its opening example to show.
@@ -20,6 +24,7 @@ SCENES = {
     "random-forest": (0, 2, 3, 6, 19, END),
     "topic-lda": (0, 8, 12, END),
 }
+OWN_CODE = 2  # the slide of the last ready lesson whose bug is shown
 STEP_MS, END_MS = 650, 1900
 
 
@@ -50,5 +55,13 @@ with tempfile.TemporaryDirectory() as home:
                 window.player.seek(step)
                 frames.append(grabbed(window))
                 durations.append(END_MS if step == END else STEP_MS)
+        lesson = read_lesson(ready_lessons()[-1].file)
+        for program in lesson.programs:
+            consent.give(program)
+        window.workspace.open(Document.of(lesson.slides[OWN_CODE].captured.setup))
+        for step in (0, 1, 3, END):
+            window.player.seek(step)
+            frames.append(grabbed(window))
+            durations.append(2 * END_MS if step == END else STEP_MS)
 frames = in_one_palette(frames)
 frames[0].save(sys.argv[1], save_all=True, append_images=frames[1:], duration=durations, loop=0)
