@@ -8,7 +8,7 @@ from pathlib import Path
 
 import desktop
 import wine
-from places import FOLDER, PACKAGES, SETUP
+from places import FOLDER, PACKAGES, RUNTIME, SETUP
 
 # Qt asks WinRT for the theme's colours, and Wine 8 aborts. Windows needs none of this.
 NO_THEME = """
@@ -47,6 +47,10 @@ for package in (numpy, scipy, sklearn):
         if "._" not in module.name and module.name != "numpy.distutils":
             importlib.import_module(module.name)
 """
+READ_PATH = """
+import winreg
+print(winreg.QueryValueEx(winreg.OpenKey(winreg.HKEY_CURRENT_USER, "Environment"), "Path")[0])
+"""
 KEYS = (
     r"HKCU\Software\Classes\.mlviz",
     r"HKCU\Software\Classes\mlviz.lesson",
@@ -66,7 +70,7 @@ def files_in(folder: Path) -> set[Path]:
 
 
 def user_path() -> str:
-    return wine.run("reg", "query", r"HKCU\Environment", "/v", "Path").split("_SZ")[1].strip()
+    return wine.run(RUNTIME / "python.exe", "-I", "-B", "-X", "utf8", "-c", READ_PATH).strip()
 
 
 class Student:
