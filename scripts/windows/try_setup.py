@@ -131,6 +131,10 @@ class Student:
         wine.start("start", self.shortcut)
         desktop.wait_for("mlviz")
         check("the Start menu opens one window, and no console", len(desktop.titles()) == 1)
+        desktop.press("ctrl+l")  # which ends the first launch's tips, so the stage keeps one size
+        desktop.wait_for("Ready lessons")
+        desktop.press("Escape")
+        desktop.wait_for("mlviz")
         desktop.click(600, 300)
         desktop.press("Home")
         untrained = self.export("ctrl+e", "start.png")
