@@ -42,7 +42,7 @@ def sweepable(spec: RunSpec) -> dict[str, Number]:
         if isinstance(setting, Number)
         and setting.label
         and setting.applies(spec.params)
-        and not setting.look
+        and not (setting.look or name == "time_limit")
         and setting.slider[0] < setting.slider[1]
     }
 
