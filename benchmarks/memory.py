@@ -12,7 +12,7 @@ from measure import output_of, run_for, run_until
 from on_screen import moons, settle
 from threadpoolctl import threadpool_limits
 
-from mlviz.algorithms.registry import ALGORITHMS, FIRST_SHOWN, find
+from mlviz.algorithms.registry import ALGORITHMS, USUAL_CLASSIFIER, find
 from mlviz.training.run import END, Run
 from mlviz.training.timeline import BUDGET_BYTES
 from mlviz.views.application import running
@@ -47,7 +47,7 @@ def long_run() -> None:
 
 
 def many_changes() -> None:
-    with running(FIRST_SHOWN) as window:
+    with running(USUAL_CLASSIFIER) as window:
         window.show()
         sizes = []
         for n, algorithm in enumerate(islice(cycle(ALGORITHMS.values()), 1000), start=1):

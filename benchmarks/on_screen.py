@@ -14,7 +14,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from sklearn.datasets import make_moons
 
-from mlviz.algorithms.registry import ALGORITHMS, FIRST_SHOWN, find
+from mlviz.algorithms.registry import ALGORITHMS, USUAL_CLASSIFIER, find
 from mlviz.data.points import Points
 from mlviz.training.run import END
 from mlviz.views.application import running
@@ -97,7 +97,7 @@ def frame_rate(window, widget=None) -> float:
 
 def frames() -> None:
     print(f"Frames a second while playing, of a bare window's {bare_rate():.1f} (aim: 0.9)")
-    with running(FIRST_SHOWN) as window:
+    with running(USUAL_CLASSIFIER) as window:
         window.show()
         for name, algorithm in ALGORITHMS.items():
             window.workspace.choose(algorithm)
@@ -121,7 +121,7 @@ def stalls() -> None:
         act()
         found.setdefault(doing, []).append((clock.stop() * bare_rate(), about))
 
-    with running(FIRST_SHOWN) as window, tempfile.TemporaryDirectory() as folder:
+    with running(USUAL_CLASSIFIER) as window, tempfile.TemporaryDirectory() as folder:
         window.show()
         settle(window)
         run_for(1.5)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlviz.algorithms.base import AnyAlgorithm
-from mlviz.algorithms.registry import FIRST_SHOWN, find
+from mlviz.algorithms.registry import USUAL_CLASSIFIER, find
 from mlviz.algorithms.settings import public_params
 from mlviz.data.frames import names_of
 from mlviz.data.inputs import as_corpus, as_matrix, as_points, as_ratings
@@ -52,7 +52,7 @@ def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
         raise RuntimeError("mlviz.show must be called on the main thread, as Qt requires.")
     if algorithm is None and X is not None and y is None:
         algorithm = "optimizers" if isinstance(X, str) else "k-means"
-    chosen = FIRST_SHOWN if algorithm is None else algorithm_named(algorithm)
+    chosen = USUAL_CLASSIFIER if algorithm is None else algorithm_named(algorithm)
     continuous = chosen.program and chosen.kind == "classes" and _is_continuous(y)
     data = None if X is None else _read(chosen, X, y, "regression" if continuous else None)[0]
 

@@ -88,7 +88,7 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
 def _open_window(name: str | None = None) -> None:
     gc.disable()  # collecting during the imports takes a tenth of the launch
     try:
-        from mlviz.algorithms.registry import FIRST_SHOWN, FOR_BEGINNERS
+        from mlviz.algorithms.registry import FOR_BEGINNERS, USUAL_CLASSIFIER
         from mlviz.algorithms.settings import unknown
         from mlviz.api import launch
         from mlviz.usercode.lookup import algorithm_named, names_code
@@ -96,7 +96,7 @@ def _open_window(name: str | None = None) -> None:
         if name is None:
             launch(FOR_BEGINNERS, None)
         elif Path(name).is_file():
-            launch(FIRST_SHOWN, None, Path(name))
+            launch(USUAL_CLASSIFIER, None, Path(name))
         elif names_code(name):
             launch(algorithm_named(name), None)
         else:

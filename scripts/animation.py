@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 
-from mlviz.algorithms.registry import FIRST_SHOWN, find
+from mlviz.algorithms.registry import USUAL_CLASSIFIER, find
 from mlviz.document.document import Document
 from mlviz.lessons.decode import read_lesson
 from mlviz.lessons.ready import ready_lessons
@@ -47,7 +47,7 @@ with tempfile.TemporaryDirectory() as home:
     for kind in ("CACHE", "CONFIG", "DATA"):
         os.environ[f"XDG_{kind}_HOME"] = home  # so that it opens as on first use
     frames, durations = [], []
-    with running(FIRST_SHOWN) as window:
+    with running(USUAL_CLASSIFIER) as window:
         window.show()
         for name, steps in SCENES.items():
             window.workspace.choose(find(name))

@@ -22,7 +22,7 @@ class Registry(Mapping[str, AnyAlgorithm]):
 
 
 ALGORITHMS = Registry()
-FIRST_SHOWN = ALGORITHMS["svm"]  # on data that is given with no algorithm
+USUAL_CLASSIFIER = ALGORITHMS["svm"]  # on data that is given with no algorithm
 FOR_BEGINNERS = ALGORITHMS["perceptron"]  # on its own example
 
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from mlviz.algorithms.registry import FIRST_SHOWN
+from mlviz.algorithms.registry import USUAL_CLASSIFIER
 from mlviz.cli import main
 from mlviz.lessons.decode import read_lesson
 from mlviz.views.application import running
@@ -148,9 +148,9 @@ def test_quitting_asks_first(app):
 CRASH = """
 import os, numpy as np
 from PySide6.QtWidgets import QApplication
-from mlviz.algorithms.registry import FIRST_SHOWN
+from mlviz.algorithms.registry import USUAL_CLASSIFIER
 from mlviz.views.application import running
-with running(FIRST_SHOWN) as window:
+with running(USUAL_CLASSIFIER) as window:
     window.show()
     window.workspace.edit("Place", window.workspace.setup.points.added(np.full((7, 2), 0.5), 0))
     while not window.file.autosave.path.exists():
@@ -164,7 +164,7 @@ def test_a_killed_windows_work_is_offered_back_and_a_live_ones_is_not(app, qtbot
     app.wait(app.window.file.autosave.path.exists)
     assert abandoned() is None
     assert subprocess.run([sys.executable, "-c", CRASH], timeout=120).returncode != 0
-    with running(FIRST_SHOWN) as window:
+    with running(USUAL_CLASSIFIER) as window:
         second = Driver(qtbot, window)
         assert abandoned() is None  # while one window offers it, no other does
         window.notices.shown["recovery"].buttons["Restore it"].click()
