@@ -98,3 +98,10 @@ def test_play_shows_every_step_of_a_run_that_is_too_slow_for_it(ask):
     ask(spec)
     frames = [ask(spec, Play(4), playing=True, seconds=0) for _ in range(3)]
     assert [(frame.step, frame.progress.last) for frame in frames] == [(1, 2), (2, 3), (3, 4)]
+
+
+def test_a_restart_that_was_queued_before_a_pane_closed_shows_the_pane_that_is_left(ask):
+    journals = tuple(Run(descent(rate)).journal for rate in (1, 0.1))
+    frame = ask(descent(0.1), Restart(journals))
+    assert frame.picture
+    assert frame.journals == journals[1:]

@@ -200,6 +200,8 @@ class Engine:
     def _obey(self, command: Command, stop: Stop) -> None:
         match command:
             case Restart(journals):
+                # A pane may have come or gone since they were saved.
+                journals = journals if len(journals) == len(self._lanes) else ()
                 for lane, journal in zip_longest(self._lanes, journals):
                     if journal and journal != lane.run.journal:
                         lane.run = Run.replaying(journal)
