@@ -3,10 +3,13 @@
 Qt is slow to outline a thick path with round joins, and quick with separate square-ended segments.
 """
 
+from typing import cast
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPen
+from shiboken6 import wrapInstance
 
 from mlviz.arrays import Floats
 from mlviz.views.scaling import is_vector
@@ -20,7 +23,10 @@ def draw_segments(painter: QPainter, ends: Floats, stroke: QPen) -> None:
         stroke = QPen(stroke)
         stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
     painter.setPen(stroke)
-    painter.drawLines(list(map(QLineF, *ends.reshape(-1, 4).T.tolist())))
+    # A QLineF is four doubles, so Qt can read the array, with no Python object for each.
+    lines = np.ascontiguousarray(ends, dtype=np.float64).reshape(-1, 4)
+    if len(lines):
+        painter.drawLines(cast(QLineF, wrapInstance(lines.ctypes.data, QLineF)), len(lines))
 
 
 def draw_polylines(painter: QPainter, xy: Floats, stroke: QPen, exact: bool = False) -> None:
