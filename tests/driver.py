@@ -3,8 +3,8 @@
 import sys
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor, QImage, QKeySequence
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -69,6 +69,13 @@ class Driver:
 
     def write(self, text):
         QTest.keyClicks(QApplication.focusWidget(), text)
+
+    def drop(self, path, onto):
+        mime = QMimeData()
+        mime.setUrls([QUrl.fromLocalFile(path)])
+        for event, at in ((QDragEnterEvent, QPoint(50, 50)), (QDropEvent, QPointF(50, 50))):
+            sent = event(at, Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
+            QApplication.sendEvent(onto.viewport(), sent)
 
     def name_file(self, path):
         """In the file dialog that is open."""

@@ -281,6 +281,7 @@ class Window(QMainWindow):
         if source := source_in(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
+            self.inspector.editor.commit()  # a drop need not take the focus from it
             self.opening.open(source)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -6,10 +6,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from driver import LEFT, PLAIN, Driver, count_colour
+from driver import Driver, count_colour
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from mlviz.algorithms.registry import USUAL_CLASSIFIER
@@ -32,16 +31,9 @@ def previewed(app):
     return preview
 
 
-def drop(app, path):
-    mime, view = QMimeData(), app.canvas.viewport()
-    mime.setUrls([QUrl.fromLocalFile(path)])
-    for event, at in ((QDragEnterEvent, QPoint(50, 50)), (QDropEvent, QPointF(50, 50))):
-        QApplication.sendEvent(view, event(at, Qt.DropAction.CopyAction, mime, LEFT, PLAIN))
-
-
 def test_a_dropped_file_becomes_a_trained_picture(app, tmp_path):
     (path := tmp_path / "birds.csv").write_text(BIRDS + "31;NA;1;N;tern\n")
-    drop(app, path)
+    app.drop(path, app.canvas)
     preview = previewed(app)
     assert (preview.go.text(), preview.standardize.isChecked()) == ("Use 30 rows, skipping 1", True)
     app.press("Return")
@@ -246,7 +238,7 @@ def test_the_command_line_exports_a_lesson_and_a_run(app, tmp_path):
 
 def test_the_preview_reads_a_file_again_in_another_encoding(app, tmp_path):
     (path := tmp_path / "plants.csv").write_text("длина,вид\n1.5,a\n2,a\n8,b\n9,b\n", "cp1251")
-    drop(app, path)
+    app.drop(path, app.canvas)
     preview = previewed(app)
     preview.encoding.activated.emit(preview.encoding.findData("cp1251"))
     assert previewed(app).reading.table.names == ["длина", "вид"]

@@ -144,3 +144,17 @@ def test_what_was_typed_survives_a_save_elsewhere(app, tmp_path):
     assert "Undo brings back" in app.window.notices.shown["saved"].text.text()
     app.workspace.undo()
     assert "# mine" in editor.box.toPlainText()
+
+
+def test_a_file_dropped_on_the_editor_opens_and_what_was_typed_is_kept(app, tmp_path):
+    opened(app, saved(tmp_path, KMEANS))
+    app.press("Ctrl+5")
+    editor = app.window.inspector.editor
+    app.wait(lambda: editor.box and editor.box.hasFocus())
+    app.write("# mine")
+    (other := tmp_path / "other.py").write_text(KMEANS)
+    app.drop(other, editor.box)
+    app.wait(lambda: app.workspace.setup.algorithm.id == other.name)
+    app.workspace.undo()
+    assert "# mine" in editor.box.toPlainText()
+    assert "other.py" not in editor.box.toPlainText()

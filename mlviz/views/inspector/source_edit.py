@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtCore import QEvent, QMimeData, QRect, Qt
 from PySide6.QtGui import (
     QColor,
     QKeyEvent,
@@ -82,6 +82,11 @@ class SourceEdit(QPlainTextEdit):
         self.setTabStopDistance(len(INDENT) * digit)
         self.setViewportMargins(width, 0, 0, 0)
         self._numbers.setGeometry(inside.left(), inside.top(), width, inside.height())
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """A dropped file goes on to the window, which opens it."""
+        is_file = any(url.isLocalFile() for url in source.urls())
+        return not is_file and super().canInsertFromMimeData(source)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
