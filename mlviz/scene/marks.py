@@ -75,6 +75,7 @@ class Labels(Mark):
     centred: bool = False  # on the place itself
     glide: bool = False
     is_hint: bool = False  # they invite an action, so exports leave them out
+    gap: int = 5  # pixels from the place
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,8 +33,8 @@ def row_marks(now: AnyMoment, workings: Workings | None, framed: bool) -> tuple[
         for _, n in rows
     ]
     if len(points) <= MOST_LABELLED and np.array_equal(points.X, points.X.round(2)):
-        texts = (f"   {n}: {place(row)}" for n, row in enumerate(points.X, start=1))
-        marks.append(Labels(ROW_NUMBERS, points.xy, tuple(texts), "muted"))
+        texts = (f"{n}: {place(row)}" for n, row in enumerate(points.X, start=1))
+        marks.append(Labels(ROW_NUMBERS, points.xy, tuple(texts), "muted", gap=13))
     return tuple(marks)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from driver import LEFT
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRectF, QSizeF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -11,7 +11,9 @@ from mlviz.arrays import Bounds
 from mlviz.document.slide import Script
 from mlviz.training.sampling import Viewport
 from mlviz.views.files.figure import Figure, as_svg
+from mlviz.views.plot import dots
 from mlviz.views.plot.grid import CanvasGrid
+from mlviz.views.plot.text import text_width
 
 SIX = [[1, 2], [3, 4], [2, 1], [6, 5], [-1, 12], [7, 3]]
 
@@ -52,6 +54,30 @@ def test_a_decimal_comma_is_read_in_the_table_and_in_settings(app):
     app.set("C", "1,000")
     assert "could be 1.000 or 1000" in app.window.form.fields["C"].complaint.text()
     assert [app.workspace.setup.values[name] for name in ("C", "max_iter")] == [0.5, 2000]
+
+
+def test_a_refusal_goes_with_the_text_that_was_refused(app):
+    field = app.window.form.fields["C"]
+    app.set("C", "1,000")
+    assert field.complaint.isVisible()
+    app.set("gamma", "2")
+    assert field.complaint.isVisible() == (field.box.text() == "1,000")
+    app.press("Ctrl+Z")
+    assert not field.complaint.isVisible()
+
+
+def test_the_label_of_a_typed_point_covers_no_other_point(app, monkeypatch):
+    start_typing(app)
+    keys(app, "0.5 2 A\r3 0.25 B\r1 2 A\r1.5 2.5 B\r")
+    boxes = []
+
+    def note(painter, corner, text, role, size):
+        boxes.append(QRectF(corner, QSizeF(text_width(text, size, True), size + 7)))
+
+    monkeypatch.setattr(dots, "draw_word", note)
+    app.canvas.grab()
+    assert len(boxes) == 4
+    assert not any(box.contains(app.spot(xy)) for box in boxes for xy in app.points.xy)
 
 
 @pytest.mark.parametrize(

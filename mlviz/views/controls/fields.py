@@ -145,6 +145,7 @@ class NumberField(Field):
 
     def show_value(self, value: Any) -> None:
         setting = self._setting
+        self.complaint.hide()  # the text that it was about is going
         self.box.setText(
             setting.none
             if value is None

@@ -171,17 +171,24 @@ class LabelsItem(MarkItem[Labels]):
 
     def draw(self, painter: QPainter, mark: Labels, to_pixels: QTransform) -> None:
         view, taken = to_pixels.mapRect(self.boundingRect()), list[QRectF]()
-        ratio = ratio_of(painter)
-        for n, (x, y) in enumerate(pixels(mark.xy, to_pixels).tolist()[:MOST_LABELS]):
+        ratio, places = ratio_of(painter), pixels(mark.xy, to_pixels).tolist()[:MOST_LABELS]
+        dots = [QRectF(x - 7, y - 7, 14, 14) for x, y in places] if len(places) <= FEW else []
+        for n, (x, y) in enumerate(places):
             role = int(mark.role[n]) if isinstance(mark.role, np.ndarray) else mark.role
             image = _word(mark.texts[n], role, mark.size, ratio)
             w, h = image.width() / ratio, image.height() / ratio
-            corners = [(5, -h / 2), (-5 - w, -h / 2), (-w / 2, -h - 3), (-w / 2, 3)]
-            for dx, dy in [(-w / 2, -h / 2)] if mark.centred else corners:
-                box = QRectF(x + dx, y + dy, w, h).adjusted(1, 2, -1, -2)
+            gap = mark.gap
+            sides = [(gap, -h / 2), (-gap - w, -h / 2), (-w / 2, 2 - gap - h), (-w / 2, gap - 2)]
+            boxes = [
+                QRectF(x + dx, y + dy, w, h).adjusted(1, 2, -1, -2)
+                for dx, dy in ([(-w / 2, -h / 2)] if mark.centred else sides)
+            ]
+            others = dots[:n] + dots[n + 1 :]
+            for box in sorted(boxes, key=lambda box: any(map(box.intersects, others))):
                 if view.contains(box) and not any(map(box.intersects, taken)):
                     taken.append(box)
-                    draw_word(painter, QPointF(x + dx, y + dy), mark.texts[n], role, mark.size)
+                    corner = box.topLeft() - QPointF(1, 2)
+                    draw_word(painter, corner, mark.texts[n], role, mark.size)
                     break
 
 

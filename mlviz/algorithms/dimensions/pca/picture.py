@@ -109,7 +109,7 @@ class Dial:
                 hint="drag its ring",
             ),
             Dots("own handle", ends[:1], "negative", "ring", 18),
-            Labels("own share", ends[:1], (f"  {share}",), "negative", 15),
+            Labels("own share", ends[:1], (share,), "negative", 15, gap=12),
         ]
 
     def plot(self) -> Plot:
