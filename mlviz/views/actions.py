@@ -27,9 +27,11 @@ class Actions:
         self.note = self._add(help, "About this algorithm", "F1")
         self.glossary = self._add(help, "Glossary", "Shift+F1")
         self.shortcuts = self._add(help, "Keyboard shortcuts", "?")
+        self.about = self._add(help, "About mlviz")
         # On macOS, Qt would move items to the application's menu by their first word, like "About".
         for action in (action for menu in self.menus for action in menu.actions()):
             action.setMenuRole(QAction.MenuRole.NoRole)
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
     def _add_file(self, file: QMenu) -> None:
@@ -153,7 +155,7 @@ class Actions:
         self.stop_code = add(run, "Stop your code", "Ctrl+.")
         run.addSeparator()
         self.next_row = add(run, "Work the formulas for the next row", "]")
-        self.previous_row = add(run, "Work them for the row before", "[")
+        self.previous_row = add(run, "Work the formulas for the row before", "[")
         run.addSeparator()
         self.faster = add(run, "Faster", "+; =")
         self.slower = add(run, "Slower", "-")

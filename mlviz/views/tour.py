@@ -11,6 +11,7 @@ from mlviz.views.widgets import label, row, text_button
 from mlviz.views.workspace import Workspace
 
 SEEN = "toured"
+STEPS_BACK = 3  # the last steps of a run often change nothing in the picture
 
 
 def _key(action: QAction) -> str:
@@ -23,13 +24,13 @@ class Tour(QFrame):
         self.setObjectName("tour")
         self._workspace, self._player = workspace, player
         self._tips = {
-            "train": f"Press {_key(commands.play)}, or ▶ below, and watch the line learn.",
-            "back": "Press ← to step back, and → to step on. Each step is explained below.",
-            "draw": "Click the picture to add a point. Keys 1 and 2 choose its class.",
+            "train": f"Press {_key(commands.play)}, or ▶ below, and watch it learn.",
+            "back": "Press ← a few times to step back, and → to step on. Read each step below.",
+            "draw": "Click the picture to add a point and retrain. Keys 1 and 2 pick its class.",
             "lessons": "Choose another algorithm on the left, or open a ready lesson.",
         }
         self._left: list[str] = []
-        self._step = self._points = 0
+        self._step = self._steps_back = self._points = 0
         self.words, self._count = label(wrap=True), label(style="small")
         self.lessons = text_button("Lessons", commands.gallery.toolTip())
         self.skip = text_button("Close", "Do not show these tips again")
@@ -45,14 +46,27 @@ class Tour(QFrame):
         if not preferences().value(SEEN, False, type=bool):
             self._left, self._points = list(self._tips), len(self._workspace.setup.points)
             self._player.shown.connect(self._follow)
-            self._workspace.reopened.connect(self._finish)  # the user has found their own way
+            self._workspace.reopened.connect(self._reopened)
             self._show_tip()
 
+    def _reopened(self) -> None:
+        """The tips fit any algorithm. Whoever opens a lesson or code has found their own way."""
+        document = self._workspace.document
+        self._step, self._points = 0, len(self._workspace.setup.points)
+        if (
+            self._left == ["lessons"]
+            or document.has_slides
+            or self._workspace.setup.algorithm.program
+        ):
+            self._finish()
+
     def _follow(self, frame: Frame, _glide_ms: int | None) -> None:
+        setup = self._workspace.setup
+        self._steps_back += max(self._step - frame.step, 0)
         done = {
             "train": frame.at_end or (frame.step > 0 and not self._player.playing),
-            "back": frame.step < self._step,
-            "draw": len(self._workspace.setup.points) > self._points,
+            "back": self._steps_back >= STEPS_BACK or frame.step == 0 < self._step,
+            "draw": len(setup.points) > self._points or not setup.uses_points,
         }
         self._step = frame.step
         if (left := [tip for tip in self._left if not done.get(tip)]) != self._left:

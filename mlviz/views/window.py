@@ -181,6 +181,7 @@ class Window(QMainWindow):
             commands.fold_inspector: self.sides.toggle_inspector,
             commands.shortcuts: lambda: Shortcuts(self).open(),
             commands.glossary: self._open_glossary,
+            commands.about: self._tell_version,
             commands.variables: self._swap_variables,
             commands.quit: self.close,
             commands.advance: self.clicker.advance,
@@ -203,6 +204,11 @@ class Window(QMainWindow):
         for changed in (self.workspace.reopened, commands.present.triggered):
             changed.connect(lambda: self.notices.withdraw_news())
         self.raising.offered.connect(self.toolbar.offer_surface)
+
+    def _tell_version(self) -> None:
+        from importlib.metadata import version  # too slow to import at launch
+
+        self.notices.say("about", f"This is mlviz {version('mlviz')}, under the MIT licence.")
 
     def _take_place(self) -> None:
         """Where it last was, or else as large as usual, but within the screen."""

@@ -55,7 +55,7 @@ def test_slides_are_made_turned_and_deleted_with_those_keys(mac):
 def test_only_quit_moves_to_the_applications_menu(mac):
     items = [action for menu in mac.window.commands.menus for action in menu.actions()]
     moved = {a.text(): a.menuRole() for a in items if a.menuRole() != QAction.MenuRole.NoRole}
-    assert moved == {"Quit": QAction.MenuRole.QuitRole}
+    assert moved == {"Quit": QAction.MenuRole.QuitRole, "About mlviz": QAction.MenuRole.AboutRole}
 
 
 def test_words_name_the_macs_keys(monkeypatch):

@@ -78,7 +78,7 @@ class DocumentFile(QObject):
         if not self.modified:
             then()
             return
-        question = f"Save your changes to {self.path.name if self.path else 'this lesson'}?"
+        question = f"Save your changes to {self.path.name}?" if self.path else "Save your work?"
         ask(
             self._window,
             "Unsaved work",

@@ -68,7 +68,7 @@ def _loss(now: Now) -> Iterator[Symbol]:
 def start(now: Now) -> Account:
     found, (x, y), i = separation(now.data, now.state.positive), Terms(now).every_row(), now.rows
     outlook = "No hyperplane separates them, so it will never stop." * (found.separable is False)
-    opening = "The weights start at zero, so there is no boundary yet."
+    opening = "The weights start at zero: there is no boundary yet, and no row is on its own side."
     yield f"{opening} Class {online.sides(now)}. {outlook}".strip()
     yield from _loss(now)
     if found.gamma:
@@ -106,7 +106,7 @@ def update(now: Now) -> Account:
 @phase("End the epoch")
 def epoch(now: Now) -> Account:
     made = count(now.state.mistakes - now.state.earlier, "mistake")
-    verdict = "every row is on its own side" if now.state.converged else "it has not converged"
+    verdict = "every row is on its own side" if now.state.converged else "another has to follow"
     yield f"{whose(now)}Epoch {now.state.epoch:,} made {made}, so {verdict}."
     yield from _loss(now)
 
@@ -150,7 +150,7 @@ ALGORITHM = online.online_classifier(
     tagline="Adds each misclassified point to the weights, until there are none.",
     loss=Loss("0-1 loss", online.zero_one_loss, "Put every row on its own side."),
     phases=(start, mistake, update, epoch),
-    draw=lambda now: linear_scene(now, panels, ("Mistakes", f"{now.state.mistakes:,}")),
+    draw=lambda now: linear_scene(now, panels, ("Updates so far", f"{now.state.mistakes:,}")),
     meanings={
         "eta0": "the learning rate",
         "mistakes": "the mistakes so far",
