@@ -86,7 +86,7 @@ def change_a_setting(setup, random):
         match setting:
             case Starts() | Place():
                 return edits.with_placed(setup, name, np.array([[random.random(), 2.0]]))
-            case Number() if not (setup.algorithm.race and name == setup.algorithm.race.rate):
+            case Number():
                 return edits.with_values(setup, {name: random.choice(setting.slider)})
             case Choice():
                 return edits.with_values(setup, {name: random.choice(list(setting.options))})

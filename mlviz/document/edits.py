@@ -172,6 +172,10 @@ def with_new_split(setup: Setup, share: float) -> Setup:
 def with_values(setup: Setup, changes: Mapping[str, Any]) -> Setup:
     algorithm, settings = setup.algorithm, settings_of(setup.algorithm.params)
     values = setup.values | {name: settings[name].check(name, v) for name, v in changes.items()}
+    if race := algorithm.race:
+        if race.rate in changes:
+            setup = with_rates(setup, {values[race.setting]: values[race.rate]})
+        values[race.rate] = getattr(setup.focused.params, race.rate)
     for name, setting in settings.items():
         if isinstance(setting, Starts) and not isinstance(values[name], str):
             fits = len(values[name][0]) == setup.points.X.shape[1]

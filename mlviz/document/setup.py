@@ -113,8 +113,10 @@ class Setup:
 
     @property
     def values(self) -> dict[str, Any]:
-        params = self.focused.params
-        return {name: getattr(params, name) for name in settings_of(self.algorithm.params)}
+        """In a race, the learning rate is that of the racer that is followed."""
+        params, race = self.focused.params, self.algorithm.race
+        values = {name: getattr(params, name) for name in settings_of(self.algorithm.params)}
+        return values | {race.rate: self.rates[values[race.setting]]} if race else values
 
     @property
     def programs(self) -> list[Program]:

@@ -192,3 +192,16 @@ def test_a_capture_outlives_what_is_done_on_it_and_after_it(app, tmp_path):
     assert (len(app.points), app.workspace.setup.algorithm.id) == (150, "k-means")
     app.press("Ctrl+PgUp")
     assert app.workspace.setup.algorithm.id == "svm"
+
+
+def test_a_slides_learning_rate_is_that_of_the_optimizer_that_is_followed(app):
+    app.algorithm("optimizers")
+    app.window.form.racers["adam"][0].click()
+    app.press("Ctrl+M")
+    app.write_script(Script("Rates", controls=("learning_rate",)))
+    box, before = app.window.slide_controls.fields["learning_rate"].box, app.workspace.setup.rates
+    assert float(box.text()) == before["adam"]
+    app.type(box, "0.25")
+    assert [spec.params.learning_rate for spec in app.frame.request.specs] == list(
+        (before | {"adam": 0.25}).values()
+    )
