@@ -403,3 +403,11 @@ def test_a_lesson_with_a_bad_choice_is_refused_with_the_cause():
     written["slides"][0]["resampling"]["folds"] = 1
     with pytest.raises(ValueError, match="folds must be a whole number from 2"):
         decode(json.dumps(written).encode())
+
+
+@pytest.mark.parametrize("method", [CV, CURVE])
+def test_the_first_step_waits_for_no_fit(method, monkeypatch):
+    monkeypatch.delattr("mlviz.resampling.model.Trainer.on_points")
+    run = Run(around(knn(), method))
+    run.reach(0)
+    assert run.moment(0).state.score == 0.5

@@ -23,24 +23,33 @@ def _scored(now: AnyMoment, i: Index, y: Code) -> Expr:
     return metric_of(now).formula(Scored(i, true, made, names))
 
 
+def to_beat(now: AnyMoment) -> str:
+    state, data, metric = now.state, now.data, metric_of(now)
+    constant = "the mean" if data.regression else data.points.class_names[state.y_hat[0]]
+    score = metric.text(state.score)
+    return f" The {metric.name} to beat is {score}, from always predicting {constant}."
+
+
+def baseline_score(now: AnyMoment) -> Formula:
+    meaning = f"{metric_of(now).name} of a constant prediction"
+    return Formula("s_0", meaning, _scored(now, now.rows, now.code.y), now.code.score)
+
+
 @phase("Split into folds")
 def split(now: AnyMoment) -> Account:
-    state, data, metric = now.state, now.data, metric_of(now)
+    state, data = now.state, now.data
     sizes = " or ".join(f"{size:,}" for size in np.unique(np.bincount(state.folds)))
     stratified = state.resampling.stratify and not data.regression
     dealt = f"are dealt at random into {state.k} folds of {sizes}"
     dealt += ", each with the same mix of classes" * stratified
     if state.k == len(state.y):
         dealt = "are each a fold of their own: leave-one-out"
-    constant = "the mean" if data.regression else data.points.class_names[state.y_hat[0]]
     yield (
         f"The {count(len(state.y), 'training row')} {dealt}."
         + " The test set takes no part." * bool(data.is_test.any())
-        + f" The {metric.name} to beat is {metric.text(state.score)}, from always predicting "
-        f"{constant}."
+        + to_beat(now)
     )
-    meaning = f"{metric.name} of a constant prediction"
-    yield Formula("s_0", meaning, _scored(now, now.rows, now.code.y), now.code.score)
+    yield baseline_score(now)
 
 
 @phase("Validate on a fold", slow=True)

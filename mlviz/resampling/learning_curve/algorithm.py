@@ -11,7 +11,7 @@ from mlviz.arrays import Bounds
 from mlviz.maths import Formula, Index, Symbol, total
 from mlviz.resampling.charts import score_marks, score_scale
 from mlviz.resampling.choice import Plan
-from mlviz.resampling.cross_validation.phases import metric_of
+from mlviz.resampling.cross_validation.phases import baseline_score, metric_of, to_beat
 from mlviz.resampling.drawing import fit_mark, probe_of, sizing_of, validation_rings
 from mlviz.resampling.folds import objection_to_folds
 from mlviz.resampling.learning_curve.fit import SIZES, fit_with
@@ -29,13 +29,24 @@ MEANINGS = {
     "training": "the rows that the model is fitted to",
     "validation": "the rows of the fold",
     "fitted": "the predictions for the training rows",
-    "y_hat": "the predictions for the validation rows",
+    "y_hat": "the predictions for the validation rows, or at first a constant",
     "training_scores": "each fit's score on its own training rows",
     "scores": "each fold's validation score",
     "training_score": "the mean training score",
-    "score": "the mean validation score",
+    "score": "the mean validation score, or at first the constant's",
     "curve": "for each size, both means and the validation scores' standard deviation",
 }
+
+
+@phase("Choose the sizes")
+def start(now: AnyMoment) -> Account:
+    sizes, folds = now.state.sizes, len(now.state.splits)
+    fewest = f"{sizes[0]:,} to " * (len(sizes) > 1)
+    yield (
+        f"The model will be trained on {fewest}{count(sizes[-1], 'row')}, in each of {folds:,} "
+        f"folds: {len(sizes) * folds:,} fits in all.{to_beat(now)}"
+    )
+    yield baseline_score(now)
 
 
 @phase("Train on more rows", slow=True)
@@ -57,6 +68,9 @@ def grow(now: AnyMoment) -> Account:
 
 def draw(now: AnyMoment) -> Scene:
     state, data, metric = now.state, now.data, metric_of(now)
+    if not state.curve:
+        figures = ("Folds", f"{len(state.splits):,}"), ("To beat", metric.text(state.score))
+        return Scene(panels=partial(_panels, now), figures=figures, sizing=sizing_of(data))
     rows = np.arange(len(data.X))
     validation = np.isin(rows, state.validation)
     areas = np.where(validation | np.isin(rows, state.training), 1.3, 0.1)
@@ -74,14 +88,15 @@ def draw(now: AnyMoment) -> Scene:
 
 
 def _panels(now: AnyMoment) -> tuple[Panel, ...]:
-    state, metric, found = now.state, metric_of(now), np.array(now.state.curve).T
+    state, metric, found = now.state, metric_of(now), np.reshape(now.state.curve, (-1, 3)).T
     scale, sizes = score_scale(metric, *found), state.sizes[: len(state.curve)]
     newest = np.column_stack([sizes, scale.of(found[1])])[-1:]
+    ball = Dots("score", newest, "accent", "ball", 12)
     return (
         Plot(
             "learning-curve",
             "Learning curve",
-            (*score_marks(scale, sizes, *found), Dots("score", newest, "accent", "ball", 12)),
+            (*score_marks(scale, sizes, *found), ball) if state.curve else (),
             Bounds.around(np.array([[0, scale.low], [state.sizes[-1], scale.high]]), 0.05),
             "training rows",
             scale.label(metric.name),
@@ -100,6 +115,17 @@ def _conclude(now: AnyMoment) -> str:
     )
 
 
+def _metrics(now: AnyMoment) -> dict[str, float]:
+    state, name = now.state, metric_of(now).name
+    if not state.curve:
+        return {}
+    return {
+        f"validation {name}": state.score,
+        f"training {name}": state.training_score,
+        "training rows": state.size,
+    }
+
+
 def around(model: AnyAlgorithm, plan: Plan, seed: int, regression: bool) -> AnyAlgorithm:
     resampling = plan.resampling
     name = resampling.metric_for(regression).name
@@ -110,13 +136,9 @@ def around(model: AnyAlgorithm, plan: Plan, seed: int, regression: bool) -> AnyA
         lambda data: objection_to_folds(len(data.X), resampling, regression),
         fit=fit_with(trainer_for(model, seed), resampling),
         loss=Loss(f"validation {name}", lambda state: state.score, objective),
-        phases=(grow,),
+        phases=(start, grow),
         draw=draw,
         meanings=MEANINGS,
         conclude=_conclude,
-        metrics=lambda now: {
-            f"validation {name}": now.state.score,
-            f"training {name}": now.state.training_score,
-            "training rows": now.state.size,
-        },
+        metrics=_metrics,
     )

@@ -11,6 +11,7 @@ from mlviz.arrays import Floats, Ints
 from mlviz.data.points import Points
 from mlviz.data.sample import Sample
 from mlviz.resampling.choice import Resampling
+from mlviz.resampling.cross_validation.fit import baseline
 from mlviz.resampling.folds import folds_of
 from mlviz.resampling.model import Trainer, Training
 
@@ -25,7 +26,12 @@ def learning_curve(
     train: Callable[[Ints], Training],
     metric: Callable[[Floats, Floats], float],
 ) -> Steps:
-    curve = []
+    # A constant prediction is the score to beat
+    y_hat = baseline(y)
+    score = metric(y, y_hat)
+    curve: list[tuple[Any, ...]] = []
+    yield "start"
+
     for size in sizes:
         # For each fold, fit to only `size` of the
         # other rows, and score on both sets
@@ -38,7 +44,7 @@ def learning_curve(
             training_scores.append(metric(y[training], fitted))
             scores.append(metric(y[validation], y_hat))
         training_score = np.mean(training_scores)
-        score = np.mean(scores)
+        score = float(np.mean(scores))
         curve.append((training_score, score, np.std(scores)))
         yield "grow"
 
