@@ -263,3 +263,14 @@ def test_one_concept_gives_every_name_a_line_of_its_own():
     run = finished(example_spec("lsi/By hand"))
     names = run.spec.algorithm.draw(run.moment(2)).columns[1][0].marks[-1]
     assert len(set(names.xy[:, 1])) == len(names.texts) == 4 + 5
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_concepts_with_equal_singular_values_are_in_the_order_of_their_heaviest_words(seed):
+    rng = np.random.default_rng(seed)
+    picks = [rng.choice(list("pqrstu"), 3, replace=False) for _ in range(3)]
+    twins = [" ".join(topic + word for word in words) for words in picks for topic in "ab"]
+    model = mlviz.train("lsi", twins).model
+    assert model["singular_values"][0] == pytest.approx(model["singular_values"][1])
+    first, second = np.abs(model["components"]).round(9).argmax(axis=1)
+    assert first < second

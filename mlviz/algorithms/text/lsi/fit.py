@@ -95,9 +95,12 @@ def thin_svd(B: Floats) -> tuple[Floats, Floats, Floats]:
     W, sigma, Ut = np.linalg.svd(B.T, full_matrices=False)
     # A vector's sign is arbitrary, so its
     # largest entry is made positive
-    largest = np.abs(Ut).argmax(axis=1)
+    largest = np.abs(Ut).round(9).argmax(axis=1)
     signs = np.sign(Ut[range(len(Ut)), largest])
-    return Ut.T * signs, sigma, W * signs
+    # So is the order of equal singular values:
+    # the earlier largest entry goes first
+    order = np.lexsort((largest, -sigma.round(9)))
+    return (Ut.T * signs)[:, order], sigma, (W * signs)[:, order]
 
 
 def first(k: int, U: Floats, sigma: Floats, V: Floats) -> list[Floats]:
