@@ -1,9 +1,12 @@
 """Opens a window, "mlviz" or "bare", and exits as soon as its first picture has been painted."""
 
+import gc
 import os
 import sys
 from importlib import import_module
 
+if sys.argv[1] == "mlviz":
+    gc.disable()  # as the command does, before the imports that are made early here
 # What each side imports before Qt when it is started by itself. Qt slows every later import.
 for name in {"bare": ["numpy"], "mlviz": ["mlviz.cli", "mlviz.api"]}[sys.argv[1]]:
     import_module(name)

@@ -47,7 +47,7 @@ def long_run() -> None:
 
 
 def many_changes() -> None:
-    with running(USUAL_CLASSIFIER) as window:
+    with running(find(USUAL_CLASSIFIER)) as window:
         window.show()
         sizes = []
         for n, algorithm in enumerate(islice(cycle(ALGORITHMS.values()), 1000), start=1):

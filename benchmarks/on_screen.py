@@ -97,7 +97,7 @@ def frame_rate(window, widget=None) -> float:
 
 def frames() -> None:
     print(f"Frames a second while playing, of a bare window's {bare_rate():.1f} (aim: 0.9)")
-    with running(USUAL_CLASSIFIER) as window:
+    with running(find(USUAL_CLASSIFIER)) as window:
         window.show()
         for name, algorithm in ALGORITHMS.items():
             window.workspace.choose(algorithm)
@@ -121,7 +121,7 @@ def stalls() -> None:
         act()
         found.setdefault(doing, []).append((clock.stop() * bare_rate(), about))
 
-    with running(USUAL_CLASSIFIER) as window, tempfile.TemporaryDirectory() as folder:
+    with running(find(USUAL_CLASSIFIER)) as window, tempfile.TemporaryDirectory() as folder:
         window.show()
         settle(window)
         run_for(1.5)

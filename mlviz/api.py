@@ -52,7 +52,7 @@ def show(X: Any = None, y: Any = None, algorithm: str | None = None) -> None:
         raise RuntimeError("mlviz.show must be called on the main thread, as Qt requires.")
     if algorithm is None and X is not None and y is None:
         algorithm = "optimizers" if isinstance(X, str) else "k-means"
-    chosen = USUAL_CLASSIFIER if algorithm is None else algorithm_named(algorithm)
+    chosen = algorithm_named(USUAL_CLASSIFIER if algorithm is None else algorithm)
     continuous = chosen.program and chosen.kind == "classes" and _is_continuous(y)
     data = None if X is None else _read(chosen, X, y, "regression" if continuous else None)[0]
 

@@ -88,15 +88,15 @@ def _add_run_options(command: argparse.ArgumentParser, data_required: bool) -> N
 def _open_window(name: str | None = None) -> None:
     gc.disable()  # collecting during the imports takes a tenth of the launch
     try:
-        from mlviz.algorithms.registry import FOR_BEGINNERS, USUAL_CLASSIFIER
+        from mlviz.algorithms.registry import FOR_BEGINNERS, USUAL_CLASSIFIER, find
         from mlviz.algorithms.settings import unknown
         from mlviz.api import launch
         from mlviz.usercode.lookup import algorithm_named, names_code
 
         if name is None:
-            launch(FOR_BEGINNERS, None)
+            launch(find(FOR_BEGINNERS), None)
         elif Path(name).is_file():
-            launch(USUAL_CLASSIFIER, None, Path(name))
+            launch(find(USUAL_CLASSIFIER), None, Path(name))
         elif names_code(name):
             launch(algorithm_named(name), None)
         else:

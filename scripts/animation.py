@@ -47,7 +47,7 @@ with tempfile.TemporaryDirectory() as home:
     for kind in ("CACHE", "CONFIG", "DATA"):
         os.environ[f"XDG_{kind}_HOME"] = home  # so that it opens as on first use
     frames, durations = [], []
-    with running(USUAL_CLASSIFIER) as window:
+    with running(find(USUAL_CLASSIFIER)) as window:
         window.show()
         for name, steps in SCENES.items():
             window.workspace.choose(find(name))

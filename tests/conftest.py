@@ -32,12 +32,12 @@ def app(qtbot, tmp_path, monkeypatch):
     """The real window on its opening example, with a mouse and a keyboard."""
     from driver import Driver
 
-    from mlviz.algorithms.registry import USUAL_CLASSIFIER
+    from mlviz.algorithms.registry import USUAL_CLASSIFIER, find
     from mlviz.views.application import running
 
     for kind in ("CACHE", "CONFIG", "DATA"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path))
-    with running(USUAL_CLASSIFIER) as window:
+    with running(find(USUAL_CLASSIFIER)) as window:
         driver = Driver(qtbot, window)
         yield driver
     assert not driver.errors

@@ -22,8 +22,8 @@ class Registry(Mapping[str, AnyAlgorithm]):
 
 
 ALGORITHMS = Registry()
-USUAL_CLASSIFIER = ALGORITHMS["svm"]  # on data that is given with no algorithm
-FOR_BEGINNERS = ALGORITHMS["perceptron"]  # on its own example
+USUAL_CLASSIFIER = "svm"  # on data that is given with no algorithm
+FOR_BEGINNERS = "perceptron"  # on its own example
 
 
 def find(name: str) -> AnyAlgorithm:

@@ -39,11 +39,11 @@ def open_window(
         if QApplication.activeModalWidget():  # which would block it
             window.setWindowModality(Qt.WindowModality.ApplicationModal)
         loop = _LoopUntilClosed(window)
+        if file is None and algorithm.id == FOR_BEGINNERS and not embedded:
+            window.tour.offer()  # first, or the canvas would be sized and drawn twice
         window.show()
         if file is not None:
             window.opening.open(file)
-        elif algorithm is FOR_BEGINNERS and not embedded:
-            window.tour.offer()
         loop.exec()
     if embedded:
         QApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)

@@ -1,7 +1,6 @@
 """Adds mlviz to the user's applications on Linux and macOS. On Windows the installer does."""
 
 import os
-import plistlib
 import re
 import shlex
 import sys
@@ -63,6 +62,8 @@ def _desktop_entry(command: Sequence[str]) -> Path:
 
 
 def _bundle(command: Sequence[str]) -> Path:
+    import plistlib
+
     bundle = Path.home() / "Applications" / "mlviz.app"
     contents = bundle / "Contents"
     script, icon = contents / "MacOS" / "mlviz", contents / "Resources" / "mlviz.icns"

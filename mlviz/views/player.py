@@ -216,7 +216,9 @@ class Player(QObject):
             self._wanted, commands=tuple(self._commands), playing=self.playing, seconds=seconds
         )
         glide_ms = self._glide_ms if self._commands else 0
-        launching = self.frame is None and self._story == 1
+        # The window's layout may still be settling, which asks for the first frame again.
+        again = self.frame is not None and self.frame.request.hurried and not self._commands
+        launching = self._story == 1 and (self.frame is None or again)
         hurried = launching or (self.frame is not None and (edited or (steps_due and not glide_ms)))
         if hurried and self._pace.may_skip():
             request = replace(request, hurried=True)

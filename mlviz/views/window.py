@@ -38,7 +38,6 @@ from mlviz.views.files.document_file import DocumentFile
 from mlviz.views.files.exporting import Exporting
 from mlviz.views.files.opening import Opening, source_in
 from mlviz.views.folders import preferences
-from mlviz.views.glossary import GlossaryDialog
 from mlviz.views.handouts.command import HandoutCommand
 from mlviz.views.inspector.inspector import TABS, Inspector
 from mlviz.views.inspector.maths_page import MathsPage
@@ -248,6 +247,8 @@ class Window(QMainWindow):
             self.left.setCurrentIndex(int(has_slides))
 
     def _open_glossary(self, term: str = "") -> None:
+        from mlviz.views.glossary import GlossaryDialog  # too slow to import at launch
+
         GlossaryDialog(self, term).open()
 
     def _swap_variables(self) -> None:

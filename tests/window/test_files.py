@@ -11,7 +11,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from mlviz.algorithms.registry import USUAL_CLASSIFIER
+from mlviz.algorithms.registry import USUAL_CLASSIFIER, find
 from mlviz.cli import main
 from mlviz.lessons.decode import read_lesson
 from mlviz.views.application import running
@@ -140,9 +140,9 @@ def test_quitting_asks_first(app):
 CRASH = """
 import os, numpy as np
 from PySide6.QtWidgets import QApplication
-from mlviz.algorithms.registry import USUAL_CLASSIFIER
+from mlviz.algorithms.registry import USUAL_CLASSIFIER, find
 from mlviz.views.application import running
-with running(USUAL_CLASSIFIER) as window:
+with running(find(USUAL_CLASSIFIER)) as window:
     window.show()
     window.workspace.edit("Place", window.workspace.setup.points.added(np.full((7, 2), 0.5), 0))
     while not window.file.autosave.path.exists():
@@ -156,7 +156,7 @@ def test_a_killed_windows_work_is_offered_back_and_a_live_ones_is_not(app, qtbot
     app.wait(app.window.file.autosave.path.exists)
     assert abandoned() is None
     assert subprocess.run([sys.executable, "-c", CRASH], timeout=120).returncode != 0
-    with running(USUAL_CLASSIFIER) as window:
+    with running(find(USUAL_CLASSIFIER)) as window:
         second = Driver(qtbot, window)
         assert abandoned() is None  # while one window offers it, no other does
         window.notices.shown["recovery"].buttons["Restore it"].click()

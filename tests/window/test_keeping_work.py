@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from driver import Driver
 
-from mlviz.algorithms.registry import USUAL_CLASSIFIER
+from mlviz.algorithms.registry import USUAL_CLASSIFIER, find
 from mlviz.document.setup import Stroke
 from mlviz.lessons.decode import read_lesson
 from mlviz.views.application import running
@@ -94,7 +94,7 @@ def test_recovered_work_knows_its_file(app, qtbot, tmp_path):
     app.save_to(path := tmp_path / "a.mlviz")
     app.click((0, 1.7))
     app.window.shut_down()
-    with running(USUAL_CLASSIFIER) as window:
+    with running(find(USUAL_CLASSIFIER)) as window:
         second, notice = Driver(qtbot, window), window.notices.shown["recovery"]
         assert "a.mlviz" in notice.text.text()
         notice.buttons["Restore it"].click()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSplitter
 
-from mlviz.algorithms.registry import ALGORITHMS, USUAL_CLASSIFIER
+from mlviz.algorithms.registry import ALGORITHMS, USUAL_CLASSIFIER, find
 from mlviz.cli import main
 from mlviz.data.datasets import Real
 from mlviz.data.loading import load
@@ -171,10 +171,10 @@ def test_the_window_works_on_a_small_screen_and_remembers_its_place(app, qtbot):
         app.settle()
         least = window.minimumSizeHint()
         assert least.boundedTo(QSize(1016, 560)) == least, algorithm.id
-    app.workspace.choose(USUAL_CLASSIFIER)
+    app.workspace.choose(find(USUAL_CLASSIFIER))
     window.resize(least := window.minimumSizeHint() + QSize(0, 90))
     window.close()
-    with running(USUAL_CLASSIFIER) as second:
+    with running(find(USUAL_CLASSIFIER)) as second:
         assert second.height() == least.height()
         assert Driver(qtbot, second).frame.picture
 

@@ -5,7 +5,7 @@ from mlviz.algorithms.registry import FOR_BEGINNERS
 
 def test_the_tips_follow_what_is_done_and_are_shown_once(app):
     tour = app.window.tour
-    app.algorithm(FOR_BEGINNERS.id)
+    app.algorithm(FOR_BEGINNERS)
     tour.offer()
     assert "Space" in tour.words.text()
     app.press("End")
@@ -24,7 +24,7 @@ def test_the_tips_follow_what_is_done_and_are_shown_once(app):
 
 def test_the_tips_outlast_a_choice_of_algorithm_until_they_ask_for_one(app):
     tour = app.window.tour
-    app.algorithm(FOR_BEGINNERS.id)
+    app.algorithm(FOR_BEGINNERS)
     tour.offer()
     app.algorithm("k-means")
     assert tour.isVisible()

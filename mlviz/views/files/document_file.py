@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
-from mlviz.algorithms.registry import USUAL_CLASSIFIER
+from mlviz.algorithms.registry import USUAL_CLASSIFIER, find
 from mlviz.atomic import write_text
 from mlviz.document import edits
 from mlviz.document.document import Document
@@ -152,7 +152,7 @@ class DocumentFile(QObject):
         self.after_asking(adopt)
 
     def _start_over(self) -> None:
-        self._adopt(Document.of(edits.empty(USUAL_CLASSIFIER)), None)
+        self._adopt(Document.of(edits.empty(find(USUAL_CLASSIFIER))), None)
 
     def _adopt(self, document: Document, origin: Origin | None) -> None:
         self.origin, self._saved = origin, document.content

@@ -13,9 +13,6 @@ from mlviz.data.sheets import SHEETS
 from mlviz.tables.writing import CSV_ENCODING, as_text, sheet_rows
 from mlviz.training.messages import Pane
 from mlviz.training.run import END
-from mlviz.training.script import as_python
-from mlviz.training.solution import solve
-from mlviz.training.solution_text import Latex, Markdown, Markup, paragraphs
 from mlviz.training.tabulate import metrics_by_step, predictions_at
 from mlviz.views.actions import Actions
 from mlviz.views.files.dialogs import ask_for_path
@@ -29,7 +26,6 @@ from mlviz.views.transport import Narration
 from mlviz.views.workspace import Workspace
 
 MOST_STEPS = 200  # before the current one, in a worked solution
-MARKUPS: dict[str, Markup] = {"Markdown": Markdown(), "LaTeX": Latex()}
 CSV = {"csv": "Table"}
 
 
@@ -154,17 +150,22 @@ class Exporting(QObject):
         self._start(lambda _, progress: self._solution(so_far, markup, progress), None)
 
     def _solution(self, so_far: bool, markup: str, progress: TaskProgress) -> BackgroundTask:
+        from mlviz.training.solution import solve
+        from mlviz.training.solution_text import Latex, Markdown, paragraphs
+
         pane, frame, row = self._pane(), self._player.frame, self._workspace.view.row
         assert frame is not None
         first, focus = max(pane.step - MOST_STEPS, 0) if so_far else pane.step, frame.request.focus
         steps = solve(
             frame.journals, focus, first, pane.step, row, stop=lambda: bool(progress.report(0))
         )
-        written = paragraphs(pane.journal[-1].spec, steps, MARKUPS[markup])
+        written = paragraphs(pane.journal[-1].spec, steps, Latex() if markup == "LaTeX" else Markdown())
         QApplication.clipboard().setText((yield lambda: "\n\n".join(written) + "\n"))
         which = f"steps {first:,} to {pane.step:,}" if first < pane.step else f"step {first:,}"
         self._done(f"Copied {which} as {markup}.")
 
     def _copy_python(self) -> BackgroundTask:
+        from mlviz.training.script import as_python
+
         QApplication.clipboard().setText((yield partial(as_python, self._workspace.setup.model)))
         self._done("Copied a script with the data and the scikit-learn call.")
