@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,7 @@ from mlviz.training.messages import Move, Request, Seek
 from mlviz.training.result import Result
 from mlviz.training.run import END, Run
 from mlviz.training.scores import predict
+from mlviz.training.timeline import STATES_SHARE
 
 PRESETS = [f"{name}/{title}" for name in ALGORITHMS for title in ALGORITHMS[name].presets]
 ON_POINTS = [name for name in ALGORITHMS if isinstance(example_spec(name).data, Points)]
@@ -209,3 +211,17 @@ def test_a_playing_run_survives_points_coming_and_going(name, task):
             assert_fit_to_show(frame)
     for step in range(frame.step):
         assert_fit_to_show(frame_at(engine, spec, step))
+
+
+@every
+def test_the_timeline_counts_the_memory_that_its_steps_keep(name):
+    run = Run(example_spec(name))
+    run.reach(10)  # by now its caches have been made
+    before = run.timeline.size
+    tracemalloc.start()
+    try:
+        run.reach(50)
+        kept, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert kept < (run.timeline.size - before) / STATES_SHARE + 100_000

@@ -11,6 +11,7 @@ from mlviz.arrays import Floats
 from mlviz.debugger.recorder import Site
 
 BUDGET_BYTES = 256 * 2**20
+STATES_SHARE = 0.75  # the rest is for the numbers, and for the gaps that thinning leaves in memory
 OBJECT_BYTES = 1500  # a state's own Python objects
 FIRST_KEPT = 300
 RECENT_KEPT = 300
@@ -41,17 +42,21 @@ class Timeline:
         self.last += 1
         if self.last == self._capacity:
             self._capacity *= 2
-            self._columns = {
-                k: np.concatenate([v, np.zeros_like(v)]) for k, v in self._columns.items()
-            }
+            self._move_columns(self.last)
         for name, value in tracked.items():
             if name not in self._columns:
                 self._columns[name] = np.zeros((self._capacity, *np.shape(value)))
             self._columns[name][self.last] = value
         self._entries.append(Entry(self.last, state, site, size + OBJECT_BYTES))
         self.size += size + OBJECT_BYTES
-        if self.size > self.budget:
+        if self.size > STATES_SHARE * self.budget:
             self._thin()
+
+    def _move_columns(self, rows: int) -> None:
+        """To new arrays, whose later rows take no memory until they are written."""
+        for name, values in self._columns.items():
+            self._columns[name] = np.zeros((self._capacity, *values.shape[1:]))
+            self._columns[name][:rows] = values[:rows]
 
     def columns(self) -> dict[str, Floats]:
         """Views that stay valid: rows that have been written never change."""
@@ -73,7 +78,7 @@ class Timeline:
 
     def forget_from(self, step: int) -> None:
         del self._entries[bisect_left(self._entries, step, key=_step) :]
-        self._columns = {name: values.copy() for name, values in self._columns.items()}
+        self._move_columns(step)
         self.size = sum(entry.size for entry in self._entries)
         self.last = step - 1
 
@@ -92,7 +97,7 @@ class Timeline:
                     entry.size, shared = shared * (1 + entry.alone), 0
                     kept.append(entry)
             self._entries, self.size = kept, sum(entry.size for entry in kept)
-            if self.size <= 0.8 * self.budget or self._stride > self.last:
+            if self.size <= 0.8 * STATES_SHARE * self.budget or self._stride > self.last:
                 return
             self._stride *= 2
 

@@ -42,7 +42,7 @@ class Model:
         w = self.w if frozen else self.optimizer.look_ahead(self.w)
         W, b = self.network.unpack(w)
         z, a = result_of(forward(X, W, b, self.network.functions))
-        self._pass = SimpleNamespace(W=W, z=z, a=a)
+        vars(self._pass).update(W=W, z=z, a=a)  # in place, or each recorded step would keep one
         output: Floats = a[len(W)]
         return output
 
