@@ -87,7 +87,7 @@ class History:
         self.roles |= dict.fromkeys(reading.weights.names if reading.weights else (), "boundary")
         if (centroids := reading.centroids) is None or len(moves) >= MOST_MOVES:
             return
-        if not (moves and np.array_equal(moves[-1][1], centroids, equal_nan=True)):
+        if not moves or moves[-1][1].tobytes() != centroids.tobytes():
             moves.append((step.number, centroids))
 
     def numbers_in(self, values: Mapping[str, Any]) -> Iterator[tuple[str, float]]:

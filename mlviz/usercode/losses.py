@@ -42,6 +42,12 @@ def _of_weights(name: str, reading: Reading, data: Sample) -> float | None:
     return float(np.logaddexp(0, (1 - 2 * data.y) * scores).mean())
 
 
+def _of_model(measure: Callable[[Reading], float | None]) -> Measure:
+    """Steps that leave the model as it is share a reading, which is measured once."""
+    remembered = lru_cache(maxsize=1)(measure)
+    return lambda state: remembered(state.step.reading)
+
+
 def choose_loss(history: History, states: Sequence[ProgramState]) -> tuple[str, Measure]:
     """From the first few steps. The name is "" where there is nothing to follow."""
     names = [name for state in states for name, _ in history.numbers_in(vars(state))]
@@ -54,9 +60,9 @@ def choose_loss(history: History, states: Sequence[ProgramState]) -> tuple[str, 
     if weights := next((each.weights for each in readings if each.weights), None):
         logistic = weights.values.shape[1] == 1 and LOGISTIC.search(history.plan.code)
         name = "MSE" if data.regression else "cross-entropy" if logistic else "training error"
-        return name, lambda state: _of_weights(name, state.step.reading, data)
+        return name, _of_model(lambda reading: _of_weights(name, reading, data))
     if history.groups < 0 and any(each.centroids is not None for each in readings):
-        return "inertia", lambda state: _inertia(state.step.reading, data)
+        return "inertia", _of_model(lambda reading: _inertia(reading, data))
     return "", lambda state: None
 
 

@@ -187,11 +187,10 @@ class Recording(Hooks):
             found |= frame.f_locals
         model = self._call.model if self._call else None
         own = {f"self.{name}": value for name, value in getattr(model, "__dict__", {}).items()}
-        hidden = type | ModuleType
         return own | {
             name: value
             for name, value in found.items()
-            if name[0] not in "._" and not isinstance(value, hidden) and not callable(value)
+            if name[0] not in "._" and not isinstance(value, ModuleType) and not callable(value)
             if value is not model or value is None
         }
 
