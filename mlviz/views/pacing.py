@@ -2,8 +2,8 @@
 
 from time import perf_counter
 
-from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
+from PySide6.QtWidgets import QGraphicsView
 
 SHORTEST_LAG, LONGEST_LAG = 0.11, 0.33  # seconds by which the panels may trail the canvas
 # With these, the lag settles where about one frame in twenty is late.
@@ -29,17 +29,18 @@ class PanelPace:
 
 
 class PaintHold(QObject):
-    """An edit that is refitted quickly is painted once, with its result.
+    """An edit that is refitted quickly is painted once, with its result, and before its words.
 
     Painting the points alone first would take turns with the training for Python's lock.
     """
 
-    def __init__(self, widget: QWidget) -> None:
-        super().__init__(widget)
-        self._widget, self._edited_at, self._quick = widget, 0.0, True
+    def __init__(self, canvas: QGraphicsView) -> None:
+        super().__init__(canvas)
+        self._scene, self._widget = canvas.scene(), canvas.viewport()
+        self._edited_at, self._quick = 0.0, True
         self.waiting = False
         self._timer = QTimer(self, interval=QUICK_REFIT_MS, singleShot=True)
-        self._timer.timeout.connect(lambda: widget.setUpdatesEnabled(True))
+        self._timer.timeout.connect(lambda: self._widget.setUpdatesEnabled(True))
 
     def edited(self) -> None:
         # In a drag, edits follow each other too fast for every one to be waited for.
@@ -52,4 +53,8 @@ class PaintHold(QObject):
         self._quick = 1000 * (perf_counter() - self._edited_at) < QUICK_REFIT_MS
         self.waiting = False
         self._timer.stop()
-        self._widget.setUpdatesEnabled(True)
+        if not self._widget.updatesEnabled():
+            # The scene's own requests go first, or they would lead to a second paint.
+            QCoreApplication.sendPostedEvents(self._scene, QEvent.Type.MetaCall)
+            self._widget.setUpdatesEnabled(True)
+            self._widget.repaint()

@@ -27,6 +27,7 @@ from mlviz.training.run import END, Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
 from mlviz.views.pacing import PanelPace
+from mlviz.views.priority import give_way
 from mlviz.views.workers import Worker
 
 Job = Callable[[Request, Callable[[], bool]], Frame | Progress | None]
@@ -246,10 +247,15 @@ class Player(QObject):
         self._rest.stop()
         self._interrupt.clear()
         self._busy, self._idle_work = True, idle
+        # A frame of play has so little time that a wait would use all of it.
+        stop = self._interrupt.is_set if request.playing and not idle else self._is_interrupted
         self._worker.submit(
-            partial(job, request, self._interrupt.is_set),
-            partial(self._receive, self._story, glide_ms),
+            partial(job, request, stop), partial(self._receive, self._story, glide_ms)
         )
+
+    def _is_interrupted(self) -> bool:
+        give_way()
+        return self._interrupt.is_set()
 
     def _receive(self, story: int, glide_ms: int | None, answer: Frame | Progress | None) -> None:
         self._busy = self._seeking = False

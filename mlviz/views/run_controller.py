@@ -45,7 +45,7 @@ class RunController(QObject):
         self._workspace, self._commands, self._links = workspace, commands, links
         self._player, self._stage, self._canvas = player, stage, stage.picture.canvas
         self._inspector, self._transport = inspector, transport
-        self._hold = PaintHold(self._canvas.viewport())
+        self._hold = PaintHold(self._canvas)
         self.concealed = False  # a slide's question is open, so its result is hidden
         self._arriving = False  # the runs are not yet computed as far as the view's step
         self._pinning = self._variables_shown = False
@@ -109,7 +109,9 @@ class RunController(QObject):
         links.data_edited.connect(self._take_edited_data)
         links.refused.connect(stage.report)
         links.describe = self._describe
-        for part in (stage, self._transport, inspector):
+        player.shown.connect(stage.show_frame)
+        player.shown.connect(self._end_hold)
+        for part in (self._transport, inspector):
             player.shown.connect(part.show_frame)
         player.shown.connect(self._on_frame)
 
@@ -232,11 +234,13 @@ class RunController(QObject):
             self._workspace.apply("the pin", replace(self._workspace.setup, pin=pin))
             self._enable()
 
+    def _end_hold(self, frame: Frame, _glide_ms: int | None) -> None:
+        if self._hold.waiting and frame.request.specs == self._workspace.setup.specs:
+            self._hold.refitted()
+
     def _on_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         self._arriving &= not frame.arrived
         current = frame.request.specs == self._workspace.setup.specs
-        if current and self._hold.waiting:
-            self._hold.refitted()
         unrun = any(map(consent.is_lacking, self._workspace.setup.programs))
         if current and not (self._arriving or self.concealed or unrun):
             edited = any(len(journal) > 1 for journal in frame.journals)

@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QByteArray
 from PySide6.QtSvg import QSvgRenderer
 
+from mlviz.views.priority import give_way
 from mlviz.views.theme import INK
 
 TYPESET_SIZE = 19
@@ -29,6 +30,7 @@ _one_at_a_time = threading.RLock()  # the typesetter reads its font through one 
 
 @lru_cache(maxsize=2048)
 def typeset(latex: str) -> bytes:
+    give_way()
     return _svg(latex)
 
 

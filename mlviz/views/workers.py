@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
 
 from mlviz.atomic import abandon_writes, abandoned
+from mlviz.views.priority import give_way, gui_first
 
 STACK_BYTES = 8 * 2**20  # NumPy overflows macOS's default
 PATIENCE_MS = 200  # with a job that is under way when the worker is stopped
@@ -72,6 +73,7 @@ class Worker(QObject):
             self._run(self._jobs.get())
 
     def _run(self, job: Callable[[], Any]) -> None:
+        give_way()
         try:
             outcome: tuple[Any, Exception | None] = job(), None
         except Exception as error:
@@ -82,7 +84,8 @@ class Worker(QObject):
 
     @Slot(object)
     def _deliver(self, hand_over: Callable[[], None]) -> None:
-        hand_over()  # a result on its own might be converted by Qt
+        with gui_first():
+            hand_over()  # a result on its own might be converted by Qt
 
     def _hand_over(self, result: Any, error: Exception | None) -> None:
         then = self._receivers.popleft()

@@ -18,6 +18,7 @@ from mlviz.document.history import Effect, History
 from mlviz.document.layout import Layout
 from mlviz.document.setup import Setup
 from mlviz.document.slide import SlideState, View
+from mlviz.views.priority import gui_first
 
 
 class Workspace(QObject):
@@ -150,6 +151,7 @@ class Workspace(QObject):
     def lay_out(self, layout: Layout, stroke: object = None) -> None:
         self.apply("the change of layout", replace(self.setup, layout=layout), stroke=stroke)
 
+    @gui_first()
     def _become(self, history: History) -> None:
         if history is self.history:
             return

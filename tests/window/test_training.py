@@ -3,11 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from driver import LEFT, count_colour, pixels_of
-from PySide6.QtCore import QPoint, Qt, QThread
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QThread
 from PySide6.QtTest import QTest
 
-from mlviz.algorithms.registry import ALGORITHMS
-from mlviz.views.theme import ACCENT, ACCENT_TINT, INK
+from mlviz.algorithms.registry import ALGORITHMS, find
+from mlviz.data.drawing import Drawing
+from mlviz.data.points import Points
+from mlviz.views.plot.point_placer import MANY
+from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, colour
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -182,3 +185,28 @@ def test_quitting_in_the_middle_of_training_stops_the_threads(app):
     app.window.commands.quit.trigger()
     assert not app.window.isVisible()
     assert all(thread.isFinished() for thread in app.window.findChildren(QThread))
+
+
+def test_an_edit_does_not_lay_the_window_out_or_paint_its_controls_again(app):
+    class Watch(QObject):
+        def eventFilter(self, _, event):
+            seen.add(event.type())
+            return False
+
+    app.click((0.3, 0.2))  # the first edit changes the title and the source of the data
+    app.rest()
+    seen, watch = set(), Watch()
+    for widget in (app.window.inspector, app.window.points_panel.test_share.box):
+        widget.installEventFilter(watch)
+    app.workspace.edit("the move", app.points.moved(app.points.ids == 0, np.array([0.1, 0])))
+    app.qtbot.wait(1)
+    assert not seen & {QEvent.Type.LayoutRequest, QEvent.Type.Paint}
+
+
+def test_a_large_table_has_its_points_and_their_legend(app):
+    X = np.random.default_rng(0).normal(size=(MANY + 1, 2))
+    app.workspace.choose(
+        find("logistic-regression"), Drawing.given(Points.of(X, 1 * (X[:, 0] > 0)))
+    )
+    app.wait(lambda: [entry.text for entry in app.canvas.legend][:2] == ["A", "B"])
+    assert count_colour(app.pixels(), colour(1)) > 5000

@@ -146,14 +146,11 @@ class NumberField(Field):
     def show_value(self, value: Any) -> None:
         setting = self._setting
         self.complaint.hide()  # the text that it was about is going
-        self.box.setText(
-            setting.none
-            if value is None
-            else value
-            if isinstance(value, str)
-            else f"{value:.10g}{self._unit}"
-        )
-        self.box.setCursorPosition(0)
+        text = setting.none if value is None else value
+        text = text if isinstance(text, str) else f"{value:.10g}{self._unit}"
+        if text != self.box.text() or self.box.isModified():  # or it would be painted again
+            self.box.setText(text)
+            self.box.setCursorPosition(0)
         if not isinstance(value, str) and self._value_at(self.slider.value()) != value:
             with QSignalBlocker(self.slider):
                 self.slider.setValue(

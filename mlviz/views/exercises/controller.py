@@ -145,7 +145,8 @@ class Exercises(QObject):
         if fills and self._inspector.body.isAncestorOf(QApplication.focusWidget() or self.panel):
             self._inspector.window().setFocus()  # or Qt would hand it to Show the answer
         self._inspector.body.setVisible(not fills)
-        self._inspector.column.setStretchFactor(self.panel, int(fills))
+        column = self._inspector.column
+        column.setStretch(column.indexOf(self.panel), int(fills))
         if exercise is None:
             return
         shows = not (is_open or homework or (exercise.hides_step and self._slide.retrained))

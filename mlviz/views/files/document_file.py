@@ -72,7 +72,8 @@ class DocumentFile(QObject):
         modified = self.modified
         if (modified or self._window.isWindowModified()) and not self._autosaving.isActive():
             self._autosaving.start()
-        self._window.setWindowModified(modified)
+        if modified != self._window.isWindowModified():  # it sets the title again
+            self._window.setWindowModified(modified)
 
     def after_asking(self, then: Then) -> None:
         if not self.modified:

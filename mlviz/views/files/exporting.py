@@ -159,7 +159,8 @@ class Exporting(QObject):
         steps = solve(
             frame.journals, focus, first, pane.step, row, stop=lambda: bool(progress.report(0))
         )
-        written = paragraphs(pane.journal[-1].spec, steps, Latex() if markup == "LaTeX" else Markdown())
+        writer = Latex() if markup == "LaTeX" else Markdown()
+        written = paragraphs(pane.journal[-1].spec, steps, writer)
         QApplication.clipboard().setText((yield lambda: "\n\n".join(written) + "\n"))
         which = f"steps {first:,} to {pane.step:,}" if first < pane.step else f"step {first:,}"
         self._done(f"Copied {which} as {markup}.")

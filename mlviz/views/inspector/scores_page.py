@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mlviz.algorithms.settings import Number
@@ -72,7 +73,7 @@ class ScoresPage(QWidget):
         self.reset.clicked.connect(lambda: self._change(threshold=None))
         self.check.toggled.connect(lambda check: workspace.look(check=check))
         workspace.view_changed.connect(self._follow_view)
-        workspace.edited.connect(self._follow_edit)
+        workspace.edited.connect(self._check)
         workspace.algorithm_changed.connect(self._show_algorithm)
 
     @property
@@ -100,7 +101,7 @@ class ScoresPage(QWidget):
 
     def _follow_view(self) -> None:
         self.check.setChecked(self._workspace.view.check)
-        self._follow_edit()
+        self._check()
 
     def show_frame(self, frame: Frame | None, glide_ms: int | None) -> None:
         picture = frame.picture if frame else None
@@ -120,16 +121,21 @@ class ScoresPage(QWidget):
         self._checkable = kind in ("classes", "values")
         self.pages.setVisible(self._checkable)
 
-    def _follow_edit(self) -> None:
+    def _list_classes(self) -> None:
         points = self._workspace.setup.points
         present = np.flatnonzero(np.bincount(points.y)).tolist()
         self.positive.set_options({k: points.class_names[k] for k in present})
         self.positive.show_value(
             self.scoring.positive if self.scoring.positive in present else max(present, default=0)
         )
-        self._check()
+
+    def showEvent(self, _: QShowEvent) -> None:
+        self._lay_out()
 
     def _lay_out(self) -> None:
+        if not self.isVisible():  # an edit is painted sooner
+            return
+        self._list_classes()
         setup, page, threshold = self._workspace.setup, self._page, self.scoring.threshold
         detects = setup.kind == "classes" and not setup.is_resampled
         needs_room = self._presenting and (page == "sweep" or not setup.is_resampled)

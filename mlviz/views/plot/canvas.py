@@ -8,7 +8,6 @@ from mlviz.arrays import Bools, Bounds, Floats, Ints
 from mlviz.document.setup import Setup
 from mlviz.scene.marks import Caption, Dots, Lines, Mark
 from mlviz.scene.panels import Tip
-from mlviz.scene.scene import Grouping, Sizing
 from mlviz.training.lights import ROW_NUMBERS
 from mlviz.training.messages import Pane, Picture
 from mlviz.training.sampling import Viewport
@@ -24,9 +23,9 @@ from mlviz.views.plot.grid import CanvasGrid
 from mlviz.views.plot.item import ABOVE_POINTS, BELOW_POINTS, POINTS
 from mlviz.views.plot.layer import Layer
 from mlviz.views.plot.legend import Entry, Legend, entries
-from mlviz.views.plot.piles import Piles, piled
 from mlviz.views.plot.point_labels import PointLabels
-from mlviz.views.plot.point_marks import group_legend, point_marks, point_size
+from mlviz.views.plot.point_marks import group_legend, point_size
+from mlviz.views.plot.point_placer import Placed, PointPlacer, Styles
 from mlviz.views.plot.text import text_width
 from mlviz.views.plot.view import PlotView
 from mlviz.views.scaling import saved
@@ -39,6 +38,7 @@ from mlviz.views.theme import (
     colour,
     look,
 )
+from mlviz.views.workers import Jobs
 
 SMALL_AREA = 320 * 200
 EMPTY_HINT = with_keys_here(
@@ -46,9 +46,6 @@ EMPTY_HINT = with_keys_here(
 )
 TICKS = 24  # pixels at the bottom
 SMALL_LEGEND, CAPTION = 11, 17  # sizes of text
-
-
-Styles = tuple[Grouping | None, Sizing | None]
 
 
 def _alike(first: Styles, second: Styles) -> bool:
@@ -70,7 +67,7 @@ class Canvas(PlotView):
     pointed = Signal(object)
     selection_changed = Signal(object)
 
-    def __init__(self, setup: Setup, links: Links) -> None:
+    def __init__(self, setup: Setup, links: Links, background: Jobs) -> None:
         super().__init__(links)
         self.setAccessibleName("Canvas")
         self.setMinimumSize(160, 120)
@@ -86,6 +83,7 @@ class Canvas(PlotView):
         self.band: QRectF | None = None
         self.probing = False
         self._points, self._notes = Layer(self.box, POINTS), Layer(self.box, ABOVE_POINTS + 1)
+        self._placer = PointPlacer(background, self._show_placed)
         self.has_grid = self.has_labels = False
         self._grid_lines = Layer(self.box, BELOW_POINTS)
         self._labels: tuple[object, object, PointLabels] | None = None
@@ -198,18 +196,13 @@ class Canvas(PlotView):
         return [*super().linked(), *[(points.xy, points.ids)] * self.setup.uses_points]
 
     def show_points(self, glide_ms: int | None = 0) -> None:
-        if not self.in_use:
-            return
-        setup, points, (grouping, sizing) = self.setup, self.setup.points, self._styles
-        if setup.uses_points:
-            marks = point_marks(points, setup.is_test, grouping, sizing)
-            self._points.show(piled(marks, gliding_too=True), glide_ms)
-            piles = (mark for mark in self._points.marks if isinstance(mark, Piles))
-            self._group_legend = group_legend(points, grouping) + entries((*marks, *piles))
-            self.axis_labels = points.plane.names
-        else:
-            self._points.show(())
-            self._group_legend, self.axis_labels = (), ("x", "y")
+        if self.in_use:
+            self._placer.place(self.setup, self._styles, glide_ms)
+
+    def _show_placed(self, placed: Placed, glide_ms: int | None) -> None:
+        self._points.show(placed.marks, glide_ms)
+        self._group_legend = placed.legend
+        self.axis_labels = self.setup.points.plane.names if self.setup.uses_points else ("x", "y")
         self._show_notes()
 
     def _show_notes(self) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QTransform
 
-from mlviz.arrays import Bools, Ints
+from mlviz.arrays import Bools, Floats, Ints
 from mlviz.scene.marks import Dots, Glyph, Labels, Mix, Role
 from mlviz.scene.subsets import mixed_order
 from mlviz.views.plot.crowd import Style, crowd_image
@@ -32,11 +33,13 @@ MOST_BOLD_RINGS, MOST_RINGS = 40, 120
 BLEND_STEPS = 10
 LARGEST = 200  # pixels across
 MOST_LABELS = 150
+Styled = tuple[list[Style], Ints, Floats]
+
+_styled = WeakKeyDictionary[Dots, Styled]()
 
 
 class DotsItem(MarkItem[Dots]):
     _crowd: tuple[object, QImage] | None = None
-    _styles: tuple[Dots, tuple[list[Style], Ints, Ints]] | None = None
 
     def level(self) -> int:
         return BELOW_POINTS if glyph_of(self.mark) in ("halo", "faint ring") else ABOVE_POINTS
@@ -61,27 +64,26 @@ class DotsItem(MarkItem[Dots]):
                 )
             painter.drawImage(0, 0, self._crowd[1])
             return
-        if self._styles is None or self._styles[0] is not mark:
-            self._styles = mark, _styled(mark)
-        styles, kinds, order = self._styles[1]
-        xy, glyph = pixels(mark.xy, to_pixels), glyph_of(mark)
+        styles, kinds, ordered = styled(mark)
+        xy, glyph = pixels(ordered, to_pixels), glyph_of(mark)
         if (mark.glide and self.glided and len(xy) <= FEW) or vector:
-            for kind, (x, y) in zip(kinds.tolist(), xy[order].tolist(), strict=True):
+            for kind, (x, y) in zip(kinds.tolist(), xy.tolist(), strict=True):
                 draw_glyph(painter, QPointF(x, y), glyph, *styles[kind])
         else:
             images = [sprite(glyph, role, size, ratio) for role, size in styles]
             halves = np.array([image.width() / (2 * ratio) for image in images])
-            corners = (xy[order] - halves[kinds, None]).round().astype(int)
+            corners = (xy - halves[kinds, None]).round().astype(int)
             for kind, (x, y) in zip(kinds.tolist(), corners.tolist(), strict=True):
                 painter.drawImage(x, y, images[kind])
-        for text, (x, y) in zip(mark.labels, xy.tolist(), strict=False):
+        labelled = pixels(mark.xy, to_pixels).tolist() if mark.labels else ()
+        for text, (x, y) in zip(mark.labels, labelled, strict=False):
             offset = 0.35 * float(np.max(mark.size)) + 7
             draw_badge(painter, QPointF(x + offset, y - offset), text)
 
     def _stamped(self, mark: Dots, to_pixels: QTransform, ratio: float) -> QImage:
-        view, (styles, kinds, order) = to_pixels.mapRect(self.boundingRect()), _styled(mark)
+        view, (styles, kinds, ordered) = to_pixels.mapRect(self.boundingRect()), styled(mark)
         size = int(view.right() * ratio) + 1, int(view.bottom() * ratio) + 1
-        xy = pixels(mark.xy.take(order, axis=0), to_pixels) * ratio
+        xy = pixels(ordered, to_pixels * QTransform.fromScale(ratio, ratio))
         return crowd_image(xy, glyph_of(mark), styles, kinds, size, ratio)
 
 
@@ -114,11 +116,13 @@ def glyph_of(mark: Dots) -> Glyph:
     return "faint ring" if many else mark.glyph
 
 
-def _styled(mark: Dots) -> tuple[list[Style], Ints, Ints]:
-    """The styles, each dot's style in the order of painting, and that order.
+def styled(mark: Dots) -> Styled:
+    """The styles, and each dot's style and place in the order of painting.
 
     Large dots go first, so that they hide none. Classes are mixed, so that none is always on top.
     """
+    if found := _styled.get(mark):
+        return found
     styles, kinds, order = list[Style](), np.zeros(len(mark.xy), int), mixed_order(len(mark.xy))
     shrink = 0.82 if glyph_of(mark) == "faint ring" else 1
     for role, size, rows in _alike(mark):
@@ -126,7 +130,8 @@ def _styled(mark: Dots) -> tuple[list[Style], Ints, Ints]:
         styles.append((role, size * shrink))
     if isinstance(mark.size, np.ndarray):
         order = order[np.argsort(-mark.size[order].round().astype(np.int16), kind="stable")]
-    return styles, kinds[order], order
+    found = _styled[mark] = styles, kinds[order], mark.xy.take(order, axis=0)
+    return found
 
 
 def _alike(mark: Dots) -> Iterator[tuple[Role, float, Bools]]:

@@ -22,6 +22,7 @@ from mlviz.views.plot.text import text_width
 from mlviz.views.scaling import Painted, sized, spaced
 from mlviz.views.theme import ACCENT_TINT, PAPER, colour, font
 from mlviz.views.widgets import column, frame, row
+from mlviz.views.workers import Jobs
 
 MOST_COLUMNS = 3
 WIDE = 1.6  # width over height
@@ -65,9 +66,9 @@ class PictureView(QWidget):
     pane_clicked = Signal(int)
     moved = Signal(object)  # by the user, to a Viewport, or None to fit
 
-    def __init__(self, setup: Setup, links: Links) -> None:
+    def __init__(self, setup: Setup, links: Links, background: Jobs) -> None:
         super().__init__()
-        self._setup, self._links = setup, links
+        self._setup, self._links, self._background = setup, links, background
         self._arranged: object = None
         self.canvases: list[Canvas] = []
         self.titles: list[PaneTitle] = []
@@ -94,7 +95,8 @@ class PictureView(QWidget):
         return self.canvases[0]
 
     def _add_canvas(self) -> None:
-        number, canvas, holder = len(self.canvases), Canvas(self._setup, self._links), QWidget()
+        number, holder = len(self.canvases), QWidget()
+        canvas = Canvas(self._setup, self._links, self._background)
         title = PaneTitle(number)
         title.clicked.connect(partial(self.pane_clicked.emit, number))
         canvas.moved.connect(self.show_home)

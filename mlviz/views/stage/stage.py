@@ -38,7 +38,7 @@ class Stage(QWidget):
         super().__init__()
         self._state, self._links, self._background = state, links, background
         self.concealed = False
-        self.picture, self.status = PictureView(state.setup, links), Status()
+        self.picture, self.status = PictureView(state.setup, links, background), Status()
         self._canvas_card = CanvasCard(CANVAS, links, self.picture)
         self.cards: dict[str, Card] = {CANVAS: self._canvas_card}
         self._layout: Layout | None = None
