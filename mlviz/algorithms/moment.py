@@ -4,21 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 import numpy as np
 
 from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds, Floats
-from mlviz.data.corpus import Corpus
-from mlviz.data.objective import USUAL_MAP, Objective
-from mlviz.data.ratings import Ratings
-from mlviz.data.sample import Sample
+from mlviz.data.objective import USUAL_MAP
+from mlviz.data.prepared import Prepared
 from mlviz.maths import Index
 from mlviz.maths.code import Code
 from mlviz.scene.words import change
 
-D = TypeVar("D")  # the data: a Sample, Objective, Corpus, Ratings or Matrix
+D = TypeVar("D")  # the Prepared data: a Sample, Objective, Corpus, Ratings or Matrix
 P = TypeVar("P")  # the algorithm's Params
 
 
@@ -64,16 +62,10 @@ class Moment(Generic[D, P]):
     @cached_property
     def rows(self) -> Index:
         """Over the training points, or all documents, users or rows of a matrix."""
-        data: Any = self.data
-        if isinstance(data, Sample):
-            noun, ids, numbers = "row", data.ids, np.flatnonzero(~data.is_test) + 1
-        else:
-            noun = {Corpus: "document", Ratings: "user"}.get(type(data), "row")
-            rows = () if isinstance(data, Objective) else getattr(data, "users", data)
-            ids = np.arange(len(rows))
-            numbers = ids + 1
+        data = cast(Prepared, self.data)
+        ids, numbers = data.worked()
         chosen = int(np.argmax(ids == self.row)) if len(ids) else 0
-        return Index("i", noun, numbers, chosen, ids=ids)
+        return Index("i", data.worked_noun, numbers, chosen, ids=ids)
 
 
 AnyMoment: TypeAlias = Moment[Any, Any]

@@ -10,10 +10,6 @@ from mlviz.algorithms.settings import public_params
 from mlviz.commands.own_code import own_settings
 from mlviz.commands.run import as_json, settings_of_options, spec_of
 from mlviz.commands.slides import refuse_options, slide_of_lesson, slide_of_run
-from mlviz.data.objective import Objective
-from mlviz.data.points import Points
-from mlviz.data.ratings import Ratings
-from mlviz.data.sample import Sample
 from mlviz.document.slide import SlideState
 from mlviz.training.examples import data_of, example_for
 from mlviz.training.lane import Lane
@@ -94,12 +90,9 @@ def _opening_example(options: argparse.Namespace) -> RunSpec:
 
 
 def _row_id(spec: RunSpec, number: int) -> int:
-    if isinstance(spec.data, Objective):
+    data = spec.prepared()
+    if spec.kind == "objective":
         raise ValueError("A surface has no rows, so --row does not apply.")
-    if not 1 <= number <= len(spec.data):
-        raise ValueError(f"--row must be from 1 to {len(spec.data):,}, not {number}.")
-    if isinstance(data := spec.prepared(), Sample) and data.is_test[number - 1]:
-        raise ValueError(f"Row {number} is in the test set, so training never sees it.")
-    if isinstance(spec.data, Ratings):
-        return int(spec.data.user[number - 1])
-    return int(spec.data.ids[number - 1]) if isinstance(spec.data, Points) else number - 1
+    if not 1 <= number <= data.row_count:
+        raise ValueError(f"--row must be from 1 to {data.row_count:,}, not {number}.")
+    return data.worked_id(number - 1)

@@ -7,13 +7,15 @@ from typing import ClassVar
 import numpy as np
 
 from mlviz.arrays import Bools, Ints
+from mlviz.data.prepared import Prepared
 from mlviz.data.sample import rows_for_testing
 from mlviz.scene.words import count
 
 
 @dataclass(frozen=True, eq=False)
-class Corpus:
+class Corpus(Prepared):
     kind: ClassVar[str] = "texts"
+    worked_noun: ClassVar[str] = "document"
     title: str
     texts: tuple[str, ...]
     y: Ints  # positions in class_names, or -1
@@ -30,6 +32,10 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    @property
+    def row_count(self) -> int:
+        return len(self)
 
     @property
     def extent(self) -> str:

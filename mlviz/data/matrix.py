@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 from mlviz.arrays import Floats
+from mlviz.data.prepared import Prepared
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -15,7 +16,7 @@ LONGEST_SIDE = 320  # pixels
 
 
 @dataclass(frozen=True, eq=False)
-class Matrix:
+class Matrix(Prepared):
     kind: ClassVar[str] = "matrix"
     title: str
     values: Floats
@@ -23,6 +24,10 @@ class Matrix:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @property
+    def row_count(self) -> int:
+        return len(self)
 
     @property
     def extent(self) -> str:

@@ -9,18 +9,26 @@ import numpy as np
 
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.formula import Dual, parse
+from mlviz.data.prepared import Prepared
 
 USUAL_MAP = Bounds(-4, 4, -3, 3)
 
 
 @dataclass(frozen=True, eq=False)
-class Objective:
+class Objective(Prepared):
     kind: ClassVar[str] = "objective"
     listed: ClassVar[bool] = False  # in the code it is a function
     title: str
     formula: str
     start: tuple[float, float] = (-3.0, 2.0)
     bounds: Bounds = USUAL_MAP
+
+    @property
+    def row_count(self) -> int:
+        return 0
+
+    def objection(self) -> str:
+        return ""
 
     @cached_property
     def _dual(self) -> Callable[[Any, Any], Dual]:

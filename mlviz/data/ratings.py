@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from mlviz.arrays import Bools, Floats, Ints
+from mlviz.data.prepared import Prepared
 from mlviz.data.sample import rows_for_testing
 from mlviz.scene.words import count
 
@@ -16,8 +17,9 @@ Rating = tuple[Hashable, Hashable, float]
 
 
 @dataclass(frozen=True, eq=False)
-class Ratings:
+class Ratings(Prepared):
     kind: ClassVar[str] = "ratings"
+    worked_noun: ClassVar[str] = "user"
     title: str
     users: tuple[Hashable, ...]  # some may have rated nothing yet
     items: tuple[Hashable, ...]
@@ -54,12 +56,23 @@ class Ratings:
         return len(self.value)
 
     @property
+    def row_count(self) -> int:
+        return len(self)
+
+    @property
     def extent(self) -> str:
         return count(len(self), "rating")
 
     @cached_property
     def is_test(self) -> Bools:
         return rows_for_testing(self.ids, self.share, self.seed)
+
+    def worked(self) -> tuple[Ints, Ints]:
+        ids = np.arange(len(self.users))
+        return ids, ids + 1
+
+    def worked_id(self, row: int) -> int:
+        return int(self.user[row])
 
     @cached_property
     def training(self) -> "Ratings":

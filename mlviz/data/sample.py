@@ -11,6 +11,7 @@ from mlviz.data.features import Feature
 from mlviz.data.gaps import filled
 from mlviz.data.plane import spread
 from mlviz.data.points import Points
+from mlviz.data.prepared import Prepared
 
 GOLDEN_RATIO = (5**0.5 - 1) / 2
 Draw = Callable[[Floats, int], Ints]  # from each row's odds and how many to draw, to those rows
@@ -36,14 +37,37 @@ class Scaler:
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class Sample(Prepared):
     X: Floats  # the training rows, in the model's units
     y: Floats  # positions in `classes`; in regression, the targets in the user's units
     classes: Ints  # the classes that occur in training, as positions in points.class_names
     points: Points  # every row, in the user's units
-    is_test: Bools
+    test_rows: Bools
     scaler: Scaler
     standardized: bool
+
+    @property
+    def row_count(self) -> int:
+        return len(self.points)
+
+    @property
+    def is_test(self) -> Bools:
+        return self.test_rows
+
+    def objection(self) -> str:
+        if not len(self.points):
+            return "There are no points to learn from yet."
+        if not len(self.X):
+            return "Every point is in the test set, so there are none to learn from."
+        return ""
+
+    def worked(self) -> tuple[Ints, Ints]:
+        return self.ids, np.flatnonzero(~self.is_test) + 1
+
+    def worked_id(self, row: int) -> int:
+        if self.is_test[row]:
+            raise ValueError(f"Row {row + 1} is in the test set, so training never sees it.")
+        return int(self.points.ids[row])
 
     @cached_property
     def ids(self) -> Ints:
@@ -119,7 +143,7 @@ class Sample:
         """At most that many of the training rows, for work that is too slow on all of them."""
         rows = np.sort(self.draw(np.random.default_rng(0), np.ones(len(self.X)), most))
         unused = ~np.isin(self.points.ids, self.ids[rows])
-        return replace(self, X=np.asfortranarray(self.X[rows]), y=self.y[rows], is_test=unused)
+        return replace(self, X=np.asfortranarray(self.X[rows]), y=self.y[rows], test_rows=unused)
 
 
 def rows_for_testing(ids: Ints, share: float, seed: int) -> Bools:

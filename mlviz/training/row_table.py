@@ -17,7 +17,6 @@ from mlviz.data.kinds import Data
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
-from mlviz.data.sample import Sample
 from mlviz.scene.words import number
 from mlviz.training.run import Run
 from mlviz.training.scores import predict_every_row
@@ -81,7 +80,7 @@ def row_table(
         own = tuple(spec.algorithm.row_values(with_scratch(run, now, stop) or now))
     found = *_usual(spec.algorithm, now, predictions, detector), *own
     found += tuple(_class_scores(detector)) if detector else ()
-    columns = tuple(_for_every_row(each, now, len(spec.data)) for each in found)
+    columns = tuple(_for_every_row(each, now) for each in found)
     return RowTable(spec.data, columns, not any(isinstance(v.values, Unkept) for v in own))
 
 
@@ -112,9 +111,10 @@ def _class_scores(detector: Detector) -> RowValues:
         yield RowValue(f"P({name})" if detector.gives_probabilities else f"score {name}", scores[k])
 
 
-def _for_every_row(found: RowValue, now: AnyMoment, rows: int) -> ComputedColumn:
+def _for_every_row(found: RowValue, now: AnyMoment) -> ComputedColumn:
+    rows = now.data.row_count
     values = np.full(rows, np.nan)
     if not isinstance(found.values, Unkept):
-        training = isinstance(now.data, Sample) and len(found.values) < rows
+        training = len(found.values) < rows
         values[~now.data.is_test if training else slice(None)] = found.values
     return ComputedColumn(found.name, values, found.words)

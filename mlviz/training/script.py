@@ -32,7 +32,7 @@ def as_python(spec: RunSpec) -> str:
     if supervised:
         use = "model.fit(X, y)\npredictions = model.predict(X)\n"
         use += 'print("training score:", model.score(X, y))\n'
-        use += 'print("test score:", model.score(X_test, y_test))\n' * bool(_is_test(data).any())
+        use += 'print("test score:", model.score(X_test, y_test))\n' * bool(data.is_test.any())
     elif hasattr(last, "fit_predict"):
         use = "predictions = model.fit_predict(X)\nprint(predictions)\n"
     else:
@@ -45,10 +45,6 @@ def as_python(spec: RunSpec) -> str:
     )
     header = "\n".join([version, "import numpy as np", *sorted(imports)])
     return f"{header}\n\n{rows}\nmodel = make_pipeline(\n{calls})\n{use}"
-
-
-def _is_test(data: Sample | Corpus | Matrix) -> Any:
-    return np.zeros(len(data), dtype=bool) if isinstance(data, Matrix) else data.is_test
 
 
 def _data(data: Sample | Corpus | Matrix, supervised: bool) -> dict[str, Any]:

@@ -62,11 +62,9 @@ class RunSpec:
                 f"Values beyond {number(LARGEST)} are too large to compute with. Scale them down."
             )
         data = self.prepared()
+        if objection := data.objection():
+            return objection
         if isinstance(data, Sample):
-            if not len(data.points):
-                return "There are no points to learn from yet."
-            if not len(data.X):
-                return "Every point is in the test set, so there are none to learn from."
             if len(data.X) > (most := self.algorithm.most_points or len(data.X)):
                 return (
                     f"{self.algorithm.name} takes up to {most:,} points, and there are "
@@ -74,10 +72,6 @@ class RunSpec:
                 )
             if self.kind == "classes" and (objection := _class_objection(data)):
                 return objection
-        elif not isinstance(data, Objective) and not len(data):
-            return "There are no rows to learn from yet."
-        elif isinstance(data, Corpus | Ratings) and data.is_test.all():
-            return "Every row is in the test set, so there are none to learn from."
         return self.algorithm.objection(data, self.params)
 
     def changed_settings(self, earlier: "RunSpec") -> list[Setting]:

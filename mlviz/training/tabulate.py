@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from mlviz.data.sample import Sample
 from mlviz.training.result import BUDGET_BYTES
 from mlviz.training.run import END, Journal, Run
 from mlviz.training.scores import is_supervised, own_metrics, predict_every_row, score
@@ -38,7 +37,7 @@ def predictions_at(journal: Journal, step: int, report: Report) -> dict[str, lis
         columns["prediction"] = made.tolist()
     else:
         columns = {f"prediction {n + 1}": column.tolist() for n, column in enumerate(made.T)}
-    if spec.test_share or (isinstance(now.data, Sample) and now.data.is_test.any()):
+    if spec.test_share or now.data.is_test.any():
         columns["test set"] = now.data.is_test.astype(int).tolist()
     return columns
 
