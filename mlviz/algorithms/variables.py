@@ -6,13 +6,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
-HIDDEN: set[CodeType] = set()
+_hidden: dict[int, CodeType] = {}  # by id, since code is slow to hash
 
 
 def hidden(function: F) -> F:
     """Marks plumbing. Its variables are recorded, but it is never listed or stepped into."""
-    HIDDEN.add(function.__code__)
+    _hidden[id(function.__code__)] = function.__code__
     return function
+
+
+def is_hidden(frame: FrameType) -> bool:
+    return id(frame.f_code) in _hidden
 
 
 class Unkept(NamedTuple):

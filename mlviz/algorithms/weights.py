@@ -32,9 +32,6 @@ class Weights:
 
 def mapping_to(variables: Mapping[str, Any], X: Floats, width: int) -> Floats | None:
     """How the code has rescaled the rows, or added a column of ones, if some variable shows it."""
-    given = np.column_stack([X[:MOST_FITTED], np.ones(min(len(X), MOST_FITTED))])
-    if np.linalg.matrix_rank(given) < given.shape[1]:
-        return None
     for name, value in variables.items():
         if not re.match(r"x|z$|a$|data|design|phi|features|inputs", stem(name), re.IGNORECASE):
             continue
@@ -42,6 +39,9 @@ def mapping_to(variables: Mapping[str, Any], X: Floats, width: int) -> Floats | 
         if array is None or array.shape != (len(X), width) or not np.isfinite(array).all():
             continue
         if width > X.shape[1] or not np.array_equal(array, X):
+            given = np.column_stack([X[:MOST_FITTED], np.ones(min(len(X), MOST_FITTED))])
+            if np.linalg.matrix_rank(given) < given.shape[1]:
+                return None
             mapping: Floats = np.linalg.lstsq(given, array[:MOST_FITTED])[0]
             if np.allclose(given @ mapping, array[:MOST_FITTED]):
                 return np.where(np.abs(mapping - mapping.round()) < 1e-11, mapping.round(), mapping)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 from mlviz.algorithms.base import BUSY, AnyAlgorithm, Steps
 from mlviz.algorithms.phase import Phase
-from mlviz.algorithms.variables import HIDDEN, Variables, paused_frames
+from mlviz.algorithms.variables import Variables, is_hidden, paused_frames
 from mlviz.debugger.snapshots import Snapshots
 
 # Each function that is under way, outermost first, with the line that it is at.
@@ -72,6 +72,6 @@ class Recorder:
         site = []
         for frame in paused_frames(self._steps):
             live.update(frame.f_locals)
-            if frame.f_code not in HIDDEN:
+            if not is_hidden(frame):
                 site.append((frame.f_code, frame.f_lineno))
         return live, tuple(site)

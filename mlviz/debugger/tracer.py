@@ -12,7 +12,7 @@ from typing import Any
 
 from mlviz import algorithms
 from mlviz.algorithms.base import AnyAlgorithm
-from mlviz.algorithms.variables import HIDDEN, Variables
+from mlviz.algorithms.variables import Variables, is_hidden
 from mlviz.debugger.recorder import Site
 from mlviz.debugger.snapshots import Snapshots
 from mlviz.debugger.source import Statement, function_of
@@ -107,7 +107,7 @@ class Tracer:
 
     def _enter(self, frame: FrameType, _event: str, _argument: object) -> Callable[..., Any] | None:
         code = frame.f_code
-        if not self._is_ours(frame) or code.co_name.startswith("<") or code in HIDDEN:
+        if not self._is_ours(frame) or code.co_name.startswith("<") or is_hidden(frame):
             return None
         # A comprehension has a frame of its own, between a line and the helper that it calls.
         callers = list(self._callers(frame))
@@ -116,9 +116,9 @@ class Tracer:
         delegated = all(each.f_code.co_flags & CO_GENERATOR for each in (frame, *callers))
         if delegated and not (caller and caller.running):
             frames = (*callers[::-1], frame)
-            site = tuple((f.f_code, f.f_lineno) for f in frames[:-1] if f.f_code not in HIDDEN)
+            site = tuple((f.f_code, f.f_lineno) for f in frames[:-1] if not is_hidden(f))
             self._scopes[frame] = Scope(self.lines, self._snapshots, frames, site)
-        elif caller and caller.running and not any(each.f_code in HIDDEN for each in between):
+        elif caller and caller.running and not any(map(is_hidden, between)):
             if self._count > MOST_IN_ALL:
                 caller.running.inside.cut_short = True
                 return None

@@ -34,16 +34,19 @@ class Sources(MetaPathFinder, Loader):
         self.paths: dict[str, int] = {}  # each file's number
         self._job: dict[str, Any] = {}
         self._modules: dict[str, int] = {}
+        self._known: set[str] = set()  # the modules that were there before the program
         sys.meta_path.insert(0, self)
 
     def take(self, job: dict[str, Any]) -> None:
         """Forgets the last program, and whatever it imported from beside it."""
-        folder, names = self._job.get("folder"), [name for name, _ in job["files"]]
-        for name, module in list(sys.modules.items()):
-            file = getattr(module, "__file__", None)
-            beside = folder and isinstance(file, str) and file.startswith(os.path.join(folder, ""))
-            if name in self._modules or (beside and not file.startswith(tuple(USUAL_PATH))):  # type: ignore[union-attr]
+        folder, names = self._job.get("folder", ""), [name for name, _ in job["files"]]
+        for name in sys.modules.keys() - self._known if folder else ():
+            file = str(getattr(sys.modules[name], "__file__", ""))
+            if file.startswith(os.path.join(folder, "")) and not file.startswith(tuple(USUAL_PATH)):
                 del sys.modules[name]
+        for name in self._modules:
+            sys.modules.pop(name, None)
+        self._known = set(sys.modules)
         self._job, folder = job, job["folder"] if os.path.isdir(job["folder"]) else ""
         self.paths = {os.path.join(folder, name): n for n, name in enumerate(names)}
         self._modules = {name.removesuffix(".py"): n for n, name in enumerate(names) if n}

@@ -52,8 +52,8 @@ class Server:
                 with suppress(BaseException):
                     self._recording.run()
                 self._recording = None
-            faulthandler.cancel_dump_traceback_later()
             self._send(("idle", threading.active_count() == 2 and job["task"] != "call"))
+            faulthandler.cancel_dump_traceback_later()
 
     def _send(self, message: Any) -> None:
         with self._sending:
