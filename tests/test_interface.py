@@ -55,6 +55,12 @@ def test_run_prints_one_json_object(capsys):
     assert report["metrics"]["test_accuracy"] > 0.8
 
 
+def test_run_prints_no_negative_zero(capsys, tmp_path):
+    (table := tmp_path / "line.csv").write_text("a,b,y\n1,0,2\n2,1,3.999999\n3,0,6\n4,1,7.999999\n")
+    assert main(["run", "linear-regression", "--data", str(table), "--set", "solver=exact"]) == 0
+    assert "coef: [ 2.  0.]" in capsys.readouterr().out
+
+
 def test_list_names_every_algorithm(capsys):
     assert main(["list", "--json"]) == 0
     assert list(json.loads(capsys.readouterr().out)["algorithms"]) == list(ALGORITHMS)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
@@ -31,6 +32,8 @@ from mlviz.tables.writing import as_text, sheet_rows
 from mlviz.training.result import Result, warnings_of
 from mlviz.training.spec import RunSpec, checked_spec
 from mlviz.usercode.lookup import algorithm_named
+
+NEGATIVE_ZERO = re.compile(r"-0\.(?![\de])")  # as NumPy prints what rounds to 0 from below
 
 
 def main(options: argparse.Namespace) -> None:
@@ -148,5 +151,8 @@ def _report_text(report: dict[str, Any]) -> str:
     lines += [f"{name}: {value:.6g}" for name, value in report["metrics"].items()]
     with np.printoptions(precision=4, suppress=True, threshold=24):
         for name, value in report["model"].items():
-            lines.append(f"{name}: {np.array2string(np.asarray(value), prefix=f'{name}: ')}")
+            array = np.asarray(value)
+            text = np.array2string(array, prefix=f"{name}: ")
+            unsigned = NEGATIVE_ZERO.sub(" 0.", text) if array.dtype.kind == "f" else text
+            lines.append(f"{name}: {unsigned.lstrip()}")
     return "\n".join(lines)
