@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from mlviz.document.slide import Script
+from mlviz.views.inspector.inspector import CONCEALED
 
 SCREENS = {
     "1024x600": [(0, 1024, 600)],
@@ -56,6 +57,15 @@ def three_slides(app):
     last = app.frame.step
     app.press("Ctrl+PgUp", "Ctrl+PgUp")
     return last
+
+
+def test_the_maths_tab_says_why_it_is_empty_until_the_result_is_revealed(app):
+    three_slides(app)
+    app.press("Ctrl+PgDown", "Ctrl+2")
+    formulas = app.window.inspector.maths.formulas
+    assert (formulas.objective, formulas.working.formulas) == (CONCEALED, ())
+    app.press("PgDown")
+    assert "margin" in formulas.objective
 
 
 def test_the_arrows_give_the_whole_lecture_and_take_each_press_back(app):

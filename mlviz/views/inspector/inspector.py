@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTabWidget, QWidget
 
 from mlviz.document.layout import CANVAS
+from mlviz.maths.working import Working
 from mlviz.training.messages import Frame
 from mlviz.views.inspector.data_page import DataPage
 from mlviz.views.inspector.editor import Editor
@@ -27,6 +28,7 @@ from mlviz.views.workspace import Workspace
 
 TABS = ("inside", "maths", "scores", "data", "note", "editor")
 NARROW = 350
+CONCEALED = "The formulas and the code are hidden until you reveal the result."
 PAGE_MARGINS = (14, 10, 12, 4)
 
 
@@ -190,6 +192,8 @@ class Inspector(QFrame):
         self.maths.upper.setVisible(not (self._presenting and self._is_own))
         if picture is None or self.tabs.currentWidget() is self.maths:
             self.maths.show_frame(frame, glide_ms)
+        if self.concealed:
+            self.maths.formulas.show_working(Working(), CONCEALED)
         figures = picture.figures if picture else ()
         shares = self._tile_widths([name for name, _ in figures]) if self._presenting else []
         figures = figures[: len(shares)] if self._presenting else figures
