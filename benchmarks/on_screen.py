@@ -22,6 +22,7 @@ from mlviz.views.application import running
 HERE = Path(__file__).parent
 ORANGE = HERE.parent / ".venv-orange" / "bin" / "python"
 REPEATS = {200: 9, 2000: 9, 20_000: 3}
+TURNS = 3  # that mlviz and Orange each take, as a machine's speed drifts
 CROWDS = {
     "logistic-regression": {"solver": "batch", "learning_rate": 0.05},
     "neural-network": {},
@@ -63,11 +64,17 @@ def edits() -> None:
     print("Edit to converged boundary painted (aim: 20 times as fast as Orange; 10 at 20,000)")
     for name, theirs in (("logistic-regression", "logistic"), ("svm", "svm")):
         for points, repeats in REPEATS.items():
-            ours, beside = edit_to_paint(name, points), "run `make orange` to compare"
-            if ORANGE.exists():
-                orange = printed_by(ORANGE, HERE / "orange_latency.py", theirs, points, repeats)
-                beside = f"Orange {orange:6.0f} ms  {orange / ours:4.1f} times"
-            print(f"  {name:22} {points:6,} points {ours:6.1f} ms  {beside}")
+            ours, oranges = [], []
+            for _ in range(TURNS if ORANGE.exists() else 1):
+                ours.append(edit_to_paint(name, points))
+                if ORANGE.exists():
+                    script = HERE / "orange_latency.py"
+                    oranges.append(printed_by(ORANGE, script, theirs, points, repeats))
+            taken, beside = statistics.median(ours), "run `make orange` to compare"
+            if oranges:
+                orange = statistics.median(oranges)
+                beside = f"Orange {orange:6.0f} ms  {orange / taken:4.1f} times"
+            print(f"  {name:22} {points:6,} points {taken:6.1f} ms  {beside}")
 
 
 @cache

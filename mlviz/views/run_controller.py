@@ -109,9 +109,8 @@ class RunController(QObject):
         links.data_edited.connect(self._take_edited_data)
         links.refused.connect(stage.report)
         links.describe = self._describe
-        player.shown.connect(stage.show_frame)
-        player.shown.connect(self._end_hold)
-        for part in (self._transport, inspector):
+        stage.pictured.connect(self._end_hold)
+        for part in (stage, self._transport, inspector):
             player.shown.connect(part.show_frame)
         player.shown.connect(self._on_frame)
 
@@ -234,7 +233,7 @@ class RunController(QObject):
             self._workspace.apply("the pin", replace(self._workspace.setup, pin=pin))
             self._enable()
 
-    def _end_hold(self, frame: Frame, _glide_ms: int | None) -> None:
+    def _end_hold(self, frame: Frame) -> None:
         if self._hold.waiting and frame.request.specs == self._workspace.setup.specs:
             self._hold.refitted()
 

@@ -33,6 +33,7 @@ def _splitter(orientation: Qt.Orientation) -> QSplitter:
 class Stage(QWidget):
     divider_moved = Signal(str, list)  # its group, and the lengths of the parts
     changed = Signal()  # what it wants of the next frame
+    pictured = Signal(Frame)  # the canvas has the frame, and nothing else does yet
 
     def __init__(self, state: SlideState, links: Links, background: Jobs) -> None:
         super().__init__()
@@ -110,6 +111,7 @@ class Stage(QWidget):
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
         self.picture.show_frame(frame, glide_ms, self.concealed)
+        self.pictured.emit(frame)
         for card in self.shown:
             card.show_frame(None if self.concealed else frame, glide_ms)
         pane, legend = frame.focused, tuple[Entry, ...]()
