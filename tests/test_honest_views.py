@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from mlviz.arrays import Bounds
-from mlviz.scene.marks import Dots, Labels, Lines
+from mlviz.scene.marks import Arrow, Dots, Labels, Lines
 from mlviz.scene.network import Layer, Network, Unit
 from mlviz.scene.panels import Bar, Bars, Gallery, Grid, Passage, Passages, Plot, Table, Tile, Word
 from mlviz.views import theme
@@ -126,3 +126,29 @@ PANELS = [
 def test_text_grows_with_a_large_panel(shown, panel):
     small, large = (count_colour(pixels_of(shown(panel, *size)), theme.INK, 70) for size in SIZES)
     assert large > 4 * small > 0
+
+
+FAR_ENDS = np.array([[0, 0], [3e9, 1e9]])
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        Lines("far", FAR_ENDS[None], "accent", 3),
+        Lines("far", (np.vstack([FAR_ENDS, [[4e9, -1e9]]]),), "accent", 3),
+        Arrow("far", *FAR_ENDS, "accent"),
+    ],
+    ids=["segment", "path", "arrow"],
+)
+def test_a_line_that_ends_far_out_of_view_keeps_its_direction(shown, mark):
+    view = shown(plot(mark))
+    ((x, y),) = view.to_pixels(np.array([[3.0, 1.0]])).round().astype(int)
+    assert count_colour(pixels_of(view)[y - 1 : y + 2, x - 1 : x + 2], theme.ACCENT)
+
+
+def test_an_endless_dashed_line_has_its_gaps(shown):
+    def ink(dashed):
+        line = Lines("split", np.array([[[1, -1e30], [1, 1e30]]]), "accent", 3, dashed=dashed)
+        return count_colour(pixels_of(shown(plot(line))), theme.ACCENT, 60)
+
+    assert 0.4 < ink(True) / ink(False) < 0.85

@@ -1,11 +1,17 @@
-"""Tick values and their labels."""
+"""Tick values, their labels, and the names of axes."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
 
 from mlviz.scene.words import number
+from mlviz.views.plot.text import text_width
+from mlviz.views.theme import font
+
+SMALLEST_LABEL = 9
 
 Ticks = list[tuple[float, str]]
 
@@ -37,3 +43,17 @@ def log_ticks(low: float, high: float, most: float) -> list[tuple[float, str]]:
     )
     values = [factor * 10.0**power for power in powers for factor in factors]
     return [(math.log10(v), number(v)) for v in values if low <= math.log10(v) <= high]
+
+
+def draw_axis_label(
+    painter: QPainter, beside: QRectF, low: float, high: float, text: str, size: int
+) -> None:
+    """Centred beside its axis. A long one takes the room from low to high, and then shrinks."""
+    while size > SMALLEST_LABEL and text_width(text, size) > high - low:
+        size -= 1
+    painter.setFont(font(size))
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(high - low))
+    width = max(text_width(text, size) + 1, beside.width())
+    left = max(min(beside.center().x() - width / 2, high - width), low)
+    box = QRectF(left, beside.top(), width, beside.height())
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -72,13 +72,13 @@ class MarkItem(pg.GraphicsObject, Generic[M]):
         self.draw(painter, self.shown, to_pixels)
 
 
-def pixels(xy: Floats, transform: QTransform) -> Floats:
+def pixels(xy: Floats, transform: QTransform, most: float = FAR_PIXELS) -> Floats:
     with np.errstate(over="ignore"):
         # A column at a time: NumPy is slow across rows of two.
         mapped = np.empty(np.shape(xy))
         mapped[..., 0] = xy[..., 0] * transform.m11() + transform.dx()
         mapped[..., 1] = xy[..., 1] * transform.m22() + transform.dy()
-    return np.minimum(np.maximum(mapped, -FAR_PIXELS, out=mapped), FAR_PIXELS, out=mapped)
+    return np.minimum(np.maximum(mapped, -most, out=mapped), most, out=mapped)
 
 
 def mix(start: Floats, end: Floats, share: float) -> Floats:

@@ -9,12 +9,14 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF, QTransform
 
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Arrow, Boxes, Lines
+from mlviz.views.plot.clipping import cut_path, cut_segments, runs_far
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import ABOVE_POINTS, SURFACES, MarkItem, draw_label, mix, pixels
 from mlviz.views.plot.paths import draw_polylines, draw_segments, draw_zigzag
 from mlviz.views.theme import PAPER, colour, font
 
 FULL_TINT = 0.24
+FINITE = 1e300  # pixels, for a line that is then cut to the view
 
 
 class LinesItem(MarkItem[Lines]):
@@ -45,11 +47,16 @@ class LinesItem(MarkItem[Lines]):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if not mark.width:
             return
+        view = to_pixels.mapRect(self.boundingRect())
         if isinstance(mark.paths, np.ndarray) and mark.paths.shape[1] == 2:
-            draw_segments(painter, pixels(mark.paths, to_pixels), stroke)
+            ends = pixels(mark.paths, to_pixels, FINITE)
+            draw_segments(
+                painter, cut_segments(ends, view) if runs_far(ends, view) else ends, stroke
+            )
             return
         for path in mark.paths:
-            xy = pixels(path, to_pixels)
+            xy = pixels(path, to_pixels, FINITE)
+            xy = cut_path(xy, view) if runs_far(xy, view) else xy
             if mark.dashed or mark.opacity < 1:
                 draw_polylines(painter, xy, stroke)
             else:
@@ -86,7 +93,11 @@ class ArrowItem(MarkItem[Arrow]):
         return ABOVE_POINTS
 
     def draw(self, painter: QPainter, mark: Arrow, to_pixels: QTransform) -> None:
-        tail, tip = pixels(np.array([mark.tail, mark.tip]), to_pixels)
+        ends = pixels(np.array([[mark.tail, mark.tip]]), to_pixels, FINITE)
+        view = to_pixels.mapRect(self.boundingRect())
+        if runs_far(ends, view) and not len(ends := cut_segments(ends, view)):
+            return
+        ((tail, tip),) = ends
         draw_arrow(painter, tail, tip, colour(mark.role), mark.both_ends, mark.width)
         if mark.label:
             width = QFontMetricsF(font(14, bold=True)).horizontalAdvance(mark.label)

@@ -13,7 +13,7 @@ from mlviz.scene.marks import Dots, Labels
 from mlviz.scene.panels import Tip
 from mlviz.scene.words import number
 from mlviz.views.links import Links
-from mlviz.views.plot.axes import Ticks, log_ticks, ticks
+from mlviz.views.plot.axes import Ticks, draw_axis_label, log_ticks, ticks
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.plot.glyphs import sprite
 from mlviz.views.plot.item import pixels
@@ -223,13 +223,12 @@ class PlotView(pg.GraphicsView):
                 )
             elif 46 < y < area.bottom() - 22:
                 painter.drawText(QPointF(7, y), text)
-        centred = Qt.AlignmentFlag.AlignCenter
         if framed:
-            painter.drawText(
-                QRectF(area.left(), whole.height() - 15, area.width(), 15), centred, x_label
-            )
+            across_label = QRectF(area.left(), whole.height() - 15, area.width(), 15)
+            draw_axis_label(painter, across_label, 0, whole.width(), x_label, size)
             painter.rotate(-90)
-            painter.drawText(QRectF(-area.bottom(), 0, area.height(), 14), centred, y_label)
+            up_label = QRectF(-area.bottom(), 0, area.height(), 14)
+            draw_axis_label(painter, up_label, -whole.height(), 0, y_label, size)
         else:
             painter.setFont(font(size, bold=True))
             width = painter.fontMetrics().horizontalAdvance(x_label)
