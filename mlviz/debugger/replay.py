@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from types import CodeType
 
 import numpy as np
@@ -23,7 +24,7 @@ class Inside:
     record: Record
     finer: tuple[Record, ...]
     left_out: int  # finer steps after those
-    ran: tuple[frozenset[tuple[CodeType, int]], ...]  # the lines of each, and then of the whole
+    ran: tuple[tuple[tuple[CodeType, int], ...], ...]  # the lines of each, and then of the whole
 
 
 class Replay:
@@ -92,12 +93,12 @@ def _taken(recorder: Recorder) -> Inside:
     with np.errstate(all="ignore"), lines_run() as lines:
         while not (reached := recorder.advance())[1]:
             if len(finer) < MOST_FINER:
-                ran.append(frozenset(lines))
+                ran.append(tuple(lines))
                 lines.clear()
                 finer.append(recorder.record(reached[0]))
             else:
                 left_out += 1
-        ran.append(frozenset(lines.union(*ran)))
+        ran.append(tuple(chain(*ran, lines)))
     # The numbered step looks back to the numbered step before, as it does on the timeline.
     recorder.snapshots.last = earlier
     return Inside(recorder.record(reached[0]), tuple(finer), left_out, tuple(ran))

@@ -157,9 +157,14 @@ def branches_in(site: Site) -> tuple[range, ...]:
     return tuple(dict.fromkeys(each.lines for each in found if each.conditional))
 
 
-def as_it_ran(site: Site, ran: frozenset[tuple[CodeType, int]]) -> Listing:
-    listing, (code, _) = listing_of(site), site[-1]
+def as_it_ran(site: Site, ran: tuple[tuple[CodeType, int], ...]) -> Listing:
+    """What ran before the block last began, such as the end of a loop's last pass, is left out."""
+    listing, (code, line) = listing_of(site), site[-1]
+    function = function_of(code)
+    first = next(n for n in block_of(code, line) if n in function.statements)
+    if (code, first) in ran and not re.match(r"\s*(for|while) ", function.lines[first]):
+        ran = ran[-1 - ran[::-1].index((code, first)) :]
     unused = [lines for lines in branches_in(site) if not any((code, n) in ran for n in lines)]
-    numbered = enumerate(function_of(code).lines, start=listing.innermost)
+    numbered = enumerate(function.lines, start=listing.innermost)
     skipped = (n for n, number in numbered if any(number in lines for lines in unused))
     return replace(listing, skipped=frozenset(skipped))

@@ -62,14 +62,15 @@ class Scope:
 
 
 @contextmanager
-def lines_run() -> Iterator[set[tuple[CodeType, int]]]:
-    """Collects the lines that generators run, which is far quicker than recording each."""
-    found: set[tuple[CodeType, int]] = set()
+def lines_run() -> Iterator[dict[tuple[CodeType, int], None]]:
+    """The lines that generators run, by when each last did. It is far quicker than recording."""
+    found: dict[tuple[CodeType, int], None] = {}
 
     def follow(frame: FrameType, _event: str, _argument: object) -> Callable[..., Any] | None:
         if not frame.f_code.co_flags & CO_GENERATOR:
             return None
-        found.add((frame.f_code, frame.f_lineno))
+        line = frame.f_code, frame.f_lineno
+        found[line] = found.pop(line, None)
         return follow
 
     before = sys.gettrace()

@@ -20,7 +20,7 @@ Stop = Callable[[], bool]
 class Finer:
     now: AnyMoment  # at the finer step, or at the yield that the line leads to
     record: Record  # of that moment
-    ran: frozenset[tuple[CodeType, int]]
+    ran: tuple[tuple[CodeType, int], ...]
     line: Line | None
     position: int
     count: int  # of the places at this level
@@ -94,7 +94,7 @@ def _locate_in_program(now: AnyMoment, path: tuple[int, ...], stop: Stop) -> Fin
     state: Any = now.state
     if (lines := lines_of(state, stop)) is None:
         return None
-    found = Finer(now, Record(state, ()), frozenset(), None, 0, 0, False, False)
+    found = Finer(now, Record(state, ()), (), None, 0, 0, False, False)
     for position in path:
         if not lines.ran:
             return replace(found, count=0)

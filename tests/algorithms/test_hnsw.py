@@ -85,7 +85,7 @@ def test_by_hand_names_its_candidates_and_the_distance_that_it_reuses():
     assert formulas_by_hand(8)[1].meaning.endswith("rows 2, 3")
     distances, _, cost = formulas_by_hand(10)
     assert (len(distances.value), cost.expr.parts[1].value) == (3, 2)
-    assert distances.meaning.endswith("reused at no cost for row 2")
+    assert distances.meaning.endswith("(already known for row 2)")
 
 
 def test_by_hand_finds_both_neighbours_with_five_distances():

@@ -27,15 +27,13 @@ def dbscan(X: Floats, eps: float, min_samples: int) -> Steps:
         if counts[p]:
             continue
 
-        # With too few neighbours, p is noise for now
+        # Too few neighbours: p is noise for now.
+        # Enough: it starts a new cluster
         N = region_query(p)
         counts[p], visits = len(N), visits + 1
         if len(N) < min_samples:
             yield "noise"
             continue
-
-        # A core point starts a new cluster, and its
-        # neighbours join it and the queue
         cluster += 1
         labels[p] = cluster
         new = N[labels[N] == NOISE]
@@ -44,16 +42,14 @@ def dbscan(X: Floats, eps: float, min_samples: int) -> Steps:
         yield "new_cluster"
 
         while queue:
-            # With too few neighbours, a point in a
-            # cluster is a border point
+            # Too few neighbours: a border point.
+            # Enough: it expands the cluster
             p = queue.popleft()
             N = region_query(p)
             counts[p], visits = len(N), visits + 1
             if len(N) < min_samples:
                 yield "border"
                 continue
-
-            # A core point expands the cluster
             new = N[labels[N] == NOISE]
             if len(new):
                 labels[new] = cluster

@@ -21,7 +21,7 @@ class Params:
     min_samples: Annotated[
         int,
         Number(
-            "Min samples",
+            "Min samples  MinPts",
             "MinPts: the fewest points, itself included, that a core point has within eps.",
             slider=(1, 20),
             whole=True,

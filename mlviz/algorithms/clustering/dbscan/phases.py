@@ -107,11 +107,11 @@ def border(now: Now) -> Account:
 @phase("Core point: expand the cluster", numbered=_is_step)
 def expand(now: Now) -> Account:
     state = now.state
-    queued = np.count_nonzero((state.labels != NOISE) & (state.counts == 0))
+    queued = int(np.count_nonzero((state.labels != NOISE) & (state.counts == 0)))
     gain = f"and adds {_added(now)}"
     if not len(state.new):
         gain = "but all its neighbours are in a cluster already"
-    return _visit(now, f"It is a core point, {gain}. The queue holds {queued:,}.")
+    return _visit(now, f"It is a core point, {gain}. The queue holds {count(queued, 'point')}.")
 
 
 @phase("Core, border and noise points")

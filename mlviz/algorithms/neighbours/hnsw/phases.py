@@ -136,7 +136,7 @@ def _distances(now: Now, rows: Sequence[int], meaning: str, under: str = "") -> 
 
 def _reuse(now: Now, rows: Sequence[int]) -> str:
     known = [point for point in rows if point in now.state.before.distance]
-    return f", reused at no cost for {listed(_points(now, known))}" if known else ""
+    return f" (already known for {listed(_points(now, known))})" if known else ""
 
 
 def _cost(now: Now) -> Formula:
@@ -160,7 +160,7 @@ def enter(now: Now) -> Account:
 def _greedy(now: Now, start: int) -> Iterator[Formula]:
     state = now.state
     rows = sorted([start, *state.links])
-    meaning = f"distance of the current point and its links{_reuse(now, rows)}"
+    meaning = f"distance from the query to this point and its links{_reuse(now, rows)}"
     yield (d := _distances(now, rows, meaning))
     (e,) = d.over
     own = Symbol("d", d.meaning, [state.distance[point] for point in rows], e)

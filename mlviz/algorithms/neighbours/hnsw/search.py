@@ -27,14 +27,14 @@ def search(graph: Graph, query: Row, k: int, ef: int) -> Steps:
 def greedy(graph: Graph, distance: Distances, last: int) -> Steps:
     layer, p = graph.top, graph.entry
     while layer > last:
+        # Move to the link nearest the query.
+        # If none is nearer, go down a layer
         links = graph.layers[layer][p]
         _, e = min([(distance[e], e) for e in (p, *links)])
         if e != p:
-            # Move to the link nearest the query
             old_p, p = p, e  # noqa: F841
             yield "hop"
         else:
-            # No link is nearer: go down a layer
             layer -= 1
             yield "descend"
     return [(distance[p], p)]
