@@ -66,3 +66,21 @@ def test_the_check_draws_scikit_learns_boundary_and_follows_edits(app, scores):
     assert count_colour(app.pixels(), ROLES["negative"], 30) > 200
     app.click((0, 2))
     app.wait(lambda: "151 of 151" in scores.verdict.text)
+
+
+def test_the_threshold_shows_the_models_own_until_it_is_changed(app, scores):
+    def shown():
+        return scores.threshold.box.text(), scores.threshold.slider.value()
+
+    app.algorithm("logistic-regression")
+    app.press("Ctrl+3")
+    place = scores.pages.pos()
+    app.push(scores.pages.buttons["threshold"])
+    assert shown() == ("0.5", 100)
+    app.type(scores.threshold.box, "0.8")
+    app.press("Ctrl+1")
+    app.algorithm("svm")
+    app.press("Ctrl+3")
+    assert shown() == ("0", 0)
+    app.push(scores.pages.buttons["sweep"])
+    assert scores.pages.pos() == place

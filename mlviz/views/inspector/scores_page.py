@@ -60,8 +60,8 @@ class ScoresPage(QWidget):
         self.panels, self.sweep = PanelStack(links), SweepView(workspace, scorer, links)
         self.resampling = ResamplingForm(workspace)
         parts = (
+            self.pages,  # first, so that nothing moves it from under the mouse
             self.resampling,
-            self.pages,
             self._detection,
             self.threshold,
             self.check,
@@ -145,7 +145,7 @@ class ScoresPage(QWidget):
         self.pages.show_value(page)
         self._detection.setVisible(detects and page != "sweep")
         self.threshold.setVisible(page == "threshold")
-        self.threshold.show_value("usual" if threshold is None else float(f"{threshold:.4g}"))
+        self._show_threshold()
         self.reset.setVisible(threshold is not None)
         self.reset.setText("Reset" if page == "threshold" else f"Reset {number(threshold or 0)}")
         offered = self.check.isChecked() or not self._presenting
@@ -154,6 +154,14 @@ class ScoresPage(QWidget):
         self.verdict.setVisible(checks and self.check.isChecked())
         self.panels.setVisible(page != "sweep")
         self.sweep.setVisible(page == "sweep")
+
+    def _show_threshold(self) -> None:
+        """Among more than two probabilities, the model's own rule has none."""
+        threshold, by_score = self.scoring.threshold, bool(self._workspace.setup.algorithm.decision)
+        level = (0.0 if by_score else 0.5) if threshold is None else float(f"{threshold:.4g}")
+        self.threshold.show_value(level)
+        if threshold is None and not by_score and self.positive.count() > 2:
+            self.threshold.show_value("none")
 
     def _check(self) -> None:
         """One fit at a time. An edit cuts it short, and the newest one is fitted next."""
