@@ -117,3 +117,10 @@ EXPRESSIONS = st.recursive(
 def test_any_printed_arithmetic_reads_back_as_its_result(expr):
     for line in work([Formula("f", "", expr)]).formulas[0].lines:
         assert pencil.misprint(line) in ("", "≈", None)
+
+
+def test_the_key_lists_a_subscript_once_with_every_name():
+    k = Index.of("k", "class", ["A", "B", "C"])
+    parts = (k.only([2]), k.only([0, 1]), k)
+    key = work(Formula("f", "", total(i, Symbol("n", "", np.ones(len(i)), i))) for i in parts).key
+    assert [entry.value for entry in key if entry.meaning == "class"] == ["1: A, 2: B, 3: C"]

@@ -75,7 +75,7 @@ def work(formulas: Iterable[Symbol], mask: Callable[..., Piece] = Pen.mask) -> W
         for index in indices
         if index.ids is not None and len(index)
     }
-    subscripts = dict.fromkeys(_subscript(index) for index in indices if len(index) and index.names)
+    subscripts = _subscripts(index for index in indices if len(index) and index.names)
     with np.errstate(all="ignore"):
         worked = _merged(_worked(formula, pen) for formula in formulas)
     return Working(worked, (*key.values(), *subscripts), tuple(rows), tuple(entries))
@@ -201,7 +201,12 @@ def _entries(value: Floats, symbol: Symbol) -> str:
     return f"({', '.join(texts)}{rest})"
 
 
-def _subscript(index: Index) -> Entry:
-    shown = range(len(index)) if len(index) <= MOST_ENTRIES else [index.chosen]
-    named = ", ".join(f"{index.numbers[n]}: {index.names[n]}" for n in shown)
-    return Entry(Name(index.letter), index.noun, named)
+def _subscripts(indices: Iterable[Index]) -> Iterator[Entry]:
+    """One entry for each letter, however many parts of its range the formulas use."""
+    named: dict[tuple[str, str], dict[tuple[int, str], None]] = {}
+    for index in indices:
+        shown = range(len(index)) if len(index) <= MOST_ENTRIES else [index.chosen]
+        pairs = ((int(index.numbers[n]), index.names[n]) for n in shown)
+        named.setdefault((index.letter, index.noun), {}).update(dict.fromkeys(pairs))
+    for (letter, noun), names in named.items():
+        yield Entry(Name(letter), noun, ", ".join(f"{n}: {name}" for n, name in sorted(names)))
