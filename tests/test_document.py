@@ -220,3 +220,17 @@ def test_four_panels_make_two_columns_of_two():
     layout = Layout().beside("tree").beside("formulas").beside("code")
     assert layout.stage == (("canvas", "code"), ("tree", "formulas"))
     assert Layout().without("canvas") == Layout()
+
+
+def test_a_ready_examples_settings_go_when_its_data_does():
+    network, tree = ALGORITHMS["neural-network"], ALGORITHMS["decision-tree"]
+    usual = edits.opening(network)
+    by_hand = edits.with_preset(usual, "By hand", network.presets["By hand"].data)
+    assert by_hand.values != usual.values
+
+    def on_return(setup):
+        return edits.with_algorithm(edits.with_algorithm(setup, tree), network)
+
+    assert on_return(by_hand).values == usual.values
+    kept = on_return(edits.with_points(by_hand, by_hand.points.added(np.ones((1, 2)), 0)))
+    assert (kept.values, len(kept.points)) == (by_hand.values, len(by_hand.points) + 1)

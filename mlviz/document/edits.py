@@ -49,6 +49,9 @@ def empty(algorithm: AnyAlgorithm) -> Setup:
 def with_algorithm(setup: Setup, algorithm: AnyAlgorithm, data: SourcedData | None = None) -> Setup:
     """It takes the task that suits the new data, or the data of the panes beside it."""
     pane = setup.focused
+    if pane.preset and algorithm is not pane.algorithm and not (setup.own_data or setup.comparing):
+        # The example's data is about to go, and its settings were made for that alone.
+        pane = pane.with_params(usual_params(pane.algorithm))
     if algorithm.program:
         pane = replace(_with_code(pane, algorithm), algorithm=algorithm, put_by=None, preset="")
     else:
