@@ -24,4 +24,5 @@ def shared_range(curves: Sequence[Floats]) -> tuple[float, float]:
     """One run that shoots up leaves the range, so that it does not flatten the others."""
     low, high = min(c.min() for c in curves), max(c.max() for c in curves)
     start = max(c[0] for c in curves)
-    return float(low), float(min(high, start + 3 * (start - low)) if start > low else high)
+    ceiling = start + 3 * max(start - low, abs(start))
+    return float(low), float(min(high, ceiling) if start > low else high)

@@ -78,4 +78,4 @@ def test_a_real_points_rating_is_that_of_the_picked_row(row):
     key = {entry.meaning: entry.value for entry in work(formulas_of(GAN, now)).key}
     x, D = worked("gan/By hand", 0, row)["the point as both networks see it"], now.state.D.w
     rating = 1 / (1 + np.exp(-(D[:2] @ x + D[2])))
-    assert float(key["the rating of a real point"]) == pytest.approx(rating, abs=1e-4)
+    assert float(key["D's output on a real point"]) == pytest.approx(rating, abs=1e-4)

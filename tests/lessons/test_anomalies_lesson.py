@@ -37,7 +37,7 @@ def test_an_activation_bends_the_autoencoder(slide, says):
 
 def test_the_discriminator_ends_at_chance(slide, quoted):
     (run,) = slide(LESSON, "GAN: generator and discriminator")
-    ratings = re.search(r"real points ([\d.]+)% real and samples ([\d.]+)%", run.sentence)
+    ratings = re.search(r"([\d.]+)% on the data and ([\d.]+)% on the", run.sentence)
     about = quoted("about {}% real")
     assert [float(rating) for rating in ratings.groups()] == pytest.approx(about * 2, abs=4)
     assert run.metrics["coverage"] > 0.8

@@ -78,8 +78,8 @@ class Adam(Optimizer):
     t: int = 0
 
     def update(self, w: Floats, g: Floats) -> Steps:
-        # Adam: moving averages of g and g², with the
-        # bias of their start at 0 corrected
+        # Adam: moving averages of g and g². The bias of
+        # m is corrected in the rate, and of v in v_hat
         beta1, beta2 = self.beta, 0.999
         self.t += 1
         self.m = beta1 * self.m + (1 - beta1) * g

@@ -90,7 +90,8 @@ class Pass:
         """A hidden layer's δ."""
         back = self.W(k + 1).T @ self.delta(k + 1)
         slope = self.slope(k, self.z(k), self.a(k), self.mask(k))
-        meaning = f"∂ℓ/∂z at layer {k}, from layer {k + 1}'s and the activation's derivative"
+        meaning = f"∂ℓ/∂z at layer {k}, from layer {k + 1}'s"
+        meaning += " and the activation's derivative" * (slope is not None)
         delta = back if slope is None else back * slope
         return Formula(layer(r"\delta", k), meaning, delta, self.code.delta[k].T)
 

@@ -61,7 +61,7 @@ def _scaling(now: Now, rows: Any, i: Index) -> Iterator[Formula]:
     scaler = task.inputs.scaler
     if (scaler.shift.any() or (scaler.scale != 1).any()) and "linear" in task.inputs.kinds:
         x = Symbol("x", "the row's features", data.X[rows], i, labels=names)
-        centre = Symbol("c", "what is taken from each", scaler.shift, labels=names)
+        centre = Symbol("c", "the features' means", scaler.shift, labels=names)
         scale = Symbol("s", "the root of their mean variance", scaler.scale[0])
         scaled = (x - centre if scaler.shift.any() else x) / scale
         computed = now.code.X[: len(names), rows].T
@@ -165,9 +165,10 @@ def forward(now: Now) -> Account:
     masks = (f.mask[:, i.chosen] for f in state.f.values() if isinstance(f, Dropout))
     dropped = sum(int((mask == 0).sum()) for mask in masks)
     without = f", with {count(dropped, 'unit')} dropped out," if dropped else ""
+    linear = " The code and output layers are linear, with no activation." * _copies(now)
     yield (
         f"A batch of {count(len(i), 'row')} passes through the layers. "
-        f"Row {i.numbers[i.chosen]}{without} {_output_words(now, i)}."
+        f"Row {i.numbers[i.chosen]}{without} {_output_words(now, i)}.{linear}"
     )
     yield from _scaling(now, state.batch, i)
     for k in state.W:
@@ -175,7 +176,7 @@ def forward(now: Now) -> Account:
     if _copies(now):
         scaler, z = state.task.targets, _pass(now).z(len(state.W))
         scale = Symbol("s", "the root of their mean variance", scaler.scale[0])
-        centre = Symbol("c", "what is taken from each", scaler.shift, labels=now.data.feature_names)
+        centre = Symbol("c", "the features' means", scaler.shift, labels=now.data.feature_names)
         rebuilt = scale * z + centre
         computed = scaler.to_user(state.a[len(state.W)].T)
         yield Formula(r"\hat{x}", "the reconstruction, with the scaling undone", rebuilt, computed)

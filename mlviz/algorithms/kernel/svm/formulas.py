@@ -72,7 +72,7 @@ class Terms:
         return Symbol(r"\alpha", "the Lagrange multiplier", self.code.alpha[places], index)
 
     def E(self, index: Index, places: Any = slice(None)) -> Symbol:
-        meaning = "the error u − y, where the output u = Σ α y K has no b"
+        meaning = "the error u − y, where u = Σ α y K is the output before b is added"
         return Symbol("E", meaning, self.code.E[places], index)
 
     def point(self, tex: str, places: Any, over: Index | tuple[()] = ()) -> Expr:

@@ -93,7 +93,7 @@ def select(now: Now) -> Account:
     yield I_up
     up, ups = terms.among(terms.machine.index_sets[0], "n", rf"n \in {I_UP}")
     up = up.at(int(np.searchsorted(ups, i)))
-    meaning = f"first row of least error, among {listed(up)}"
+    meaning = f"first row with the lowest E, among {listed(up)}"
     yield Formula("i", meaning, argmin(up, terms.E(up, ups)), up.chosen)
 
     K = kernel_matrix(terms.kernel, terms.X)
@@ -107,7 +107,7 @@ def select(now: Now) -> Account:
     K_in = Symbol("K_{i,<n>}", "the kernel of i and a row", K[i][places], n)
     E_i = Symbol("E_i", "the error of i", code.E[i])
     gain = (terms.E(n, places) - E_i) ** 2 / _at_least_tiny(K_ii + K_nn - 2 * K_in)
-    meaning = f"best gain, among those with more error than i: {listed(n)}"
+    meaning = f"best gain, among those with a higher E than i: {listed(n)}"
     yield Formula("j", meaning, argmax(n, gain), n.chosen)
 
     x_i, x_j = terms.point("x_i", i), terms.point("x_j", j)
@@ -179,6 +179,9 @@ def _outcome(now: Now, terms: Terms) -> str:
             f"In the feature space a {cut} classifies {right} of the points correctly. Where it "
             "meets the lifted surface, seen from above, is the decision boundary on the left."
         )
+    if len(guesses := np.unique(machine.fitted > 0)) == 1:
+        name = now.data.class_name(terms.problem.classes[int(guesses[0])])
+        return f"{share}. With this kernel and C, every point is predicted to be {name}."
     return (
         f"{share}. These support vectors alone decide the boundary: erase any other point and it "
         "stays put."

@@ -91,7 +91,8 @@ def gradient(now: Now) -> Account:
     state, terms = now.state, _terms(now)
     outcome = f"Its norm is {length(state.g)}."
     if now.ending is Ending.CONVERGED:
-        outcome = f"Its norm is down to {length(state.g)}, which is within the tolerance."
+        outcome = f"Its largest entry is down to {number(abs(state.g).max())} in size, "
+        outcome += "which is within the tolerance."
     yield (
         f"The gradient is the mean, over {batch_words(now)}, of each error p − y times the row's "
         f"features. {outcome}"

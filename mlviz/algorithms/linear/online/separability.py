@@ -40,6 +40,7 @@ def separation(data: Sample, positive: int) -> Separation:
         return Separation(False if np.linalg.norm(nearest) < 1e-9 else None, nowhere, 0, R)
     nearest = nearest_in_hull(Z / R)
     u = nearest / (np.linalg.norm(nearest) or 1)
+    u[np.abs(u) < ROUNDING * np.abs(u).max() / max(R, 1)] = 0
     gamma = float((Z @ u).min())
     return Separation(True, u, gamma, R) if gamma > 1e-9 * R else Separation(True, nowhere, 0, R)
 

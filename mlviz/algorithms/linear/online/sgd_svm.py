@@ -148,7 +148,8 @@ def update(now: Now) -> Account:
     effect = "only shrinks, which widens the margin"
     if state.g_b:
         way = "towards" if state.y[state.i] > 0 else "away from"
-        effect = f"shrinks and moves {way} {online.row_name(now).lower()}"
+        decays = "decays by the penalty and " * bool(state.before.w.any())
+        effect = f"{decays}moves {way} {online.row_name(now).lower()}"
     yield f"{whose(now)}At a learning rate of {number(state.eta)}, w {effect}. {now.loss_change()}."
     t0 = Symbol("t_0", "the offset of the learning rate", code.t0)
     t = Symbol("t", "the updates before this one", code.before.t)

@@ -131,7 +131,7 @@ def neighbour(now: Now) -> Account:
         f"{number(state.radius)}{' standard deviations' * data.standardized} away, and {what}."
     )
     i = _neighbours(now).at(state.found - 1)
-    meaning = f"{_metric(now)} of a neighbour, one of N: {listed(i)}"
+    meaning = f"{_metric(now)} to each of the neighbours N: {listed(i)}"
     yield (d := Formula("d", meaning, _distance(now, i, state.neighbours), now.code.d))
     yield Formula("r", now.loss_name, maximum(i, d), now.code.radius)
 
@@ -160,7 +160,7 @@ def _vote(now: Now, i: Index) -> Iterator[Formula]:
     # Where the classes cannot each have a line, those with most votes do.
     order = np.argsort(-now.state.votes, kind="stable")
     counted = c if len(c) <= FEW_ROWS else c.only(order).at(0)
-    y = Symbol("y", "the class of a neighbour, one of N", code.y[now.state.neighbours], i, among=c)
+    y = Symbol("y", "the class of a neighbour in N", code.y[now.state.neighbours], i, among=c)
     weights, share = _weighted(now, i, indicator(y, "=", _Class(counted, c)))
     yield from weights
     meaning = f"share of the vote, from the query's neighbours N: {listed(i)}"
@@ -170,7 +170,7 @@ def _vote(now: Now, i: Index) -> Iterator[Formula]:
 
 
 def _average(now: Now, i: Index) -> Iterator[Formula]:
-    y = Symbol("y", "the target of a neighbour, one of N", now.code.y[now.state.neighbours], i)
+    y = Symbol("y", "the target of a neighbour in N", now.code.y[now.state.neighbours], i)
     weights, mean = _weighted(now, i, y)
     yield from weights
     meaning = f"prediction at the query, from its neighbours N: {listed(i)}"

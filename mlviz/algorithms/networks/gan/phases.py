@@ -10,7 +10,7 @@ from mlviz.algorithms.cross_entropy_formulas import cross_entropy_of, is_sure
 from mlviz.algorithms.descent.formulas import Entries, update_formulas
 from mlviz.algorithms.moment import Moment
 from mlviz.algorithms.networks.gan.evaluation import compared, evaluate
-from mlviz.algorithms.networks.gan.fit import ITERATIONS_A_STEP
+from mlviz.algorithms.networks.gan.fit import ITERATIONS_A_STEP, WATCHED
 from mlviz.algorithms.networks.gan.params import Params
 from mlviz.algorithms.networks.layers import Net
 from mlviz.algorithms.networks.schedule import is_shown
@@ -84,8 +84,8 @@ def _value(now: Now) -> Iterator[Formula]:
     rows = np.sort(compared(state))
     real, fake = state.D(state.X[:, rows])[0], state.D(state.G(state.noise))[0]
     i, j = now.rows.only(rows), Index.of("j", "sample", len(fake))
-    on_real = Symbol("D(x_{<i>})", "the rating of a real point", probability(real[None])[0], i)
-    on_fake = Symbol("D(G(z_{<j>}))", "the rating of a sample", probability(fake[None])[0], j)
+    on_real = Symbol("D(x_{<i>})", "D's output on a real point", probability(real[None])[0], i)
+    on_fake = Symbol("D(G(z_{<j>}))", "D's output on a sample", probability(fake[None])[0], j)
     if max(abs(real).max(), abs(fake).max()) < 18:  # past that, a rating rounds to 0 or 1
         n, m = (
             Symbol("n", "the number of real points", len(i)),
@@ -94,6 +94,15 @@ def _value(now: Now) -> Iterator[Formula]:
         value = 1 / n * total(i, ln(on_real)) + 1 / m * total(j, ln(1 - on_fake))
         meaning = "value of the minimax game"
         yield Formula("V", meaning, value, -2 * evaluate(state).discriminator_loss)
+
+
+def _mean_outputs(now: Now) -> str:
+    """These are not the batch's, which the formulas work."""
+    found = evaluate(now.state)
+    return (
+        f"Mean D(x) is now {percent(found.real_score)} on the data and {percent(found.fake_score)} "
+        f"on the {WATCHED} samples drawn."
+    )
 
 
 @phase("Initialise both networks")
@@ -108,6 +117,10 @@ def initialise(now: Now) -> Account:
     centre = Symbol("c", "their means", scaler.shift, labels=names)
     scaled = (row - centre) / Symbol("r", "the points' spread", scaler.scale[0])
     yield Formula("x'", "the point as both networks see it", scaled, now.code.X.T, labels=names)
+    if not now.params.hidden_layer_sizes:
+        for name in "GD":
+            meaning = f"{name}'s weights and then its bias, drawn at random"
+            yield Symbol(rf"\theta_{name}", meaning, getattr(now.code, name).w)
     yield from (*_value(now), _chamfer(now))
 
 
@@ -115,11 +128,10 @@ def initialise(now: Now) -> Account:
     "Train the discriminator", detail=True, numbered=lambda live: _is_shown(live, live.iteration)
 )
 def discriminator(now: Now) -> Account:
-    state, code, found = now.state, now.code, evaluate(now.state)
+    state, code = now.state, now.code
     yield (
         f"The discriminator learns from {count(state.n, 'real point')} and as many samples, on "
-        f"which its cross-entropy is {number(state.loss)}. It now rates real points "
-        f"{percent(found.real_score)} real and samples {percent(found.fake_score)}."
+        f"which its cross-entropy is {number(state.loss)}. {_mean_outputs(now)}"
     )
     names = [f"row {row}" for row in now.rows.numbers[state.batch]] + ["a sample"] * state.n
     j, n = Index.of("j", "point of the batch", names), Symbol("n", "the batch size", code.n)
@@ -141,8 +153,7 @@ def generator(now: Now) -> Account:
     state, code = now.state, now.code
     yield (
         "The generator never sees a real point: backpropagation through the discriminator says "
-        f"which way each sample looks more real. They now look "
-        f"{percent(evaluate(state).fake_score)} real."
+        f"which way each sample looks more real. {_mean_outputs(now)}"
     )
     j, n = Index.of("j", "sample", state.n), Symbol("n", "the batch size", code.n)
     W, h, b = _last_layer(_as_trained(now, "G"), code.z, j, "G")
@@ -165,15 +176,14 @@ def generator(now: Now) -> Account:
 def iterations(now: Now) -> Account:
     found = evaluate(now.state)
     yield (
-        f"After {count(now.state.iteration, 'iteration')}, the discriminator rates real points "
-        f"{percent(found.real_score)} real and samples {percent(found.fake_score)}. The samples "
-        f"cover {percent(found.coverage)} of the points. {now.loss_change()}."
+        f"After {count(now.state.iteration, 'iteration')}, the samples cover "
+        f"{percent(found.coverage)} of the points. {_mean_outputs(now)} {now.loss_change()}."
     )
     k, n = Index.of("k", "sample", now.state.n), Symbol("n_b", "the batch size", now.code.n)
-    rating = Symbol("p", "the rating of a sample of the last batch", now.code.ratings[0], k)
+    rating = Symbol("p", "D's output on a sample of the last batch", now.code.ratings[0], k)
     yield Formula(
         r"\bar{p}",
-        "mean rating of the last batch of samples",
+        "mean output of D on the last batch of samples",
         1 / n * total(k, rating),
         now.code.mean_rating,
     )

@@ -11,10 +11,22 @@ from mlviz.algorithms.recommenders.board import films, typed_ratings
 from mlviz.algorithms.recommenders.common import errors_of
 from mlviz.algorithms.recommenders.content import phases
 from mlviz.algorithms.recommenders.content.fit import fit
-from mlviz.algorithms.recommenders.content.model import objection
+from mlviz.algorithms.recommenders.content.model import Model, objection
 from mlviz.algorithms.recommenders.content.params import Params
 from mlviz.algorithms.recommenders.content.picture import draw
 from mlviz.algorithms.recommenders.content.reading import Now
+from mlviz.algorithms.staged import unit
+from mlviz.arrays import Floats
+
+
+def fitted(now: Now) -> Floats:
+    """The followed user's ratings are predicted from as much of the profile as has been built."""
+    model: Model = now.state.model
+    if now.state.phase not in ("describe", "add"):
+        return model.fitted
+    found, own = model.fitted.copy(), now.data.user == now.state.user
+    found[own] = model.rating(model.X[now.data.item[own]] @ unit(now.state.profile))
+    return found
 
 
 def learned(now: Now) -> dict[str, Any]:
@@ -80,7 +92,7 @@ ALGORITHM = Algorithm(
         "Cold start: a new user": Example(films(), {"user": 9}, speed=1),
     },
     learned=learned,
-    metrics=lambda now: errors_of(now.data, now.state.model.fitted),
+    metrics=lambda now: errors_of(now.data, fitted(now)),
     predict=lambda now, pairs: now.state.model.predict(*now.data.positions(pairs)),
-    fitted=lambda now: now.state.model.fitted,
+    fitted=fitted,
 )

@@ -58,7 +58,8 @@ def describe(now: Now) -> Account:
 def add(now: Now) -> Account:
     data, state, code = now.data, now.state, now.code
     item, weight, others = state.items[-1], state.w[-1], len(state.items) - 1
-    how = f"{number(abs(weight), 2)} {'above' if weight >= 0 else 'below'} the mean of all ratings"
+    side = "above" if weight >= 0 else "below"
+    how = f"which is {number(abs(weight), 2)} {side} the mean of all ratings"
     tags, moves = brief(", ".join(data.tags[item]), 30), "rise" if weight > 0 else "fall"
     effect = f"so the profile's entries for “{tags}” {moves}"
     if len(data.tags[item]) == 1:
@@ -67,7 +68,7 @@ def add(now: Now) -> Account:
         effect = "so the profile stays as it is"
     yield (
         f"{user_name(data, state.user)} gave {item_name(data, item)} "
-        f"{number(state.r[state.batch[-1]])}, "
+        f"a rating of {number(state.r[state.batch[-1]])}, "
         f"{'which like every rating has a weight of 1' if state.implicit else how}, "
         f"{effect if data.tags[item] else 'but it has no features to learn from'}."
         + (f" The same is done for {count(others, 'more rating')}." if others else "")

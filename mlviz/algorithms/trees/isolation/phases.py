@@ -34,7 +34,8 @@ def _fates(now: Now) -> str:
 def _average_path(size: Symbol, tex: str, among: str) -> Formula:
     meaning = f"average path length among {among}"
     if size.value <= 2:
-        return Formula(f"c({tex})", f"{meaning}, which is exact for so few", size - 1)
+        meaning += ", which for 1 or 2 rows is one less than their number"
+        return Formula(f"c({tex})", meaning, size - 1)
     gamma = Symbol(r"\gamma", "Euler's constant", np.euler_gamma)
     return Formula(f"c({tex})", meaning, 2 * (ln(size - 1) + gamma) - 2 * (size - 1) / size)
 
