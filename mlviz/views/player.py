@@ -247,11 +247,17 @@ class Player(QObject):
         self._rest.stop()
         self._interrupt.clear()
         self._busy, self._idle_work = True, idle
-        # A frame of play has so little time that a wait would use all of it.
-        stop = self._interrupt.is_set if request.playing and not idle else self._is_interrupted
         self._worker.submit(
-            partial(job, request, stop), partial(self._receive, self._story, glide_ms)
+            partial(self._work, job, request, request.playing and not idle),
+            partial(self._receive, self._story, glide_ms),
         )
+
+    def _work(self, job: Job, request: Request, urgent: bool) -> Frame | Progress | None:
+        """On the worker. A frame of play is urgent: a wait for a paint would make it late."""
+        if urgent:
+            return job(request, self._interrupt.is_set)
+        give_way()
+        return job(request, self._is_interrupted)
 
     def _is_interrupted(self) -> bool:
         give_way()
@@ -265,6 +271,10 @@ class Player(QObject):
             self.progressed.emit(answer)
         elif story == self._story and isinstance(answer, Frame):
             self._show(answer, glide_ms)
+            if any(isinstance(command, Seek) for command in self._commands):
+                # While scrubbing, the next step waits until this one has been painted.
+                QTimer.singleShot(1, self, self._pump)
+                return
         self._pump()
         if not self._busy and self._idle_work:
             self._use_idle_time()

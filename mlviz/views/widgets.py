@@ -87,9 +87,10 @@ class Readout(Painted):
             if self.rect().contains(painter.boundingRect(self.rect(), flags, self.text)):
                 break
         painter.setPen(self._shade)
-        whole = self._wraps or font.pixelSize() > 10
-        cut = painter.fontMetrics().elidedText(self.text, Qt.TextElideMode.ElideRight, self.width())
-        painter.drawText(self.rect(), flags, self.text if whole else cut)
+        text = self.text
+        if not self._wraps and font.pixelSize() <= 10:
+            text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+        painter.drawText(self.rect(), flags, text)
 
 
 def frame(style: str, layout: QLayout) -> QFrame:

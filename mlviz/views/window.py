@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -51,7 +51,7 @@ from mlviz.views.player import Player
 from mlviz.views.presenting.bar import PresentingBar
 from mlviz.views.presenting.pen import Pen
 from mlviz.views.presenting.presentation import Presentation
-from mlviz.views.priority import gui_first
+from mlviz.views.priority import PaintsFirst
 from mlviz.views.run_controller import RunController
 from mlviz.views.scaling import sized, spaced
 from mlviz.views.shortcuts import Shortcuts
@@ -91,6 +91,7 @@ class Window(QMainWindow):
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)
+        self.installEventFilter(PaintsFirst(self))
         self._take_place()
         self._show_layout()
 
@@ -238,10 +239,6 @@ class Window(QMainWindow):
         self.sides.set_presenting(presenting)
         self._show_parts()
         (self.stage if presenting else self.canvas).setFocus()
-
-    def event(self, event: QEvent) -> bool:
-        with gui_first():  # every widget's paint comes through here
-            return super().event(event)
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.transport.set_room(self.appearance.presenting, self.height() < px(SHORT))

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from PySide6.QtCore import QObject, Qt, QThread, Signal, Slot
 
 from mlviz.atomic import abandon_writes, abandoned
-from mlviz.views.priority import give_way, gui_first
+from mlviz.views.priority import gui_first
 
 STACK_BYTES = 8 * 2**20  # NumPy overflows macOS's default
 PATIENCE_MS = 200  # with a job that is under way when the worker is stopped
@@ -73,7 +73,6 @@ class Worker(QObject):
             self._run(self._jobs.get())
 
     def _run(self, job: Callable[[], Any]) -> None:
-        give_way()
         try:
             outcome: tuple[Any, Exception | None] = job(), None
         except Exception as error:

@@ -32,6 +32,10 @@ def source_in(mime: QMimeData) -> Path | str | None:
     return mime.text() or None
 
 
+def _remembering(path: Path) -> BackgroundTask:
+    yield partial(remember, path)  # it waits for the disk
+
+
 class Opening(QObject):
     code_opened = Signal(object)  # its path
 
@@ -78,7 +82,7 @@ class Opening(QObject):
         counted = isinstance(data, Drawing) and not data.points.has_numbers
         self._workspace.choose(suited_to(kind, self._workspace.setup.algorithm, counted), data)
         if isinstance(source, Path):
-            remember(source)
+            self._disk.start(_remembering(source))
 
     def _paste(self) -> None:
         mime = QApplication.clipboard().mimeData()

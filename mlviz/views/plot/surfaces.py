@@ -10,7 +10,7 @@ from mlviz.arrays import Bounds, Floats, Ints
 from mlviz.scene.marks import Role
 from mlviz.training.sampling import SHADES, Field, Relief, Wash, trace
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.plot.item import BELOW_POINTS, SURFACES, MarkItem, mix, pixels
+from mlviz.views.plot.item import BELOW_POINTS, SURFACES, M, MarkItem, mix, pixels
 from mlviz.views.plot.paths import draw_polylines
 from mlviz.views.plot.ramps import height_ramp
 from mlviz.views.plot.strokes import FULL_TINT
@@ -64,16 +64,18 @@ def _draw_image(painter: QPainter, colours: Ints, bounds: Bounds, to_pixels: QTr
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-class FieldItem(MarkItem[Field]):
-    def set_mark(self, mark: Field, glide: bool) -> None:
+class SampledItem(MarkItem[M]):
+    def set_mark(self, mark: M, glide: bool) -> None:
         self.setCacheMode(self.CacheMode.NoCache)
         super().set_mark(mark, glide)
 
-    def refine(self, mark: Field) -> None:
+    def refine(self, mark: M) -> None:
         # A fine surface is slow to paint, and stays while points are drawn over it.
         self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
         super().refine(mark)
 
+
+class FieldItem(SampledItem[Field]):
     def level(self) -> int:
         return BELOW_POINTS if self.mark.source.proposal else SURFACES
 
@@ -112,11 +114,7 @@ class ReliefItem(MarkItem[Relief]):
         draw_polylines(painter, pixels(mark.contours, to_pixels), pen(colour("ink", 0.3)))
 
 
-class WashItem(MarkItem[Wash]):
-    def __init__(self, mark: Wash) -> None:
-        super().__init__(mark)
-        self.setCacheMode(self.CacheMode.DeviceCoordinateCache)
-
+class WashItem(SampledItem[Wash]):
     def level(self) -> int:
         return SURFACES
 

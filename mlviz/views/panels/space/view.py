@@ -63,6 +63,7 @@ class SpaceView(PaintedPanel[Space]):
         super().__init__(links, large)
         self.text_size = 13 if large else 11
         self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # what is behind is not painted
         self.arrangement: Arrangement | None = None  # as it was last painted
         self._legend: tuple[Entry, ...] = ()
         self._origin: Box | None = None  # of a glide
@@ -203,7 +204,8 @@ class SpaceView(PaintedPanel[Space]):
         box, view, room = self.box, self.projection, self._room(self.on_screen)
         axes = Axes(view, box.ranges, min(self.text_size, 12))
         self.arrangement = Arrangement(box, view, self._surface_picture(box, view, painter))
-        painter.fillRect(self.rect(), PAPER)
+        rounding = int(self.on_screen)  # of its size, at other scales
+        painter.fillRect(self.rect().adjusted(0, 0, rounding, rounding), PAPER)
         painter.save()
         painter.setClipRect(room.toAlignedRect(), Qt.ClipOperation.IntersectClip)
         axes.draw_walls(painter)
