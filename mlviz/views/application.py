@@ -96,8 +96,13 @@ def running(algorithm: AnyAlgorithm, data: Data | None = None) -> Iterator[Windo
         undo.enter_context(_shutting_down(window))
         undo.callback(setattr, sys, "excepthook", sys.excepthook)
         sys.excepthook = partial(_report, window)
-        undo.enter_context(collecting(lambda: window.player.settled and not window.player.playing))
+        undo.enter_context(collecting(partial(_is_idle, window)))
         yield window
+
+
+def _is_idle(window: Window) -> bool:
+    """Someone who waits for a table to be read is about to act."""
+    return window.player.settled and not (window.player.playing or window.disk.busy)
 
 
 @contextmanager

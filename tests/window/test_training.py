@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from mlviz.algorithms.registry import ALGORITHMS, find
 from mlviz.data.drawing import Drawing
 from mlviz.data.points import Points
+from mlviz.views.application import _is_idle
 from mlviz.views.plot.point_placer import MANY
 from mlviz.views.theme import ACCENT, ACCENT_TINT, INK, colour
 
@@ -210,3 +211,13 @@ def test_a_large_table_has_its_points_and_their_legend(app):
     )
     app.wait(lambda: [entry.text for entry in app.canvas.legend][:2] == ["A", "B"])
     assert count_colour(app.pixels(), colour(1)) > 5000
+
+
+def test_no_full_collection_starts_while_a_file_is_being_read(app):
+    def reading():
+        yield lambda: None
+
+    app.rest()
+    assert _is_idle(app.window)
+    app.window.disk.start(reading())
+    assert not _is_idle(app.window)
