@@ -91,6 +91,13 @@ class PrecisionRecall(ThresholdCurve):
         return np.column_stack([recall[:-1], precision[1:]])
 
 
+def own_threshold(algorithm: AnyAlgorithm, classes: int) -> float | None:
+    """The model's own. Among more than two probabilities, the largest simply wins."""
+    if algorithm.decision is not None:
+        return 0.0
+    return 0.5 if classes <= 2 else None
+
+
 @dataclass(frozen=True, eq=False)
 class Detector:
     algorithm: AnyAlgorithm
@@ -124,10 +131,10 @@ class Detector:
 
     @property
     def level(self) -> float | None:
-        """The threshold in force. Among more than two probabilities, the largest simply wins."""
-        if self.threshold is not None or not self.gives_probabilities:
+        """The threshold in force."""
+        if self.threshold is not None:
             return self.threshold or 0.0
-        return 0.5 if len(self.now.data.classes) == 2 else None
+        return own_threshold(self.algorithm, len(self.now.data.classes))
 
     def scores(self, X: Floats) -> Floats:
         scores = self.algorithm.decision or self.algorithm.probabilities

@@ -17,6 +17,7 @@ from mlviz.training.messages import Frame, Scoring
 from mlviz.training.reference import Reference, fit_reference
 from mlviz.training.score_panels import PAGE_OF
 from mlviz.training.spec import RunSpec
+from mlviz.training.thresholds import own_threshold
 from mlviz.views.controls.fields import ChoiceField, Combo, NumberField
 from mlviz.views.inspector.resampling_form import ResamplingForm
 from mlviz.views.inspector.sweep_view import SweepView
@@ -156,11 +157,11 @@ class ScoresPage(QWidget):
         self.sweep.setVisible(page == "sweep")
 
     def _show_threshold(self) -> None:
-        """Among more than two probabilities, the model's own rule has none."""
-        threshold, by_score = self.scoring.threshold, bool(self._workspace.setup.algorithm.decision)
-        level = (0.0 if by_score else 0.5) if threshold is None else float(f"{threshold:.4g}")
-        self.threshold.show_value(level)
-        if threshold is None and not by_score and self.positive.count() > 2:
+        level = self.scoring.threshold
+        if level is None:
+            level = own_threshold(self._workspace.setup.algorithm, self.positive.count())
+        self.threshold.show_value(0.5 if level is None else float(f"{level:.4g}"))
+        if level is None:  # a word leaves the slider where it is
             self.threshold.show_value("none")
 
     def _check(self) -> None:
