@@ -12,13 +12,15 @@ FAR = 3000  # pixels outside the view, within which a line is left as it is
 MARGIN = 60  # outside the view, which hides a cut end or its arrowhead
 
 
-def runs_far(xy: Floats, view: QRectF) -> bool:
+def _runs_far(xy: Floats, view: QRectF) -> bool:
     reach = max(view.right(), view.bottom()) + FAR
     return bool((np.abs(xy) > reach).any())
 
 
 def cut_segments(ends: Floats, view: QRectF) -> Floats:
-    """Pairs of ends, in pixels. Those that miss the view are left out."""
+    """Pairs of ends, in pixels. If any runs far, those that miss the view are left out."""
+    if not _runs_far(ends, view):
+        return ends
     box = view.adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN)
     for axis, (low, high) in enumerate(((box.left(), box.right()), (box.top(), box.bottom()))):
         ends = ends[(ends[..., axis].max(axis=1) >= low) & (ends[..., axis].min(axis=1) <= high)]
@@ -35,6 +37,8 @@ def cut_segments(ends: Floats, view: QRectF) -> Floats:
 
 def cut_path(xy: Floats, view: QRectF) -> Floats:
     """With a row of NaN wherever it breaks off."""
+    if not _runs_far(xy, view):
+        return xy
     ends = cut_segments(np.stack([xy[:-1], xy[1:]], axis=1), view)
     rows = np.concatenate([ends, np.full((len(ends), 1, 2), np.nan)], axis=1)
     kept = np.ones((len(ends), 3), dtype=bool)

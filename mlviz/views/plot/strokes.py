@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF, QTransform
 
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Arrow, Boxes, Lines
-from mlviz.views.plot.clipping import cut_path, cut_segments, runs_far
+from mlviz.views.plot.clipping import cut_path, cut_segments
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.item import ABOVE_POINTS, SURFACES, MarkItem, draw_label, mix, pixels
 from mlviz.views.plot.paths import draw_polylines, draw_segments, draw_zigzag
@@ -49,14 +49,11 @@ class LinesItem(MarkItem[Lines]):
             return
         view = to_pixels.mapRect(self.boundingRect())
         if isinstance(mark.paths, np.ndarray) and mark.paths.shape[1] == 2:
-            ends = pixels(mark.paths, to_pixels, FINITE)
-            draw_segments(
-                painter, cut_segments(ends, view) if runs_far(ends, view) else ends, stroke
-            )
+            ends = cut_segments(pixels(mark.paths, to_pixels, FINITE), view)
+            draw_segments(painter, ends, stroke)
             return
         for path in mark.paths:
-            xy = pixels(path, to_pixels, FINITE)
-            xy = cut_path(xy, view) if runs_far(xy, view) else xy
+            xy = cut_path(pixels(path, to_pixels, FINITE), view)
             if mark.dashed or mark.opacity < 1:
                 draw_polylines(painter, xy, stroke)
             else:
@@ -93,9 +90,9 @@ class ArrowItem(MarkItem[Arrow]):
         return ABOVE_POINTS
 
     def draw(self, painter: QPainter, mark: Arrow, to_pixels: QTransform) -> None:
-        ends = pixels(np.array([[mark.tail, mark.tip]]), to_pixels, FINITE)
         view = to_pixels.mapRect(self.boundingRect())
-        if runs_far(ends, view) and not len(ends := cut_segments(ends, view)):
+        ends = cut_segments(pixels(np.array([[mark.tail, mark.tip]]), to_pixels, FINITE), view)
+        if not len(ends):
             return
         ((tail, tip),) = ends
         draw_arrow(painter, tail, tip, colour(mark.role), mark.both_ends, mark.width)
