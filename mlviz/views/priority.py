@@ -1,7 +1,7 @@
 """Lets the GUI thread finish what it is doing before background work goes on.
 
 Qt and NumPy give up Python's lock at nearly every call, and each time a busy worker keeps it for a
-whole switch interval. Beside one, a paint can take ten times as long.
+whole switch interval. Beside one, a paint takes several times as long.
 """
 
 import threading

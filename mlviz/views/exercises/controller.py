@@ -145,7 +145,7 @@ class Exercises(QObject):
         if fills and self._inspector.body.isAncestorOf(QApplication.focusWidget() or self.panel):
             self._inspector.window().setFocus()  # or Qt would hand it to Show the answer
         self._inspector.body.setVisible(not fills)
-        column = self._inspector.column
+        column = self._inspector.column  # setStretchFactor would lay the window out at every edit
         column.setStretch(column.indexOf(self.panel), int(fills))
         if exercise is None:
             return
