@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -81,10 +82,12 @@ def figures_of(value: float, figures: int) -> int:
     return max(figures, MOST_EXACT_FIGURES) if abs(exact - value) < 1e-13 * abs(value) else figures
 
 
+@lru_cache(maxsize=1024)
 def rounded(value: float, figures: int) -> float:
     return float(f"{halves_up(value):.{figures_of(value, figures)}g}") + 0.0
 
 
+@lru_cache(maxsize=1024)
 def _scalar(value: float, figures: int) -> Piece:
     shown = rounded(value, figures)
     level, notation = Level.ATOM, Digits(np.format_float_positional(shown, trim="-"))

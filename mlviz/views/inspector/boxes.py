@@ -1,5 +1,6 @@
 """Lays a formula's notation out and paints it. Only its names need typesetting, so it is quick."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache, partial
@@ -21,9 +22,15 @@ WITH_LIMITS = (r"\sum", r"\prod", r"\min", r"\max", r"\operatorname{arg")
 SPACE = {"-": 0, " ": 0.06, ",": 0, "⋮": 0, "⋯": 0, "·": 0.12, "×": 0.14}  # else 0.22, each side
 BREAKS = ("+", "−", "=", "≈", ",")
 Names = Mapping[str, QSvgRenderer]
+# Such as K_{i,63}. Its numbers are new at every step, so its subscript is set as text.
+NUMBERED = re.compile(r"([A-Za-z]|\\[A-Za-z]+(?:\{\w+\})?)_\{((?=.*\d)[i-z\d,]+)\}")
+ITALIC = {
+    letter: letter - ord("a") + ord("\N{MATHEMATICAL ITALIC SMALL A}")
+    for letter in b"ijklmnopqrstuvwxyz"
+}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Box:
     """Its origin is the left end of its baseline."""
 
@@ -36,12 +43,9 @@ class Box:
 
     @classmethod
     def around(cls, parts: list[tuple[float, float, "Box"]], margin: float = 0) -> "Box":
-        return cls(
-            max((x + box.width for x, _, box in parts), default=0) + margin,
-            max((box.ascent - y for _, y, box in parts), default=0),
-            max((box.descent + y for _, y, box in parts), default=0),
-            parts,
-        )
+        sides = [(x + box.width, box.ascent - y, box.descent + y) for x, y, box in parts]
+        width, ascent, descent = map(max, zip(*sides or [(0, 0, 0)], strict=True))
+        return cls(width + margin, ascent, descent, parts)
 
     @property
     def height(self) -> float:
@@ -123,6 +127,7 @@ def _beside(boxes: Sequence[Box]) -> Box:
     return Box.around(parts)
 
 
+@lru_cache(maxsize=256)
 def _bracket(kind: str, closing: bool, ascent: float, descent: float) -> Box:
     width = 4 + min((ascent + descent) / 12, 4) if kind in "([" else 6.5 if kind == "‖" else 4
     outer, inner = (width - 1.5, 1.0) if closing else (1.5, width - 1)
@@ -182,18 +187,33 @@ def _cells(cells: n.Cells, names: Names, size: float) -> Box:
     return _beside([opening, body, closing])
 
 
+def to_typeset(notations: tuple[n.Notation, ...]) -> set[str]:
+    """The LaTeX that must be among the `names` before these can be laid out."""
+    return {_stem_and_numbers(tex)[0] for tex in n.names_in(notations)}
+
+
+def _stem_and_numbers(tex: str) -> tuple[str, str]:
+    found = NUMBERED.fullmatch(tex)
+    return (found[1], found[2].translate(ITALIC)) if found else (tex, "")
+
+
+def _name(tex: str, names: Names, size: float) -> Box:
+    stem, numbers = _stem_and_numbers(tex)
+    drawing, scale = names[stem], size / TYPESET_SIZE * (1.15 if tex in WITH_LIMITS[:2] else 1)
+    area = drawing.viewBoxF()
+    place = QRectF(0, area.top() * scale, area.width() * scale, area.height() * scale)
+    box = Box(place.width(), -place.top(), place.bottom(), draw=lambda p: drawing.render(p, place))
+    if not numbers:
+        return box
+    subscript = _text(numbers, round(SCRIPT * size))
+    return Box.around([(0, 0, box), (box.width - 0.06 * size, 0.21 * size, subscript)], 0.05 * size)
+
+
 def box_of(notation: n.Notation, names: Names, size: float) -> Box:
     lay = partial(box_of, names=names, size=size)
     match notation:
         case n.Name(tex):
-            drawing, scale = (
-                names[tex],
-                size / TYPESET_SIZE * (1.15 if tex in WITH_LIMITS[:2] else 1),
-            )
-            area = drawing.viewBoxF()
-            place = QRectF(0, area.top() * scale, area.width() * scale, area.height() * scale)
-            draw = partial(lambda at, painter: drawing.render(painter, at), place)
-            return Box(place.width(), -place.top(), place.bottom(), draw=draw)
+            return _name(tex, names, size)
         case n.Digits("?"):
             return _blank(round(size))
         case n.Digits(text):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -10,12 +10,12 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QMouseEvent, QPainter, Q
 from PySide6.QtSvg import QSvgRenderer
 from shiboken6 import isValid
 
-from mlviz.maths.notation import latex, names_in
+from mlviz.maths.notation import Notation, latex
 from mlviz.maths.working import Entry, Working
 from mlviz.scene.panels import Tip
 from mlviz.training.messages import Pointed
 from mlviz.training.workings import Workings
-from mlviz.views.inspector.boxes import Box, box_of, lines_of
+from mlviz.views.inspector.boxes import Box, box_of, lines_of, to_typeset
 from mlviz.views.links import Links
 from mlviz.views.plot.bubbles import draw_tip
 from mlviz.views.scaling import Painted
@@ -27,7 +27,7 @@ SYMBOLS_SIZE, NUMBERS_SIZE, KEY_SIZE = 18, 16, 15
 INDENT = 10
 NARROWEST_COLUMN, GUTTER = 335, 20  # a wide view has several
 KEY_COLUMN = VALUE_COLUMN = 46
-MOST_NAMES = 1500  # kept ready to paint
+MOST_NAMES, MOST_FORMULAS = 1500, 100  # kept ready to paint
 WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 
 
@@ -41,8 +41,13 @@ def _typeset_all(names: set[str]) -> dict[str, bytes]:
     return {name: typeset(name) for name in names}
 
 
+@lru_cache(maxsize=512)
+def _wrapped(text: str, typeface: QFont, width: float) -> QRectF:
+    return QFontMetricsF(typeface).boundingRect(QRectF(0, 0, width, 0), WRAPPED, text)
+
+
 def _words(text: str, typeface: QFont, ink: QColor, width: float) -> Box:
-    area = QFontMetricsF(typeface).boundingRect(QRectF(0, 0, width, 0), WRAPPED, text)
+    area = _wrapped(text, typeface, width)
 
     def draw(painter: QPainter) -> None:
         painter.setFont(typeface)
@@ -65,7 +70,8 @@ class FormulaView(Painted):
         self._names: dict[str, QSvgRenderer] = {}
         self._key: tuple[Entry, ...] = ()
         self._placed: list[Placed] = []
-        self.spots: list[tuple[int, QRectF]] = []  # where each entry of the key is seen
+        self._symbols: dict[tuple[Notation, int], list[Box]] = {}  # which outlast a step
+        self._spots: list[tuple[int, QRectF]] | None = None
         self._pointer: QPointF | None = None
         self._hovered: int | None = None
         self._laid_out_for = 0
@@ -73,6 +79,13 @@ class FormulaView(Painted):
     @property
     def complete(self) -> bool:
         return self.working is not None and not self._busy
+
+    @property
+    def spots(self) -> list[tuple[int, QRectF]]:
+        """Where each entry of the key is seen."""
+        if self._spots is None:
+            self._spots = [spot for x, y, box in self._placed for spot in box.links(x, y)]
+        return self._spots
 
     def show_workings(self, workings: Workings | None, _glide_ms: int | None = 0) -> None:
         objective, working = (workings.objective, workings.working) if workings else ("", Working())
@@ -87,16 +100,18 @@ class FormulaView(Painted):
         self._refresh()
 
     def restyle(self) -> None:
-        self._names = {}
+        self._names, self._symbols = {}, {}
         self._refresh()
 
     def _refresh(self) -> None:
         """What is there stays until the names of its successor have been typeset."""
         working = self.working or Working()
         shown = (*(f.shown for f in working.formulas), *(entry.symbol for entry in working.key))
-        needed = set(names_in(shown))
+        needed = to_typeset(shown)
         if len(self._names) > MOST_NAMES:
             self._names = {name: self._names[name] for name in needed & self._names.keys()}
+        if len(self._symbols) > MOST_FORMULAS:
+            self._symbols = {}
         if not (missing := needed - self._names.keys()):
             self._lay_out(working)
         elif not self._busy:
@@ -125,8 +140,7 @@ class FormulaView(Painted):
                 y += gap + box.height
             bottom = max(bottom, y)
         self._placed, self._key = placed, working.linked + working.key
-        self._laid_out_for = self.width()
-        self.spots = [spot for x, y, box in placed for spot in box.links(x, y)]
+        self._laid_out_for, self._spots = self.width(), None
         self.setFixedHeight(math.ceil((bottom + 8) * self.scale))
         self.setAccessibleDescription("; ".join(latex(f.symbols) for f in working.formulas))
         self._pointer = self._pointer if self._links.under_pointer is self else None
@@ -143,12 +157,20 @@ class FormulaView(Painted):
         for formula in working.formulas:
             block = [(_words(formula.caption, font(12, bold=True), INK, width), 0.0, 11.0)]
             for line in formula.shown:
-                size, x = (SYMBOLS_SIZE, 0) if line is formula.symbols else (NUMBERS_SIZE, INDENT)
-                block += [(box, x, 6) for box in lines_of(line, self._names, size, width - x)]
+                if line is formula.symbols:
+                    block += [(box, 0, 6) for box in self._in_symbols(line, width)]
+                else:
+                    lines = lines_of(line, self._names, NUMBERS_SIZE, width - INDENT)
+                    block += [(box, INDENT, 6) for box in lines]
             yield block
         heading = [(_words("KEY", font(11, bold=True), MUTED, width), 0.0, 14.0)]
         for n, entry in enumerate(working.key):
             yield [*heading[n:], (self._key_line(len(working.linked) + n, entry, width), 0, 5)]
+
+    def _in_symbols(self, line: Notation, width: int) -> list[Box]:
+        if (found := self._symbols.get((line, width))) is None:
+            found = self._symbols[line, width] = lines_of(line, self._names, SYMBOLS_SIZE, width)
+        return found
 
     def _key_line(self, n: int, entry: Entry, width: int) -> Box:
         symbol = box_of(entry.symbol, self._names, KEY_SIZE)
@@ -165,8 +187,8 @@ class FormulaView(Painted):
 
     def _hover(self, pointer: QPointF | None) -> None:
         self._pointer, before = pointer, self._hovered
-        under = (n for n, spot in self.spots if pointer is not None and spot.contains(pointer))
-        self._hovered = next(under, None)
+        under = [] if pointer is None else [n for n, spot in self.spots if spot.contains(pointer)]
+        self._hovered = under[0] if under else None
         if self._hovered is not None:
             entry = self._key[self._hovered]
             self._links.point(Pointed(entry.code, entry.row, entry.part))
@@ -202,9 +224,10 @@ class FormulaView(Painted):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setOpacity(0.25 if self._busy else 1)  # these are still the last step's
         seen = painter.clipBoundingRect() if painter.hasClipping() else QRectF(self.rect())
-        for n, spot in self.spots:
-            if self._hovered is not None and self._key[n] == self._key[self._hovered]:
-                painter.fillRect(spot, ACCENT_TINT)
+        if self._hovered is not None:
+            for n, spot in self.spots:
+                if self._key[n] == self._key[self._hovered]:
+                    painter.fillRect(spot, ACCENT_TINT)
         for x, y, box in self._placed:
             if y + box.descent >= seen.top() and y - box.ascent - 3 <= seen.bottom():
                 box.paint(painter, x, y)

@@ -23,7 +23,7 @@ from mlviz.maths import (
     sqrt,
     total,
 )
-from mlviz.maths.notation import Name
+from mlviz.maths.notation import Digits, Name, Notation, joined, row
 from mlviz.maths.sums import MOST_TERMS
 from mlviz.maths.writing import Pen, Piece
 
@@ -39,10 +39,10 @@ class RowSet(Symbol):
     """Row numbers, written in braces."""
 
     def in_numbers(self, pen: Pen, figures: int) -> Piece:
-        members = [f"{number:.0f}" for number in self.value[: MOST_TERMS + 1]]
+        members: list[Notation] = [Digits(f"{n:.0f}") for n in self.value[: MOST_TERMS + 1]]
         if len(members) > MOST_TERMS:
-            members[4:] = [r"\ldots"]
-        return Piece(Name(r"\{" + ", ".join(members) + r"\}"), self.value)
+            members[4:] = [Name(r"\ldots")]
+        return Piece(row(Name(r"\{"), joined(members, ","), Name(r"\}")), self.value)
 
 
 class Terms:
