@@ -5,10 +5,37 @@ from time import perf_counter
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QGraphicsView
 
+from mlviz.training.run import END
+
 SHORTEST_LAG, LONGEST_LAG = 0.11, 0.33  # seconds by which the panels may trail the canvas
 # With these, the lag settles where about one frame in twenty is late.
 GIVE_WAY, RECOVER = 1.2, 0.99
 QUICK_REFIT_MS = 50
+EARLY = 0.2  # of a step, by which one may come early to be in time with the frames
+MOST_OWED = 2  # steps that later frames make up for, one each, before any is skipped
+
+
+class StepClock:
+    """How many steps of play the next frame shows."""
+
+    def __init__(self) -> None:
+        self.reset(0)
+
+    def reset(self, now: float, due: float = 0) -> None:
+        self.steps, self._due, self._last_tick = 0, due, now
+
+    def tick(self, speed: float, now: float) -> None:
+        elapsed, self._last_tick = now - self._last_tick, now
+        # Time lost to a slow frame is made up only in part, so that play never lurches.
+        self._due = min(self._due + speed * elapsed, 1 + speed / 12, END)
+        # Skipping a step for one late frame would leave a later frame with none.
+        whole = int(self._due + EARLY)
+        self.steps = max(whole - MOST_OWED, min(whole, 1))
+
+    def take(self) -> int:
+        steps, self.steps = self.steps, 0
+        self._due = max(self._due - steps, -EARLY)
+        return steps
 
 
 class PanelPace:

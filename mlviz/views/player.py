@@ -23,10 +23,10 @@ from mlviz.training.messages import (
     Restart,
     Seek,
 )
-from mlviz.training.run import END, Journal
+from mlviz.training.run import Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
-from mlviz.views.pacing import PanelPace
+from mlviz.views.pacing import PanelPace, StepClock
 from mlviz.views.priority import give_way
 from mlviz.views.workers import Worker
 
@@ -65,7 +65,7 @@ class Player(QObject):
         self._pace, self._last_shown = PanelPace(), 0.0
         self._story = 0  # counts fresh starts; frames from an earlier one are dropped
         self._interrupt = Event()
-        self._due, self._last_tick = 0.0, 0.0
+        self._due = StepClock()
         self._clock = QTimer(self, interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
         self._rest = QTimer(self, interval=REST_MS, singleShot=True)
@@ -120,10 +120,9 @@ class Player(QObject):
     def play(self) -> None:
         if self.frame and self.frame.at_end and not (self._commands or self._seeking):
             self._command(Restart())
-            self._due = 0
+            self._due.reset(perf_counter())
         else:
-            self._due = 1
-        self._last_tick = perf_counter()
+            self._due.reset(perf_counter(), due=1)
         self._set_playing(True)
 
     def step(self, steps: int, whole: bool = False) -> None:
@@ -149,7 +148,8 @@ class Player(QObject):
 
     def hold(self, held: bool) -> None:
         """Stops the clock without leaving play, while a start is being dragged."""
-        self._held, self._due = held, 0
+        self._held = held
+        self._due.reset(perf_counter())
 
     @contextmanager
     def batched(self) -> Iterator[None]:
@@ -174,12 +174,9 @@ class Player(QObject):
             self.playing_changed.emit(playing)
 
     def _tick(self) -> None:
-        elapsed, self._last_tick = perf_counter() - self._last_tick, perf_counter()
-        if self._held:
-            return
-        # Time lost to a slow frame is made up only in part, so that play never lurches.
-        self._due = min(self._due + self.speed * elapsed, 1 + self.speed / 20, END)
-        self._pump()
+        if not self._held:
+            self._due.tick(self.speed, perf_counter())
+            self._pump()
 
     def _command(self, command: Command, glide_ms: int = 0) -> None:
         if isinstance(command, Seek | Restart):
@@ -190,8 +187,7 @@ class Player(QObject):
         self._pump()
 
     def _pump(self) -> None:
-        # Rounding down a little early keeps 60 steps a second in time with the frames.
-        steps_due = int(self._due + 0.2) if self.playing else 0
+        steps_due = self._due.steps if self.playing else 0
         if (
             self._batching
             or self._wanted is None
@@ -205,8 +201,8 @@ class Player(QObject):
         edited = self.frame is None or self.frame.request.specs != self._wanted.specs
         seconds = REFIT_SECONDS if edited else SLICE_SECONDS
         if steps_due and not self._commands:
-            self._due = max(self._due - steps_due, -0.2)
-            self._commands, seconds = [Play(steps_due)], REFIT_SECONDS if edited else PLAY_SECONDS
+            self._commands = [Play(self._due.take())]
+            seconds = REFIT_SECONDS if edited else PLAY_SECONDS
             smooth = self.speed <= FASTEST_GLIDE and not edited
             self._glide_ms = int(min(GLIDE_MS * 1.5, 950 / self.speed)) if smooth else 0
         behind = self.frame is not None and not self.frame.arrived

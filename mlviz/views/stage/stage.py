@@ -110,12 +110,13 @@ class Stage(QWidget):
             self._show_status("", "", False, ())
 
     def show_frame(self, frame: Frame, glide_ms: int | None) -> None:
-        self.picture.show_frame(frame, glide_ms, self.concealed)
+        has_canvas = CANVAS in self._state.setup.layout.names
+        if has_canvas or not frame.request.hurried:
+            self.picture.show_frame(frame, glide_ms, self.concealed)
         self.pictured.emit(frame)
         for card in self.shown:
             card.show_frame(None if self.concealed else frame, glide_ms)
         pane, legend = frame.focused, tuple[Entry, ...]()
-        has_canvas = CANVAS in self._state.setup.layout.names
         if frame.request.comparing and has_canvas:
             legend = self.picture.canvases[frame.request.focus].entries
         if glide_ms is not None:

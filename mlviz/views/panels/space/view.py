@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     QTimer,
     QVariantAnimation,
 )
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 
 from mlviz.scene.panels import Tip
 from mlviz.scene.space import LEAST_ZOOM, MOST_ZOOM, USUAL_CAMERA, Camera, Space
@@ -37,6 +37,7 @@ DEGREES_A_PIXEL = 0.4
 NOTCH_ZOOM = 1.15
 FLIGHT_MS = 900  # between the flat map and the surface
 REST_MS = 140  # with no movement for this long, the surface is painted finely
+NEXT_STEP_MS = 14  # after a step is painted, a turn waits this long to share the next one's paint
 LEAST_DRAG = 3  # pixels
 MOST_LIT = 300
 
@@ -69,6 +70,7 @@ class SpaceView(PaintedPanel[Space]):
         self._origin: Box | None = None  # of a glide
         self._dragged: Camera | None = None  # the slide is told once the drag ends
         self._grip: tuple[QPointF, Camera] | None = None
+        self._is_new = False  # the step has not been painted yet
         self._departure = USUAL_CAMERA  # of a flight
         self._surface: tuple[object, tuple[int, int], SurfacePicture] | None = None
         self._glide = _animation(self, QEasingCurve.Type.OutQuad, self._repaint)
@@ -76,10 +78,16 @@ class SpaceView(PaintedPanel[Space]):
         self.flight.setDuration(FLIGHT_MS)
         self._rest = QTimer(self, interval=REST_MS, singleShot=True)
         self._rest.timeout.connect(self._repaint)
+        self._next_step = QTimer(self, interval=NEXT_STEP_MS, singleShot=True)
+        self._next_step.timeout.connect(self._paint_turn)
         links.cameras_changed.connect(self._repaint)
 
     def _repaint(self) -> None:
         self.update()
+
+    def _paint_turn(self) -> None:
+        if self._dragged and not self._next_step.isActive():
+            self.update()
 
     def needed_height(self) -> int:
         return self.panel.height
@@ -93,6 +101,7 @@ class SpaceView(PaintedPanel[Space]):
             self._glide.stop()
         self._box, self._legend = Box.of(panel), entries_of(panel)
         super().show_panel(panel, glide_ms)
+        self._is_new = True
         if glide_ms:
             self._glide.setDuration(glide_ms)
             self._glide.start()
@@ -164,7 +173,7 @@ class SpaceView(PaintedPanel[Space]):
             )
             self.pointer = None
             self.hover(None)
-            self.update()
+            self._paint_turn()
 
     def mouseReleaseEvent(self, _: QMouseEvent) -> None:
         camera, self._dragged, self._grip = self._dragged, None, None
@@ -199,6 +208,12 @@ class SpaceView(PaintedPanel[Space]):
 
     def tip(self, pointer: QPointF) -> Tip | None:
         return None if self.links.hovered is None else self.links.describe(self.links.hovered)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._is_new:
+            self._is_new = False
+            self._next_step.start()
 
     def draw(self, painter: QPainter) -> None:
         box, view, room = self.box, self.projection, self._room(self.on_screen)
