@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
-from mlviz.algorithms.base import Race
+from mlviz.algorithms.base import AnyAlgorithm, Race
 from mlviz.algorithms.catalogue import FAMILIES
 from mlviz.algorithms.example import Example
 from mlviz.algorithms.registry import ALGORITHMS
@@ -124,6 +124,7 @@ class SettingsForm(QWidget):
         self.presets.setPlaceholderText("Ready examples…")
         self.chooser.setObjectName("algorithm")
         self.fields: dict[str, Field] = {}
+        self._built_for: AnyAlgorithm | None = None
         self._unbuilt: dict[str, Setting] = {}
         self.racers: dict[str, tuple[QToolButton, NumberField]] = {}
         self._tagline = label(style="small", wrap=True)
@@ -141,7 +142,7 @@ class SettingsForm(QWidget):
         QTimer.singleShot(
             PRELOAD_MS, self, lambda: background.submit(lambda: [*ALGORITHMS.values()], len)
         )
-        workspace.algorithm_changed.connect(self._rebuild)
+        workspace.algorithm_changed.connect(self._show_algorithm)
         workspace.settings_changed.connect(self._refresh)
 
     def _choose(self, id: str) -> None:
@@ -169,7 +170,7 @@ class SettingsForm(QWidget):
         else:
             show(Drawing.of(preset.data) if isinstance(preset.data, Shape) else preset.data)
 
-    def _rebuild(self) -> None:
+    def _show_algorithm(self) -> None:
         algorithm, self._awaited = self._workspace.setup.algorithm, None
         self._list_own_code()
         self.chooser.show_value(algorithm.id)
@@ -180,6 +181,11 @@ class SettingsForm(QWidget):
         shown = (t for t, e in algorithm.presets.items() if e is self._workspace.setup.example)
         self.presets.show_value(next(shown, None))
         self.presets.setVisible(bool(algorithm.presets))
+        if algorithm is not self._built_for:
+            self._start_fields(algorithm)
+        self._refresh()
+
+    def _start_fields(self, algorithm: AnyAlgorithm) -> None:
         discard_children(self._main)
         discard_children(self._more)
         self.fields, self.racers = {}, {}
@@ -188,8 +194,7 @@ class SettingsForm(QWidget):
             self._main.addWidget(
                 self._race_table(race, settings.pop(race.setting), settings.pop(race.rate))
             )
-        self._unbuilt = settings
-        self._refresh()
+        self._built_for, self._unbuilt = algorithm, settings
 
     def _race_table(self, race: Race, racers: Setting, rate: Setting) -> QWidget:
         assert isinstance(racers, Choice)
