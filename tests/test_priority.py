@@ -37,3 +37,19 @@ def test_a_job_that_the_gui_thread_waits_for_goes_on(job, monkeypatch):
     with gui_first():
         thread.start()
         assert went_on.wait(30)
+
+
+def test_a_busy_job_pauses_once_in_each_turn(monkeypatch):
+    now, pauses = [0.0], []
+    monkeypatch.setattr(priority, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(priority, "sleep", pauses.append)
+
+    def work():
+        for piece in range(40):
+            now[0] = 1 + 0.101 * piece * priority.LONGEST_TURN
+            give_way()
+
+    thread = Thread(target=work)
+    thread.start()
+    thread.join()
+    assert pauses == [priority.PAUSE] * 4

@@ -27,7 +27,7 @@ from mlviz.training.run import Journal
 from mlviz.training.sampling import Viewport
 from mlviz.training.spec import RunSpec
 from mlviz.views.pacing import PanelPace, StepClock
-from mlviz.views.priority import give_way
+from mlviz.views.priority import give_way, giving_way
 from mlviz.views.workers import Worker
 
 Job = Callable[[Request, Callable[[], bool]], Frame | Progress | None]
@@ -253,11 +253,7 @@ class Player(QObject):
         if urgent:
             return job(request, self._interrupt.is_set)
         give_way()
-        return job(request, self._is_interrupted)
-
-    def _is_interrupted(self) -> bool:
-        give_way()
-        return self._interrupt.is_set()
+        return job(request, giving_way(self._interrupt))
 
     def _receive(self, story: int, glide_ms: int | None, answer: Frame | Progress | None) -> None:
         self._busy = self._seeking = False

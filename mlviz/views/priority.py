@@ -2,16 +2,22 @@
 
 Qt and NumPy give up Python's lock at nearly every call, and each time a busy worker keeps it for a
 whole switch interval. Beside one, a paint takes several times as long.
+
+A worker that makes many small NumPy calls is worse. It takes the lock back before the GUI thread
+has woken, and that starts the GUI thread's switch interval again, so it may never get its turn.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from time import perf_counter, sleep
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 
 LONGEST_WAIT = 0.1  # seconds, since the GUI thread may itself be waiting for the worker
+LONGEST_TURN, PAUSE = 0.004, 0.0001  # seconds for which a job works, and then leaves the lock alone
 
+_turn = threading.local()
 _free = threading.Event()
 _free.set()
 
@@ -30,8 +36,23 @@ def gui_first() -> Iterator[None]:
 
 def give_way() -> None:
     """For a job, between two pieces of its work."""
-    if not _free.is_set() and threading.get_ident() != threading.main_thread().ident:
+    if _free.is_set() and perf_counter() < getattr(_turn, "end", 0):
+        return
+    if threading.get_ident() != threading.main_thread().ident:
+        if _free.is_set():
+            sleep(PAUSE)
         _free.wait(LONGEST_WAIT)
+    _turn.end = perf_counter() + LONGEST_TURN
+
+
+def giving_way(cancelled: threading.Event) -> Callable[[], bool]:
+    """A job's `stop`, which it asks between two pieces of its work."""
+
+    def stop() -> bool:
+        give_way()
+        return cancelled.is_set()
+
+    return stop
 
 
 class PaintsFirst(QObject):

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from PySide6.QtCore import QObject, QTimer
 
 from mlviz.views.notices import Notice, Notices
+from mlviz.views.priority import give_way
 from mlviz.views.workers import Worker
 
 BackgroundTask: TypeAlias = Generator[Callable[[], Any], Any, None]
@@ -30,6 +31,7 @@ class TaskProgress:
     cancelled: bool = False
 
     def report(self, share: float) -> bool:
+        give_way()
         if self.cancelled:
             raise Cancelled
         self.share = share

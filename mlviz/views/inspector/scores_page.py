@@ -23,6 +23,7 @@ from mlviz.views.inspector.resampling_form import ResamplingForm
 from mlviz.views.inspector.sweep_view import SweepView
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
+from mlviz.views.priority import giving_way
 from mlviz.views.theme import font
 from mlviz.views.widgets import Readout, column, label, row, text_button
 from mlviz.views.workers import Worker
@@ -178,7 +179,7 @@ class ScoresPage(QWidget):
         elif self.check.isChecked() and self._checkable and not (self._fitting or fitted):
             self._fitting, self._refusal = self._workspace.setup.model, ""
             self._unwanted.clear()
-            fit = partial(fit_reference, self._fitting, self._unwanted.is_set)
+            fit = partial(fit_reference, self._fitting, giving_way(self._unwanted))
             self._scorer.submit(fit, self._receive)
 
     def _receive(self, answer: Reference | str) -> None:

@@ -10,6 +10,7 @@ from mlviz.resampling.sweep import Sweep, sweepable
 from mlviz.views.controls.fields import Combo
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
+from mlviz.views.priority import giving_way
 from mlviz.views.widgets import column, label, row, text_button
 from mlviz.views.workers import Worker
 from mlviz.views.workspace import Workspace
@@ -75,7 +76,7 @@ class SweepView(QWidget):
         if sweep.complete:
             cancelled.set()
         else:
-            job = partial(sweep.advanced, cancelled.is_set)
+            job = partial(sweep.advanced, giving_way(cancelled))
             self._scorer.submit(job, partial(self._receive, cancelled))
         self._store(sweep)
 
