@@ -23,7 +23,7 @@ from mlviz.training.spec import RunSpec
 FORMAT = "mlviz-lesson"
 VERSION = 2
 FLAT_OUT = 1e9  # JSON has no infinity
-NUMBERS_AT_A_TIME = 4000  # a longer call would keep the window's thread waiting
+NUMBERS_AT_A_TIME = 1000  # a longer call would keep the window's thread waiting
 
 
 def encode(document: Document) -> str:
@@ -84,6 +84,11 @@ def _laid_out(value: Any, indent: str) -> Iterator[str]:
             text = json.dumps(value[start : start + rows].tolist(), allow_nan=False)[1:-1]
             yield f"{',' if start else '['}\n{inner}" + text.replace("], [", f"],\n{inner}[")
         yield f"\n{indent}]"
+    elif isinstance(value, np.ndarray) and value.ndim == 1 and value.size:
+        for start in range(0, len(value), NUMBERS_AT_A_TIME):
+            text = json.dumps(value[start : start + NUMBERS_AT_A_TIME].tolist(), allow_nan=False)
+            yield (", " if start else "[") + text[1:-1]
+        yield "]"
     elif isinstance(value, dict) and value:
         for n, (key, item) in enumerate(value.items()):
             yield f"{',' if n else '{'}\n{inner}{json.dumps(key)}: "

@@ -8,7 +8,7 @@ has woken, and that starts the GUI thread's switch interval again, so it may nev
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import perf_counter, sleep
 
@@ -43,6 +43,13 @@ def give_way() -> None:
             sleep(PAUSE)
         _free.wait(LONGEST_WAIT)
     _turn.end = perf_counter() + LONGEST_TURN
+
+
+def in_turns(pieces: Iterable[str]) -> Iterator[str]:
+    """For a job that makes a long text."""
+    for piece in pieces:
+        yield piece
+        give_way()
 
 
 def giving_way(cancelled: threading.Event) -> Callable[[], bool]:

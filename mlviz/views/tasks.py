@@ -50,6 +50,7 @@ def run_at_once(task: BackgroundTask) -> None:
 
 
 def _outcome(job: Callable[[], Any]) -> tuple[Any, Exception | None]:
+    give_way()
     try:
         return job(), None
     except Exception as error:

@@ -13,6 +13,7 @@ from mlviz.document.document import Document
 from mlviz.lessons.encode import pieces
 from mlviz.lessons.origin import Origin
 from mlviz.views.folders import Location, folder
+from mlviz.views.priority import in_turns
 
 
 def autosave_folder() -> Path:
@@ -43,7 +44,7 @@ class Autosave:
     def write(self, document: Document, origin: Origin | None) -> None:
         """It gives up if the autosave is discarded meanwhile."""
         self.claim()  # it waits for the disk, as the write does
-        text = "".join(takewhile(lambda _: not self.discarded, pieces(document)))
+        text = "".join(takewhile(lambda _: not self.discarded, in_turns(pieces(document))))
         if not self.discarded:
             write_text(self._origin, json.dumps(origin and (str(origin.path), origin.digest)))
             write_text(self.path, text)

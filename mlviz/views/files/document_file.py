@@ -13,12 +13,13 @@ from mlviz.algorithms.registry import USUAL_CLASSIFIER, find
 from mlviz.atomic import write_text
 from mlviz.document import edits
 from mlviz.document.document import Document
-from mlviz.lessons.encode import encode
+from mlviz.lessons.encode import pieces
 from mlviz.lessons.origin import Conflict, Origin, check_replaceable
 from mlviz.views.actions import Actions
 from mlviz.views.files.autosave import Autosave, abandoned
 from mlviz.views.files.dialogs import ask_for_path, remember
 from mlviz.views.notices import Notices
+from mlviz.views.priority import in_turns
 from mlviz.views.tasks import BackgroundTask, BackgroundTasks
 from mlviz.views.widgets import ask
 from mlviz.views.workspace import Workspace
@@ -181,7 +182,7 @@ class DocumentFile(QObject):
     def _write(self, path: Path, document: Document, known: Origin | None) -> Origin:
         """On the worker, where a save just before it may have changed the file."""
         check_replaceable(path, known and {known, self._last_written})
-        write_text(path, encode(document))
+        write_text(path, "".join(in_turns(pieces(document))))
         self._last_written = Origin.of(path)
         return self._last_written
 

@@ -16,6 +16,7 @@ from mlviz.views.actions import Actions
 from mlviz.views.files.dialogs import ask_to_open, recent_files, remember
 from mlviz.views.files.document_file import DocumentFile
 from mlviz.views.notices import Notices
+from mlviz.views.priority import gui_first
 from mlviz.views.slides.gallery import LessonGallery
 from mlviz.views.tasks import BackgroundTask, BackgroundTasks
 from mlviz.views.workers import Worker
@@ -60,6 +61,7 @@ class Opening(QObject):
         reader = partial(import_module, "mlviz.tables.reading")
         QTimer.singleShot(PRELOAD_MS, self, lambda: background.submit(reader, id))
 
+    @gui_first()
     def open(self, source: Path | str) -> None:
         suffix = source.suffix.lower() if isinstance(source, Path) else ""
         if isinstance(source, Path) and suffix == ".mlviz":

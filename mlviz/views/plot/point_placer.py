@@ -12,6 +12,7 @@ from mlviz.views.plot.dots import styled
 from mlviz.views.plot.legend import Entry, entries
 from mlviz.views.plot.piles import Piles, piled
 from mlviz.views.plot.point_marks import group_legend, point_marks
+from mlviz.views.priority import give_way
 from mlviz.views.workers import Jobs
 
 MANY = 50_000
@@ -28,6 +29,7 @@ class Placed(NamedTuple):
 def _placed(setup: Setup, styles: Styles) -> Placed:
     if not setup.uses_points:
         return Placed()
+    give_way()
     marks = point_marks(setup.points, setup.is_test, *styles)
     shown = piled(marks, gliding_too=True)
     for mark in shown:
