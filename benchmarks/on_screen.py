@@ -163,7 +163,7 @@ def rest(window) -> None:
 
 def scrub(window) -> None:
     for step in np.linspace(window.player.frame.step, 0, 25).astype(int).tolist():
-        window.player.seek(step)
+        window.transport.timeline.scrubbed.emit(step)
         run_for(0.016)
     rest(window)
 

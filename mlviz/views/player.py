@@ -58,7 +58,7 @@ class Player(QObject):
         self._wanted: Request | None = None  # how things stand now, without commands
         self._commands: list[Command] = []
         self._changed = self._busy = self._idle_work = self._held = self._may_look_ahead = False
-        self._batching = self._repolish = False
+        self._batching = self._repolish = self._scrubbing = False
         self._seeking = False  # the outstanding request goes to another step
         self._catching_up = False  # it only nears the same goal, so new input cuts it short
         self._glide_ms = 0
@@ -138,6 +138,11 @@ class Player(QObject):
         self._set_playing(False)
         self._command(Seek(step))
 
+    def scrub(self, step: int) -> None:
+        """One of a stream of seeks, which the side panels need not all follow."""
+        self._scrubbing = 1000 * (perf_counter() - self._last_shown) < REST_MS
+        self.seek(step)
+
     def rewind(self) -> None:
         self._set_playing(False)
         self.restart()
@@ -216,12 +221,12 @@ class Player(QObject):
         # The window's layout may still be settling, which asks for the first frame again.
         again = self.frame is not None and self.frame.request.hurried and not self._commands
         launching = self._story == 1 and (self.frame is None or again)
-        hurried = launching or (self.frame is not None and (edited or (steps_due and not glide_ms)))
-        if hurried and self._pace.may_skip():
+        moving = edited or self._scrubbing or (steps_due and not glide_ms)
+        if (launching or (self.frame is not None and moving)) and self._pace.may_skip():
             request = replace(request, hurried=True)
         else:
             self._pace.caught_up()
-        self._commands, self._changed = [], False
+        self._commands, self._changed, self._scrubbing = [], False, False
         self._seeking = any(
             isinstance(command, Seek | Restart | Move) for command in request.commands
         )

@@ -87,7 +87,7 @@ class Transport(QWidget):
         self._column = column(self.narration, self._deck_card)
         self.setLayout(self._column)
         self.speed.valueChanged.connect(lambda notch: self.speed_chosen.emit(SPEEDS[notch]))
-        self.timeline.scrubbed.connect(player.seek)
+        self.timeline.scrubbed.connect(player.scrub)
         actions.faster.triggered.connect(lambda: self.speed.setValue(self.speed.value() + 1))
         actions.slower.triggered.connect(lambda: self.speed.setValue(self.speed.value() - 1))
         player.playing_changed.connect(self._show_playing)
