@@ -114,7 +114,9 @@ def trace(mark: Regions, bounds: Bounds, leads: Floats, refinement: int = 1) -> 
 
 
 def _tame(values: Floats) -> Floats:
-    return np.asarray(np.nan_to_num(np.clip(values, -1e30, 1e30).astype(np.float32)))
+    tamed: Floats = np.clip(values, -1e30, 1e30).astype(np.float32)
+    tamed[np.isnan(tamed)] = 0
+    return tamed
 
 
 def contour_lines(bounds: Bounds, layers: Floats, *level_sets: list[float]) -> list[Floats]:

@@ -20,6 +20,9 @@ def newton_step(H: Floats, g: Floats, w: Floats, l1: Floats) -> Floats:
     Without a penalty that is -H⁻¹g. With one, weights leave and join zero one at a time until the
     signs are right (an active-set method).
     """
+    if not l1.any():
+        v: Floats = w - np.linalg.solve(H, g)
+        return v - w
     v, sign = w.copy(), np.sign(w)
     free = (w != 0) | (l1 == 0)
     for _ in range(10 * len(w)):

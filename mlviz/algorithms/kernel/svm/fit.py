@@ -128,9 +128,8 @@ def best_partner(i: int, E: Floats, K: KernelMatrix, among: Floats) -> tuple[int
     gaps -= among
     etas = K[i, i] + K.diagonal()
     etas -= 2 * K[i]
-    etas[etas < TINY] = TINY
     gains = gaps * abs(gaps)
-    gains /= etas
+    gains /= np.maximum(etas, TINY)
     return int(gains.argmax()), gaps[gaps.argmax()]
 
 
