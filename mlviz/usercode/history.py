@@ -76,12 +76,14 @@ class History:
         roles = assign(self.options(values), self.groups, self.chosen, preferred)
         return read(values, self.data, roles, self._bias_last)
 
-    def add(self, step: Step, values: Mapping[str, Any]) -> None:
+    def add_numbers(self, step: Step, values: Mapping[str, Any]) -> None:
         for name, value in self.numbers_in(values):
             if name in self.numbers or len(self.numbers) < MOST_CURVES:
                 series = self.numbers.setdefault(name, Series(array("q"), array("d")))
                 series.steps.append(step.number)
                 series.values.append(value)
+
+    def add_reading(self, step: Step) -> None:
         reading, moves = step.reading, self.moves
         self.roles |= {option.name: role for role, option in reading.roles.items()}
         self.roles |= dict.fromkeys(reading.weights.names if reading.weights else (), "boundary")

@@ -37,6 +37,7 @@ class ProgramRecorder:
         self._ready: deque[tuple[ProgramState, int]] = deque()
         self._last = ProgramState("", {}, {}, Step(-1, "", None), history)
         self._kinds: Counter[str] = Counter()
+        self._ran: dict[int, Any] = {}  # as the last step reported it
         self._measure: Measure | None = None
         self._loss: float | None = None
         self._ending: Ending | None = None
@@ -58,9 +59,11 @@ class ProgramRecorder:
         if not self._ready:
             return self._ending
         state, size = self._ready.popleft()
-        known = (each.step.loss for each, _ in ((state, 0), *self._ready))
-        if state.step.loss is not None or self._loss is None:
-            self._loss = next((loss for loss in known if loss is not None), None)
+        if state.step.loss is not None:
+            self._loss = state.step.loss
+        elif self._loss is None:
+            later = (each.step.loss for each, _ in self._ready)
+            self._loss = next((loss for loss in later if loss is not None), None)
         return Recorded(state, size, self._loss or 0.0)
 
     def _take_step(
@@ -82,10 +85,9 @@ class ProgramRecorder:
         values = earlier | {name: decoded(value) for name, value in changed.items()}
         for name in removed:
             del values[name], step.encoded[name]
-        made = {place_of(key): shapes_text(shapes) for key, shapes in ran.items() if shapes}
-        step.shapes = last.shapes if made.items() <= last.shapes.items() else last.shapes | made
-        lines = frozenset(map(place_of, ran))
-        step.ran = last.ran if lines == last.ran else lines
+        step.shapes, step.ran = last.shapes, last.ran
+        if ran != self._ran:
+            self._note_lines(step, ran)
         printed = (*last.earlier_output, last.output) if last.output else last.earlier_output
         step.earlier_output = printed[-MOST_PRINTS:]
         only_counted = not removed and all(type(value) is int for value in changed.values())
@@ -94,7 +96,9 @@ class ProgramRecorder:
         )
         title = title_of(history, step, values)
         self._last = state = ProgramState(title, values, earlier, step, history)
-        history.add(step, values)
+        history.add_numbers(step, values)
+        if step.reading is not last.reading:
+            history.add_reading(step)
         history.failed_at = place if kind == "error" else None
         self._checks.look_at(state, changed, events)
         has_lists = any(type(value) is tuple and value[0] != "array" for value in changed.values())
@@ -107,6 +111,15 @@ class ProgramRecorder:
             self._finish(Ending.ERROR, history.verdict)
         elif step.number >= MOST_STEPS:
             self._end("steps", None)
+
+    def _note_lines(self, step: Step, ran: dict[int, Any]) -> None:
+        """Steps share what is equal, since most passes of a loop are alike."""
+        self._ran, lines = ran, frozenset(map(place_of, ran))
+        made = {place_of(key): shapes_text(shapes) for key, shapes in ran.items() if shapes}
+        if not made.items() <= step.shapes.items():
+            step.shapes = step.shapes | made
+        if lines != step.ran:
+            step.ran = lines
 
     def _choose_loss(self) -> None:
         states = [state for state, _ in self._ready]
