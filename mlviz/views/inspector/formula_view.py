@@ -106,8 +106,8 @@ class FormulaView(Painted):
     def _refresh(self) -> None:
         """What is there stays until the names of its successor have been typeset."""
         working = self.working or Working()
-        shown = (*(f.shown for f in working.formulas), *(entry.symbol for entry in working.key))
-        needed = to_typeset(shown)
+        lines = (line for formula in working.formulas for line in formula.shown)
+        needed = to_typeset((*lines, *(entry.symbol for entry in working.key)))
         if len(self._names) > MOST_NAMES:
             self._names = {name: self._names[name] for name in needed & self._names.keys()}
         if len(self._symbols) > MOST_FORMULAS:
