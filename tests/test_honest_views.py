@@ -12,6 +12,8 @@ from mlviz.scene.marks import Arrow, Dots, Labels, Lines
 from mlviz.scene.network import Layer, Network, Unit
 from mlviz.scene.panels import Bar, Bars, Gallery, Grid, Passage, Passages, Plot, Table, Tile, Word
 from mlviz.views import theme
+from mlviz.views.actions import SCALES
+from mlviz.views.controls.fields import Slider
 from mlviz.views.links import Links
 from mlviz.views.panels.catalogue import VIEWS
 from mlviz.views.plot.piles import piled
@@ -152,3 +154,18 @@ def test_an_endless_dashed_line_has_its_gaps(shown):
         return count_colour(pixels_of(shown(plot(line))), theme.ACCENT, 60)
 
     assert 0.4 < ink(True) / ink(False) < 0.85
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_a_sliders_handle_is_round_at_every_scale(qtbot, qapp, scale):
+    theme.apply(qapp, theme.Look(scale=scale))
+    try:
+        slider = Slider("Size", 10)
+        qtbot.addWidget(slider)
+        slider.resize(200, 50)
+        away = np.abs(pixels_of(slider) - theme.channels("accent"))
+    finally:
+        theme.apply(qapp, theme.Look())
+    rows, columns = np.nonzero(away.max(axis=2) < 40)
+    top = columns[rows == rows.min()]
+    assert np.ptp(top) < 0.75 * np.ptp(columns)
