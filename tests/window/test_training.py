@@ -86,6 +86,17 @@ def test_a_text_field_keeps_its_keys_and_refuses_nonsense(app):
     assert "must be a number" in app.window.form.fields["C"].complaint.text()
 
 
+def test_the_side_catches_up_with_a_scrub(app):
+    app.algorithm("k-means")
+    app.press("Ctrl+2")
+    for step in (1, 2, 3):
+        app.window.transport.timeline.scrubbed.emit(step)
+        app.settle()
+    app.rest()
+    assert app.frame.step == 3
+    assert app.window.inspector.maths.formulas.working == app.frame.picture.workings.working
+
+
 def test_the_timeline_scrubs(app):
     app.rest()
     timeline = app.window.transport.timeline

@@ -23,7 +23,7 @@ SPACE = {"-": 0, " ": 0.06, ",": 0, "⋮": 0, "⋯": 0, "·": 0.12, "×": 0.14} 
 BREAKS = ("+", "−", "=", "≈", ",")
 Names = Mapping[str, QSvgRenderer]
 # Such as K_{i,63}. Its numbers are new at every step, so its subscript is set as text.
-NUMBERED = re.compile(r"([A-Za-z]|\\[A-Za-z]+(?:\{\w+\})?)_\{((?=.*\d)[i-z\d,]+)\}")
+NUMBERED = re.compile(r"([A-Za-z]|\\[A-Za-z]+|\\text\{\w+\})_\{((?=.*\d)[i-z\d,]+)\}")
 ITALIC = {
     letter: letter - ord("a") + ord("\N{MATHEMATICAL ITALIC SMALL A}")
     for letter in b"ijklmnopqrstuvwxyz"
