@@ -81,6 +81,8 @@ def test_the_threshold_shows_the_models_own_until_it_is_changed(app, scores):
     app.press("Ctrl+1")
     app.algorithm("svm")
     app.press("Ctrl+3")
-    assert shown() == ("0", 0)
+    assert shown() == ("0", 100)
+    scores.threshold.slider.setValue(50)
+    assert scores.scoring.threshold == -1  # a margin
     app.push(scores.pages.buttons["sweep"])
     assert scores.pages.pos() == place

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, cast
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
@@ -142,6 +143,10 @@ class NumberField(Field):
         self.slider.valueChanged.connect(self._slid)
         self.box.editingFinished.connect(self._typed)
         self.box.returnPressed.connect(self.box.clearFocus)
+
+    def set_range(self, slider: tuple[float, float]) -> None:
+        """Of a setting that is not whole. The next value that is shown places the handle."""
+        self._setting = replace(self._setting, slider=slider)
 
     def show_value(self, value: Any) -> None:
         setting = self._setting

@@ -32,6 +32,7 @@ from mlviz.views.workspace import Workspace
 THRESHOLD = Number(
     "Threshold", "The score above which a point is called positive.", slider=(0, 1), least=-1e12
 )
+DECISION_SCORES = -2, 2  # the slider's range for them. An SVM's margins are at ±1
 PAGES = {"errors": "Errors", "threshold": "Threshold", "sweep": "Sweep"}
 
 
@@ -158,9 +159,10 @@ class ScoresPage(QWidget):
         self.sweep.setVisible(page == "sweep")
 
     def _show_threshold(self) -> None:
-        level = self.scoring.threshold
+        level, algorithm = self.scoring.threshold, self._workspace.setup.algorithm
+        self.threshold.set_range(DECISION_SCORES if algorithm.decision else THRESHOLD.slider)
         if level is None:
-            level = own_threshold(self._workspace.setup.algorithm, self.positive.count())
+            level = own_threshold(algorithm, self.positive.count())
         self.threshold.show_value(0.5 if level is None else float(f"{level:.4g}"))
         if level is None:  # a word leaves the slider where it is
             self.threshold.show_value("none")
