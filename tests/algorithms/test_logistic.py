@@ -8,6 +8,7 @@ from support import example_spec, numerical_gradient, shape
 import mlviz
 from mlviz.algorithms.base import Estimator
 from mlviz.algorithms.descent.settings import NAMES
+from mlviz.algorithms.linear.logistic.fit import newton
 from mlviz.algorithms.linear.logistic.log_loss import LogLoss
 from mlviz.data.shapes import Shape
 from mlviz.training.reference import build
@@ -74,4 +75,6 @@ def test_gradient_and_hessian_match_finite_differences(data, penalty):
     w = np.random.default_rng(0).normal(size=(loss.y.T @ loss.X).shape)
     assert loss.gradient(w) == pytest.approx(numerical_gradient(loss, w), abs=1e-7)
     row = numerical_gradient(lambda w: loss.gradient(w).flat[1], w)
-    assert loss.hessian(loss.predict(loss.X @ w.T))[1] == pytest.approx(row.ravel(), abs=1e-7)
+    steps = newton(loss.X, loss.y, w, loss, tol=0, max_iter=1, iteration=0)
+    assert [next(steps), next(steps)] == ["gradient", "hessian"]
+    assert steps.gi_frame.f_locals["H"][1] == pytest.approx(row.ravel(), abs=1e-7)

@@ -78,3 +78,16 @@ def test_under_standardize_the_mean_and_the_variance_are_in_the_same_units():
     assert values["total variance"] == pytest.approx(4 * 150 / 149)
     assert "0 once standardized" in run.phase(0).sentence(now)
     assert "4.03 in standardized units" in run.phase(0).sentence(now)
+
+
+def test_a_flip_of_the_eigenvectors_sign_is_worked():
+    flips = []
+    for seed in range(6):
+        run = finished(example_spec("pca", seed=seed))
+        step = next(n for n, state in enumerate(states(run)) if state.phase == "eigenvector")
+        now = run.moment(step)
+        flipped = now.state.v @ now.state.before.v < 0
+        said = ["sign" in formula.meaning for formula in formulas_of(run.spec.algorithm, now)]
+        assert any(said) == flipped
+        flips.append(flipped)
+    assert set(flips) == {False, True}

@@ -26,7 +26,7 @@ MEANINGS = RULE_MEANINGS | {
     "L": "the number of layers",
     "n": "the number of rows in the batch",
     "inputs": "the batch's inputs",
-    "batch": "the rows of this batch",
+    "batch": "this batch's rows, in the order of the columns of its arrays",
     "y_hat": "the batch's predictions",
     "losses": "the loss of each row of the batch",
     "y": "the batch's targets",

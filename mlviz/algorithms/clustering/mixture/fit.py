@@ -25,11 +25,13 @@ def em(
     max_iter: int,
     iteration: int = 0,
 ) -> Steps:
-    log_density = log_gaussian(X, mu, Sigma)
-    log_p = log_mixture(pi, log_density)
-    L, converged = log_p.mean(), False
+    converged = False
     while True:
-        # E step: the responsibilities, by Bayes' rule
+        # E step: the densities, and by Bayes'
+        # rule the responsibilities
+        log_density = log_gaussian(X, mu, Sigma)
+        log_p = log_mixture(pi, log_density)
+        L = log_p.mean()
         gamma = pi[:, None] * np.exp(log_density - log_p)
         yield "expectation"
 
@@ -46,8 +48,7 @@ def em(
             dx = (X - mu[k]).T
             S = (gamma[k] * dx) @ dx.T / N[k]
             Sigma[k] = regularised(S, kind, eps)
-        log_density = log_gaussian(X, mu, Sigma)
-        log_p = log_mixture(pi, log_density)
+        log_p = log_mixture(pi, log_gaussian(X, mu, Sigma))
         converged = abs(log_p.mean() - L) < tol
         L, iteration = log_p.mean(), iteration + 1
         yield "maximisation"

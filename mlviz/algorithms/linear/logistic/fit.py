@@ -65,8 +65,13 @@ def newton(
         if iteration >= max_iter:
             return "step_limit"
 
-        # The Newton direction d solves H d = -g
-        H = loss.hessian(p)
+        # The Hessian, and the Newton direction
+        # d that solves H d = -g
+        if w.ndim == 1:
+            H = X.T * (p * (1 - p)) @ X / n
+            H = H + np.diag(loss.penalty.l2)
+        else:
+            H = loss.softmax_hessian(p)
         d = loss.newton_direction(H, smooth, w)
         yield "hessian"
 

@@ -89,9 +89,9 @@ class LogLoss:
     def is_flat(self, w: Floats, tol: float) -> bool:
         return bool(np.abs(self.gradient(w)).max() < tol)
 
-    def hessian(self, p: Floats) -> Floats:
+    def softmax_hessian(self, p: Floats) -> Floats:
         """The loss's curvature for every pair of weights, at probabilities p."""
-        X, p = self.X, np.atleast_2d(p.T)
+        X, p = self.X, p.T
         classes = range(len(p))
         H = np.block([[X.T * (p[j] * ((j == k) - p[k])) @ X for k in classes] for j in classes])
         return np.asarray(H / len(X) + np.diag(np.tile(self.penalty.l2, len(p))))
