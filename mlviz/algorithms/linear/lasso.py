@@ -22,7 +22,7 @@ def newton_step(H: Floats, g: Floats, w: Floats, l1: Floats) -> Floats:
     """
     if not l1.any():
         v: Floats = w - np.linalg.solve(H, g)
-        return v - w
+        return v - w  # rounded as below, so that released runs keep their steps
     v, sign = w.copy(), np.sign(w)
     free = (w != 0) | (l1 == 0)
     for _ in range(10 * len(w)):
