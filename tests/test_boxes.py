@@ -1,9 +1,9 @@
 import pytest
 from support import example_spec, finished
 
-from mlviz.maths.notation import Name
+from mlviz.maths.notation import Digits, Name, joined
 from mlviz.training.workings import workings_of
-from mlviz.views.inspector.boxes import box_of, to_typeset
+from mlviz.views.inspector.boxes import box_of, lines_of, to_typeset
 from mlviz.views.typesetting import drawing_of, typeset
 
 
@@ -15,6 +15,12 @@ def test_each_new_pair_of_the_svm_needs_no_typesetting():
         return to_typeset(tuple(n for w in workings for f in w.working.formulas for n in f.shown))
 
     assert names(range(21, 31)) <= names(range(1, 21))
+
+
+def test_a_line_breaks_after_a_comma(qapp):
+    first, second = lines_of(joined([Digits("11111"), Digits("22222")], ","), {}, 16, 70)
+    assert first.width > box_of(Digits("11111"), {}, 16).width + 2
+    assert second.width == pytest.approx(16 + box_of(Digits("22222"), {}, 16).width)
 
 
 @pytest.mark.parametrize("tex", ["E_{53}", r"\theta_{11,2}", "K_{i,63}", r"\text{link}_{4}"])

@@ -144,6 +144,13 @@ def test_a_branch_that_was_not_taken_is_not_highlighted():
     assert [len(frame.picture.workings.listing.skipped) for frame in layers] == [2, 0]
 
 
+def test_an_else_that_was_not_taken_is_not_highlighted():
+    ask = asker(example_spec("logistic-regression/By hand: Newton's method"))
+    listing = ask(Seek(2)).picture.workings.listing
+    skipped = [listing.lines[n].strip() for n in sorted(listing.skipped)]
+    assert skipped == ["else:", "H = loss.softmax_hessian(p)"]
+
+
 def test_a_branch_that_the_pass_before_took_is_not_highlighted():
     listing = asker(example_spec("dbscan/By hand"))(Seek(2)).picture.workings.listing
     skipped = [listing.lines[n].strip() for n in sorted(listing.skipped)]

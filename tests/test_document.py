@@ -222,6 +222,12 @@ def test_four_panels_make_two_columns_of_two():
     assert Layout().without("canvas") == Layout()
 
 
+def test_a_ready_example_starts_as_it_was_made_whatever_the_seed_was():
+    mixture = ALGORITHMS["gaussian-mixture"]
+    reseeded = replace(edits.opening(mixture), seed=5)
+    assert edits.with_preset(reseeded, "By hand", mixture.presets["By hand"].data).seed == 0
+
+
 def test_a_ready_examples_settings_go_when_its_data_does():
     network, tree = ALGORITHMS["neural-network"], ALGORITHMS["decision-tree"]
     usual = edits.opening(network)

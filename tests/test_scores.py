@@ -89,3 +89,11 @@ def test_the_check_overlays_only_the_run_it_was_made_for():
     assert "150 of 150" in picture.agreement
     assert len(picture.marks[-1].boundary)
     assert not last_picture(replace(spec, seed=1), reference=reference).agreement
+
+
+def test_a_threshold_above_every_score_keeps_the_margins_and_has_no_precision():
+    scoring = Scoring(page="threshold", threshold=5)
+    picture = last_picture(example_spec("svm/By hand"), scoring=scoring, scores=True)
+    assert dict(picture.figures)["Precision"] == "0 / 0"
+    assert next(p for p in picture.score_panels if p.key == "f1").bounds.right > 5
+    assert any(len(getattr(mark, "margins", ())) for mark in picture.marks)

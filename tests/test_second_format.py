@@ -3,16 +3,23 @@
 import json
 from pathlib import Path
 
+import numpy as np
+import pytest
+from pencil import by_hand_titles
 from pydantic import BaseModel
-from support import trusted
+from support import example_spec, trusted
 from test_lesson_file import holds, shown
 
 from mlviz.exercises.posing import pose
 from mlviz.lessons import schema
 from mlviz.lessons.decode import read_lesson
 from mlviz.lessons.encode import encode
+from mlviz.maths.blanks import quantities
+from mlviz.training.run import Run
+from mlviz.training.workings import formulas_of, with_scratch
 
 FILE = Path(__file__).parent / "fixtures" / "version-2.mlviz"
+SYMBOLS = json.loads(FILE.with_name("version-2-symbols.json").read_text())
 
 
 def used_fields(value):
@@ -50,3 +57,22 @@ def test_it_opens_whole_and_every_slide_runs():
     for slide in lesson.slides:
         assert shown(slide).picture
         assert slide.script.exercise is None or pose(slide).check
+
+
+def symbols_to_ask_for(name):
+    """In the first steps of the By hand examples, each after its phase."""
+    found = set()
+    for title in by_hand_titles(name):
+        run = Run(example_spec(f"{name}/{title}"))
+        run.reach(8)
+        for step in range(run.last + 1):
+            now = with_scratch(run, run.moment(step), lambda: False)
+            with np.errstate(all="ignore"):
+                named = quantities(formulas_of(run.spec.algorithm, now))
+            found |= {f"{now.state.phase}: {each.blank.symbol}" for each in named}
+    return found
+
+
+@pytest.mark.parametrize("name", SYMBOLS)
+def test_a_symbol_that_a_saved_exercise_may_name_is_still_there(name):
+    assert set(SYMBOLS[name]) <= symbols_to_ask_for(name)

@@ -23,6 +23,14 @@ def test_the_number_that_is_within_the_tolerance_is_below_it():
     assert float(quoted) <= 0.002
 
 
+@pytest.mark.parametrize("name", ["linear-regression", "logistic-regression"])
+@pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
+def test_the_gradients_sentence_names_a_penalty_that_is_in_it(name, penalty):
+    run = finished(example_spec(f"{name}/By hand", penalty=penalty, max_iter=3))
+    assert run.phase(1).name == "gradient"
+    assert ("penalty" in sentence(run, 1)) == (penalty != "none")
+
+
 def test_weights_of_zero_are_not_said_to_decay():
     run = finished(example_spec("sgd-svm/By hand"))
     assert "w moves towards row 1" in sentence(run, 2)

@@ -166,5 +166,7 @@ def as_it_ran(site: Site, ran: tuple[tuple[CodeType, int], ...]) -> Listing:
         ran = ran[-1 - ran[::-1].index((code, first)) :]
     unused = [lines for lines in branches_in(site) if not any((code, n) in ran for n in lines)]
     numbered = enumerate(function.lines, start=listing.innermost)
-    skipped = (n for n, number in numbered if any(number in lines for lines in unused))
+    skipped = {n for n, number in numbered if any(number in lines for lines in unused)}
+    # An `else` is no statement, and goes with the first one under it.
+    skipped |= {n - 1 for n in skipped if listing.lines[n - 1].strip() == "else:"}
     return replace(listing, skipped=frozenset(skipped))

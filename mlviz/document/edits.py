@@ -109,7 +109,7 @@ def _tuned_for_table(setup: Setup) -> Setup:
 
 
 def with_preset(setup: Setup, title: str, data: SourcedData) -> Setup:
-    """`data` is the example's, loaded."""
+    """`data` is the example's, loaded. Its random start is part of it, so the seed goes back."""
     algorithm, preset = setup.algorithm, setup.algorithm.presets[title]
     if isinstance(data, Drawing) and preset.standardize is not None:
         data = replace(data, standardize=preset.standardize)
@@ -117,7 +117,7 @@ def with_preset(setup: Setup, title: str, data: SourcedData) -> Setup:
     params = make_params(algorithm.params, preset.settings)
     setup = _on_suitable_data(_with_pane(setup, pane.with_params(params)))
     shares = {kind: share for kind, share in setup.test_shares.items() if kind != setup.data_kind}
-    setup = _restaged(setup, replace(setup, sourced=data, test_shares=shares, own_rates={}))
+    setup = _restaged(setup, replace(setup, sourced=data, test_shares=shares, own_rates={}, seed=0))
     if setup.own_data or setup.comparing:
         setup = with_test_share(setup, preset.test_share)
     return _without_misfits(setup)

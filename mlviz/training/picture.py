@@ -11,7 +11,7 @@ import numpy as np
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.algorithms.supervised import DECISION
-from mlviz.scene.marks import Mark
+from mlviz.scene.marks import Mark, Regions
 from mlviz.scene.panels import Deferred, Panel, Paragraph, Plot, Text
 from mlviz.scene.space import Space
 from mlviz.scene.words import capitalised, number, percent
@@ -34,10 +34,11 @@ from mlviz.training.scores import (
     score,
 )
 from mlviz.training.spec import RunSpec
-from mlviz.training.thresholds import Detector, rates_of
+from mlviz.training.thresholds import Detector, rates_in_words
 from mlviz.training.workings import Workings, workings_of
 
 QUICK_REPLAY_SECONDS = 0.03  # a longer wait for large variables is left to the fine picture
+OWN_BOUNDARY = "boundary and margins at 0"
 HEADLINES: tuple[tuple[str, str, Callable[[float], str]], ...] = (
     ("accuracy", "Accuracy", percent),
     ("test_accuracy", "Test accuracy", percent),
@@ -115,11 +116,8 @@ def make_picture(
         flags = (
             labels[rows] == detector.positive for labels in (now.data.points.y, scores.predictions)
         )
-        rates = rates_of(*flags)
-        headlines = [
-            headlines[-1],
-            *((n, percent(float(rates[n]))) for n in ("Precision", "Recall")),
-        ]
+        rates = rates_in_words(*flags)
+        headlines = [headlines[-1], *((name, rates[name]) for name in ("Precision", "Recall"))]
     mistakes = np.zeros((0, 2))
     if not scored:
         headlines = [("Scores", "computing…")]
@@ -184,7 +182,10 @@ def _line_sentence(workings: Workings) -> str:
 def _thresholded(marks: tuple[Mark, ...], detector: Detector) -> tuple[Mark, ...]:
     """A step that shows only a part of the model keeps its picture, under a dashed line."""
     kept = tuple(mark for mark in marks if mark.key != DECISION)
-    return replace(detector.regions(), proposal=len(kept) == len(marks)), *kept
+    # Margins belong to the model's own boundary, and its slacks and width are measured from them.
+    own = (m for m in marks if m.key == DECISION and isinstance(m, Regions) and m.margin)
+    faint = (replace(m, proposal=True, proposal_role="muted", legend=OWN_BOUNDARY) for m in own)
+    return replace(detector.regions(), proposal=len(kept) == len(marks)), *faint, *kept
 
 
 def _compare(

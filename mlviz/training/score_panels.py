@@ -21,6 +21,7 @@ from mlviz.training.thresholds import (
     Roc,
     ThresholdCurve,
     rates_at,
+    rates_in_words,
     rates_of,
 )
 
@@ -84,8 +85,8 @@ def _curves(detector: Detector, kind: type[ThresholdCurve]) -> dict[str, Thresho
 def _detection_rows(detector: Detector, predictions: Ints) -> tuple[Row, ...]:
     data = detector.now.data
     actual, flagged = data.points.y == detector.positive, predictions == detector.positive
-    found = [rates_of(actual[rows], flagged[rows]) for rows in parts(data).values()]
-    rows = [(name, *(percent(float(part[name])) for part in found)) for name in found[0]]
+    found = [rates_in_words(actual[rows], flagged[rows]) for rows in parts(data).values()]
+    rows = [(name, *(part[name] for part in found)) for name in found[0]]
     for name, kind in (("Area under ROC", Roc), ("Average precision (AP)", PrecisionRecall)):
         curves = _curves(detector, kind)
         rows.append((name, *(f"{curves[p].area:.3f}" if p in curves else "–" for p in parts(data))))
@@ -122,6 +123,8 @@ def _f1_plot(detector: Detector, scoring: Scoring) -> Plot:
     low, high = (
         (0, 1) if detector.gives_probabilities else (min(scores.min(), -1), max(scores.max(), 1))
     )
+    if (level := detector.level) is not None:
+        low, high = min(low, level), max(high, level)
     thresholds, actual = np.linspace(low, high, 201), data.points.y == detector.positive
     marks: list[Mark] = [
         Lines(
@@ -133,7 +136,7 @@ def _f1_plot(detector: Detector, scoring: Scoring) -> Plot:
         )
         for prefix, rows in parts(data).items()
     ]
-    if (level := detector.level) is not None:
+    if level is not None:
         upright = curve(np.full(2, level), np.array([-1, 2]))
         marks.append(Lines("threshold", upright, "accent", 3, legend=f"threshold {number(level)}"))
     return Plot(

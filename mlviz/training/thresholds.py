@@ -10,7 +10,7 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Floats, Ints
 from mlviz.scene.marks import Regions, leads_of, pointwise
-from mlviz.scene.words import number
+from mlviz.scene.words import number, percent
 
 
 def rates(tp: Floats, fp: Floats, positives: int, negatives: int) -> dict[str, Floats]:
@@ -27,6 +27,12 @@ def rates(tp: Floats, fp: Floats, positives: int, negatives: int) -> dict[str, F
 def rates_of(actual: Bools, flagged: Bools) -> dict[str, Floats]:
     counts = (actual & flagged).sum(), (~actual & flagged).sum(), actual.sum(), (~actual).sum()
     return rates(*counts)
+
+
+def rates_in_words(actual: Bools, flagged: Bools) -> dict[str, str]:
+    """With nothing flagged there is no precision, though the curve takes it as 1."""
+    words = {name: percent(float(rate)) for name, rate in rates_of(actual, flagged).items()}
+    return words if flagged.any() else words | {"Precision": "0 / 0"}
 
 
 def rates_at(scores: Floats, actual: Bools, thresholds: Floats) -> dict[str, Floats]:

@@ -13,6 +13,7 @@ from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Heat
 from mlviz.training.result import Result
 from mlviz.training.run import Run
+from mlviz.training.workings import formulas_of
 
 NAME = "neural-network"
 
@@ -171,3 +172,11 @@ def test_the_badges_of_backpropagation_are_the_derivatives_by_z_for_the_picked_r
     badges = [float(unit.badge.replace("−", "-")) for unit in network.layers[1].units]
     assert badges == pytest.approx(V @ delta * hidden * (1 - hidden), abs=5e-3)
     assert abs(V @ delta - badges).min() > 0.02  # the derivatives by a
+
+
+def test_a_small_networks_update_is_worked_for_every_weight_and_bias():
+    run = Run(example_spec("neural-network/By hand"))
+    run.reach(4)
+    now = run.moment(4)
+    layers = [f.value for f in formulas_of(run.spec.algorithm, now) if "of layer" in f.meaning]
+    assert np.concatenate(layers) == pytest.approx(now.state.w)

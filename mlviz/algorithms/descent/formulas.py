@@ -36,13 +36,14 @@ class Entries:
     labels: Sequence[str] = ()
     over: Over = ()
     letter: str = "w"
+    subscript: str = ""  # in LaTeX, where several sets of entries are worked side by side
 
     def symbol(self, tex: str, meaning: str, code: Code) -> Symbol:
-        return Symbol(tex, meaning, code[self.part], self.over, labels=self.labels)
+        return Symbol(tex + self.subscript, meaning, code[self.part], self.over, labels=self.labels)
 
     def formula(self, tex: str, meaning: str, expr: Expr, code: Code | None = None) -> Formula:
         computed = None if code is None else code[self.part]
-        return Formula(tex, meaning, expr, computed, labels=self.labels)
+        return Formula(tex + self.subscript, meaning, expr, computed, labels=self.labels)
 
 
 def updated(

@@ -216,9 +216,11 @@ def method_name(now: AnyMoment) -> str:
     return f"{kind[now.params.solver]} gradient descent"
 
 
-def batch_words(now: AnyMoment) -> str:
+def gradient_sentence(now: AnyMoment, error: str) -> str:
     n = len(now.state.error)
-    return f"all {n:,} rows" if n == len(now.data.X) else f"a batch of {count(n, 'row')}"
+    rows = f"all {n:,} rows" if n == len(now.data.X) else f"a batch of {count(n, 'row')}"
+    penalty = ", plus the penalty's gradient" * (now.params.penalty != "none")
+    return f"The gradient is the mean over {rows} of error ({error}) times features{penalty}."
 
 
 def update_sentence(now: AnyMoment, effect: str = "") -> str:

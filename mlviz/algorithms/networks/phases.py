@@ -1,6 +1,7 @@
 """What every network that `fit.train` trains says and works out at each kind of step."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from mlviz.algorithms.descent.formulas import Entries, update_formulas
 from mlviz.algorithms.descent.settings import NAMES
 from mlviz.algorithms.moment import Moment
 from mlviz.algorithms.networks.formulas import Pass, layer, row_loss
-from mlviz.algorithms.networks.layers import Dropout, Net
+from mlviz.algorithms.networks.layers import Architecture, Dropout, Net
 from mlviz.algorithms.phase import Account, phase
 from mlviz.algorithms.variables import Variables
 from mlviz.data.sample import Sample
@@ -17,7 +18,7 @@ from mlviz.maths import Formula, Index, Symbol, norm, norm1, sign, total
 from mlviz.scene.words import count, length, number, percent, place
 
 Now = Moment[Sample, Any]
-MOST_GIVEN = 16  # weights and biases, for the start to be written out
+MOST_GIVEN = 16  # weights and biases, for all of them to be written out
 
 
 def net_of(state: Variables) -> Net:
@@ -202,8 +203,8 @@ def loss(now: Now) -> Account:
         else "prediction is compared with its target"
     )
     yield (
-        f"Each {compared}: the batch's {now.loss_name} is {number(mean)}. Its derivative at the "
-        f"output is δ = ŷ − y: for row {i.numbers[i.chosen]}, {place(state.error[:, i.chosen])}."
+        f"Each {compared}: the batch's {now.loss_name} is {number(mean)}. A row's loss has the "
+        f"derivative δ = ŷ − y: for row {i.numbers[i.chosen]}, {place(state.error[:, i.chosen])}."
     )
     yield from _target_scaling(now, state.batch, i)
     *steps, each = row_loss(code.a[len(state.W)].T, code.y.T, i, _classes(now), code.y_hat.T)
@@ -244,6 +245,14 @@ def backward(now: Now) -> Account:
     for k in reversed(state.W):
         yield _delta(now, worked, k)
     yield from worked.chain_rule(unit, source)
+    for k in reversed(state.W) if len(state.w) <= MOST_GIVEN else ():
+        yield from worked.gradients(k)
+
+
+def _each_layer(network: Architecture) -> Iterator[Entries]:
+    for k, (first, last) in enumerate(pairwise(network.starts), start=1):
+        noun = f"weights of layer {k}, unit by unit, and then its biases"
+        yield Entries(noun, slice(first, last), subscript=rf"_{{\text{{layer {k}}}}}")
 
 
 @phase("Update the weights", detail=True, numbered=_is_shown)
@@ -266,9 +275,10 @@ def update(now: Now) -> Account:
         alpha = Symbol(r"\alpha", "the regularisation strength", code.penalty.alpha)
         slope = alpha / _pass(now).n * (sign(w) if state.penalty.kind == "l1" else w)
         yield Formula("g", "gradient, with the penalty's", dW + slope, code.g[at])
-    entries = Entries(f"weight from input {source + 1} to unit {unit + 1}", at)
+    one = Entries(f"weight from input {source + 1} to unit {unit + 1}", at)
     rule = code.optimizer, code.before.optimizer
-    yield from update_formulas(entries, code.w, code.before.w, code.g, *rule)
+    for entries in (one, *(_each_layer(state.network) if len(state.w) <= MOST_GIVEN else ())):
+        yield from update_formulas(entries, code.w, code.before.w, code.g, *rule)
 
 
 def _progress(now: Now, which: str, since: int) -> str:

@@ -20,7 +20,7 @@ SCRIPT = 0.72
 AXIS = 0.27  # of the size: how far a fraction's bar is above the baseline
 WITH_LIMITS = (r"\sum", r"\prod", r"\min", r"\max", r"\operatorname{arg")
 SPACE = {"-": 0, " ": 0.06, ",": 0, "⋮": 0, "⋯": 0, "·": 0.12, "×": 0.14}  # else 0.22, each side
-BREAKS = ("+", "−", "=", "≈", ",")
+BREAKS = ("+", "−", "=", "≈")  # a line may break before these, and after a comma
 Names = Mapping[str, QSvgRenderer]
 # Such as K_{i,63}. Its numbers are new at every step, so its subscript is set as text.
 NUMBERED = re.compile(r"([A-Za-z]|\\[A-Za-z]+|\\text\{\w+\})_\{((?=.*\d)[i-z\d,]+)\}")
@@ -264,11 +264,14 @@ def _pieces(notation: n.Notation, names: Names, size: float, room: float) -> lis
 
 
 def lines_of(notation: n.Notation, names: Names, size: float, room: float) -> list[Box]:
-    """Broken before a sign where it is too wide, and set smaller where that is not enough."""
+    """Broken at a sign where it is too wide, and set smaller where that is not enough."""
     groups: list[list[Box]] = [[]]
+    last = ""
     for sign, box in _pieces(notation, names, size, room):
-        groups += [[]] * (sign in BREAKS)
-        groups[-1] = [*groups[-1], box]
+        if sign in BREAKS or last == ",":
+            groups.append([])
+        groups[-1].append(box)
+        last = sign
     terms, indent = list(map(_beside, groups)), Box(size, 0, 0)
     if (widest := max(term.width for term in terms) + size) > room and size > 9:
         return lines_of(notation, names, max(min(size * room / widest, size - 1), 9), room)

@@ -99,6 +99,7 @@ class ArrowItem(MarkItem[Arrow]):
         if mark.label:
             width = QFontMetricsF(font(14, bold=True)).horizontalAdvance(mark.label)
             x = tip[0] + 8 if tip[0] >= tail[0] else tip[0] - 8 - width
+            x = max(min(x, view.right() - width - 4), view.left() + 4)
             draw_label(painter, QPointF(x, tip[1] + 4), mark.label, colour(mark.role))
 
 

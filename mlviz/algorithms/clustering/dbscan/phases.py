@@ -88,8 +88,8 @@ def noise(now: Now) -> Account:
 def _added(now: Now) -> str:
     new = now.state.new
     text = f"{count(len(new), 'point')} to cluster {now.state.cluster + 1}"
-    if former := np.count_nonzero(now.state.counts[new]):
-        return f"{text}, which turns {former:,} from noise to border"
+    if former := int(np.count_nonzero(now.state.counts[new])):
+        return f"{text}, and so relabels {count(former, 'noise point')} as border"
     return text
 
 

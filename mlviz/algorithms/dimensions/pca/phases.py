@@ -160,10 +160,6 @@ def eigenvector(now: Now) -> Account:
         "of the total."
     )
     C, v = _covariance(now, n - 1), _vector(now, "v", f"the eigenvector, PC {n}", code.v)
-    if state.v @ state.before.v < 0:
-        old = _vector(now, r"v^{\text{old}}", "the vector that the search ended on", code.before.v)
-        meaning = "either sign would do, so the largest entry is made positive"
-        yield Formula("v", meaning, -old, code.v, labels=names, tolerance=ITERATED)
     tex = rf"\lambda_{{{n}}}"
     yield (eigenvalue := Formula(tex, "eigenvalue", v @ (C @ v), code.variance, tolerance=ITERATED))
     meaning, scaled = "eigenvector equation: C v is λ times v", state.variance * state.v
@@ -178,6 +174,10 @@ def eigenvector(now: Now) -> Account:
             tolerance=ITERATED,
         )
     yield _latest_ratio(now, eigenvalue, n - 1)
+    if state.v @ state.before.v < 0:
+        old = _vector(now, r"v^{\text{old}}", "the vector that the search ended on", code.before.v)
+        meaning = "either sign would do, so the largest entry is made positive"
+        yield Formula("v", meaning, -old, code.v, labels=names, tolerance=ITERATED)
 
 
 @phase("Deflate", slow=True)

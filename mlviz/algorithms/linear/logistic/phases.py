@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlviz.algorithms.cross_entropy_formulas import cross_entropy_of, is_sure, probability_of
-from mlviz.algorithms.linear.formulas import Terms, batch_words, update_sentence
+from mlviz.algorithms.linear.formulas import Terms, gradient_sentence, update_sentence
 from mlviz.algorithms.linear.logistic.params import Params
 from mlviz.algorithms.moment import Ending, Moment
 from mlviz.algorithms.phase import Account, phase
@@ -93,10 +93,7 @@ def gradient(now: Now) -> Account:
     if now.ending is Ending.CONVERGED:
         outcome = f"Its largest entry is down to {number(abs(state.g).max())} in size, "
         outcome += "which is within the tolerance."
-    yield (
-        f"The gradient is the mean, over {batch_words(now)}, of each error p − y times the row's "
-        f"features. {outcome}"
-    )
+    yield f"{gradient_sentence(now, 'p − y')} {outcome}"
     yield from terms.rescaling(terms.batch)
     w = terms.where_measured()
     z, p = _predictions(terms, terms.batch, w, now.code.y_hat if "y_hat" in state else now.code.p)

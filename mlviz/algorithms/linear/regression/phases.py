@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mlviz.algorithms.linear.formulas import Terms, batch_words, update_sentence
+from mlviz.algorithms.linear.formulas import Terms, gradient_sentence, update_sentence
 from mlviz.algorithms.linear.regression.params import Params
 from mlviz.algorithms.moment import Moment
 from mlviz.algorithms.phase import Account, phase
@@ -73,8 +73,8 @@ def initialise(now: Now) -> Account:
 def gradient(now: Now) -> Account:
     state, terms = now.state, _terms(now)
     yield (
-        f"The gradient is the mean, over {batch_words(now)}, of each error ŷ − y times the row's "
-        f"features. The {_shape(now)} is too low for {count(int((state.error < 0).sum()), 'row')} "
+        f"{gradient_sentence(now, 'ŷ − y')} "
+        f"The {_shape(now)} is too low for {count(int((state.error < 0).sum()), 'row')} "
         f"and too high for {int((state.error > 0).sum()):,}. "
         f"The gradient's norm is {length(state.g)}."
     )
