@@ -1,7 +1,7 @@
 import gc
 import weakref
 
-from mlviz.views.collector import FULL_IN_A_PAUSE, PAUSE_TICKS, Collector
+from mlviz.views.collector import FULL_IN_A_PAUSE, NEW_OBJECTS, PAUSE_TICKS, Collector
 
 
 class Knot:
@@ -26,3 +26,15 @@ def test_old_garbage_waits_for_a_pause(request):
     for _ in range(PAUSE_TICKS + 1):
         collector.tick()
     assert not alive()
+
+
+def test_young_garbage_waits_one_tick_after_the_user_acts(request):
+    request.addfinalizer(gc.enable)
+    gc.disable()
+    collector, idle = Collector(lambda: idle), True
+    collector.tick()
+    alive, idle = [weakref.ref(Knot()) for _ in range(2 * NEW_OBJECTS)], False
+    collector.tick()
+    assert alive[0]()
+    collector.tick()
+    assert not alive[0]()

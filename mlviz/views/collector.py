@@ -18,7 +18,9 @@ class Collector:
         self._is_idle, self._idle_ticks = is_idle, 0
 
     def tick(self) -> None:
-        self._idle_ticks = self._idle_ticks + 1 if self._is_idle() else 0
+        rested, self._idle_ticks = self._idle_ticks, self._idle_ticks + 1 if self._is_idle() else 0
+        if rested and not self._idle_ticks:
+            return  # the user has just acted, and waits for the answer
         new, _, since_full = gc.get_count()
         if since_full > (FULL_IN_A_PAUSE if self._idle_ticks > PAUSE_TICKS else FULL_ANYWAY):
             gc.collect()

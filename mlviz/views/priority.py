@@ -15,7 +15,7 @@ from time import perf_counter, sleep
 from PySide6.QtCore import QEvent, QObject, QTimer
 
 LONGEST_WAIT = 0.1  # seconds, since the GUI thread may itself be waiting for the worker
-LONGEST_TURN, PAUSE = 0.004, 0.00002  # seconds that a job works, and then leaves the lock alone
+LONGEST_TURN, PAUSE = 0.008, 0.00002  # seconds that a job works, and then leaves the lock alone
 
 _turn = threading.local()
 _free = threading.Event()

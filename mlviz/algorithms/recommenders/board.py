@@ -8,7 +8,7 @@ import numpy as np
 from mlviz.algorithms.example import BY_HAND
 from mlviz.algorithms.recommenders.common import errors_of
 from mlviz.algorithms.staged import brief
-from mlviz.arrays import Floats, Ints
+from mlviz.arrays import Bools, Floats, Ints
 from mlviz.data.ratings import Ratings, Tags
 from mlviz.data.samples import samples
 from mlviz.data.typed import typed_number
@@ -85,9 +85,13 @@ def figures(data: Ratings, predictions: Floats) -> tuple[tuple[str, str], ...]:
     )
 
 
+def _flags(chosen: Ints, total: int) -> Bools:
+    return np.bincount(chosen, minlength=total) > 0
+
+
 def _cells(data: Ratings, users: Ints, items: Ints) -> Floats:
     """The mean of each pair's ratings, or NaN for a gap."""
-    rows = np.isin(data.user, users) & np.isin(data.item, items)
+    rows = _flags(users, len(data.users))[data.user] & _flags(items, len(data.items))[data.item]
     at = np.searchsorted(users, data.user[rows]), np.searchsorted(items, data.item[rows])
     sums, counts = np.zeros((2, len(users), len(items)))
     np.add.at(sums, at, data.value[rows])

@@ -21,7 +21,8 @@ def ratings_of(data: Ratings, user: int) -> tuple[Ints, Floats]:
 
 
 def unrated(data: Ratings, user: int) -> Ints:
-    return np.setdiff1d(np.arange(len(data.items)), ratings_of(data, user)[0])
+    rated = data.training.item[data.training.user == user]
+    return np.flatnonzero(np.bincount(rated, minlength=len(data.items)) == 0)
 
 
 def ranked(items: Ints, scores: Floats) -> Ints:
