@@ -64,7 +64,8 @@ class Moment(Generic[D, P]):
         """Over the training points, or all documents, users or rows of a matrix."""
         data = cast(Prepared, self.data)
         ids, numbers = data.worked()
-        chosen = int(np.argmax(ids == self.row)) if len(ids) else 0
+        # Comparing with None would make a Python object of every id.
+        chosen = int(np.argmax(ids == self.row)) if len(ids) and self.row is not None else 0
         return Index("i", data.worked_noun, numbers, chosen, ids=ids)
 
 

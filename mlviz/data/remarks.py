@@ -17,9 +17,11 @@ def remark(points: Points, classes_matter: bool) -> str:
         return _slice_remark(points, classes_matter or points.regression)
     if len(points) < 2 or points.regression or points.categories:
         return ""
-    order = np.lexsort(points.X.T)
-    X, y = points.X[order], points.y[order]
-    repeated = (X[1:] == X[:-1]).all(axis=1)
+    X, y, repeated = points.X, points.y, np.zeros(len(points) - 1, dtype=bool)
+    if not np.diff(np.sort(X[:, 0])).all():  # far quicker than sorting the rows
+        order = np.lexsort(X.T)
+        X, y = X[order], y[order]
+        repeated = (X[1:] == X[:-1]).all(axis=1)
     if repeated.all():
         return "All the points are in the same place, so nothing can tell them apart."
     if classes_matter and (repeated & (y[1:] != y[:-1])).any():

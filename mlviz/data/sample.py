@@ -62,7 +62,16 @@ class Sample(Prepared):
         return ""
 
     def worked(self) -> tuple[Ints, Ints]:
-        return self.ids, np.flatnonzero(~self.is_test) + 1
+        return self.ids, self._row_numbers
+
+    @cached_property
+    def corners(self) -> Floats:
+        """The least and the greatest x and y at which the training rows are drawn."""
+        return np.array([(column.min(), column.max()) for column in self.xy.T]).T
+
+    @cached_property
+    def _row_numbers(self) -> Ints:
+        return np.flatnonzero(~self.is_test) + 1
 
     def worked_id(self, row: int) -> int:
         if self.is_test[row]:

@@ -23,15 +23,13 @@ def row_marks(now: AnyMoment, workings: Workings | None, framed: bool) -> tuple[
     """Which row the formulas are worked for. A few typed points get their numbers and places."""
     if not isinstance(now.data, Sample):
         return ()
-    points, i = now.data.points, now.rows
-    picked = ((int(now.data.ids[i.chosen]), int(i.numbers[i.chosen])),)
-    rows = workings.working.rows[:1] if workings and workings.working else picked
-    rows = rows if framed else ()
-    worked = np.flatnonzero(np.isin(points.ids, [id for id, _ in rows]))
-    marks: list[Mark] = [
-        Dots("worked row", points.xy[worked], "accent", "frame", 22, legend=f"row {n}, worked")
-        for _, n in rows
-    ]
+    points, marks = now.data.points, list[Mark]()
+    if framed:
+        i = now.rows
+        picked = ((int(now.data.ids[i.chosen]), int(i.numbers[i.chosen])),)
+        for id, n in workings.working.rows[:1] if workings and workings.working else picked:
+            xy = points.xy[np.flatnonzero(points.ids == id)]
+            marks.append(Dots("worked row", xy, "accent", "frame", 22, legend=f"row {n}, worked"))
     if len(points) <= MOST_LABELLED and np.array_equal(points.X, points.X.round(2)):
         texts = (f"{n}: {place(row)}" for n, row in enumerate(points.X, start=1))
         marks.append(Labels(ROW_NUMBERS, points.xy, tuple(texts), "muted", gap=13))

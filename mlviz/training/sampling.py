@@ -104,7 +104,7 @@ def trace(mark: Regions, bounds: Bounds, leads: Floats, refinement: int = 1) -> 
         winners[lead > best] = group
         best = np.maximum(best, lead)
     strength = np.tanh(np.clip(best, 0, 4 * mark.full_lead) * (2 / mark.full_lead))
-    tints = winners * SHADES + np.nan_to_num(strength * (SHADES - 1)).astype(int)
+    tints = winners * SHADES + np.fmax(strength * (SHADES - 1), 0).astype(int)
     layers, margin = leads, [] if mark.margin is None else [mark.margin]
     if len(leads) == 2:  # each is the other's negative
         layers, margin = leads[1:], [*margin, *(-level for level in margin)]

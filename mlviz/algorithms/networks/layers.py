@@ -59,7 +59,8 @@ class Sigmoid:
 
 class Tanh:
     def __call__(self, z: Floats) -> Floats:
-        a: Floats = 2 * sigmoid(2 * z) - 1
+        # tanh(z) = 2 / (1 + exp(-2z)) - 1
+        a: Floats = 2 / (1 + np.exp2(z * (-2 * LOG2_E))) - 1
         return a
 
     def derivative(self, z: Floats) -> Floats:

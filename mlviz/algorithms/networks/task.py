@@ -109,7 +109,7 @@ class Task:
         return _outputs(self, network, w.tobytes())
 
     def loss(self, network: Architecture, w: Floats) -> float:
-        return float(self.losses(self.outputs(network, w), self.Y).mean())
+        return _loss(self, network, w.tobytes())
 
     def test_loss(self, net: Net) -> float:
         return float(self.losses(net(self.A_test), self.Y_test).mean()) if self.Y_test.size else 0.0
@@ -131,6 +131,11 @@ class Task:
 @lru_cache(maxsize=3)
 def _outputs(task: Task, network: Architecture, w: bytes) -> Floats:
     return network.at(np.frombuffer(w))(task.A)
+
+
+@lru_cache(maxsize=3)
+def _loss(task: Task, network: Architecture, w: bytes) -> float:
+    return float(task.losses(_outputs(task, network, w), task.Y).mean())
 
 
 def size_objection(points: int, *networks: tuple[int, ...]) -> str:

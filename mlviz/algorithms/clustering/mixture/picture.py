@@ -68,7 +68,7 @@ def _density(now: Now) -> Space:
         marks.append(Dots3D("anomalies", low, "negative", "ring", 15, legend="anomaly"))
     centres = data.to_canvas(state.mu)
     marks.append(Dots3D("means", centres, np.arange(len(centres)), "centre", 12, legend="mean"))
-    bounds, labels = Bounds.around(data.xy, 0.12), (*data.points.plane.names, "density")
+    bounds, labels = Bounds.around(data.corners, 0.12), (*data.points.plane.names, "density")
     return Space(
         RAISED, "The mixture's density", (surface, *marks), bounds, labels,
         equal_axes=2, tallness=0.5, camera=Camera(-20, 32),

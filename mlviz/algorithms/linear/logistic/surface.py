@@ -32,5 +32,5 @@ def probability_surface(data: Sample, probabilities: Model) -> Space:
     )  # fmt: skip
     title = f"{'Sigmoid' if last == 1 else 'Softmax'}: the probability of {name}"
     labels = *data.points.plane.names, f"P({name})"
-    bounds = Bounds.around(data.xy, 0.08)
+    bounds = Bounds.around(data.corners, 0.08)
     return Space(RAISED, title, marks, bounds, labels, (0, 1), camera=Camera(12, 24))

@@ -51,7 +51,7 @@ def trial(data: Sample, graph: Graph, k: int, ef: int) -> tuple[float, float]:
 def stack(now: Now) -> Plot:
     state, data = now.state, now.data
     (level, at), searching = position(state), is_searching(state)
-    layers, box = state.graph.layers, Bounds.around(data.xy, 0.08)
+    layers, box = state.graph.layers, Bounds.around(data.corners, 0.08)
 
     def onto(xy: Floats, layer: int | Ints) -> Floats:
         unit = (xy - [box.left, box.bottom]) / box.size

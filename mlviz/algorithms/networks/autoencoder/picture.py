@@ -42,7 +42,7 @@ def draw(now: Now) -> Scene:
     wiring = Wiring(
         net_of(state),
         lambda xy: state.task.inputs(data.from_canvas(xy)),
-        Bounds.around(data.xy, 0.12),
+        Bounds.around(data.corners, 0.12),
         data.feature_names,
         data.feature_names,
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlviz.algorithms.cross_entropy import point_losses, probability
 from mlviz.algorithms.variables import Variables
-from mlviz.arrays import Floats, Ints
+from mlviz.arrays import Floats, Ints, read_only
 
 MOST_COMPARED = 300  # real points
 NEAR = 0.15  # of the points' spread, unless they lie further apart than that
@@ -24,23 +24,33 @@ class Evaluation(NamedTuple):
     generator_loss: float
 
 
-def _distances(first: Floats, second: Floats) -> Floats:
-    squares = (first**2).sum(axis=0)[:, None] + (second**2).sum(axis=0) - 2 * first.T @ second
+def _squared_distances(first: Floats, second: Floats) -> Floats:
+    squares = (first**2).sum(axis=0)[:, None] + (second**2).sum(axis=0)
+    squares -= 2 * first.T @ second
+    return np.asarray(squares)
+
+
+def _root(squares: Floats) -> Floats:
     return np.asarray(np.sqrt(np.maximum(squares, 0)))
 
 
 def compared(state: Variables) -> Ints:
     """The rows that the samples are compared with."""
-    return np.random.default_rng(0).permutation(int(state.X.shape[1]))[:MOST_COMPARED]
+    return _drawn_rows(state.X.shape[1])
+
+
+@lru_cache(maxsize=8)
+def _drawn_rows(rows: int) -> Ints:
+    return read_only(np.random.default_rng(0).permutation(rows)[:MOST_COMPARED].copy())
 
 
 @lru_cache(maxsize=8)
 def evaluate(state: Variables) -> Evaluation:
     real, fake = state.X[:, compared(state)], state.G(state.noise)
-    apart = _distances(real, fake)
-    to_fake, to_real = apart.min(axis=1), apart.min(axis=0)
-    own = _distances(real[:, :40], real)
-    near = max(NEAR, 1.5 * float(np.median(np.partition(own, 1, axis=1)[:, 1])))
+    apart = _squared_distances(real, fake)
+    to_fake, to_real = _root(apart.min(axis=1)), _root(apart.min(axis=0))
+    own = _squared_distances(real[:, :40], real)
+    near = max(NEAR, 1.5 * float(np.median(_root(np.partition(own, 1, axis=1)[:, 1]))))
     on_real, on_fake = state.D(real), state.D(fake)
     missed = point_losses(on_real, np.ones(1)).mean() + point_losses(on_fake, np.zeros(1)).mean()
     found = (

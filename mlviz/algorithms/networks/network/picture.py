@@ -114,7 +114,7 @@ def wiring_of(now: Now) -> Wiring:
     return Wiring(
         net_of(now.state),
         lambda xy: task.inputs(data.from_canvas(xy)),
-        Bounds.around(data.xy, 0.12),
+        Bounds.around(data.corners, 0.12),
         task.inputs.names(data.feature_names),
         outputs,
         curves=data.regression,
