@@ -129,8 +129,10 @@ class Transport(QWidget):
 
     def show_frame(self, frame: Frame, _glide_ms: int | None) -> None:
         picture = frame.picture
-        self.narration.show_frame(frame, self.concealed)
-        self.upcoming.setText(frame.next_title or ("The end" if picture else "Step"))
+        # Nobody reads sixty sentences a second, so they keep to the side panels' pace.
+        if not (frame.request.hurried and self._player.playing and picture):
+            self.narration.show_frame(frame, self.concealed)
+            self.upcoming.setText(frame.next_title or ("The end" if picture else "Step"))
         self._finer = frame.finer
         self.timeline.step, self.timeline.focus = frame.step, frame.request.focus
         self.timeline.unit = "iteration" if frame.request.comparing else "step"

@@ -97,6 +97,22 @@ def test_the_side_catches_up_with_a_scrub(app):
     assert app.window.inspector.maths.formulas.working == app.frame.picture.workings.working
 
 
+def test_in_fast_play_the_sentence_is_of_the_same_step_as_the_formulas(app):
+    transport, shown = app.window.transport, []
+    app.window.player.shown.connect(lambda frame: shown.append((frame, transport.sentence.text)))
+    app.window.player.speed = 60
+    app.press("Space")
+    app.wait(lambda: app.frame.step > 30 and any(frame.request.hurried for frame, _ in shown))
+    app.window.player.step(0)
+    app.settle()
+    said = None
+    for frame, text in shown:
+        said = said if frame.request.hurried else frame.picture.sentence
+        assert said is None or text == said
+    assert transport.sentence.text == app.frame.picture.sentence
+    assert transport.upcoming.text() == (app.frame.next_title or "The end")
+
+
 def test_the_timeline_scrubs(app):
     app.rest()
     timeline = app.window.transport.timeline
