@@ -118,8 +118,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     _print_any_text()
     try:
-        if len(arguments) == 1 and arguments[0] not in COMMANDS and arguments[0][:1] != "-":
-            _open_window(arguments[0])
+        if len(arguments) <= 1 and not any(a in COMMANDS or a[:1] == "-" for a in arguments):
+            _open_window(*arguments)
             return 0
         options = make_parser().parse_args(arguments)
         if options.command:
