@@ -37,12 +37,23 @@ def blocked(heights, view):
     return ((above != above[:, :1]) & (np.abs(rays[..., :2]) <= 1).all(axis=-1)).any(axis=1)
 
 
-def test_a_surface_hides_what_is_behind_it(camera):
+def hilly(camera):
     marks, labels = (Surface("hills", pointwise(hills)),), ("x", "y", "z")
     panel = Space("hills", "", marks, Bounds(-1, 1, -1, 1), labels, (-1, 1))
     box = Box.of(sampled_space(panel, True, lambda: False))
     view = Projection.fitted(camera, box.sides, 0, ROOM)
-    hidden = SurfacePicture(box.terrain, view, ROOM, 1, RESTING).horizon.hides(PLACES)
+    return view, SurfacePicture(box.terrain, view, ROOM, 1, RESTING).horizon
+
+
+def test_a_surface_hides_its_own_lines_as_it_does_any_mark_on_it(camera):
+    _, horizon = hilly(camera)
+    places = horizon.terrain.under(PLACES[:, :2])
+    assert np.array_equal(horizon.hides_own(places), horizon.hides(places))
+
+
+def test_a_surface_hides_what_is_behind_it(camera):
+    view, horizon = hilly(camera)
+    hidden = horizon.hides(PLACES)
     # What lies on the surface is meant to show, whichever side of it rounding has put it.
     clear = np.abs(PLACES[:, 2] - hills(PLACES)) > 0.05
     assert 0.1 < hidden.mean() < 0.9

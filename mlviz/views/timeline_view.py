@@ -116,12 +116,14 @@ class TimelineView(Painted):
             curves.insert(
                 0, (progress.pinned[: self._span + 1], progress.quantities[0], pen(UNGROUPED, 2))
             )
+        curves = [each for each in curves if len(each[0]) and each[1]]
+        # Curves of the same quantity share a scale.
+        ranges = {
+            quantity: shared_range([curve for curve, name, _ in curves if name == quantity])
+            for quantity in {name for _, name, _ in curves}
+        }
         for curve, quantity, stroke in curves:
-            if not (len(curve) and quantity):
-                continue
-            # Curves of the same quantity share a scale.
-            alike = [other for other, name, _ in curves if name == quantity and len(other)]
-            low, high = shared_range(alike)
+            low, high = ranges[quantity]
             steps = outline_steps(curve, 300)
             level = levels(curve[steps], low, high, self.logarithmic)
             y = 4 + (1 - level) * (self.height() - CAPTION - 7)

@@ -41,4 +41,4 @@ def draw_cells(painter: QPainter, box: QRectF, rgb: Floats, smooth: bool = False
         return
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
     image = QImage(data.data, columns, rows, 3 * columns, QImage.Format.Format_RGB888)
-    painter.drawImage(box, image)
+    painter.drawImage(box, image.convertToFormat(QImage.Format.Format_RGB32))  # scales faster

@@ -1,19 +1,23 @@
 """The base of everything drawn in a plot."""
 
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QTransform
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QTransform
 
 from mlviz.arrays import Floats
 from mlviz.scene.marks import Mark
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.theme import ACCENT, PAPER, font, look
+from mlviz.views.plot.text import text_width
+from mlviz.views.scaling import is_vector, ratio_of
+from mlviz.views.theme import ACCENT, PAPER, by_theme, font, look
 
 M = TypeVar("M", bound=Mark)
 FAR_PIXELS = 1e5  # Qt cannot draw to infinity
+BADGE = 19  # pixels high
 SURFACES, BELOW_POINTS, POINTS, ABOVE_POINTS = range(4)
 
 
@@ -87,12 +91,38 @@ def mix(start: Floats, end: Floats, share: float) -> Floats:
 
 def draw_badge(painter: QPainter, middle: QPointF, text: str) -> None:
     """A letter or two on the accent colour, which reads from afar as thin strokes do not."""
+    if is_vector(painter):
+        _paint_badge(painter, middle, text)
+    else:
+        image = _badge(text, ratio_of(painter))
+        size = image.deviceIndependentSize()
+        painter.drawImage((middle - QPointF(size.width(), size.height()) / 2).toPoint(), image)
+
+
+@by_theme
+@lru_cache(maxsize=256)
+def _badge(text: str, ratio: float) -> QImage:
+    size = QSizeF(_badge_width(text) + 4, BADGE + 4)
+    image = QImage((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _paint_badge(painter, QPointF(size.width(), size.height()) / 2, text)
+    return image
+
+
+def _badge_width(text: str) -> int:
+    return max(BADGE, round(text_width(text, 14, True)) + 10)
+
+
+def _paint_badge(painter: QPainter, middle: QPointF, text: str) -> None:
     painter.setFont(font(14, bold=True))
-    box = QRectF(0, 0, max(19, painter.fontMetrics().horizontalAdvance(text) + 10), 19)
+    box = QRectF(0, 0, _badge_width(text), BADGE)
     box.moveCenter(middle)
     painter.setPen(pen(PAPER, 1.5))
     painter.setBrush(QColor(ACCENT))
-    painter.drawRoundedRect(box, 9.5, 9.5)
+    painter.drawRoundedRect(box, BADGE / 2, BADGE / 2)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
 

@@ -159,7 +159,8 @@ class PlotView(pg.GraphicsView):
     def drawForeground(self, painter: QPainter, _: QRectF) -> None:
         painter.resetTransform()
         ratio, scale = self.devicePixelRatioF(), self.pixel
-        key = self.bounds, self.area, self.axis_labels, self.has_ticks, self.is_log, ratio, look()
+        ticked = self.bounds if any(self.has_ticks) else None
+        key = ticked, self.area, self.axis_labels, self.has_ticks, self.is_log, ratio, look()
         if self._axes is None or self._axes[0] != (key, scale):
             self._axes = (key, scale), QPixmap(self.size() * ratio)
             self._axes[1].setDevicePixelRatio(ratio)

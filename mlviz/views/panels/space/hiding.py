@@ -42,21 +42,39 @@ class Horizon:
         self.highest = np.maximum.accumulate(self.up, axis=1)
         self.lowest = np.minimum.accumulate(self.up, axis=1)
 
-    def seen_at(self, ups: Floats) -> Floats:
-        """For each column and height, the share of its way at which the surface is seen there.
+    def seen_at(self, ups: Floats) -> tuple[Bools, Floats]:
+        """For each column and height, whether the surface is seen there.
 
-        It is negative for the underside, and means nothing where the surface is not seen.
+        For those where it is, also the share of the column's way, negative for the underside.
         """
         reached = np.hstack([self.lowest[:, ::-1], self.highest])
-        apart = np.arange(len(reached))[:, None] * (
-            np.ptp(np.r_[ups, reached[:, 0], reached[:, -1]]) + 9.0
-        )
+        seen = (reached[:, :1] <= ups) & (ups <= reached[:, -1:])
+        apart = np.arange(len(reached))[:, None] * (np.ptp(reached[:, [0, -1]]) + 9.0)
         shares = np.tile(np.r_[-self.shares[::-1], self.shares].astype(float), len(reached))
         # Set apart, the columns make one rising sequence, and so need one call.
-        return np.asarray(np.interp(ups + apart, (reached + apart).ravel(), shares), np.float32)
+        found = np.interp((ups + apart)[seen], (reached + apart).ravel(), shares)
+        return seen, found.astype(np.float32)
 
     def hides(self, places: Floats) -> Bools:
-        (x, y, z), view, columns = places.T, self.view, self.columns
+        (x, y, z), (cell, away, past_edge) = places.T, self._nearest_samples(places)
+        up = self.view.rise[0] * away + self.view.rise[1] * z
+        highest, over = self.highest.take(cell) - GRAZING, z - self.terrain.height_at(x, y)
+        covered = np.where(over > 0, up < highest, self.lowest.take(cell) + GRAZING < up)
+        behind = np.where(np.abs(over) < ON_IT, self._behind_ridge(cell), covered)
+        return np.asarray(behind & past_edge)
+
+    def hides_own(self, places: Floats) -> Bools:
+        """For places that lie on the surface."""
+        cell, _, past_edge = self._nearest_samples(places)
+        return self._behind_ridge(cell) & past_edge
+
+    def _behind_ridge(self, cell: Ints) -> Bools:
+        """What lies on it is judged by the nearest sample, or a steep slope would swallow it."""
+        return np.asarray(self.up.take(cell) < self.highest.take(cell) - GRAZING)
+
+    def _nearest_samples(self, places: Floats) -> tuple[Ints, Floats, Bools]:
+        """Also how far away each place is, and whether it is beyond the surface's near edge."""
+        view, columns = self.view, self.columns
         right, away = view.ground.T @ places.T[:2]
         spacing = columns[1] - columns[0]
         nearest = np.rint((view.centre[0] + view.scales[0] * right - columns[0]) / spacing)
@@ -64,12 +82,7 @@ class Horizon:
         share = (away - self.near[column]) / np.maximum(self.length[column], 1e-9)
         samples = len(self.shares)
         cell = column * samples + (np.clip(share, 0, 1) * (samples - 1)).astype(np.intp)
-        up, highest = view.rise[0] * away + view.rise[1] * z, self.highest.take(cell) - GRAZING
-        # What lies on it is judged by the nearest sample, or a steep slope would swallow it.
-        over = z - self.terrain.height_at(x, y)
-        covered = np.where(over > 0, up < highest, self.lowest.take(cell) + GRAZING < up)
-        behind = np.where(np.abs(over) < ON_IT, self.up.take(cell) < highest, covered)
-        return np.asarray(behind & (nearest == column) & (share > 0))
+        return cell, away, (nearest == column) & (share > 0)
 
 
 def plane_screen(corners: Floats, view: Projection) -> Screen:

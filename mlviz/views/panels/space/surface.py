@@ -13,7 +13,7 @@ from mlviz.views.panels.space.hiding import Horizon
 from mlviz.views.panels.space.projection import Projection
 from mlviz.views.panels.space.shading import ENLARGEMENT, as_image, colours_of, texture_of
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.plot.paths import draw_polylines
+from mlviz.views.plot.paths import draw_polylines, draw_segments, segments_of
 from mlviz.views.scaling import is_vector, ratio_of, saved
 from mlviz.views.theme import INK, colour
 
@@ -47,12 +47,13 @@ class SurfacePicture:
         self._bottom = min(view.centre[1] - lowest, room.bottom())
         self._light = round(4 * (1 - view.flatness)) / 4
         self._image: QImage | None = None
+        self._exact = detail != MOVING
         self._lines = [self._seen(lines) for lines in terrain.lines]
 
     def _seen(self, lines: Floats) -> Floats:
         xy = self.view.pixels(lines)
         if len(lines) and not self.view.is_flat:
-            xy[self.horizon.hides(np.nan_to_num(lines))] = np.nan
+            xy[self.horizon.hides_own(np.nan_to_num(lines))] = np.nan
         return xy
 
     def draw(self, painter: QPainter) -> None:
@@ -62,8 +63,11 @@ class SurfacePicture:
             self._draw_pixels(painter)
         contours, level, rim = self._lines
         for xy, opacity in ((contours, 0.3), (rim, 0.55)):
-            if len(xy):
-                painter.strokePath(_path(xy), hairline(painter, colour("ink", opacity)))
+            stroke = hairline(painter, colour("ink", opacity))
+            if len(xy) and self._exact:
+                painter.strokePath(_path(xy), stroke)
+            elif len(xy):  # the joints are a shade darker
+                draw_segments(painter, segments_of(xy), stroke)
         draw_polylines(painter, level, pen(INK, 2.2))
 
     def _draw_pixels(self, painter: QPainter) -> None:
@@ -78,18 +82,14 @@ class SurfacePicture:
         horizon, pixel = self.horizon, self._pixel
         count = max(math.ceil((self._bottom - self._top) / pixel), 1)
         ups = self.view.centre[1] - self._top - (np.arange(count, 0, -1) - 0.5) * pixel
-        shares = horizon.seen_at(ups)
+        seen, shares = horizon.seen_at(ups)
         texture = texture_of(self.terrain, self.view.sides, self._light)
         side = texture.shape[1]
         half, underside, shares = (side - ENLARGEMENT) / 2, shares < 0, np.abs(shares)
         starts, ways = horizon.start.clip(-1, 1) * half + side / 2, horizon.way * half
-        x, y = (
-            (start[:, None] + way[:, None] * shares).astype(np.int32)
-            for start, way in zip(starts, ways, strict=True)
-        )
-        pixels = texture.take((y + underside * np.int32(side)) * side + x, mode="clip")
-        ups = ups.astype(np.float32)
-        pixels *= (horizon.lowest[:, -1:] <= ups) & (ups <= horizon.highest[:, -1:])
+        counts, pixels = np.count_nonzero(seen, axis=1), np.zeros(seen.shape, texture.dtype)
+        x, y = (starts.repeat(counts, 1) + ways.repeat(counts, 1) * shares).astype(np.int32)
+        pixels[seen] = texture.take((y + underside * np.int32(side)) * side + x, mode="clip")
         return as_image(np.ascontiguousarray(pixels.T[::-1])).copy()
 
     def _draw_facets(self, painter: QPainter) -> None:
