@@ -60,24 +60,41 @@ def test_by_hand_gives_the_densities_the_responsibilities_and_all_three_updates(
         for now in map(run.moment, range(3))
     )
     order = start["mean"][:, 0].argsort()
-    means, covariances = [[3, 1], [5, 2]], np.array([[[2, -1], [-1, 2]]] * 2) / 3
+    means, covariances = [[2, 2], [6, 2]], np.array([[[1, 0], [0, 1]], [[5, -1], [-1, 2]]]) / 2
     assert start["mean"][order] == pytest.approx(np.array(means))
-    assert start["covariance matrix"] == pytest.approx(covariances, abs=2e-6)
+    assert start["covariance matrix"][order] == pytest.approx(covariances, abs=2e-6)
 
     densities = np.transpose(
         [multivariate_normal(*each).pdf(X) for each in zip(means, covariances, strict=True)]
     )
     gamma = densities / densities.sum(axis=1, keepdims=True)
     assert e_step["Gaussian density"][:, order] == pytest.approx(densities, rel=1e-4)
-    # Row 1 has squared Mahalanobis distances of 2 and 6.
+    # Row 1 has squared Mahalanobis distances of 2 and 4, and the determinants are 1/4 and 9/4.
     assert e_step["responsibility of each component"][0, order[0]] == pytest.approx(
-        1 / (1 + np.exp(-2)), rel=1e-5
+        1 / (1 + np.exp(-1) / 3), rel=1e-5
     )
     for k, weights in zip(order, gamma.T, strict=True):
         assert m_step["mixing coefficient"][k] == pytest.approx(weights.mean(), rel=1e-5)
         assert m_step["mean"][k] == pytest.approx(np.average(X, 0, weights), rel=1e-5)
         expected = np.cov(X.T, aweights=weights, bias=True)
         assert m_step["covariance matrix"][k] == pytest.approx(expected, rel=1e-4)
+
+
+def test_by_hand_ends_where_a_tighter_tolerance_would():
+    usual, tight = (
+        finished(example_spec("gaussian-mixture/By hand", **more)) for more in ({}, {"tol": 1e-10})
+    )
+    gamma = usual.moment(usual.last).state.gamma
+    assert gamma == pytest.approx(tight.moment(tight.last).state.gamma, abs=0.02)
+    assert "collapsed" not in tight.message
+
+
+def test_a_row_is_called_ambiguous_only_if_it_is():
+    X = np.array([(0, 0), (1, 0), (0, 1), (50, 0), (51, 0), (50, 1)], float)
+    apart = finished(example_spec("gaussian-mixture/By hand", Points.of(X, np.zeros(6, int))))
+    near = finished(example_spec("gaussian-mixture/By hand"))
+    assert apart.phase(1).sentence(apart.moment(1)).endswith("No point is ambiguous.")
+    assert "Row 1 is the most ambiguous" in near.phase(1).sentence(near.moment(1))
 
 
 def test_densities_that_underflow_are_worked_as_logarithms():

@@ -41,7 +41,7 @@ def conclude(now: Now) -> str:
     if smallest.min() < 2 * now.params.reg_covar:
         return (
             f"Converged, but component {smallest.argmin() + 1} has collapsed: "
-            "only reg_covar keeps its covariance from being singular."
+            "only the regularisation ε keeps its covariance from being singular."
         )
     tol = number(now.params.tol)
     return f"Converged after {iterations}: the mean log-likelihood changes by under {tol}."
@@ -143,9 +143,8 @@ ALGORITHM = Algorithm(
     example=Example(STRETCHED, speed=2, inside_first=True),
     presets={
         BY_HAND: by_hand(
-            typed_points([(4, 1), (2, 2), (5, 1), (6, 2), (3, 0), (4, 3)]),
+            typed_points([(3, 2), (2, 1), (2, 3), (1, 2), (4, 3), (5, 1), (7, 3), (8, 1)]),
             n_components=2,
-            tol=0.01,
         ),
         "From a random start": Example(
             Shape("blobs", seed=3), {"init_params": "random_from_data"}, 2, True

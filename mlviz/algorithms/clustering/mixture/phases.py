@@ -145,10 +145,11 @@ def from_random(now: Now) -> Account:
 def expectation(now: Now) -> Account:
     state, code, k = now.state, now.code, _components(now)
     largest = state.gamma.max(axis=0)
+    row, least = now.rows.numbers[largest.argmin()], number(largest.min())
+    doubt = f"Row {row} is the most ambiguous: its largest is {least}."
     yield (
         "A component's responsibility for a point is the posterior probability that it generated "
-        f"the point. Row {now.rows.numbers[largest.argmin()]} is the most ambiguous: its largest "
-        f"is {number(largest.min())}."
+        f"the point. {'No point is ambiguous.' if least == '1' else doubt}"
     )
     everywhere = state.gamma.size * now.data.X.shape[1] ** 2 <= MOST_CELLS
     rows = slice(None) if everywhere else slice(now.rows.chosen, now.rows.chosen + 1)
