@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn import datasets
@@ -88,6 +90,25 @@ def test_a_flip_of_the_eigenvectors_sign_is_worked():
         now = run.moment(step)
         flipped = now.state.v @ now.state.before.v < 0
         said = ["sign" in formula.meaning for formula in formulas_of(run.spec.algorithm, now)]
-        assert any(said) == flipped
+        assert any(said) == flipped == ("reversed" in run.phase(step).sentence(now))
         flips.append(flipped)
     assert set(flips) == {False, True}
+
+
+def test_a_tiny_turn_is_not_given_in_powers_of_ten():
+    run = finished(example_spec("pca/By hand"))
+    sentences = [run.phase(n).sentence(run.moment(n)) for n in range(run.last + 1)]
+    turns = re.findall("turns v by (.*?)°", " ".join(sentences))
+    assert "less than 0.001" in turns
+    assert all(float(turn) >= 0.001 for turn in turns if turn != "less than 0.001")
+
+
+def test_projections_onto_one_component_lie_on_a_drawn_line():
+    run = finished(example_spec("pca/By hand"))
+    scene = run.spec.algorithm.draw(run.moment(run.last))
+    marks = {mark.key: mark for mark in scene.marks}
+    start, end = marks["subspace"].paths[0]
+    shares = (marks["copies"].xy - start) / (end - start)
+    assert shares[:, 0] == pytest.approx(shares[:, 1])
+    assert ((shares > 0) & (shares < 1)).all()
+    assert ("Components kept", "1") in scene.figures

@@ -77,6 +77,18 @@ def test_on_xor_the_weights_go_round_in_a_cycle():
     assert (run.ending, "No hyperplane separates" in run.message) == ("step_limit", True)
 
 
+def test_on_xor_the_sentences_say_only_what_happens():
+    run = finished(example_spec("perceptron/By hand: XOR"))
+    said = [run.phase(n).sentence(run.moment(n)) for n in range(run.last + 1)]
+    assert "only b changes" in said[2]
+    assert "turns towards" in said[4]
+    assert "becomes zero" in said[8]
+    assert "another has to follow" in said[9]
+    assert "back at zero" in said[9]
+    assert "another" not in said[-1]
+    assert "the last that is allowed" in said[-1]
+
+
 def test_it_names_the_class_that_cannot_be_separated():
     X, y = load_iris(return_X_y=True)
     run = mlviz.train("perceptron", X, np.array(["se", "ve", "vi"])[y], max_iter=10)

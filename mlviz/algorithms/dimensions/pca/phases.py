@@ -120,12 +120,16 @@ def _variance(now: Now, v: Symbol) -> Account:
 def initialise(now: Now) -> Account:
     state, variance = now.state, current_variance(now.state)
     orthogonal = ", orthogonal to those found" * bool(len(state.V))
+    meaning = "a random unit vector"
+    start = f"The search for PC {len(state.V) + 1} starts from {meaning} v{orthogonal}."
+    if orthogonal and len(state.V) == state.d - 1:
+        meaning = "the unit vector that is left"
+        start = f"Only one direction v is orthogonal to those found, so it is PC {state.d}."
     yield (
-        f"The search for PC {len(state.V) + 1} starts from a random unit vector v{orthogonal}. The "
-        f"variance along it is {number(variance)}{_units(now)}, or "
+        f"{start} The variance along it is {number(variance)}{_units(now)}, or "
         f"{percent(variance / state.total)} of the total."
     )
-    yield (v := _vector(now, "v", "a random unit vector", now.code.v))
+    yield (v := _vector(now, "v", meaning, now.code.v))
     yield from _variance(now, v)
 
 
@@ -133,10 +137,11 @@ def initialise(now: Now) -> Account:
 def iterate(now: Now) -> Account:
     state, code, names = now.state, now.code, now.data.feature_names
     angle = np.degrees(2 * np.arcsin(min(np.linalg.norm(state.v - state.before.v) / 2, 1)))
-    times = f" to the power {number(state.power)}" * (state.power > 1)
+    turn = number(float(angle), 2) if angle >= 0.001 else "less than 0.001"
+    times = f" to the power {number(state.power)}, to converge sooner," * (state.power > 1)
     variances = (max(float(each.variance), 0) for each in (state.before, state))
     yield (
-        f"Multiplying by C{times} turns v by {number(float(angle), 2)}° towards an eigenvector. "
+        f"Multiplying by C{times} turns v by {turn}° towards an eigenvector. "
         f"The variance along it {change(*variances)}{_units(now)}."
     )
     M = _covariance(now, len(state.V))
@@ -154,10 +159,11 @@ def iterate(now: Now) -> Account:
 @phase("Eigenvector and eigenvalue")
 def eigenvector(now: Now) -> Account:
     state, code, names, n = now.state, now.code, now.data.feature_names, len(now.state.V)
+    flipped = bool(state.v @ state.before.v < 0)
     yield (
         f"C no longer turns v, so it is an eigenvector: PC {n}. Its eigenvalue, the variance along "
         f"it, is {number(state.variance)}{_units(now)}, or {percent(state.variance / state.total)} "
-        "of the total."
+        f"of the total.{' Its sign is free, and is reversed.' * flipped}"
     )
     C, v = _covariance(now, n - 1), _vector(now, "v", f"the eigenvector, PC {n}", code.v)
     tex = rf"\lambda_{{{n}}}"
@@ -174,7 +180,7 @@ def eigenvector(now: Now) -> Account:
             tolerance=ITERATED,
         )
     yield _latest_ratio(now, eigenvalue, n - 1)
-    if state.v @ state.before.v < 0:
+    if flipped:
         old = _vector(now, r"v^{\text{old}}", "the vector that the search ended on", code.before.v)
         meaning = "either sign would do, so the largest entry is made positive"
         yield Formula("v", meaning, -old, code.v, labels=names, tolerance=ITERATED)

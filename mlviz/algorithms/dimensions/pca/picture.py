@@ -37,6 +37,8 @@ PICTURES = 8
 def draw(now: Now) -> Scene:
     state, dial = now.state, None if now.data.points.image_shape else Dial.of(now)
     figures = [("Components found", str(len(state.V)))]
+    if "W" in state:
+        figures = [("Components kept", str(state.k))]
     if is_iterating(state):
         figures = [("Variance along v", number(current_variance(state)))]
     if dial:
@@ -164,6 +166,10 @@ def marks(now: Now) -> list[Mark]:
     elif "W" in state:
         W = components(now.state)
         copies = shown(X @ W.T @ W)
+        if len(W) == 1:
+            scores = X @ W[0]
+            line = shown(1.1 * np.outer([scores.min(), scores.max()], W[0]))
+            found.insert(0, Lines("subspace", (line,), "muted", 1.4))
         if phase == "reconstruct":
             errors = segments(shown(X), copies)
             found.append(

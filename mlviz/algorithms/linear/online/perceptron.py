@@ -93,11 +93,15 @@ def mistake(now: Now) -> Account:
 @phase("Update the weights", slow=True, numbered=lambda state: state.mistakes <= ROW_STEPS)
 def update(now: Now) -> Account:
     state, terms = now.state, Terms(now, before=True)
-    how = (
+    sign, verb, way = (
         ("+1", "added to", "towards") if state.y[state.i] > 0 else ("−1", "taken from", "away from")
     )
-    yield "{}{} has y = {}, so it is {} w, which turns {} it. Its margin {}.".format(
-        whose(now), online.row_name(now), *how, change(state.margin, margins(state)[state.i])
+    effect = f"so it is {verb} w, which " + (f"turns {way} it" if state.w.any() else "becomes zero")
+    if not state.X[state.i].any():
+        effect = "and lies at the origin, so only b changes"
+    yield (
+        f"{whose(now)}{online.row_name(now)} has y = {sign}, {effect}. "
+        f"Its margin {change(state.margin, margins(state)[state.i])}."
     )
     (x, y), eta = terms.visited(), Symbol(r"\eta", "the learning rate", now.code.eta0)
     yield from terms.updated(terms.w + eta * y * x, terms.b + eta * y)
@@ -105,9 +109,14 @@ def update(now: Now) -> Account:
 
 @phase("End the epoch")
 def epoch(now: Now) -> Account:
-    made = count(now.state.mistakes - now.state.earlier, "mistake")
-    verdict = "every row is on its own side" if now.state.converged else "another has to follow"
-    yield f"{whose(now)}Epoch {now.state.epoch:,} made {made}, so {verdict}."
+    state = now.state
+    made = count(state.mistakes - state.earlier, "mistake")
+    verdict = "so every row is on its own side" if state.converged else "so another has to follow"
+    if not state.converged and state.epoch >= now.params.max_iter:
+        verdict = "and is the last that is allowed"
+    tied = " The weights are back at zero. Every row ties, which the 0-1 loss counts as wrong."
+    zero = not (state.w.any() or state.b)
+    yield f"{whose(now)}Epoch {state.epoch:,} made {made}, {verdict}.{tied * zero}"
     yield from _loss(now)
 
 
