@@ -9,7 +9,7 @@ from mlviz.maths import Constant, Formula, Index, Symbol, argmin, exp, norm, out
 from mlviz.maths.code import Code
 from mlviz.maths.notation import latex
 from mlviz.maths.working import work
-from mlviz.maths.writing import rounded
+from mlviz.maths.writing import numbers, rounded
 from mlviz.scene.words import number
 
 A, B, C = Symbol("a", "", 2), Symbol("b", "", -3), Symbol("c", "", 0.5)
@@ -124,3 +124,9 @@ def test_the_key_lists_a_subscript_once_with_every_name():
     parts = (k.only([2]), k.only([0, 1]), k)
     key = work(Formula("f", "", total(i, Symbol("n", "", np.ones(len(i)), i))) for i in parts).key
     assert [entry.value for entry in key if entry.meaning == "class"] == ["1: A, 2: B, 3: C"]
+
+
+def test_a_matrix_is_printed_without_its_rounding_in_any_units():
+    dusty, mixed = np.array([[0.5, 2e-31], [2e-31, 0.5]]), np.array([[1e20, 1e-3], [1e-3, 1e-20]])
+    assert numbers(dusty, 3).value.tolist() == [[0.5, 0], [0, 0.5]]
+    assert numbers(mixed, 3).value.tolist() == mixed.tolist()

@@ -18,4 +18,5 @@ from mlviz.data.remarks import remark
 )
 def test_a_remark_says_what_the_picture_hides(X, y, said):
     found = remark(Points.of(np.array(X, float), np.array(y)), True)
-    assert found.startswith(said) and bool(found) == bool(said)
+    assert found.startswith(said)
+    assert bool(found) == bool(said)

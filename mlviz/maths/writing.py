@@ -19,6 +19,7 @@ MOST_EXACT_FIGURES = 5  # a number that needs no more is written in full
 MOST_ROWS = 8  # of a vector or matrix; a larger one is cut to CUT_TO and dots
 MOST_COLUMNS = 5
 CUT_TO = 3
+NEGLIGIBLE = 1e-15  # of the entries on a diagonal
 
 
 class Level(IntEnum):
@@ -110,11 +111,19 @@ def is_cut(value: Floats) -> bool:
     return shown_part(value).shape != value.shape
 
 
+def _without_rounding(part: Floats) -> Floats:
+    """In a square matrix, by the diagonal entries of its row and column, so in any units."""
+    if part.ndim != 2 or len(part) != part.shape[1] or not np.isfinite(part).all():
+        return part
+    scales = np.sqrt(np.abs(part.diagonal().astype(float)))
+    return np.where(np.abs(part) < NEGLIGIBLE * np.outer(scales, scales), 0, part)
+
+
 def numbers(value: Floats, figures: int) -> Piece:
     """A number, a column vector or a matrix."""
     if not value.ndim:
         return _scalar(float(value), figures)
-    part = shown_part(value)
+    part = _without_rounding(shown_part(value))
     table = part.reshape(len(part), -1) if len(part) else np.zeros((0, 1))
     pieces = [[_scalar(float(entry), figures) for entry in line] for line in table]
     printed = np.reshape([[piece.value for piece in line] for line in pieces], part.shape)

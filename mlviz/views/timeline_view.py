@@ -77,6 +77,8 @@ class TimelineView(Painted):
         if not self.progress.quantities[self.focus]:
             return where.rstrip(": ")
         scale = "  (log scale)" if self.logarithmic else ""
+        if scale and any(len(each) and each.min() < 0 for each in self.progress.curves):
+            scale = "  (log scale, above the least)"
         return f"{where}{self.progress.quantities[self.focus]} {number(curve[step], 4)}{scale}"
 
     def _curves(self, progress: Progress, ratio: float) -> QPixmap:

@@ -99,14 +99,16 @@ def test_the_side_catches_up_with_a_scrub(app):
 
 def test_in_fast_play_the_sentence_is_of_the_same_step_as_the_formulas(app):
     transport, shown = app.window.transport, []
+    app.algorithm("gan")  # it plays for long
+    app.rest()
     app.window.player.shown.connect(lambda frame: shown.append((frame, transport.sentence.text)))
     app.window.player.speed = 60
     app.press("Space")
     app.wait(lambda: app.frame.step > 30 and any(frame.request.hurried for frame, _ in shown))
+    played, said = list(shown), None
     app.window.player.step(0)
     app.settle()
-    said = None
-    for frame, text in shown:
+    for frame, text in played:
         said = said if frame.request.hurried else frame.picture.sentence
         assert said is None or text == said
     assert transport.sentence.text == app.frame.picture.sentence
@@ -248,3 +250,13 @@ def test_no_full_collection_starts_while_a_file_is_being_read(app):
     assert _is_idle(app.window)
     app.window.disk.start(reading())
     assert not _is_idle(app.window)
+
+
+def test_a_log_scale_of_negative_losses_says_where_it_starts(app):
+    app.algorithm("optimizers")
+    app.press("End")
+    timeline = app.window.transport.timeline
+    assert timeline.caption().endswith("(log scale)")
+    progress = timeline.progress
+    timeline.show_progress(replace(progress, curves=tuple(c - 1 for c in progress.curves)))
+    assert timeline.caption().endswith("(log scale, above the least)")
