@@ -150,6 +150,12 @@ def test_gaps_skip_a_row_only_in_a_chosen_column(run):
     assert run(content + "5,1,1,1,p\n")[0]["features"] == ["a", "b", "c"]
 
 
+@pytest.mark.parametrize("gap", ["-,-,-,-", ",7,1,p", "NA,7,1,p"])
+def test_row_numbers_with_a_gap_are_still_no_feature(run, gap):
+    content = f"rownames,a,b,kind\n{gap}\n1,1,5,p\n2,2,3,p\n3,4,6,q\n4,4,7,q\n"
+    assert run(content)[0]["features"] == ["a", "b"]
+
+
 def test_text_features_become_zeros_and_ones(run):
     content = "sex,port,y\nmale,S,1\nfemale,C,0\nmale,Q,1\nfemale,S,0\nmale,S,1\n"
     assert run(content, "--features 1,2")[0]["features"] == [

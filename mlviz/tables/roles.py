@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from mlviz.tables.numbers import MISSING_TEXT
+from mlviz.tables.numbers import MISSING_NUMBER, MISSING_TEXT
 from mlviz.tables.table import Column, Table, words_per_text
 
 TIME_NAME = re.compile(r"(.* )?(time ?stamp|date ?time|date)|(created|updated) (at|on)")
@@ -71,7 +71,8 @@ def is_id(table: Table, position: int) -> bool:
 
 
 def _counts_or_is_named(column: Column, position: int) -> bool:
-    return position == 0 or len(set(column.texts[:50])) == len(column.texts[:50])
+    first = [text for text in column.texts[:50] if text not in MISSING_NUMBER]
+    return position == 0 or len(set(first)) == len(first)
 
 
 def is_category(column: Column, most: int = 20) -> bool:

@@ -103,7 +103,10 @@ class Table:
     def is_counter(self, position: int) -> bool:
         """Row numbers or ids, which say nothing about a row."""
         column = self.columns[position]
-        if column.numbers is None or not column.is_whole or len(column.distinct) < len(self.lines):
+        if column.numbers is None or not column.is_whole:
+            return False
+        present = int((~column.missing).sum())
+        if len(column.distinct) < present or 2 * present <= len(self.lines):
             return False
         if column.unnamed or COUNTER_NAME.fullmatch(column.name):
             return True
