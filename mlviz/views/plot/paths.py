@@ -47,7 +47,7 @@ def draw_zigzag(painter: QPainter, xy: Floats, stroke: QPen, most: int = 700) ->
     """A solid path of any length, which may cross itself any number of times."""
     if len(xy := _thinned(xy)) > most:
         xy = xy[np.linspace(0, len(xy) - 1, most).astype(int)]
-    draw_segments(painter, segments_of(xy), stroke)
+    draw_segments(painter, _segments(xy), stroke)
 
 
 def _thinned(xy: Floats) -> Floats:
@@ -62,10 +62,10 @@ def _as_segments(xy: Floats, stroke: QPen) -> Floats | None:
     if stroke.style() != Qt.PenStyle.SolidLine:
         return _dashes(xy, *(length * stroke.widthF() for length in stroke.dashPattern()))
     # In a translucent line, the segments' overlaps would show.
-    return segments_of(xy) if stroke.color().alpha() == 255 else None
+    return _segments(xy) if stroke.color().alpha() == 255 else None
 
 
-def segments_of(xy: Floats) -> Floats:
+def _segments(xy: Floats) -> Floats:
     return _without_gaps(np.hstack([xy[:-1], xy[1:]]))
 
 

@@ -13,7 +13,7 @@ from mlviz.views.panels.space.hiding import Horizon
 from mlviz.views.panels.space.projection import Projection
 from mlviz.views.panels.space.shading import ENLARGEMENT, as_image, colours_of, texture_of
 from mlviz.views.plot.glyphs import pen
-from mlviz.views.plot.paths import draw_polylines, draw_segments, segments_of
+from mlviz.views.plot.paths import draw_polylines
 from mlviz.views.scaling import is_vector, ratio_of, saved
 from mlviz.views.theme import INK, colour
 
@@ -47,7 +47,6 @@ class SurfacePicture:
         self._bottom = min(view.centre[1] - lowest, room.bottom())
         self._light = round(4 * (1 - view.flatness)) / 4
         self._image: QImage | None = None
-        self._exact = detail != MOVING
         self._lines = [self._seen(lines) for lines in terrain.lines]
 
     def _seen(self, lines: Floats) -> Floats:
@@ -63,11 +62,8 @@ class SurfacePicture:
             self._draw_pixels(painter)
         contours, level, rim = self._lines
         for xy, opacity in ((contours, 0.3), (rim, 0.55)):
-            stroke = hairline(painter, colour("ink", opacity))
-            if len(xy) and self._exact:
-                painter.strokePath(_path(xy), stroke)
-            elif len(xy):  # the joints are a shade darker
-                draw_segments(painter, segments_of(xy), stroke)
+            if len(xy):
+                painter.strokePath(_path(xy), hairline(painter, colour("ink", opacity)))
         draw_polylines(painter, level, pen(INK, 2.2))
 
     def _draw_pixels(self, painter: QPainter) -> None:
