@@ -14,6 +14,12 @@ A = TypeVar("A", bound=np.ndarray[Any, Any])
 LARGEST = 1e100  # of any value in the data, so that sums of squares stay finite
 
 
+def corners_of(xy: Floats) -> Floats:
+    """The least x and y, and the greatest."""
+    # A column at a time: NumPy is slow down rows of two.
+    return np.array([(column.min(), column.max()) for column in xy.T]).T
+
+
 class Bounds(NamedTuple):
     left: float
     right: float
@@ -23,8 +29,7 @@ class Bounds(NamedTuple):
     @classmethod
     def around(cls, xy: Floats, padding: float = 0.0) -> "Bounds":
         """The box round some points. A side with no length gets one, so that it can be drawn."""
-        # A column at a time: NumPy is slow down rows of two.
-        low, high = np.array([(column.min(), column.max()) for column in xy.T]).T
+        low, high = corners_of(xy)
         span = high - low
         flat = span <= 1e-12 * np.abs(high)
         stand_in = np.maximum(span[~flat].max(initial=0.0) or 2.0, 1e-6 * np.abs(high))

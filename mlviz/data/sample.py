@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from mlviz.arrays import Bools, Floats, Ints
+from mlviz.arrays import Bools, Floats, Ints, corners_of
 from mlviz.data.features import Feature
 from mlviz.data.gaps import filled
 from mlviz.data.plane import spread
@@ -67,7 +67,7 @@ class Sample(Prepared):
     @cached_property
     def corners(self) -> Floats:
         """The least and the greatest x and y at which the training rows are drawn."""
-        return np.array([(column.min(), column.max()) for column in self.xy.T]).T
+        return corners_of(self.xy)
 
     @cached_property
     def _row_numbers(self) -> Ints:

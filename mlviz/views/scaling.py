@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QPointF, QRect, QSize, Qt
 from PySide6.QtGui import (
+    QImage,
     QNativeGestureEvent,
     QPaintEngine,
     QPainter,
@@ -65,6 +66,14 @@ def is_vector(painter: QPainter) -> bool:
 def ratio_of(painter: QPainter) -> float:
     """The device's pixels in one of the painter's."""
     return round(painter.device().devicePixelRatioF() * painter.transform().m11(), 3)
+
+
+def blank_image(pixels: QSize, ratio: float) -> QImage:
+    """Transparent, and of that many of the device's pixels."""
+    image = QImage(pixels, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    return image
 
 
 @contextmanager

@@ -152,7 +152,7 @@ class TimelineView(Painted):
         painter.setFont(font(12))
         painter.setPen(MUTED)
         line = QRectF(2 * SIDE, floor + 1, self.width() - 4 * SIDE, CAPTION)
-        note = ""
+        note, caption = "", self.caption()
         if len(set(self.progress.quantities)) > 1:
             note = "Different losses, each on its own scale."
         elif self.progress.edits:
@@ -161,10 +161,10 @@ class TimelineView(Painted):
             note = "The grey curve is the pinned run."
         # Where both do not fit, the note matters more: without it the curves mislead.
         if (
-            painter.fontMetrics().horizontalAdvance(f"{note}  {self.caption()}") <= line.width()
+            painter.fontMetrics().horizontalAdvance(f"{note}  {caption}") <= line.width()
             or not note
         ):
-            painter.drawText(line, Qt.AlignmentFlag.AlignRight, self.caption())
+            painter.drawText(line, Qt.AlignmentFlag.AlignRight, caption)
         painter.drawText(line, Qt.AlignmentFlag.AlignLeft, note)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

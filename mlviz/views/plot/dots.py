@@ -6,7 +6,7 @@ from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetricsF, QImage, QPainter, QTransform
 
 from mlviz.arrays import Bools, Floats, Ints
@@ -24,7 +24,7 @@ from mlviz.views.plot.item import (
     pixels,
 )
 from mlviz.views.plot.piles import Piles, draw_pie, pie_sizes, pie_sprite
-from mlviz.views.scaling import is_vector, ratio_of
+from mlviz.views.scaling import blank_image, is_vector, ratio_of
 from mlviz.views.theme import by_theme, colour, font, look
 
 FEW = 16  # drawn as paths if they glide, so that they can stand between pixels
@@ -208,11 +208,7 @@ def draw_word(painter: QPainter, corner: QPointF, text: str, role: Role, size: i
 @lru_cache(maxsize=1024)
 def _word(text: str, role: Role, size: int, ratio: float) -> QImage:
     width = QFontMetricsF(font(size, bold=True)).horizontalAdvance(text) + 5
-    image = QImage(
-        int(width * ratio), int((size + 7) * ratio), QImage.Format.Format_ARGB32_Premultiplied
-    )
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
+    image = blank_image(QSize(int(width * ratio), int((size + 7) * ratio)), ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_label(painter, QPointF(2, size + 1.5), text, colour(role), size)

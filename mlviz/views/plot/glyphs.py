@@ -3,11 +3,12 @@
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from mlviz.arrays import Ints
 from mlviz.scene.marks import Glyph, Mix, Role
+from mlviz.views.scaling import blank_image
 from mlviz.views.theme import INK, PAPER, by_theme, colour
 
 
@@ -90,9 +91,7 @@ def draw_glyph(painter: QPainter, at: QPointF, glyph: Glyph, role: Role, size: f
 @lru_cache(maxsize=2048)
 def sprite(glyph: Glyph, role: Role, size: float, ratio: float) -> QImage:
     side = 2 * round(ratio * (0.75 * size + 3)) + 1
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
+    image = blank_image(QSize(side, side), ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_glyph(painter, QPointF(side, side) / (2 * ratio), glyph, role, size)

@@ -12,7 +12,7 @@ from mlviz.arrays import Floats
 from mlviz.scene.marks import Mark
 from mlviz.views.plot.glyphs import pen
 from mlviz.views.plot.text import text_width
-from mlviz.views.scaling import is_vector, ratio_of
+from mlviz.views.scaling import blank_image, is_vector, ratio_of
 from mlviz.views.theme import ACCENT, PAPER, by_theme, font, look
 
 M = TypeVar("M", bound=Mark)
@@ -103,9 +103,7 @@ def draw_badge(painter: QPainter, middle: QPointF, text: str) -> None:
 @lru_cache(maxsize=256)
 def _badge(text: str, ratio: float) -> QImage:
     size = QSizeF(_badge_width(text) + 4, BADGE + 4)
-    image = QImage((size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
+    image = blank_image((size * ratio).toSize(), ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _paint_badge(painter, QPointF(size.width(), size.height()) / 2, text)

@@ -15,7 +15,7 @@ from mlviz.views.plot.dots import glyph_of
 from mlviz.views.plot.glyphs import draw_glyph, pen
 from mlviz.views.plot.piles import Piles, draw_pie
 from mlviz.views.plot.strokes import draw_arrow
-from mlviz.views.scaling import is_vector, ratio_of, saved
+from mlviz.views.scaling import blank_image, is_vector, ratio_of, saved
 from mlviz.views.theme import (
     HEIGHTS,
     INK,
@@ -134,9 +134,7 @@ def _laid_out(legend: Legend) -> tuple[QSizeF, list[tuple[Entry, str, QPointF]]]
 @by_theme
 @lru_cache(maxsize=32)
 def _image(legend: Legend, ratio: float) -> QImage:
-    image = QImage((legend.size * ratio).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
+    image = blank_image((legend.size * ratio).toSize(), ratio)
     with QPainter(image) as painter:
         _paint(painter, legend)
     return image

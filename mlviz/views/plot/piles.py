@@ -6,13 +6,14 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from mlviz.arrays import Bools, Floats, Ints
 from mlviz.scene.marks import Dots, Mark
 from mlviz.scene.subsets import mixed_order
 from mlviz.views.plot.glyphs import pen
+from mlviz.views.scaling import blank_image
 from mlviz.views.theme import PAPER, by_theme, colour
 
 LEGEND = "several at one place"
@@ -148,9 +149,7 @@ def draw_pie(painter: QPainter, at: QPointF, slices: Slices, size: float) -> Non
 @lru_cache(maxsize=2048)
 def pie_sprite(slices: Slices, size: float, ratio: float) -> QImage:
     side = 2 * round(ratio * (size / 2 + 2)) + 1
-    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
+    image = blank_image(QSize(side, side), ratio)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_pie(painter, QPointF(side, side) / (2 * ratio), slices, size)
