@@ -18,6 +18,7 @@ from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Floats, Ints
 from mlviz.data.kinds import Kind
 from mlviz.data.shapes import Shape
+from mlviz.immutable import immutable
 from mlviz.scene.scene import Scene
 
 # Yields the name of each phase. A `fit` returns an Ending's value; None stands for "converged".
@@ -37,7 +38,7 @@ class Streams:
     batches: np.random.Generator
 
 
-@dataclass(frozen=True)
+@immutable
 class Loss:
     """The one number that the tile, the timeline and the sentences follow."""
 
@@ -47,7 +48,7 @@ class Loss:
     log: bool = False  # the timeline draws its logarithm
 
 
-@dataclass(frozen=True)
+@immutable
 class Estimator:
     """A scikit-learn class by name, such as "svm.SVC", with its arguments."""
 
@@ -60,7 +61,7 @@ def iterations_within(work: float, each: float, most: int = 10**6) -> int:
     return int(min(max(work / each, 1), most))
 
 
-@dataclass(frozen=True)
+@immutable
 class Race:
     """The window runs every option of one setting at once, each with a rate of its own."""
 
@@ -74,7 +75,7 @@ class NoParams:
     pass
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Algorithm(Generic[D, P]):
     id: str
     # The last argument holds the variables of an earlier step to carry on from, or is None.

@@ -1,7 +1,7 @@
 """The picture of an algorithm that has none of its own, from the shapes of its variables."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,12 @@ from mlviz.algorithms.supervised import decision_regions, fitted_curve
 from mlviz.algorithms.weights import Weights, mapping_to, weights_of
 from mlviz.arrays import LARGEST, Floats, Ints
 from mlviz.data.sample import Sample
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Arrow, Dots, Mark
 from mlviz.scene.scene import Grouping, Scene, Sizing
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Reading:
     """What a step's variables stand for."""
 

@@ -1,7 +1,7 @@
 """Data and settings that show an algorithm well."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 import numpy as np
@@ -14,11 +14,12 @@ from mlviz.data.objective import Objective
 from mlviz.data.points import DRAWABLE_CLASSES, Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.shapes import Shape
+from mlviz.immutable import immutable
 
 BY_HAND = "By hand"
 
 
-@dataclass(frozen=True)
+@immutable
 class Example:
     data: Shape | Real | Drawing | Objective | Corpus | Ratings | Matrix | SamplePhoto
     settings: Mapping[str, Any] = field(default_factory=dict)

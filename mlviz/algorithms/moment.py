@@ -1,7 +1,6 @@
 """One step of a run, as its picture, sentence and formulas see it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, Generic, TypeAlias, TypeVar, cast
@@ -12,6 +11,7 @@ from mlviz.algorithms.variables import Variables
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.objective import USUAL_MAP
 from mlviz.data.prepared import Prepared
+from mlviz.immutable import immutable
 from mlviz.maths import Index
 from mlviz.maths.code import Code
 from mlviz.scene.words import change
@@ -28,7 +28,7 @@ class Ending(StrEnum):
     ERROR = "error"  # in the user's own code
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Moment(Generic[D, P]):
     data: D
     params: P

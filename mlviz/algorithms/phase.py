@@ -1,17 +1,17 @@
 """A kind of step, declared once: its title, its sentence and its formulas."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from mlviz.algorithms.variables import Variables
+from mlviz.immutable import immutable
 from mlviz.maths import Symbol
 
 # The sentence comes first and then the formulas, which cost nothing until they are asked for.
 Account: TypeAlias = Iterator[str | Symbol]
 
 
-@dataclass(frozen=True)
+@immutable
 class Phase:
     name: str  # what `fit` yields
     title: str

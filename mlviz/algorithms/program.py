@@ -1,15 +1,16 @@
 """The user's own code, as text. Making one runs nothing."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
+
+from mlviz.immutable import immutable
 
 Files: TypeAlias = tuple[tuple[str, str], ...]  # each one's name and source
 MOST_CHARACTERS = 500_000  # in one
 SUFFIXES = (".py", ".ipynb")
 
 
-@dataclass(frozen=True)
+@immutable
 class Program:
     name: str  # of its file
     source: str

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from difflib import get_close_matches
 from functools import cache
 from numbers import Real
@@ -11,11 +11,13 @@ from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
+from mlviz.immutable import immutable
+
 P = TypeVar("P")
 Positions = tuple[tuple[float, ...], ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Setting:
     label: str  # without one it has no control, and is set by a click or drag in the picture
     help: str
@@ -47,7 +49,7 @@ class Setting:
         return all(getattr(params, name) in values for name, values in self.when.items())
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Number(Setting):
     slider: tuple[float, float]  # the telling range; any valid value can be typed
     log: bool = False
@@ -77,7 +79,7 @@ class Number(Setting):
         return math.floor(number) if self.whole else number
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Choice(Setting):
     options: Mapping[str, str]  # value: label
 
@@ -91,7 +93,7 @@ class Choice(Setting):
         return word
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Starts(Choice):
     """A way to choose starting positions, or the positions themselves in the user's units."""
 
@@ -106,7 +108,7 @@ class Starts(Choice):
         return tuple(map(tuple, _coordinates(value, dimensions=2)))
 
 
-@dataclass(frozen=True)
+@immutable
 class Place(Setting):
     """One position on the canvas, or None for the usual one."""
 
@@ -120,7 +122,7 @@ class Place(Setting):
         return x, y
 
 
-@dataclass(frozen=True)
+@immutable
 class Flag(Setting):
     def accepts(self) -> str:
         return "True or False"
@@ -129,7 +131,7 @@ class Flag(Setting):
         return bool(("false", "true").index(str(value).lower()))
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Switches(Setting):
     """Any number of the options."""
 
@@ -145,7 +147,7 @@ class Switches(Setting):
         return tuple(option for option in self.options if option in given)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Layers(Setting):
     """The number of units in each layer."""
 
@@ -163,7 +165,7 @@ class Layers(Setting):
         return tuple(int(size.tidy(units) or 0) for units in sizes)
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Text(Setting):
     longest: int = 500
 

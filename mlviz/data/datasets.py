@@ -1,12 +1,13 @@
 """The real datasets that come with scikit-learn."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from mlviz.data.plane import Axes
+from mlviz.immutable import immutable
 
 
-@dataclass(frozen=True)
+@immutable
 class Dataset:
     title: str
     loader: str
@@ -28,7 +29,7 @@ DATASETS = {
 }
 
 
-@dataclass(frozen=True)
+@immutable
 class Real:
     """Names a dataset without loading it."""
 

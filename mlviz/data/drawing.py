@@ -1,6 +1,6 @@
 """The points on the canvas, and where they came from."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from mlviz.data.plane import Axes, Plane
 from mlviz.data.points import Points
 from mlviz.data.sample import needs_standardizing
 from mlviz.data.shapes import Shape
+from mlviz.immutable import immutable
 
 
-@dataclass(frozen=True)
+@immutable
 class Extract:
     """Some classes of a larger set of points, and the plane that they are seen on."""
 
@@ -48,7 +49,7 @@ def _in_mixed_units(points: Points) -> bool:
     return points.image_shape is None and needs_standardizing(points.features)
 
 
-@dataclass(frozen=True)
+@immutable
 class Drawing:
     source: Shape | Extract
     points: Points  # with the user's edits

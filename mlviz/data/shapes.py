@@ -1,18 +1,18 @@
 """Ready-made point patterns, all about five units across."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
 
 from mlviz.arrays import Floats, Ints
 from mlviz.data.points import Points
+from mlviz.immutable import immutable
 
 Pattern = tuple[Floats, Ints]
 
 
-@dataclass(frozen=True)
+@immutable
 class Shape:
     name: str
     size: int = 150
@@ -151,7 +151,7 @@ def _line_with_outliers(n: int, noise: float, rng: Generator) -> Pattern:
     return X, y
 
 
-@dataclass(frozen=True)
+@immutable
 class ShapeKind:
     title: str
     make: Callable[[int, float, Generator], Pattern]

@@ -1,7 +1,6 @@
 """Runs a `fit` again to see what the timeline leaves out. Runs are repeatable."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import chain
 from types import CodeType
 
@@ -11,13 +10,14 @@ from mlviz.algorithms.base import AnyAlgorithm, Steps
 from mlviz.algorithms.variables import Variables
 from mlviz.debugger.recorder import Record, Recorder
 from mlviz.debugger.tracer import Lines, Tracer, lines_run
+from mlviz.immutable import immutable
 
 MOST_FINER = 48  # steps kept from inside one numbered step
 
 Stop = Callable[[], bool]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Inside:
     """A numbered step with all its variables, and the finer steps that led to it."""
 

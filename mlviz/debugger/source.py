@@ -3,13 +3,14 @@
 import ast
 import linecache
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from textwrap import dedent
 from types import CodeType
 from typing import NamedTuple
 
 from mlviz.debugger.recorder import Site
+from mlviz.immutable import immutable
 
 TOOL_COMMENT = re.compile(r"\s*# (type: ignore|noqa|fmt:).*")
 
@@ -22,13 +23,13 @@ class Statement(NamedTuple):
     guards: range  # the lines that run if its condition holds
 
 
-@dataclass(frozen=True)
+@immutable
 class Function:
     lines: dict[int, str]  # by their numbers in the file
     statements: dict[int, Statement]  # by each of their lines
 
 
-@dataclass(frozen=True)
+@immutable
 class Listing:
     lines: tuple[str, ...]
     highlighted: range

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Set
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from mlviz.algorithms.variables import Unkept, Variables
 from mlviz.debugger.recorder import Site
 from mlviz.debugger.snapshots import has_changed
+from mlviz.immutable import immutable
 from mlviz.maths.working import plain_number
 from mlviz.scene.words import count
 
@@ -30,7 +31,7 @@ USUAL_MEANINGS = {
 Number = int | float | np.number | np.bool_
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Variable:
     name: str  # a field of an object is dotted, as in "self.m"
     meaning: str

@@ -1,15 +1,16 @@
 """The slides, and the edits of their order."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from mlviz.algorithms.program import Program
 from mlviz.document.exercise import Answer, Homework, new_id
 from mlviz.document.setup import Setup
 from mlviz.document.slide import Script, Slide, SlideState
+from mlviz.immutable import immutable
 from mlviz.resampling.sweep import Sweep
 
 
-@dataclass(frozen=True)
+@immutable
 class Document:
     slides: tuple[Slide, ...]
     current: int = 0

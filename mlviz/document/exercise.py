@@ -1,11 +1,12 @@
 """What a slide can ask of a student, and what the student gives. `mlviz/exercises` judges it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from os import urandom
 from typing import Any, ClassVar
 
 from mlviz.data.drawing import Drawing
+from mlviz.immutable import immutable
 from mlviz.maths.blanks import Blank
 
 
@@ -13,7 +14,7 @@ def new_id() -> str:
     return urandom(6).hex()
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Exercise:
     kind: ClassVar[str]
     title: ClassVar[str]
@@ -21,7 +22,7 @@ class Exercise:
     id: str = field(default_factory=new_id)  # by which a hand-in's answer finds it
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class WorkItOut(Exercise):
     kind, title = "number", "Work it out"
     blank: Blank
@@ -29,14 +30,14 @@ class WorkItOut(Exercise):
     with_numbers: bool = True  # or else only the symbols and the key are given
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class MultipleChoice(Exercise):
     kind, title = "choice", "Multiple choice"
     choices: tuple[str, ...]
     right: int | None = None  # None in a student's copy
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Predict(Exercise):
     kind, title = "place", "Predict"
     mark: str  # its key in the step's scene
@@ -44,7 +45,7 @@ class Predict(Exercise):
     tolerance: float = 0.3  # a share of how far it moves
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Goal(Exercise):
     """The settings that may be changed are those that the slide shows."""
 
@@ -58,7 +59,7 @@ class Goal(Exercise):
     whole: Drawing | None = None  # any other data, with the rows that the slide holds back
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class WriteFunction(Exercise):
     kind, title, hides_step = "function", "Write the function", False
     function: str
@@ -67,7 +68,7 @@ class WriteFunction(Exercise):
 KINDS = {each.kind: each for each in (WorkItOut, MultipleChoice, Predict, Goal, WriteFunction)}
 
 
-@dataclass(frozen=True)
+@immutable
 class Answer:
     """Each kind of exercise reads its own fields."""
 
@@ -79,7 +80,7 @@ class Answer:
     source: str = ""
 
 
-@dataclass(frozen=True)
+@immutable
 class Homework:
     """Marks a document as a student's copy."""
 

@@ -1,9 +1,10 @@
 """One undo history, of whole documents. They share what an edit leaves alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 
 from mlviz.document.document import Document
+from mlviz.immutable import immutable
 
 MOST_UNDONE = 500
 
@@ -16,7 +17,7 @@ class Effect(Enum):
     REOPEN = auto()  # the runs start again, and go to the view's step
 
 
-@dataclass(frozen=True)
+@immutable
 class Change:
     name: str
     before: Document
@@ -25,7 +26,7 @@ class Change:
     stroke: object
 
 
-@dataclass(frozen=True)
+@immutable
 class History:
     present: Document
     past: tuple[Change, ...] = ()

@@ -1,8 +1,9 @@
 """Which panels are on the stage, and how the room is shared out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from mlviz.immutable import immutable
 from mlviz.training.messages import MODEL
 
 CANVAS = "canvas"
@@ -28,7 +29,7 @@ def rows_of(column: int) -> str:
     return f"rows {column + 1}"
 
 
-@dataclass(frozen=True)
+@immutable
 class Layout:
     stage: tuple[tuple[str, ...], ...] = ((CANVAS,),)  # columns of panels, by name
     # Each part's share, for the groups whose dividers have been dragged.

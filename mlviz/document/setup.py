@@ -1,7 +1,7 @@
 """What is set up on one slide: the data, the algorithms and their settings, and the layout."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from mlviz.data.points import Points
 from mlviz.data.sample import points_for_testing
 from mlviz.data.shapes import Shape
 from mlviz.document.layout import Layout
+from mlviz.immutable import immutable
 from mlviz.resampling.choice import NONE, SPEEDS, Plan, Resampling
 from mlviz.resampling.methods import refusal, resampled
 from mlviz.training.messages import Pin
@@ -48,7 +49,7 @@ class Stroke(NamedTuple):
     highlighter: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class PaneSetup:
     algorithm: AnyAlgorithm
     preset: str = ""  # the title of the ready example that was loaded
@@ -83,7 +84,7 @@ class PaneSetup:
         return replace(self, changed=changed)
 
 
-@dataclass(frozen=True)
+@immutable
 class Setup:
     panes: tuple[PaneSetup, ...]
     sourced: SourcedData  # what every pane learns from

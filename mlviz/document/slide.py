@@ -1,11 +1,12 @@
 """One slide: what it says, how it was captured, and how it has been changed since."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from mlviz.data.drawing import Drawing
 from mlviz.document.exercise import Answer, Exercise
 from mlviz.document.setup import Setup
+from mlviz.immutable import immutable
 from mlviz.resampling.sweep import Sweep
 from mlviz.scene.space import Camera
 from mlviz.training.messages import Scoring
@@ -13,7 +14,7 @@ from mlviz.training.run import Edit, Journal
 from mlviz.training.sampling import Viewport
 
 
-@dataclass(frozen=True)
+@immutable
 class View:
     """How a setup is being looked at. Changing it is not an edit, and is not undone."""
 
@@ -33,7 +34,7 @@ class View:
     cameras: Mapping[str, Camera] = field(default_factory=dict)  # of the 3D panels that were turned
 
 
-@dataclass(frozen=True)
+@immutable
 class SlideState:
     setup: Setup
     view: View = field(default_factory=View)
@@ -66,7 +67,7 @@ def _outlook(setup: Setup) -> object:
     return data.source if isinstance(data, Drawing) else data, setup.uses_distance
 
 
-@dataclass(frozen=True)
+@immutable
 class Script:
     """What the teacher adds to a slide."""
 
@@ -77,7 +78,7 @@ class Script:
     exercise: Exercise | None = None  # it asks the question, and the notes are its solution
 
 
-@dataclass(frozen=True)
+@immutable
 class Slide:
     captured: SlideState
     script: Script = field(default_factory=Script)

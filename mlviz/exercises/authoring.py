@@ -1,6 +1,6 @@
 """What can be asked about a slide, and the slide with an exercise on it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlviz.data.drawing import Drawing
 from mlviz.document import edits
@@ -12,6 +12,7 @@ from mlviz.exercises.numbers import formulas_at
 from mlviz.exercises.places import Target, targets
 from mlviz.exercises.posed import AtStep
 from mlviz.exercises.posing import pose
+from mlviz.immutable import immutable
 from mlviz.maths import Symbol
 from mlviz.maths.blanks import Quantity, quantities
 from mlviz.training.run import END
@@ -19,7 +20,7 @@ from mlviz.usercode.algorithm import algorithm_of
 from mlviz.usercode.templates import starter
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Askable:
     formulas: list[Symbol]
     quantities: list[Quantity]  # the results first

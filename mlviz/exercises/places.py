@@ -1,7 +1,6 @@
 """Predict: where something will move to in a step, or which point the step will pick."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from mlviz.data.objective import Objective
 from mlviz.document.exercise import Answer, Predict
 from mlviz.document.slide import SlideState
 from mlviz.exercises.posed import AtStep, Posed, Verdict
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Dots
 from mlviz.scene.words import place
 
@@ -18,7 +18,7 @@ MOST_DOTS = 10  # in a mark whose dots can be told apart
 LEAST_MOVE = 0.06  # of the data's extent. No hand could click a shorter one
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Target:
     mark: str
     which: int

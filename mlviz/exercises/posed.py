@@ -1,13 +1,14 @@
 """An exercise that is ready to be answered, and the run that it is about."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from time import perf_counter
 from typing import NamedTuple
 
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.document.exercise import Answer
 from mlviz.document.slide import SlideState
+from mlviz.immutable import immutable
 from mlviz.maths.working import Working
 from mlviz.training.run import END, Journal, Run
 
@@ -19,7 +20,7 @@ class Verdict(NamedTuple):
     words: str  # plain text
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Posed:
     task: str  # what to do, in plain text
     check: Callable[[Answer], Verdict]  # raises ValueError if the answer cannot be judged

@@ -1,12 +1,13 @@
 """The field's terms, with the other names that they go by. They are in `resources/glossary`."""
 
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
+from mlviz.immutable import immutable
 
-@dataclass(frozen=True)
+
+@immutable
 class Term:
     name: str
     meaning: str

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from mlviz.immutable import immutable
 from mlviz.maths.expressions import Expr, Symbol
 from mlviz.maths.notation import Cells, Digits, Linked, Notation, Row, latex, row
 from mlviz.maths.working import Entry, Working, work
@@ -23,7 +24,7 @@ class Blank(NamedTuple):
     part: tuple[int, ...] = ()  # of a vector or a matrix
 
 
-@dataclass(frozen=True)
+@immutable
 class Quantity:
     blank: Blank
     name: Notation  # with its subscripts

@@ -1,14 +1,15 @@
 """A subscript such as the i of xᵢ: what it runs over, and which one is worked as the example."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from mlviz.arrays import Ints
+from mlviz.immutable import immutable
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Index:
     letter: str
     noun: str  # ours, such as "row" or "class"

@@ -1,64 +1,65 @@
 """How a formula is laid out. The window paints this tree, and `latex` writes it as text."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from mlviz.immutable import immutable
 
-@dataclass(frozen=True)
+
+@immutable
 class Name:
     """A symbol or a function's name, in LaTeX. It never holds a user's text."""
 
     tex: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Digits:
     text: str  # may begin with "-"
 
 
-@dataclass(frozen=True)
+@immutable
 class Sign:
     text: str  # one of SIGNS
 
 
-@dataclass(frozen=True)
+@immutable
 class Row:
     parts: tuple["Notation", ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Fraction:
     top: "Notation"
     bottom: "Notation"
 
 
-@dataclass(frozen=True)
+@immutable
 class Script:
     base: "Notation"
     above: "Notation | None" = None
     below: "Notation | None" = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Fence:
     kind: str  # one of FENCES
     body: "Notation"
 
 
-@dataclass(frozen=True)
+@immutable
 class Root:
     body: "Notation"
 
 
-@dataclass(frozen=True)
+@immutable
 class Cells:
     """A matrix or a column vector."""
 
     rows: tuple[tuple["Notation", ...], ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Braced:
     """A term with a few words of ours under it."""
 
@@ -66,7 +67,7 @@ class Braced:
     words: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Linked:
     """Stands for one of the working's `linked` entries, as its symbol or as its number."""
 

@@ -1,12 +1,13 @@
 """Works a step's formulas out: the symbols, the same with numbers put in, and the key."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 
 from mlviz.arrays import Floats
+from mlviz.immutable import immutable
 from mlviz.maths.expressions import Expr, Symbol
 from mlviz.maths.formula import Formula
 from mlviz.maths.index import Index
@@ -20,7 +21,7 @@ MOST_LINES = 6  # of a formula that is worked for each value of a subscript
 MOST_ENTRIES = 8  # of a vector in the key
 
 
-@dataclass(frozen=True)
+@immutable
 class Worked:
     caption: str
     symbols: Notation
@@ -32,7 +33,7 @@ class Worked:
         return self.lines if isinstance(self.symbols, Linked) else (self.symbols, *self.lines)
 
 
-@dataclass(frozen=True)
+@immutable
 class Entry:
     symbol: Notation
     meaning: str
@@ -43,7 +44,7 @@ class Entry:
     part: tuple[int, int] | None = None  # or else which one it is, and of how many
 
 
-@dataclass(frozen=True)
+@immutable
 class Working:
     formulas: tuple[Worked, ...] = ()
     key: tuple[Entry, ...] = ()

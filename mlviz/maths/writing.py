@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import IntEnum
 from functools import lru_cache
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from mlviz.arrays import Floats
+from mlviz.immutable import immutable
 from mlviz.maths.index import Index
 from mlviz.maths.notation import Cells, Digits, Fence, Notation, Script, Sign, row
 from mlviz.scene.words import halves_up
@@ -33,7 +34,7 @@ class Level(IntEnum):
     ATOM = 5
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Piece:
     notation: Notation
     value: Floats  # what the numbers come to as they are printed
@@ -49,7 +50,7 @@ class Piece:
         return Fence("(", self.notation) if loose else self.notation
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Pen:
     """In what form to write: xᵢ is "symbols", x₃ is "named", and 1.5 is "numbers"."""
 

@@ -1,6 +1,6 @@
 """Which way a model is resampled, if at all."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
@@ -10,6 +10,7 @@ from mlviz.algorithms.settings import Choice, Flag, Number
 from mlviz.data.drawing import Drawing
 from mlviz.data.populations import POPULATIONS
 from mlviz.data.shapes import Shape
+from mlviz.immutable import immutable
 from mlviz.resampling.metrics import METRICS, Metric
 
 NONE, CROSS_VALIDATION = "none", "cross-validation"
@@ -25,7 +26,7 @@ MOST_FOLDS = 1000
 WITH_FOLDS = {"method": (NONE, CROSS_VALIDATION, LEARNING_CURVE)}  # a sweep always has them
 
 
-@dataclass(frozen=True)
+@immutable
 class Resampling:
     method: Annotated[
         str, Choice("Resampling", "Fit the model many times, to other rows.", options=METHODS)

@@ -1,7 +1,7 @@
 """Tries one setting across its range: each value is cross-validated, or has its error split."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from mlviz.algorithms.moment import Ending
 from mlviz.algorithms.settings import Number, settings_of
 from mlviz.arrays import Bounds, Floats
 from mlviz.data.sample import Sample
+from mlviz.immutable import immutable
 from mlviz.resampling.bias_variance.parts import averaged, part_names
 from mlviz.resampling.charts import (
     BIAS_ROLE,
@@ -93,7 +94,7 @@ def error_parts(spec: RunSpec, plan: Plan, stop: Stop = lambda: False) -> Floats
     return np.array([[averaged(run.moment(run.last).state, part) for part in part_names(True)]])
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Sweep:
     spec: RunSpec  # of the model itself
     name: str

@@ -6,12 +6,13 @@ step touched. "positive" and "negative" are the signs of a number.
 """
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, replace
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from mlviz.arrays import Floats, Ints
+from mlviz.immutable import immutable
 from mlviz.scene.subsets import some_rows
 
 
@@ -43,7 +44,7 @@ GridFunction: TypeAlias = Callable[[Floats, Floats], Floats]
 MOST_HALOS = 150
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Mark:
     key: str
     _: KW_ONLY
@@ -52,7 +53,7 @@ class Mark:
     out_of: int = 0  # how many there are, if only some may be drawn; the legend then says so
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Dots(Mark):
     xy: Floats
     role: Role | Ints = "ink"
@@ -64,7 +65,7 @@ class Dots(Mark):
     shares: Floats | None = None  # dots x groups: blends the colours, in place of the role
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Labels(Mark):
     """Words beside places. Where two would overlap, the earlier one is shown."""
 
@@ -78,14 +79,14 @@ class Labels(Mark):
     gap: int = 5  # pixels from the place
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Caption(Mark):
     """Words about the whole canvas, which go in a corner that the points and lines leave free."""
 
     text: str
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Lines(Mark):
     paths: tuple[Floats, ...] | Floats  # each n x 2; one array holds paths of equal length
     role: Role = "ink"
@@ -96,7 +97,7 @@ class Lines(Mark):
     fill: float = 0  # the opacity of each path's inside
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Arrow(Mark):
     tail: Floats
     tip: Floats
@@ -106,7 +107,7 @@ class Arrow(Mark):
     width: float = 2.4
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Boxes(Mark):
     edges: Floats  # rows of left, right, bottom, top; infinite for an open side
     role: Role | Ints = "accent"
@@ -114,7 +115,7 @@ class Boxes(Mark):
     outlined: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Regions(Mark):
     """Who wins where. A group's lead is positive where it wins and zero on its boundary."""
 
@@ -129,14 +130,14 @@ class Regions(Mark):
     proposal_role: Role = "accent"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Landscape(Mark):
     """A contour map, coloured by height."""
 
     heights: GridFunction
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Heat(Mark):
     """A number everywhere, tinted from none at 0 to full at 1, and in another role down to -1."""
 

@@ -1,15 +1,15 @@
 """A panel of units in layers, each joined to every unit of the next layer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal
 
 from mlviz.arrays import Floats
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Role
 from mlviz.scene.panels import Bitmap, Changes, Panel
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Unit:
     key: str  # the moment's `hovered` while the cursor is on it
     detail: str  # shown beside the cursor
@@ -21,7 +21,7 @@ class Unit:
     off: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Layer:
     title: str
     units: tuple[Unit, ...]
@@ -30,7 +30,7 @@ class Layer:
     more: Changes | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Network(Panel):
     layers: tuple[Layer, ...]
     # Between each layer and the next, to x from. From -1 to 1; the size is drawn as the width.

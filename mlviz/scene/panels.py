@@ -1,17 +1,18 @@
 """The closed set of panels that show an algorithm's insides."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any, Literal, NamedTuple
 
 from mlviz.arrays import Bools, Bounds, Floats, Ints
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Glyph, Mark, Role
 
 Changes = Mapping[str, Any]  # new values for settings
 GO_TO = "go to step"  # among them, the step to show afterwards
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Bitmap:
     """A picture, top row first.
 
@@ -24,7 +25,7 @@ class Bitmap:
     smooth: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Tip:
     """Shown beside the cursor."""
 
@@ -32,7 +33,7 @@ class Tip:
     image: Bitmap | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Panel:
     key: str  # short and stable, since users type it to export the panel
     title: str
@@ -40,7 +41,7 @@ class Panel:
     hint: str = ""  # invites an action, so it is shown on screen and left out of exports
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Plot(Panel):
     """A plane or a set of curves: marks between two labelled axes."""
 
@@ -62,7 +63,7 @@ class Plot(Panel):
     probe: Callable[[Floats], Tip] | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Bar:
     label: str
     value: float
@@ -71,12 +72,12 @@ class Bar:
     id: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Bars(Panel):
     bars: tuple[Bar, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Table(Panel):
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
@@ -95,7 +96,7 @@ class Paragraph(NamedTuple):
     click: Changes | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Text(Panel):
     paragraphs: tuple[Paragraph, ...]
 
@@ -106,14 +107,14 @@ class Option(NamedTuple):
     click: Changes
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Choices(Panel):
     """Rows of options, each under a name, of which one click picks one."""
 
     rows: tuple[tuple[str, tuple[Option, ...]], ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Grid(Panel):
     """A matrix of tinted cells. Text and names are shown as far as there is room."""
 
@@ -132,7 +133,7 @@ class Grid(Panel):
     edit: Callable[[int, int, str], Any] | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Tile:
     image: Bitmap | None
     caption: str = ""
@@ -142,7 +143,7 @@ class Tile:
     key: str = ""  # the moment's `hovered` while the cursor is on it
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Gallery(Panel):
     tiles: tuple[Tile, ...]
     columns: int = 8
@@ -155,21 +156,21 @@ class Word(NamedTuple):
     touched: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Passage:
     words: tuple[Word, ...]
     role: Role | None = None  # a marker before it
     id: int | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Passages(Panel):
     """Documents whose words are tinted one by one."""
 
     passages: tuple[Passage, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Node:
     x: float  # from 0 to 1, left to right
     level: int
@@ -183,13 +184,13 @@ class Node:
     branch: str = ""  # written on the link that leads to it
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Diagram(Panel):
     nodes: tuple[Node, ...]
     links: tuple[tuple[int, int, str], ...]  # from, to, label
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Deferred(Panel):
     """A panel too slow for every frame. It is made once things rest."""
 

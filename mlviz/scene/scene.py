@@ -1,15 +1,16 @@
 """What is drawn of one step."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from mlviz.arrays import Bools, Floats, Ints
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Panel, Tip
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Handles:
     """Positions that can be dragged, which changes a setting."""
 
@@ -25,7 +26,7 @@ class Handles:
     value: Callable[[Floats], Any] | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Grouping:
     """Colours the points by something other than their class."""
 
@@ -36,7 +37,7 @@ class Grouping:
     shares: Floats | None = None  # points x groups, to blend the colours
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Sizing:
     """Draws training points larger, smaller or hollow."""
 
@@ -47,7 +48,7 @@ class Sizing:
     hollow_legend: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Scene:
     marks: tuple[Mark, ...] = ()
     # A function, so that hidden panels cost nothing.

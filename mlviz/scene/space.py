@@ -4,10 +4,11 @@ Places are rows of x, y and z in the user's units. A row of only x and y lies on
 surface, or on its floor if it has none.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from mlviz.arrays import Bounds, Floats, Ints
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Glyph, GridFunction, Mark, Role
 from mlviz.scene.panels import Panel
 
@@ -26,7 +27,7 @@ class Camera(NamedTuple):
 USUAL_CAMERA = Camera()
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Surface(Mark):
     """A height over every place on the floor. It has a gap where there is no height."""
 
@@ -43,7 +44,7 @@ class Surface(Mark):
     estimate_legend: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Plane3D(Mark):
     """A convex piece of a plane, which dims what is behind it."""
 
@@ -51,7 +52,7 @@ class Plane3D(Mark):
     role: Role = "ink"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Dots3D(Mark):
     xyz: Floats
     role: Role | Ints = "ink"
@@ -60,7 +61,7 @@ class Dots3D(Mark):
     ids: Ints | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Lines3D(Mark):
     """Paths, or sticks, which are paths of two places."""
 
@@ -72,7 +73,7 @@ class Lines3D(Mark):
     fill: float = 0  # the opacity of each path's inside, in the view from above
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Arrow3D(Mark):
     tail: Floats
     tip: Floats
@@ -81,7 +82,7 @@ class Arrow3D(Mark):
     width: float = 3
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Space(Panel):
     """Marks in a box with three labelled axes. All of them glide from step to step."""
 

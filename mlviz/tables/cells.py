@@ -1,8 +1,10 @@
 """Rows of text, which is what every format is read into, and the limits on their size."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
+
+from mlviz.immutable import immutable
 
 MOST_ROWS = 200_000
 MOST_COLUMNS = 1000
@@ -19,7 +21,7 @@ class Row(NamedTuple):
     width: int  # with the empty ones at the end
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Cells:
     rows: list[Row]  # empty ones are left out
     separator: str | None = None  # None if the format has no choice of one

@@ -1,7 +1,7 @@
 """Which columns and rows of a table become an algorithm's data."""
 
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from mlviz.data.kinds import Kind
 from mlviz.data.matrix import Matrix
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
+from mlviz.immutable import immutable
 from mlviz.scene.words import count
 from mlviz.tables.cells import MOST_COLUMNS
 from mlviz.tables.numbers import readings
@@ -24,7 +25,7 @@ MOST_VALUES = 5 * 10**7
 TEXTS = ("texts", "labelled texts")
 
 
-@dataclass(frozen=True)
+@immutable
 class Choice:
     kind: Kind
     features: tuple[int, ...]
@@ -34,7 +35,7 @@ class Choice:
     fill_gaps: bool = False  # in the features of points, in place of skipping their rows
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Taken:
     data: Points | Corpus | Ratings | Matrix
     labels: NDArray[Any] | None  # the classes, as the table gives them

@@ -1,11 +1,12 @@
 """All that the preview shows about a file, worked out in one go off the GUI thread."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from mlviz.data.drawing import Drawing
 from mlviz.data.kinds import Kind, SourcedData
 from mlviz.data.points import Points
+from mlviz.immutable import immutable
 from mlviz.tables.cells import Cells
 from mlviz.tables.choice import Choice, Taken, take
 from mlviz.tables.columns import as_table
@@ -17,7 +18,7 @@ from mlviz.training.spec import MOST_CLASSES
 MOST_FILTER_VALUES = 50
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Reading:
     """A part that is None has yet to be worked out, or could not be: see `complaint`."""
 

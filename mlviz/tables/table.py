@@ -1,13 +1,13 @@
 """Named columns, and what can be told about their roles."""
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from mlviz.arrays import Bools, Floats, Ints
 from mlviz.data.points import Points
+from mlviz.immutable import immutable
 from mlviz.tables.numbers import MISSING_NUMBER, MISSING_TEXT
 
 TARGET_NAMES = ("class", "label", "target", "species", "kind", "category", "group", "outcome")
@@ -16,7 +16,7 @@ COUNTER_NAME = re.compile(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Column:
     name: str
     texts: list[str]
@@ -62,7 +62,7 @@ class Column:
         return self.numbers is None and words_per_text(self.texts) > 2.5
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Table:
     columns: tuple[Column, ...]
     lines: Ints  # each row's number in the file

@@ -1,7 +1,7 @@
 """Step into: a place inside a numbered step, found by a path of positions, one for each level."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from types import CodeType
 from typing import Any
 
@@ -11,12 +11,13 @@ from mlviz.algorithms.moment import AnyMoment
 from mlviz.debugger.recorder import Record
 from mlviz.debugger.replay import Inside
 from mlviz.debugger.tracer import Line
+from mlviz.immutable import immutable
 from mlviz.training.run import Run
 
 Stop = Callable[[], bool]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Finer:
     now: AnyMoment  # at the finer step, or at the yield that the line leads to
     record: Record  # of that moment

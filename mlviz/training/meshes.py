@@ -1,12 +1,13 @@
 """Turns the surface of a 3D panel into a grid of heights, with its shades and contours."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 from mlviz.arrays import Bounds, Floats
+from mlviz.immutable import immutable
 from mlviz.scene.marks import GridFunction, Mark
 from mlviz.scene.space import Space, Surface
 from mlviz.training.sampling import CONTOURS, Interrupted, contour_lines, levels_by_area
@@ -17,7 +18,7 @@ EVEN_CONTOURS = 8
 SPIKE = 4  # times the range of nearly all the heights, beyond which a pole is cut off
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Mesh(Mark):
     """A sampled Surface. Lines run from -1 to 1, with a row of NaN between two."""
 

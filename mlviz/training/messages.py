@@ -1,10 +1,11 @@
 """What the window asks of the engine, and what it gets back. All of it is immutable."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias
 
 from mlviz.algorithms.moment import Ending
 from mlviz.arrays import Floats
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Mark
 from mlviz.scene.panels import Panel
 from mlviz.scene.scene import Scene
@@ -19,39 +20,39 @@ MOST_PANES = 4
 MODEL = "model"  # on the stage, whichever panel the Inside tab has first
 
 
-@dataclass(frozen=True)
+@immutable
 class Seek:
     """Go to a step, over as many requests as it takes."""
 
     step: int
 
 
-@dataclass(frozen=True)
+@immutable
 class Move:
     steps: int  # negative to go back
     whole: bool = False  # pass over details
 
 
-@dataclass(frozen=True)
+@immutable
 class Play:
     """Go forward this many steps, or as far as the time allows."""
 
     steps: int
 
 
-@dataclass(frozen=True)
+@immutable
 class Restart:
     """Go to the start, forgetting edits made on the way, or taking on those of saved runs."""
 
     journals: tuple[Journal, ...] = ()
 
 
-@dataclass(frozen=True)
+@immutable
 class Into:
     """Go a level finer: to the parts of this step, their lines, or the helpers of a line."""
 
 
-@dataclass(frozen=True)
+@immutable
 class Out:
     pass
 
@@ -59,7 +60,7 @@ class Out:
 Command: TypeAlias = Seek | Move | Play | Restart | Into | Out
 
 
-@dataclass(frozen=True)
+@immutable
 class Pointed:
     """A variable or a symbol under the cursor."""
 
@@ -68,7 +69,7 @@ class Pointed:
     part: tuple[int, int] | None = None  # which one of how many, as with one centroid
 
 
-@dataclass(frozen=True)
+@immutable
 class Pin:
     """A step of a run whose boundary and curve stay in view."""
 
@@ -76,7 +77,7 @@ class Pin:
     step: int
 
 
-@dataclass(frozen=True)
+@immutable
 class Scoring:
     """How the model is scored. None of it changes the training."""
 
@@ -85,7 +86,7 @@ class Scoring:
     threshold: float | None = None
 
 
-@dataclass(frozen=True)
+@immutable
 class Request:
     specs: tuple[RunSpec, ...]
     view: Viewport
@@ -116,7 +117,7 @@ class Request:
         return len(self.specs) > 1 and self.specs[0].algorithm.race is None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Progress:
     curves: tuple[Floats, ...]  # one for each run, as far as it has been computed
     edits: tuple[int, ...]  # the steps at which a playing run was edited
@@ -130,7 +131,7 @@ class Progress:
         return max(0, *(len(curve) - 1 for curve in self.curves))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Picture:
     """One step, ready to draw."""
 
@@ -152,7 +153,7 @@ class Picture:
     table: RowTable | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Pane:
     """What one canvas shows."""
 
@@ -166,7 +167,7 @@ class Pane:
     marked_lines: tuple[int, ...] = ()  # of the user's code, that have a warning or an error
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Frame:
     request: Request
     step: int  # in a comparison, the iteration

@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from time import perf_counter
 from types import FrameType
 from typing import Any
@@ -18,6 +18,7 @@ from mlviz.algorithms.settings import Starts, settings_of
 from mlviz.algorithms.supervised import curve_in_view
 from mlviz.arrays import Floats
 from mlviz.data.sample import Sample
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Lines, Mark, Regions, leads_of, pointwise
 from mlviz.scene.words import count, number, percent
 from mlviz.training.run import Run
@@ -91,7 +92,7 @@ def why_unmatched(spec: RunSpec, otherwise: str) -> str:
     return otherwise
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Reference:
     spec: RunSpec
     data: Sample

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -17,6 +16,7 @@ from mlviz.data.kinds import Data
 from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
+from mlviz.immutable import immutable
 from mlviz.scene.words import number
 from mlviz.training.run import Run
 from mlviz.training.scores import predict_every_row
@@ -26,7 +26,7 @@ from mlviz.training.workings import with_scratch
 SETS = "train", "test"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class ComputedColumn:
     name: str
     values: Floats  # for every row; NaN where it has none
@@ -49,7 +49,7 @@ class ComputedColumn:
         return f"{value:z.{decimals}f}".replace("-", "−")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class RowTable:
     data: Data  # that the step was computed from
     columns: tuple[ComputedColumn, ...]

@@ -6,7 +6,7 @@ from array import array
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -20,6 +20,7 @@ from mlviz.algorithms.settings import settings_of
 from mlviz.algorithms.variables import Variables
 from mlviz.debugger.recorder import Recorder
 from mlviz.debugger.replay import Replay
+from mlviz.immutable import immutable
 from mlviz.training.spec import RunSpec
 from mlviz.training.timeline import BUDGET_BYTES, Timeline
 from mlviz.usercode import consent
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 END = sys.maxsize  # the step that every run ends at or before
 
 
-@dataclass(frozen=True)
+@immutable
 class Segment:
     """The steps from `first` on, until the next edit."""
 

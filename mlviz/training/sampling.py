@@ -1,12 +1,12 @@
 """Turns marks that hold a function into images and contour lines."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from contourpy import LineType, contour_generator
 
 from mlviz.arrays import Bounds, Floats, Ints
+from mlviz.immutable import immutable
 from mlviz.scene.marks import GridFunction, Heat, Landscape, Mark, Regions
 
 CELL_PIXELS = 8  # while things move
@@ -20,14 +20,14 @@ class Interrupted(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class Viewport:
     bounds: Bounds
     width: int
     height: int
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Field(Mark):
     """Sampled Regions. Lines are rows of x and y, with a row of NaN between two lines."""
 
@@ -39,7 +39,7 @@ class Field(Mark):
     margins: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Relief(Mark):
     """A sampled Landscape."""
 
@@ -48,7 +48,7 @@ class Relief(Mark):
     contours: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Wash(Mark):
     """Sampled Heat."""
 

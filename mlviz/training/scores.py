@@ -1,6 +1,5 @@
 """How well a step's model does on the training and test points."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,11 +8,12 @@ from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Floats
 from mlviz.data.sample import Sample
+from mlviz.immutable import immutable
 
 NO_MODEL = "At this step there is no predict that works, and no variable is drawn as weights."
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Scores:
     metrics: dict[str, float]
     # One for each row, training or test: a position in class_names, a value, or a cluster.

@@ -1,7 +1,7 @@
 """A run as a worked solution: what the window shows at each of some steps."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from mlviz.algorithms.moment import AnyMoment
 from mlviz.data.sample import Sample
 from mlviz.debugger.source import listing_of
 from mlviz.debugger.values import Variable, variables_of
+from mlviz.immutable import immutable
 from mlviz.maths.notation import latex
 from mlviz.maths.working import Worked, Working, work
 from mlviz.training.finer import finer_moment, inside_of
@@ -20,14 +21,14 @@ from mlviz.training.workings import formulas_of, program_at, with_scratch
 MOST_PARTS = 12  # finer steps that are written out for one step
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Part:
     title: str
     sentence: str
     working: Working
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class SolvedStep:
     now: AnyMoment
     own: Part

@@ -1,7 +1,7 @@
 """Everything that determines a run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from mlviz.data.objective import Objective
 from mlviz.data.points import Points
 from mlviz.data.ratings import Ratings
 from mlviz.data.sample import Sample, prepare
+from mlviz.immutable import immutable
 from mlviz.scene.words import number
 
 MOST_CLASSES = 50
@@ -30,7 +31,7 @@ SEED = Number(
 TEST_SHARE = Number("Test set", "", slider=(0, 0.5), least=0, most=0.95)
 
 
-@dataclass(frozen=True)
+@immutable
 class RunSpec:
     algorithm: AnyAlgorithm
     data: Data

@@ -1,6 +1,5 @@
 """A classifier as a detector of one class, whose threshold can be moved."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -9,6 +8,7 @@ import numpy as np
 from mlviz.algorithms.base import AnyAlgorithm
 from mlviz.algorithms.moment import AnyMoment
 from mlviz.arrays import Bools, Floats, Ints
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Regions, leads_of, pointwise
 from mlviz.scene.words import number, percent
 
@@ -48,7 +48,7 @@ def area_under(path: Floats) -> float:
     return float(np.trapezoid(path[:, 1], path[:, 0]))
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class ThresholdCurve:
     thresholds: Floats  # falling
     path: Floats  # a point for each
@@ -104,7 +104,7 @@ def own_threshold(algorithm: AnyAlgorithm, classes: int) -> float | None:
     return 0.5 if classes <= 2 else None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Detector:
     algorithm: AnyAlgorithm
     now: AnyMoment

@@ -1,7 +1,7 @@
 """What the Maths & code tab shows of a step."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from mlviz.algorithms.base import AnyAlgorithm
@@ -17,6 +17,7 @@ from mlviz.debugger.values import (
     variables_named,
     variables_of,
 )
+from mlviz.immutable import immutable
 from mlviz.maths import Formula, Index, Symbol
 from mlviz.maths.working import Working, uses_rows, work
 from mlviz.scene.panels import Panel
@@ -25,7 +26,7 @@ from mlviz.training.run import Run
 from mlviz.training.watch import watch_panel
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Workings:
     objective: str
     working: Working | None  # None while it waits for the step's large variables

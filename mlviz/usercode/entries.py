@@ -3,9 +3,10 @@
 import ast
 import re
 import warnings
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
+
+from mlviz.immutable import immutable
 
 ROWS = re.compile(
     r"(x|xs|data|dataset|points|pts|samples|features|inputs|rows|examples|instances|D)"
@@ -31,7 +32,7 @@ ESTIMATORS = re.compile(
 UNSUPERVISED = re.compile(r"KMeans|Mixture|DBSCAN|Clustering|MeanShift|Birch|OPTICS|PCA|TSNE|ICA")
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Entry:
     style: Literal["function", "class", "estimator"]
     node: ast.FunctionDef | ast.ClassDef | ast.Call

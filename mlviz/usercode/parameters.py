@@ -3,13 +3,14 @@
 import ast
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, make_dataclass, replace
+from dataclasses import field, make_dataclass, replace
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from mlviz.algorithms.settings import TASK, Choice, Flag, Number, Setting, Text
 from mlviz.data.sample import Sample
+from mlviz.immutable import immutable
 from mlviz.usercode.entries import parameters
 from mlviz.usercode.plan import QUERY, Plan
 
@@ -53,7 +54,7 @@ RESERVED = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@immutable(kw_only=True)
 class Literal(Text):
     """A list or a tuple, written as in Python. It is read as data."""
 

@@ -3,12 +3,13 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property, lru_cache
 from textwrap import shorten
 from typing import NamedTuple
 
 from mlviz.algorithms.program import Program
+from mlviz.immutable import immutable
 from mlviz.usercode.entries import ROWS, Entry, called_names, entries_of, parameters, parsed
 from mlviz.usercode.wire import RETURNED
 
@@ -36,7 +37,7 @@ class Function(NamedTuple):
     node: ast.FunctionDef
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Text:
     """One file."""
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize
@@ -12,6 +11,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QTableView, QWidget
 
 from mlviz.atomic import replacing
+from mlviz.immutable import immutable
 from mlviz.scene.words import without_invitation
 from mlviz.views.scaling import saved
 from mlviz.views.stage.stage import Stage
@@ -23,7 +23,7 @@ NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # not even wh
 PIXELS_AN_INCH = 96
 
 
-@dataclass(frozen=True)
+@immutable
 class Figure:
     stage: Stage
     narration: Narration | None  # None for a bare figure

@@ -1,7 +1,7 @@
 """What a handout has of each slide. Whatever gives a result away is kept out of the question."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlviz.algorithms.program import Program
 from mlviz.document.document import Document
@@ -10,6 +10,7 @@ from mlviz.document.layout import CANVAS, Layout
 from mlviz.document.slide import Slide, SlideState
 from mlviz.exercises.homework import as_set
 from mlviz.exercises.posing import pose
+from mlviz.immutable import immutable
 from mlviz.maths.working import Working
 from mlviz.resampling.sweep import Sweep, sweepable
 from mlviz.training.naming import pane_names
@@ -22,7 +23,7 @@ OTHER_NUMBERS = "Your own data, and so your answers, will differ once you type y
 IN_THE_APP = "Do this one in mlviz, which checks it."
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Question:
     kind: str
     prompt: str  # Markdown
@@ -34,7 +35,7 @@ class Question:
     code: str = ""  # to be filled in
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Body:
     """The slide itself, or under a question its answer."""
 
@@ -45,7 +46,7 @@ class Body:
     unrun: tuple[Program, ...] = ()  # with these, the picture is of the data alone
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Section:
     number: int
     title: str
@@ -54,7 +55,7 @@ class Section:
     body: Body | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Handout:
     title: str
     summary: str

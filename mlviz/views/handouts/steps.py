@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from mlviz.data.objective import Objective
 from mlviz.document.layout import CANVAS
 from mlviz.document.slide import SlideState
+from mlviz.immutable import immutable
 from mlviz.scene.panels import Choices, Panel
 from mlviz.scene.words import without_invitation
 from mlviz.training.comparison import score_panels_of
@@ -50,7 +51,7 @@ class Drawing(NamedTuple):
     parts: tuple[Part, ...]  # side by side, which a narrow screen may put one under another
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Step:
     number: int
     label: str  # such as "Step 3"

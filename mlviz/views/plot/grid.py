@@ -1,11 +1,11 @@
 """The grid on the canvas: its spacing, its lines, and the crossing nearest to a place."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
 from mlviz.arrays import Bounds, Floats
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Lines
 from mlviz.training.sampling import Viewport
 from mlviz.views.plot.axes import Ticks, ticks
@@ -25,7 +25,7 @@ def on_small_grid(xy: Floats) -> bool:
     return bool(np.ptp(xy, axis=0).max() <= MOST_CELLS - 7 and np.array_equal(xy, xy.round()))
 
 
-@dataclass(frozen=True)
+@immutable
 class CanvasGrid:
     bounds: Bounds
     steps: tuple[float, float]

@@ -1,7 +1,7 @@
 """Points at one place, drawn as a pie with a slice for each, so that none hides another."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from mlviz.arrays import Bools, Floats, Ints
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Dots, Mark
 from mlviz.scene.subsets import mixed_order
 from mlviz.views.plot.glyphs import pen
@@ -23,7 +24,7 @@ MOST_GROWTH = 1.7
 Slices = tuple[tuple[int, bool, int], ...]  # a group, whether it is hollow, and how many
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@immutable(eq=False, kw_only=True)
 class Piles(Dots):
     """Its `xy` and `ids` are those of every point in a pile."""
 

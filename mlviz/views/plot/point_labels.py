@@ -1,13 +1,12 @@
 """Each point's row number, and its coordinates if there is room, clear of the other points."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from mlviz.arrays import Floats, Ints
 from mlviz.data.points import Points
+from mlviz.immutable import immutable
 from mlviz.scene.words import place
 from mlviz.views.plot.corners import corner_boxes, freest
 from mlviz.views.plot.dots import draw_word
@@ -21,7 +20,7 @@ CELL = 40  # pixels across the squares in which points are counted
 HINT = "; zoom in for more"
 
 
-@dataclass(frozen=True)
+@immutable
 class PointLabels:
     words: tuple[tuple[QPointF, str], ...]  # each with its top left corner
     size: int

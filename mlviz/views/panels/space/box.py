@@ -1,12 +1,13 @@
 """A panel's marks in the box's own units, from -1 to 1, in which they also glide."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
 from mlviz.arrays import Floats
+from mlviz.immutable import immutable
 from mlviz.scene.marks import Mark
 from mlviz.scene.space import Arrow3D, Dots3D, Lines3D, Plane3D, Space
 from mlviz.training.meshes import Mesh
@@ -22,7 +23,7 @@ PLACES: dict[type[Mark], tuple[str, ...]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Terrain:
     """A mesh in the box."""
 
@@ -59,7 +60,7 @@ class Terrain:
         return np.concatenate([xy, self.height_at(x, y).reshape(*xy.shape[:-1], 1)], axis=-1)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Box:
     ranges: Floats  # the low and the high end of x, y and z, in the user's units
     sides: tuple[float, float, float]

@@ -1,13 +1,13 @@
 """From the box, which runs from -1 to 1 along each axis, to pixels, orthographically."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from mlviz.arrays import Floats
+from mlviz.immutable import immutable
 from mlviz.scene.space import Camera
 
 WIDENING = 0.8  # by which a box may be stretched across a wide panel
@@ -44,7 +44,7 @@ def flatness_of(camera: Camera) -> float:
     return max((seen.elevation - 60) / 30, 0) * max(1 - abs(seen.azimuth) / 90, 0)
 
 
-@dataclass(frozen=True)
+@immutable
 class Projection:
     camera: Camera  # as seen
     sides: tuple[float, float, float]  # the box's proportions
