@@ -16,6 +16,7 @@ from mlviz.tables.table import TARGET_NAMES, Column, Table
 from mlviz.tables.widths import fitted, usual_width, without_doubled_tabs
 
 SAMPLED = 60
+CELLS_AT_ONCE = 10_000  # NumPy keeps Python's lock while it converts them, and the window waits
 SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|mean|average)\W*", re.IGNORECASE)
 TEXT_NAMES = frozenset(("text", "message", "document", "review", "sentence", "body", "content"))
 
@@ -211,18 +212,25 @@ def _uses_decimal_commas(texts: list[list[str]], separator: str | None) -> bool 
     return False if separator in (",", None) else None
 
 
+def _plain_numbers(texts: list[str], commas: bool) -> Floats:
+    """Raises ValueError unless each is a finite number, plainly written, or a gap."""
+    if re.search("[_.]" if commas else "_", "".join(texts)):
+        raise ValueError
+    gaps = np.array([text in MISSING_NUMBER for text in texts])
+    plain = ["nan" if text in MISSING_NUMBER else text for text in texts] if gaps.any() else texts
+    values = np.array([t.replace(",", ".") for t in plain] if commas else plain, dtype=float)
+    if not np.array_equal(np.isfinite(values), ~gaps):
+        raise ValueError
+    return values
+
+
 def _column(name: str, texts: list[str], lines: Floats, commas: bool | None) -> Column:
-    # Nearly every column of numbers is written plainly, and NumPy reads those at once.
-    if commas is not None and not re.search("[_.]" if commas else "_", "".join(texts)):
-        gaps = np.array([text in MISSING_NUMBER for text in texts])
-        plain = (
-            ["nan" if text in MISSING_NUMBER else text for text in texts] if gaps.any() else texts
-        )
+    # Nearly every column of numbers is written plainly, and NumPy reads those quickly.
+    if commas is not None:
+        parts = (texts[n : n + CELLS_AT_ONCE] for n in range(0, len(texts), CELLS_AT_ONCE))
         with suppress(ValueError):
-            values = np.array(
-                [t.replace(",", ".") for t in plain] if commas else plain, dtype=float
-            )
-            if np.array_equal(np.isfinite(values), ~gaps) and not gaps.all():
+            values = np.concatenate([_plain_numbers(part, commas) for part in parts])
+            if not np.isnan(values).all():
                 return Column(name, texts, values)
     given = [text for text in dict.fromkeys(texts) if text not in MISSING_NUMBER]
     sample = [text for text in texts if text not in MISSING_NUMBER][:: 1 + len(texts) // 500]

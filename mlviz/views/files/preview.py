@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Event
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -32,6 +34,7 @@ from mlviz.views.controls.fields import Combo
 from mlviz.views.files.preview_rows import PreviewRows
 from mlviz.views.links import Links
 from mlviz.views.panels.stack import PanelStack
+from mlviz.views.priority import LONGEST_WAIT, PaintsFirst
 from mlviz.views.scaling import sized
 from mlviz.views.tasks import BackgroundTask, BackgroundTasks
 from mlviz.views.widgets import column, dialog_buttons, frame, label, named, row, size_within_screen
@@ -84,6 +87,7 @@ class Preview(QDialog):
     ) -> None:
         super().__init__(parent)
         self.reading, self._tasks, self.pending = Reading(source, wanted), tasks, 0
+        self._painted = Event()
         self.setWindowTitle(self.reading.title)
         self.sheet = Combo("Sheet", {}, lambda name: self._split(sheet=name))
         self.encoding = Combo(
@@ -131,7 +135,12 @@ class Preview(QDialog):
         self.skip_words.clicked.connect(lambda skip: self._choose(skip_words=skip))
         self.fill_gaps.clicked.connect(lambda fill: self._choose(fill_gaps=fill))
         self.accepted.connect(self._hand_over)
-        self._work(self.reading.completed)
+        self.installEventFilter(PaintsFirst(self))
+        self._work(partial(_once_painted, self._painted, self.reading))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        QTimer.singleShot(0, self, self._painted.set)
 
     def _lay_out(self) -> None:
         parts = self.sheet, self.encoding, self.separator, self.header, self.use, self.target
@@ -255,6 +264,12 @@ class Preview(QDialog):
             sourced = replace(sourced, standardize=self.standardize.isChecked())
         if sourced is not None and choice is not None:
             self.taken.emit(sourced, choice.kind)
+
+
+def _once_painted(painted: Event, reading: Reading) -> Reading:
+    """Beside the reader, the dialog's first paint takes three times as long."""
+    painted.wait(LONGEST_WAIT)
+    return reading.completed()
 
 
 def _with_scatter(reading: Reading) -> tuple[Reading, tuple[Plot, ...]]:
