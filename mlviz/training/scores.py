@@ -76,9 +76,10 @@ def score(data: Sample, predictions: Floats) -> Scores:
     """Of a classifier or a regressor."""
     if not len(predictions):
         return Scores({}, predictions)
+    chosen = parts(data) if data.is_test.any() else {"": slice(None)}  # which copies no rows
     metrics = {
         prefix + name: value
-        for prefix, rows in parts(data).items()
+        for prefix, rows in chosen.items()
         for name, value in judge(
             data.points.truth[rows], predictions[rows], data.regression
         ).items()

@@ -1,7 +1,7 @@
 """The readable part of the ratings, as a grid to click and type into."""
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -99,6 +99,19 @@ def _cells(data: Ratings, users: Ints, items: Ints) -> Floats:
     return np.asarray(sums / np.where(counts > 0, counts, np.nan))
 
 
+@lru_cache(maxsize=2)
+def _written(
+    data: Ratings, users: tuple[int, ...], items: tuple[int, ...]
+) -> tuple[Floats, dict[tuple[int, int], str]]:
+    """The training ratings, and the text of each cell that is rated. Most steps share them."""
+    chosen = np.array(users), np.array(items)
+    known, given = _cells(data.training, *chosen), _cells(data, *chosen)
+    return known, {
+        (r, c): f"({number(given[r, c], 2)})" if np.isnan(known[r, c]) else number(known[r, c])
+        for r, c in np.argwhere(~np.isnan(given)).tolist()
+    }
+
+
 def ratings_grid(
     data: Ratings,
     user: int,
@@ -113,7 +126,7 @@ def ratings_grid(
     one_user, one_item = (np.array([] if n is None else [n], dtype=int) for n in fitted)
     users = busiest(data.user, len(data.users), MOST_USERS, np.r_[user, one_user])
     items = busiest(data.item, len(data.items), MOST_ITEMS, np.r_[touched[:1], one_item])
-    known, given = _cells(data.training, users, items), _cells(data, users, items)
+    known, written = _written(data, tuple(users.tolist()), tuple(items.tolist()))
     gaps, mean = np.isnan(known), data.training.value.mean()
     shown = np.where(gaps, mean, known)
     if predict:
@@ -121,14 +134,12 @@ def ratings_grid(
         shown[rows, columns] = predict(users[rows], items[columns])
     extent = np.abs(data.training.value - mean).max() or 1
 
-    used = ~gaps & (np.isin(users, one_user)[:, None] | np.isin(items, one_item))
+    used = ~gaps & ((users == fitted[0])[:, None] | (items == fitted[1]))
 
     def text(row: int, column: int) -> str:
-        if not gaps[row, column]:
-            return number(known[row, column])
-        if not np.isnan(given[row, column]):
-            return f"({number(given[row, column], 2)})"
-        return number(shown[row, column], 2) if predict else "·"
+        return written.get((row, column)) or (
+            number(shown.item(row, column), 2) if predict else "·"
+        )
 
     def edit(row: int, column: int, typed: str) -> Ratings:
         value = typed_number(typed) if typed.strip() else None

@@ -1,5 +1,6 @@
 """A matrix of tinted cells, which may be clicked or typed into."""
 
+from collections import defaultdict
 from functools import partial
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from mlviz.views.panels.painted import (
     RIGHT,
     USUAL_WIDTH,
     PaintedPanel,
+    draw_centred,
     draw_text,
 )
 from mlviz.views.plot.bitmap import draw_cells
@@ -171,6 +173,8 @@ class GridView(PaintedPanel[Grid]):
     def draw(self, painter: QPainter) -> None:
         grid, layout = self.panel, self.layout_now()
         self._draw_tints(painter, layout)
+        if len(self.links.lit):
+            self._draw_lights(painter, layout)
         self._draw_names(painter, layout)
         if self._shows_text(layout):
             self._draw_texts(painter, layout)
@@ -207,7 +211,7 @@ class GridView(PaintedPanel[Grid]):
             for column in range(1, columns):
                 painter.fillRect(QRectF(left + column * layout.width, top, 1, height), PAPER)
 
-    def _draw_names(self, painter: QPainter, layout: Layout) -> None:
+    def _draw_lights(self, painter: QPainter, layout: Layout) -> None:
         grid, cells = self.panel, layout.cells
         for row in np.flatnonzero(np.isin(grid.row_ids, self.links.lit)).tolist():
             painter.fillRect(
@@ -217,6 +221,9 @@ class GridView(PaintedPanel[Grid]):
             painter.fillRect(
                 QRectF(layout.cell(0, column).left(), 0, layout.width, cells.bottom()), LIT
             )
+
+    def _draw_names(self, painter: QPainter, layout: Layout) -> None:
+        grid, cells = self.panel, layout.cells
         painter.setFont(font(max(min(self.text_size, int(layout.height)), 1)))
         for row, name in enumerate(grid.row_names if layout.height >= LEGIBLE else ()):
             box = QRectF(0, layout.cell(row, 0).center().y() - 10, cells.left() - 6, 20)
@@ -236,10 +243,16 @@ class GridView(PaintedPanel[Grid]):
     def _draw_texts(self, painter: QPainter, layout: Layout) -> None:
         grid = self.panel
         largest = min(self.text_size + 3, 0.62 * layout.height)
-        for row, column in np.ndindex(grid.tints.shape):
-            if not (text := grid.text(row, column)):
-                continue
-            faint = grid.faint is not None and bool(grid.faint[row, column])
-            size = int(min(largest, 1.5 * layout.width / max(len(text), 2.5)))
-            painter.setFont(font(max(size - faint, 9), bold=grid.faint is not None and not faint))
-            draw_text(painter, layout.cell(row, column), MIDDLE, text, MUTED if faint else INK)
+        left, top = layout.cell(0, 0).center().x(), layout.cell(0, 0).center().y()
+        faints = np.zeros(grid.tints.shape, bool) if grid.faint is None else grid.faint
+        styles = defaultdict(list)
+        for row, flags in enumerate(faints.tolist()):
+            for column, faint in enumerate(flags):
+                if text := grid.text(row, column):
+                    size = int(min(largest, 1.5 * layout.width / max(len(text), 2.5)))
+                    x, y = left + column * layout.width, top + row * layout.height
+                    styles[size, faint].append((x, y, text))
+        for (size, faint), texts in styles.items():
+            painter.setPen(MUTED if faint else INK)
+            typeface = font(max(size - faint, 9), bold=grid.faint is not None and not faint)
+            draw_centred(painter, typeface, int(layout.width), texts)

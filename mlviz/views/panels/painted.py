@@ -1,7 +1,8 @@
 """The base of panels that are painted directly."""
 
 import math
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
@@ -41,6 +42,17 @@ def draw_text(
     x, y = box.x() + (box.width() - width) * SHARES[align], box.y() + (box.height() - height) / 2
     painter.setPen(ink)
     painter.drawStaticText(QPointF(x, y), line)
+
+
+def draw_centred(
+    painter: QPainter, typeface: QFont, room: int, texts: Iterable[tuple[float, float, str]]
+) -> None:
+    """Many of one width, each round its x and y, at half the cost of `draw_text`."""
+    painter.setFont(typeface)
+    laid_out = cache(lambda text: _laid_out(text, typeface, room))  # a font is slow to hash
+    for x, y, text in texts:
+        line, width, height = laid_out(text)
+        painter.drawStaticText(QPointF(x - width / 2, y - height / 2), line)
 
 
 def magnification_for(room: QSize, width: float, height: float) -> float:

@@ -56,7 +56,8 @@ class PanelPlot(PlotView):
         if not self._large and px(panel.height) != self.maximumHeight():
             sized(self, height=panel.height)
         hand, arrow = Qt.CursorShape.PointingHandCursor, Qt.CursorShape.ArrowCursor
-        self.viewport().setCursor(hand if panel.drag else arrow)
+        if self.viewport().cursor().shape() != (cursor := hand if panel.drag else arrow):
+            self.viewport().setCursor(cursor)
         self._fit()
         self.layer.show(shown, glide_ms)
 

@@ -184,17 +184,24 @@ class LabelsItem(MarkItem[Labels]):
             w, h = image.width() / ratio, image.height() / ratio
             gap = mark.gap
             sides = [(gap, -h / 2), (-gap - w, -h / 2), (-w / 2, 2 - gap - h), (-w / 2, gap - 2)]
-            boxes = [
-                QRectF(x + dx, y + dy, w, h).adjusted(1, 2, -1, -2)
+            boxes = (
+                QRectF(x + dx + 1, y + dy + 2, w - 2, h - 4)
                 for dx, dy in ([(-w / 2, -h / 2)] if mark.centred else sides)
-            ]
-            others = dots[:n] + dots[n + 1 :]
-            for box in sorted(boxes, key=lambda box: any(map(box.intersects, others))):
-                if view.contains(box) and not any(map(box.intersects, taken)):
-                    taken.append(box)
-                    corner = box.topLeft() - QPointF(1, 2)
-                    draw_word(painter, corner, mark.texts[n], role, mark.size)
-                    break
+            )
+            free = (b for b in boxes if view.contains(b) and not any(map(b.intersects, taken)))
+            if (box := _clear_of(dots[:n] + dots[n + 1 :], free)) is not None:
+                taken.append(box)
+                draw_word(painter, box.topLeft() - QPointF(1, 2), mark.texts[n], role, mark.size)
+
+
+def _clear_of(dots: list[QRectF], boxes: Iterator[QRectF]) -> QRectF | None:
+    """The first that covers none of them, or else the first of all."""
+    covering = []
+    for box in boxes:
+        if not any(map(box.intersects, dots)):
+            return box
+        covering.append(box)
+    return covering[0] if covering else None
 
 
 def draw_word(painter: QPainter, corner: QPointF, text: str, role: Role, size: int) -> None:

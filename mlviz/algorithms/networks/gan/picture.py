@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from mlviz.algorithms.cross_entropy import probability
-from mlviz.algorithms.networks.gan.evaluation import compared, evaluate
+from mlviz.algorithms.networks.gan.evaluation import compared
 from mlviz.algorithms.networks.gan.fit import NOISE
 from mlviz.algorithms.networks.gan.phases import Now
 from mlviz.algorithms.variables import Variables
@@ -41,12 +41,12 @@ def realness(state: Variables, X: Floats) -> Floats:
 
 
 def draw(now: Now) -> Scene:
-    state, data, found = now.state, now.data, evaluate(now.state)
+    state, data = now.state, now.data
     return Scene(
         tuple(_marks(now)),
         partial(_panels, now),
         (
-            ("Coverage", percent(found.coverage)),
+            ("Coverage", percent(now.columns["coverage"][now.step])),
             ("Iteration", f"{state.iteration:,}"),
         ),
         lambda xy: f"looks {percent(realness(state, data.from_canvas(xy[None]))[0])} real",
@@ -55,12 +55,17 @@ def draw(now: Now) -> Scene:
     )
 
 
+def _verdict(now: Now, at: Floats) -> Floats:
+    """From -1 to 1. Single precision is twice as quick, and finer than the shades."""
+    D, x = now.state.D, now.state.scaler.to_model(now.data.from_canvas(at)).T
+    score = D.network.at(D.w.astype(np.float32))(np.ascontiguousarray(x, np.float32))
+    return np.asarray(np.tanh(CONTRAST * (probability(score)[0] - 0.5)))
+
+
 def _marks(now: Now) -> list[Mark]:
     state, fake = now.state, now.state.G(now.state.noise)
     xy = _on_canvas(now, fake)
-    verdict = pointwise(
-        lambda at: np.tanh(CONTRAST * (realness(state, now.data.from_canvas(at)) - 0.5))
-    )
+    verdict = pointwise(partial(_verdict, now))
     marks: list[Mark] = [Heat("verdict", verdict, legend="green looks real, red fake")]
     if state.phase == "generator":
         before = state.before.G(state.noise)
