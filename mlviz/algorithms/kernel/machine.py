@@ -129,10 +129,6 @@ class Machine:
         """Its width, in the model's units. There is none while w is 0."""
         return 2 / self.w_squared**0.5 if self.w_squared > 1e-18 else None
 
-    @property
-    def primal_objective(self) -> float:
-        return self.w_squared / 2 + self.problem.C * float(self.slack.sum())
-
     @cached_property
     def w(self) -> Floats:
         """The weights of a linear machine."""

@@ -31,9 +31,17 @@ def affinities(X: Floats, Y: Floats, perplexity: float) -> Steps:
     D = squared_distances(X)
     beta = initial_precision(D)
     low, high = 0 * beta, np.inf + beta
+    perp, close = 0 * beta, beta < 0
     for search in range(1, MOST_SEARCHES + 1):
         # Binary search for each beta = 1 / (2 σ²),
         # until p(j | i) has the perplexity wanted
+        if search > 1:
+            too_high = perp > perplexity
+            low = np.where(too_high, beta, low)
+            high = np.where(too_high, high, beta)
+            middle = (low + high) / 2
+            middle = np.minimum(middle, 2 * beta)
+            beta = np.where(close, beta, middle)
         p = gaussian(D, beta)
         p /= p.sum(axis=1, keepdims=True)
         H = entropy(p)
@@ -48,10 +56,6 @@ def affinities(X: Floats, Y: Floats, perplexity: float) -> Steps:
 
         if done:
             break
-        low = np.where(perp > perplexity, beta, low)
-        high = np.where(perp > perplexity, high, beta)
-        middle = np.minimum((low + high) / 2, 2 * beta)
-        beta = np.where(close, beta, middle)
 
     # Joint probabilities: P in the data, and Q on
     # the map, from Student's t distribution

@@ -82,14 +82,19 @@ def smo(
     return "step_limit", iteration
 
 
-def solution(y: Floats, alpha: Floats, E: Floats, C: float) -> Steps:
+def solution(X: Floats, y: Floats, alpha: Floats, E: Floats, C: float, kernel: str) -> Steps:
     # Support vectors have alpha > 0. Those
     # below C lie on the margin, which fixes b
     support = alpha > 0
+    if kernel == "linear":
+        w = (alpha * y) @ X
     u = E + y
+    w_squared = (alpha * y) @ u
+    margin = 2 / np.sqrt(w_squared)
     b = intercept(y, alpha, E, C)
     f = u + b
     slack = np.maximum(0, 1 - y * f)
+    P = w_squared / 2 + C * slack.sum()
     yield "finish"
 
 
@@ -190,5 +195,6 @@ def fit(data: Sample, params: Params, random: Streams, start: Variables | None) 
         W = machine.dual_objective
         if active < len(ensemble.untrained) - 1:
             others += W
-    yield from solution(y, alpha, E, params.C)
+    kernel = problem.kernel
+    yield from solution(problem.X - kernel.origin, y, alpha, E, params.C, kernel.name)
     return ending

@@ -60,6 +60,10 @@ class Terms:
     def C(self) -> Symbol:
         return Symbol("C", "the regularisation parameter", self.code.C)
 
+    def computed(self, name: str, otherwise: Any) -> Any:
+        """Only the last step's code has the solution's variables."""
+        return getattr(self.code, name) if name in self.now.state else otherwise
+
     def among(self, chosen: Bools, letter: str, under: str) -> tuple[Index, Ints]:
         places = np.flatnonzero(chosen)
         return self.n.only(places, under).called(letter), places
@@ -113,16 +117,16 @@ class Terms:
         signed = self.alpha(n, places) * self.y(n, places)
         if self.kernel.name == "linear":
             w = total(n, signed * self.point("x", places, n))
-            return Formula(
-                "w", "weights, from the support vectors S", w, machine.w, labels=self.names
-            )
+            meaning, computed = "weights, from the support vectors S", self.computed("w", machine.w)
+            return Formula("w", meaning, w, computed, labels=self.names)
         inner = self.expansion(n, places) or self.E(n, places) + self.y(n, places)
         meaning = "squared norm of the weights, from the support vectors S"
-        squared = total(n, signed * inner)
-        return Formula(r"\|w\|^2", meaning, squared, machine.w_squared, tolerance=DRIFT)
+        squared, computed = total(n, signed * inner), self.computed("w_squared", machine.w_squared)
+        return Formula(r"\|w\|^2", meaning, squared, computed, tolerance=DRIFT)
 
     def margin(self, w: Formula) -> Iterator[Formula]:
-        if (computed := self.machine.margin) is not None:
+        if self.machine.margin is not None:
+            computed = self.computed("margin", self.machine.margin)
             meaning = "margin width" + ("" if w.rank else ", in the kernel's feature space")
             width = 2 / (norm(w) if w.rank else sqrt(w))
             yield Formula(r"\text{margin}", meaning, width, computed, tolerance=DRIFT)
@@ -130,7 +134,7 @@ class Terms:
     def intercept(self) -> list[Symbol]:
         """Its formula, after any sets that it needs."""
         alpha, C = self.machine.alpha, self.problem.C
-        computed = self.code.b if "b" in self.now.state else self.machine.b
+        computed = self.computed("b", self.machine.b)
         if (free := (alpha > 0) & (alpha < C)).any():
             n, places = self.among(free, "n", r"n \in M")
             size = Symbol("N_M", "the number of rows in M", len(n))

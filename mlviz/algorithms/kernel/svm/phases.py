@@ -194,7 +194,7 @@ def finish(now: Now) -> Account:
     if now.row is None and not now.data.standardized:
         # Only a support vector has a term in every formula. Standardizing works the first row.
         terms.n = terms.n.at(int(terms.machine.support.argmax()))
-    machine, n = terms.machine, terms.n
+    n = terms.n
     yield _outcome(now, terms)
     yield (w := terms.weights())
     yield from terms.margin(w)
@@ -210,5 +210,5 @@ def finish(now: Now) -> Account:
     yield (xi := Formula(r"\xi", "slack, or hinge loss", slack, code.slack, tolerance=DRIFT))
     primal = half_squared(w) + terms.C * total(n, xi)
     meaning = "primal objective, which equals the dual at the optimum"
-    yield Formula("P", meaning, primal, machine.primal_objective, tolerance=DRIFT)
+    yield Formula("P", meaning, primal, code.P, tolerance=DRIFT)
     yield from terms.dual(w)
