@@ -8,14 +8,16 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from mlviz.arrays import Bounds
-from mlviz.scene.marks import Arrow, Dots, Labels, Lines
+from mlviz.scene.marks import Arrow, Dots, Labels, Lines, Regions, pointwise
 from mlviz.scene.network import Layer, Network, Unit
 from mlviz.scene.panels import Bar, Bars, Gallery, Grid, Passage, Passages, Plot, Table, Tile, Word
+from mlviz.training.sampling import Sampler, Viewport
 from mlviz.views import theme
 from mlviz.views.actions import SCALES
 from mlviz.views.controls.fields import Slider
 from mlviz.views.links import Links
 from mlviz.views.panels.catalogue import VIEWS
+from mlviz.views.plot.legend import entries
 from mlviz.views.plot.piles import piled
 
 SQUARE = Bounds(-4, 4, -4, 4)
@@ -96,6 +98,16 @@ def test_many_rings_take_far_less_ink_each(shown):
         return (255 - pixels_of(shown(plot(*marks)))).sum()
 
     assert (ink(100) - ink(0)) / 100 < 0.35 * (ink(10) - ink(0)) / 10
+
+
+@pytest.mark.parametrize(
+    ("offset", "named"), [(0, ["boundary", "margin"]), (4.5, ["margin"]), (9, [])]
+)
+def test_a_legend_names_only_the_lines_that_are_in_the_picture(offset, named):
+    leads = pointwise(lambda xy: np.stack([-xy[:, 0] - offset, xy[:, 0] + offset]))
+    regions = Regions("a", leads, (0, 1), margin=1, margin_legend="margin", legend="boundary")
+    field = Sampler().sample(regions, Viewport(SQUARE, 200, 200), False, lambda: False)
+    assert [entry.text for entry in entries([field]) if entry.kind != "tint"] == named
 
 
 def test_a_legend_counts_what_is_left_out_and_keeps_hints_off_exports(shown):

@@ -80,14 +80,15 @@ def _entries_of(mark: Mark) -> list[Entry]:
             return [entry("tint", "muted")]
         case Wash(source=heat):
             other = heat.below if mark.shades.min() < SHADES - 1 else heat.role
-            return [entry("tint", heat.role, other=other), Entry(heat.level_legend, "line")]
+            level = Entry(heat.level_legend * bool(len(mark.line)), "line")
+            return [entry("tint", heat.role, other=other), level]
         case Field(source=source) if source.proposal:
-            return [entry("dashes", source.proposal_role)]
+            return [entry("dashes", source.proposal_role)] * bool(len(mark.boundary))
         case Field(source=source):
             return [
                 Entry(source.tint_legend, "tint", source.groups[0], other=source.groups[-1]),
-                entry("line", size=source.width),
-                Entry(source.margin_legend, "dashes", "muted", 1.4),
+                *[entry("line", size=source.width)] * bool(len(mark.boundary)),
+                Entry(source.margin_legend * bool(len(mark.margins)), "dashes", "muted", 1.4),
             ]
     return []
 
