@@ -74,12 +74,13 @@ class TimelineView(Painted):
             return ""
         step = min(self.step if self._hovered is None else self._hovered, len(curve) - 1)
         where = "" if self._hovered is None else f"{self.unit} {step:,}: "
-        if not self.progress.quantities[self.focus]:
+        if not (quantity := self.progress.quantities[self.focus]):
             return where.rstrip(": ")
         scale = "  (log scale)" if self.logarithmic else ""
-        if scale and any(len(each) and each.min() < 0 for each in self.progress.curves):
+        named = zip(self.progress.curves, self.progress.quantities, strict=False)
+        if scale and any(name == quantity and each.min(initial=0) < 0 for each, name in named):
             scale = "  (log scale, above the least)"
-        return f"{where}{self.progress.quantities[self.focus]} {number(curve[step], 4)}{scale}"
+        return f"{where}{quantity} {number(curve[step], 4)}{scale}"
 
     def _curves(self, progress: Progress, ratio: float) -> QPixmap:
         shapes = [
