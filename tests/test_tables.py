@@ -14,6 +14,7 @@ from mlviz.data.points import Points
 from mlviz.data.sheets import PointsSheet
 from mlviz.tables import cells
 from mlviz.tables.choice import Choice
+from mlviz.tables.columns import CELLS_AT_ONCE
 from mlviz.tables.reading import Reading
 from mlviz.tables.writing import as_text, sheet_rows
 
@@ -255,3 +256,13 @@ def test_any_written_table_reads_back_whole(rows, separator, quoting, title, com
 def test_any_text_gives_data_or_a_message(parts):
     reading = read("".join(parts))
     assert reading.complaint.endswith(".") if reading.taken is None else len(reading.taken.data)
+
+
+@pytest.mark.parametrize(("last", "meant"), [("2.5", 2.5), ("NA", np.nan), ("−2.5", -2.5)])
+def test_a_long_column_is_read_whole_whatever_its_parts_hold(last, meant, tmp_path):
+    """Its first part is all gaps, and its last may not be plainly written."""
+    written = ["NA"] * CELLS_AT_ONCE + ["1.5"] * CELLS_AT_ONCE + [last]
+    content = "a,b\n" + "".join(f"{n % 7},{cell}\n" for n, cell in enumerate(written))
+    numbers = read(saved(tmp_path, content.encode())).table.columns[1].numbers
+    expected = np.repeat([np.nan, 1.5, meant], [CELLS_AT_ONCE, CELLS_AT_ONCE, 1])
+    np.testing.assert_array_equal(numbers, expected)
