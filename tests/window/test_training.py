@@ -260,6 +260,6 @@ def test_a_log_scale_of_negative_losses_says_where_it_starts(app):
     progress = timeline.progress
     timeline.show_progress(replace(progress, curves=tuple(c - 1 for c in progress.curves)))
     assert timeline.caption().endswith("(log scale, above the least)")
-    curves = progress.curves[0], progress.curves[1] - 1
+    curves, timeline.focus = (progress.curves[0], progress.curves[1] - 1), 0
     timeline.show_progress(replace(progress, curves=curves, quantities=("loss", "another loss")))
     assert timeline.caption().endswith("(log scale)")
