@@ -103,13 +103,27 @@ class Machine:
         return self.alpha[self.support] * self.problem.signs[self.support]
 
     @cached_property
+    def has_zero_w(self) -> bool:
+        """Its terms cancel, as on XOR with a linear kernel. Rounding would pass for a boundary."""
+        if np.abs(self.E + self.problem.y).max() > 1e-9 or not self.support.any():
+            return False
+        kernel, vectors, coef = self.problem.kernel, self.vectors, self.dual_coef
+        terms = np.abs(coef).sum() * np.abs(kernel.diagonal(vectors)).max()
+        return bool(np.abs(kernel.weighted_sum(vectors, vectors, coef)).max() <= 1e-14 * terms)
+
+    @property
+    def errors(self) -> Floats:
+        """E, without the rounding that is all there is of u while w is 0."""
+        return -self.problem.y if self.has_zero_w else self.E
+
+    @cached_property
     def b(self) -> float:
-        return intercept(self.problem.y, self.alpha, self.E, self.problem.C)
+        return intercept(self.problem.y, self.alpha, self.errors, self.problem.C)
 
     @property
     def fitted(self) -> Floats:
         """f(x) for the training points."""
-        return np.asarray(self.E + self.problem.y + self.b)
+        return np.asarray(self.errors + self.problem.y + self.b)
 
     @property
     def slack(self) -> Floats:
@@ -122,7 +136,7 @@ class Machine:
     @property
     def w_squared(self) -> float:
         """In the kernel's feature space."""
-        return float(self.dual_coef @ (self.E + self.problem.y)[self.support])
+        return float(self.dual_coef @ (self.errors + self.problem.y)[self.support])
 
     @property
     def margin(self) -> float | None:
@@ -132,14 +146,19 @@ class Machine:
     @cached_property
     def w(self) -> Floats:
         """The weights of a linear machine."""
-        return np.asarray(self.dual_coef @ (self.vectors - self.problem.kernel.origin))
+        return np.asarray(self._weights @ (self.vectors - self.problem.kernel.origin))
+
+    @property
+    def _weights(self) -> Floats:
+        """Of the support vectors, in a sum over them."""
+        return np.zeros_like(self.dual_coef) if self.has_zero_w else self.dual_coef
 
     def decide(self, X: Floats) -> Floats:
-        return self.problem.kernel.weighted_sum(X, self.vectors, self.dual_coef) + self.b
+        return self.problem.kernel.weighted_sum(X, self.vectors, self._weights) + self.b
 
     def decide_on_grid(self, xs: Floats, ys: Floats) -> Floats:
         kernel = self.problem.kernel
-        return kernel.weighted_sum_on_grid(xs, ys, self.vectors, self.dual_coef) + self.b
+        return kernel.weighted_sum_on_grid(xs, ys, self.vectors, self._weights) + self.b
 
 
 def resumed(problem: Problem, earlier: Machine) -> Machine:

@@ -17,9 +17,14 @@ MOST_PROJECTED = 300
 SHARES = (1, 0.8, 0.6, 0.4, 0.2, 0)
 
 
+def _rounded_scores(now: Now, X: Floats) -> Floats:
+    """Where the means coincide, as on XOR, rounding would pass for a boundary."""
+    return scores(now, X).round(12)
+
+
 def draw(now: Now) -> Scene:
     state, data = now.state, now.data
-    marks: list[Mark] = [regions(data, partial(scores, now))] if "coef" in state else []
+    marks: list[Mark] = [regions(data, partial(_rounded_scores, now))] if "coef" in state else []
     rows, n = some_rows(len(data.X), MOST_PROJECTED), len(data.X)
     if state.phase == "means":
         marks.append(spokes(data, state.means))

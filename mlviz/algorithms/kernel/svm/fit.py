@@ -195,6 +195,6 @@ def fit(data: Sample, params: Params, random: Streams, start: Variables | None) 
         W = machine.dual_objective
         if active < len(ensemble.untrained) - 1:
             others += W
-    kernel = problem.kernel
+    kernel, E = problem.kernel, machine.errors
     yield from solution(problem.X - kernel.origin, y, alpha, E, params.C, kernel.name)
     return ending

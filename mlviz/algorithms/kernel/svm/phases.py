@@ -181,7 +181,8 @@ def _outcome(now: Now, terms: Terms) -> str:
         )
     if len(guesses := np.unique(machine.fitted > 0)) == 1:
         name = now.data.class_name(terms.problem.classes[int(guesses[0])])
-        return f"{share}. With this kernel and C, every point is predicted to be {name}."
+        cause = "They cancel, so w = 0 and" if machine.has_zero_w else "With this kernel and C,"
+        return f"{share}. {cause} every point is predicted to be {name}."
     return (
         f"{share}. These support vectors alone decide the boundary: erase any other point and it "
         "stays put."

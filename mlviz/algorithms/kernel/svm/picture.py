@@ -80,7 +80,7 @@ def _slack(now: Now, machines: tuple[Machine, ...]) -> list[Mark]:
     """Sticks back to the margin where that is a straight line, and halos where it is not."""
     inside = [(m, m.support & (m.slack > 2 * now.params.tol)) for m in machines]
     xy = now.data.xy[np.concatenate([m.problem.rows[rows] for m, rows in inside])]
-    if not is_linear(now) or len(xy) > MOST_STICKS:
+    if not is_linear(now) or len(xy) > MOST_STICKS or any(m.has_zero_w for m in machines):
         slack = np.concatenate([m.slack[rows] for m, rows in inside])
         return [halos("slack", xy, slack / 2, "muted", "slack")]
     shortfalls = [
