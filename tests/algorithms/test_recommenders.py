@@ -121,6 +121,16 @@ def test_blending_lets_an_unrated_item_be_picked_for_its_features():
     assert predicted(1) > predicted(0) + 0.5
 
 
+def test_factors_that_have_shrunk_to_nothing_are_given_no_meaning():
+    films = example_spec(NAMES[1]).data
+    user, item = films.users.index("Viewer 10"), films.items.index("Moon Heist")
+    run = finished(example_spec(NAMES[1], films.rated(user, item, 5), test_share=0, user=user))
+    now, algorithm = run.moment(run.last), run.spec.algorithm
+    assert "is about 0" in algorithm.phase(now.state.phase).sentence(now)
+    similar = next(panel for panel in algorithm.draw(now).panels() if panel.key == "items")
+    assert [row for row in similar.rows if "Moon Heist" in row] == [("Moon Heist", "–", "–")]
+
+
 def test_the_grid_tells_a_zero_from_a_gap():
     spec = example_spec(NAMES[1], test_share=0)
     grid = last_stage(spec)["ratings"]

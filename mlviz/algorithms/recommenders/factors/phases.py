@@ -7,6 +7,7 @@ import numpy as np
 from mlviz.algorithms.phase import Account, phase
 from mlviz.algorithms.recommenders.board import item_name, user_name
 from mlviz.algorithms.recommenders.factors.reading import (
+    NEGLIGIBLE,
     Now,
     best_items,
     content_scores,
@@ -195,6 +196,8 @@ def _recommendation(now: Now, item: int) -> str:
     if not np.any(state.i == item):
         return f"{said}. Nobody has rated it, so that is only the mean plus their bias."
     match = state.s * state.P[user] @ state.Q[item]
+    if abs(match) < NEGLIGIBLE * state.s:
+        return f"{said}. The dot product of their factors is about 0, so the biases decide."
     effect = f"{'adds' if match >= 0 else 'takes off'} {number(abs(match), 2)}"
     return f"{said}. The dot product of their factors {effect} on the scale of the ratings."
 

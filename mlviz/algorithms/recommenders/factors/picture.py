@@ -8,6 +8,7 @@ from mlviz.algorithms.recommenders import board
 from mlviz.algorithms.recommenders.board import busiest, item_id, item_name, user_name
 from mlviz.algorithms.recommenders.common import ranked
 from mlviz.algorithms.recommenders.factors.reading import (
+    NEGLIGIBLE,
     Now,
     best_items,
     content_weight,
@@ -141,7 +142,7 @@ def factor_map(now: Now) -> Plot:
 def most_similar(factors: Floats, one: int) -> list[tuple[int, float]]:
     """The others, by the cosine of their factors. One without factors is like no other."""
     directions = unit(factors)
-    cosines, placed = directions @ directions[one], np.abs(directions).sum(axis=1) > 0
+    cosines, placed = directions @ directions[one], np.abs(factors).sum(axis=1) > NEGLIGIBLE
     others = np.flatnonzero(placed & placed[one] & (np.arange(len(factors)) != one))
     return [(other, cosines[other]) for other in ranked(others, cosines)[:3].tolist()]
 

@@ -15,6 +15,7 @@ from mlviz.data.ratings import Ratings
 Now = Moment[Ratings, Params]
 
 MOST_RECOMMENDED = 4
+NEGLIGIBLE = 0.001  # factors that explain nothing shrink towards 0, and keep an arbitrary direction
 
 
 def unclipped(now: Now, user: Ints, item: Ints) -> Floats:
