@@ -244,3 +244,15 @@ def test_the_preview_reads_a_file_again_in_another_encoding(app, tmp_path):
     assert previewed(app).reading.table.names == ["длина", "вид"]
     assert (preview.encoding.currentData(), preview.go.text()) == ("cp1251", "Use 4 rows")
     preview.reject()
+
+
+def test_enter_uses_the_rows_after_a_choice_in_the_preview(app, tmp_path):
+    (path := tmp_path / "birds.csv").write_text(BIRDS + "31;NA;1;N;tern\n")
+    app.drop(path, app.canvas)
+    assert not app.dialog().sheet.isVisible()
+    preview = previewed(app)
+    preview.activateWindow()
+    app.wait(preview.go.hasFocus)
+    preview.fill_gaps.setFocus()
+    preview.fill_gaps.click()
+    assert previewed(app).go.isDefault()

@@ -156,7 +156,11 @@ class Preview(QDialog):
         shown = column(self.rows, self.scatter, self.notes, self.complaint)
         shown.setStretch(0, 1)
         self.setLayout(column(row(controls, shown, gap=14), buttons, margins=(14,)))
-        self.complaint.hide()
+        # What only some tables need waits until this one has been read.
+        for part in (self.sheet, self.values):
+            self._form.setRowVisible(part, False)
+        for extra in (self.complaint, self.skip_words, self.fill_gaps):
+            extra.hide()
         self.go.setFocus()
         size_within_screen(self, 980, 620)
 
@@ -235,6 +239,7 @@ class Preview(QDialog):
             f"Use {count(len(taken.data), 'row')}{skipped}" if taken else "Use the rows"
         )
         self.go.setEnabled(taken is not None)
+        self.go.setDefault(True)  # which it stops being when it loses the focus
         if before.cells is None:
             self.go.setFocus()
 
