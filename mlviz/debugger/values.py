@@ -93,7 +93,10 @@ def variables_named(
 def _variable(name: str, meaning: str, value: Any, old: Any) -> Variable:
     items, earlier = _arrays_in(value), _arrays_in(old)
     parts = (_variable(f"{name}[{k}]", meaning, items[k], earlier.get(k, ABSENT)) for k in items)
-    return Variable(name, meaning, value, has_changed(value, old), tuple(parts))
+    changed = has_changed(value, old)
+    if changed and type(value) is type(old) is np.ndarray:
+        changed = not np.array_equal(value, old)  # one that has become read-only is not shared
+    return Variable(name, meaning, value, changed, tuple(parts))
 
 
 def _arrays_in(value: Any) -> dict[Any, Any]:

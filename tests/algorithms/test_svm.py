@@ -14,6 +14,7 @@ from mlviz.algorithms.registry import find
 from mlviz.data.inputs import as_points
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
+from mlviz.debugger.values import variables_named
 from mlviz.training.run import END, Run
 from mlviz.training.spec import checked_spec
 
@@ -162,3 +163,11 @@ def test_fifty_classes_keep_their_machines_and_their_steps_within_the_budget():
     tracemalloc.stop()
     assert len(run.moment(run.last).state.ensemble.trained) == 1225
     assert peak < 60 * 2**20
+
+
+def test_the_last_step_marks_only_what_it_changes():
+    run = finished(example_spec("svm"))
+    state = run.moment(run.last).state
+    changed = {each.name for each in variables_named(vars(state), state, {}) if each.changed}
+    assert {"b", "margin"} <= changed
+    assert not {"alpha", "E"} & changed
