@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from support import VIEW, example_spec, finished
 
+import mlviz
 from mlviz.algorithms.linear.logistic.picture import panels as logistic_panels
 from mlviz.algorithms.registry import ALGORITHMS
+from mlviz.algorithms.supervised import DECISION
 from mlviz.data.points import Points
 from mlviz.data.shapes import Shape
 from mlviz.scene.marks import Dots, Lines
@@ -126,3 +128,35 @@ def test_a_hundred_neighbours_get_no_spokes():
     for k, spokes in ((5, True), (100, False)):
         marks = by_key(polished(example_spec("knn", Shape("moons", 300), n_neighbors=k))[0].marks)
         assert (len(marks["found"].xy), "routes" in marks) == (k, spokes)
+
+
+XOR = [[0.1, 0.1], [0.7, 0.7], [0.1, 0.7], [0.7, 0.1]], [0, 0, 1, 1]
+TWINS = [[0.1, 0.3], [0.7, 0.2], [0.4, 0.9]] * 2, [0, 0, 0, 1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "settings"),
+    [
+        ("svm", XOR, {"kernel": "linear"}),
+        ("svm", TWINS, {"kernel": "rbf"}),
+        ("svm", TWINS, {"kernel": "poly"}),
+        ("discriminant-analysis", XOR, {}),
+    ],
+)
+def test_rounding_is_not_drawn_as_a_boundary(name, rows, settings):
+    spec = example_spec(name, Points.of(*map(np.array, rows)), test_share=0, **settings)
+    for picture in polished(spec):
+        assert not len(by_key(picture.marks)[DECISION].boundary)
+        assert picture.metrics["accuracy"] == 0.5
+
+
+def test_a_tiny_w_is_not_taken_for_rounding():
+    X = 1e-7 * np.array([[-1.0, 0], [-2, 1], [1, 0], [2, 1]])
+    assert mlviz.train("svm", X, [0, 0, 1, 1], kernel="linear").model["coef"][0][0] > 0
+
+
+def test_a_few_points_of_t_sne_have_the_legends_colours():
+    picture, _ = polished(example_spec("t-sne/By hand"))
+    on_map = next(mark for mark in picture.columns[0][0].marks if isinstance(mark, Dots))
+    assert picture.scene.grouping.shares is on_map.shares is None
+    assert on_map.role.tolist() == picture.scene.grouping.groups.tolist()

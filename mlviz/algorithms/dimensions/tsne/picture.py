@@ -113,7 +113,8 @@ def sides(data: Sample) -> Grouping | None:
     x = data.xy[:, 0]
     right = (x - x.min()) / (np.ptp(x) or 1)
     shares = np.column_stack([1 - right, right])
-    return Grouping(data.ids, shares.argmax(axis=1), ("left", "right"), shares=shares)
+    blended = shares if len(x) > FEW_POINTS else None  # a few would not show that it is a scale
+    return Grouping(data.ids, shares.argmax(axis=1), ("left", "right"), shares=blended)
 
 
 def map_plot(now: Now, point: Followed) -> Plot:
@@ -123,7 +124,7 @@ def map_plot(now: Now, point: Followed) -> Plot:
     xy = (state.Y - (state.Y.min(axis=0) + state.Y.max(axis=0)) / 2) / (across or 1)
     dots, *names = placed(data, np.arange(len(xy)), xy, named=state.t > 50)
     if (grouping := sides(data)) and isinstance(dots, Dots):
-        dots = replace(dots, shares=grouping.shares)
+        dots = replace(dots, role=grouping.groups, shares=grouping.shares)
     title = f"The map, {number(across, 2)} across" if state.t else "The map starts at random"
     if len(xy) <= FEW_POINTS:
         names.append(Labels("rows", xy, tuple(map(str, now.rows.numbers)), glide=True))
