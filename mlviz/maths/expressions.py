@@ -150,7 +150,7 @@ class Symbol(Expr):
         if pen.form != "numbers":
             return Piece(pen.link(self, pen, self.name(pen)), np.zeros(()))
         piece = self.in_numbers(pen, pen.figures)
-        return replace(piece, notation=pen.link(self, pen, piece.notation))
+        return piece.written_as(pen.link(self, pen, piece.notation))
 
 
 Layout: TypeAlias = Callable[..., Piece]  # from the operands' pieces; its value is filled in after
@@ -182,9 +182,9 @@ class Operation(Expr):
             return written
         if any(is_cut(piece.value) and not piece.in_full for piece in pieces):
             # Nobody can check it from the page.
-            return replace(written, value=self.at(pen), in_full=False)
+            return written.coming_to(self.at(pen), in_full=False)
         value = self._evaluate([piece.value for piece in pieces])
-        return replace(written, value=value, in_full=True)
+        return written.coming_to(value, in_full=True)
 
 
 def _cancelled(result: Floats, a: Floats, b: Floats | float) -> Floats:

@@ -1,7 +1,8 @@
 """How a formula is laid out. The window paints this tree, and `latex` writes it as text."""
 
 from collections.abc import Iterator
-from typing import Any, TypeAlias
+from types import NoneType
+from typing import TypeAlias
 
 from mlviz.immutable import immutable
 
@@ -144,11 +145,13 @@ def latex(notation: Notation) -> str:
             return latex(body)
 
 
-def names_in(notation: Notation | tuple[Any, ...] | None) -> Iterator[str]:
-    """The LaTeX that has to be typeset before the notation can be painted."""
-    if isinstance(notation, Name):
-        yield notation.tex
-    elif notation is not None:
-        for part in notation if isinstance(notation, tuple) else vars(notation).values():
-            if not isinstance(part, str | int):
-                yield from names_in(part)
+def names_in(notations: tuple[Notation, ...]) -> Iterator[str]:
+    """The LaTeX that has to be typeset before these can be painted."""
+    parts: list[object] = list(notations)
+    for part in parts:  # which grows as it is read
+        if isinstance(part, Name):
+            yield part.tex
+        elif isinstance(part, tuple):
+            parts += part
+        elif not isinstance(part, (Digits, Sign, str, int, NoneType)):
+            parts += vars(part).values()

@@ -62,13 +62,13 @@ def work(formulas: Iterable[Symbol], mask: Callable[..., Piece] = Pen.mask) -> W
 
     def link(symbol: Symbol, at: Pen, notation: Notation) -> Notation:
         if (place := (symbol, *map(at.position, symbol.over))) not in known:
-            entry = _entry(symbol, replace(at, form="named", summed=frozenset()))
+            entry = _entry(symbol, Pen("named", link, at.at))
             known[place] = entries.setdefault(entry, len(entries))
         return Linked(known[place], notation)
 
     pen = Pen("named", link, mask=mask)
     key: dict[Notation, Entry] = {}
-    for entry in (_entry(symbol, pen) for symbol in symbols):
+    for entry in (_entry(symbol, pen) for symbol in dict.fromkeys(symbols)):
         listed = key.get(entry.symbol, entry)
         key[entry.symbol] = listed if listed.code or not entry.code else entry
     rows = {
@@ -145,13 +145,18 @@ def _worked(formula: Symbol, pen: Pen) -> Worked:
 def _lines(name: Expr, expr: Expr, pen: Pen, in_full: bool) -> list[Notation]:
     """Operands get as many figures as it takes for the printed arithmetic to give the result."""
     result, equals = name.in_numbers(pen, FIGURES), "≈"
-    for figures in (*range(FIGURES, MOST_FIGURES + 1), FIGURES + 1):
+    tried: list[tuple[Pen, Piece]] = []
+    for figures in range(FIGURES, MOST_FIGURES + 1):
         writing = replace(pen, form="numbers", figures=figures, asides=[])
         arithmetic = expr.write(writing)
         # With entries left out, more figures would not let anyone check it.
-        if "dots" in latex(arithmetic.notation) or rounds_to(arithmetic.value, name.at(pen)):
+        left_out = not tried and "dots" in latex(arithmetic.notation)
+        if left_out or rounds_to(arithmetic.value, name.at(pen)):
             equals = "="
             break
+        tried.append((writing, arithmetic))
+    else:
+        writing, arithmetic = tried[1]  # more figures did not help, so they are left off
     parts: list[Notation | str] = [name.write(pen).notation]
     if latex(arithmetic.notation) != latex(result.notation):
         parts += ["=", arithmetic.notation]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import field, replace
 from enum import IntEnum
 from functools import lru_cache
+from operator import gt
 from typing import Any, Literal
 
 import numpy as np
@@ -43,6 +44,15 @@ class Piece:
     numeral: bool = False  # begins with a number
     dotted: bool = False  # a dot product or an entrywise one
     in_full: bool = False  # worked from operands that are printed whole, however large it is
+
+    def written_as(self, notation: Notation) -> "Piece":
+        """This and `coming_to` run for every operand, where `replace` is several times as slow."""
+        flags = self.signed, self.numeral, self.dotted, self.in_full
+        return Piece(notation, self.value, self.level, *flags)
+
+    def coming_to(self, value: Floats, in_full: bool) -> "Piece":
+        flags = self.signed, self.numeral, self.dotted, in_full
+        return Piece(self.notation, value, self.level, *flags)
 
     def within(self, least: Level, leading: bool = False) -> Notation:
         """Only a leading operand may begin with a minus and go without brackets."""
@@ -104,12 +114,14 @@ def _scalar(value: float, figures: int) -> Piece:
 
 def shown_part(value: Floats) -> Floats:
     """The entries of a vector or matrix that are printed."""
+    if not is_cut(value):
+        return value
     limits = zip(value.shape, (MOST_ROWS, MOST_COLUMNS), strict=False)
     return value[tuple(slice(CUT_TO if size > most else None) for size, most in limits)]
 
 
 def is_cut(value: Floats) -> bool:
-    return shown_part(value).shape != value.shape
+    return any(map(gt, value.shape, (MOST_ROWS, MOST_COLUMNS)))
 
 
 def _without_rounding(part: Floats) -> Floats:
@@ -126,7 +138,7 @@ def numbers(value: Floats, figures: int) -> Piece:
         return _scalar(float(value), figures)
     part = _without_rounding(shown_part(value))
     table = part.reshape(len(part), -1) if len(part) else np.zeros((0, 1))
-    pieces = [[_scalar(float(entry), figures) for entry in line] for line in table]
+    pieces = [[_scalar(entry, figures) for entry in line] for line in table.astype(float).tolist()]
     printed = np.reshape([[piece.value for piece in line] for line in pieces], part.shape)
     cells: list[list[Notation]] = [[piece.notation for piece in line] for line in pieces]
     if value.shape[1:] != part.shape[1:]:

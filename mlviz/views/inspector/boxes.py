@@ -20,6 +20,7 @@ SCRIPT = 0.72
 AXIS = 0.27  # of the size: how far a fraction's bar is above the baseline
 WITH_LIMITS = (r"\sum", r"\prod", r"\min", r"\max", r"\operatorname{arg")
 SPACE = {"-": 0, " ": 0.06, ",": 0, "⋮": 0, "⋯": 0, "·": 0.12, "×": 0.14}  # else 0.22, each side
+SHOWN = {"-": "−", " ": "", ",": ", "}  # other signs are as they are written
 BREAKS = ("+", "−", "=", "≈")  # a line may break before these, and after a comma
 Names = Mapping[str, QSvgRenderer]
 # Such as K_{i,63}. Its numbers are new at every step, so its subscript is set as text.
@@ -121,10 +122,11 @@ def _through(*corners: tuple[float, float]) -> QPainterPath:
 
 def _beside(boxes: Sequence[Box]) -> Box:
     parts, x = [], 0.0
+    ascent, descent = (boxes[0].ascent, boxes[0].descent) if boxes else (0, 0)
     for box in boxes:
         parts.append((x, 0.0, box))
-        x += box.width
-    return Box.around(parts)
+        x, ascent, descent = x + box.width, max(ascent, box.ascent), max(descent, box.descent)
+    return Box(x, ascent, descent, parts)
 
 
 @lru_cache(maxsize=256)
@@ -210,17 +212,20 @@ def _name(tex: str, names: Names, size: float) -> Box:
 
 
 def box_of(notation: n.Notation, names: Names, size: float) -> Box:
+    # Most are numbers and signs, which a `match` would take as long to find as to lay out.
+    if isinstance(notation, n.Digits):
+        text = notation.text.replace("-", "−").replace(r"\infty", "∞")
+        return _blank(round(size)) if text == "?" else _text(text, round(size))
+    if isinstance(notation, n.Sign):
+        text = notation.text
+        return _text(SHOWN.get(text, text), round(size), SPACE.get(text, 0.22) * size)
     lay = partial(box_of, names=names, size=size)
     match notation:
+        case n.Linked(entry, body):
+            inner = lay(body)
+            return Box(inner.width, inner.ascent, inner.descent, [(0, 0, inner)], entry=entry)
         case n.Name(tex):
             return _name(tex, names, size)
-        case n.Digits("?"):
-            return _blank(round(size))
-        case n.Digits(text):
-            return _text(text.replace("-", "−").replace(r"\infty", "∞"), round(size))
-        case n.Sign(text):
-            shown = {"-": "−", " ": "", ",": ", "}.get(text, text)
-            return _text(shown, round(size), SPACE.get(text, 0.22) * size)
         case n.Row(parts):
             return _beside(list(map(lay, parts)))
         case n.Fraction(top, bottom):
@@ -245,10 +250,6 @@ def box_of(notation: n.Notation, names: Names, size: float) -> Box:
         case n.Braced(body, words):
             inner, label = lay(body), _text(words, 10, words=True)
             return _centred(inner, label, 0, inner.descent + 13, 1)
-        case n.Linked(entry, body):
-            linked = _beside([lay(body)])
-            linked.entry = entry
-            return linked
 
 
 def _pieces(notation: n.Notation, names: Names, size: float, room: float) -> list[tuple[str, Box]]:
