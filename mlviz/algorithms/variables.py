@@ -54,12 +54,19 @@ def paused_frames(steps: Any) -> Iterator[FrameType]:
         steps = steps.gi_yieldfrom
 
 
+def live_variables(steps: Any, phase: str) -> Variables:
+    """Of a paused `fit`. Nothing is copied, so they hold only until it goes on."""
+    values: dict[str, Any] = {}
+    for frame in paused_frames(steps):
+        values |= frame.f_locals
+    return Variables(phase, values, {})
+
+
 def final_variables(steps: Generator[str, None, Any]) -> Variables:
     """Runs a `fit` with no record kept, for a method that is built on another."""
     last = Variables("", {}, {})
     for phase in steps:
-        values = {name: v for frame in paused_frames(steps) for name, v in frame.f_locals.items()}
-        last = Variables(phase, values, {})
+        last = live_variables(steps, phase)
     return last
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from types import CodeType
-from typing import Any, NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias
 
 from mlviz.algorithms.base import BUSY, AnyAlgorithm, Steps
 from mlviz.algorithms.phase import Phase
-from mlviz.algorithms.variables import Variables, is_hidden, paused_frames
+from mlviz.algorithms.variables import Variables, is_hidden, live_variables, paused_frames
 from mlviz.debugger.snapshots import Snapshots
 
 # Each function that is under way, outermost first, with the line that it is at.
@@ -18,26 +18,12 @@ class Record(NamedTuple):
     site: Site
 
 
-class Paused:
-    """Reads single variables of a paused `fit`, which is far quicker than recording them all."""
-
-    def __init__(self, steps: Steps) -> None:
-        self._steps = steps
-
-    def __getattr__(self, name: str) -> Any:
-        for frame in reversed([*paused_frames(self._steps)]):
-            if name in (found := frame.f_locals):
-                return found[name]
-        raise AttributeError(name)
-
-
 class Recorder:
     def __init__(
         self, algorithm: AnyAlgorithm, steps: Steps, start: Variables | None, whole: bool = False
     ) -> None:
         """`start` is the step before its first. A `whole` record keeps large scratch variables."""
         self._algorithm, self._steps = algorithm, steps
-        self._paused = cast(Variables, Paused(steps))
         self.snapshots = Snapshots(algorithm.scratch, whole)
         self.snapshots.last = vars(start) if start else {}
 
@@ -51,7 +37,7 @@ class Recorder:
         phase = self._algorithm.phase(name or "")
         if isinstance(phase.numbered, bool):
             return phase, phase.numbered
-        return phase, phase.numbered(self._paused)
+        return phase, phase.numbered(live_variables(self._steps, name))
 
     def approach_step(self, stop: Callable[[], bool]) -> Phase | None:
         """None if `stop` cut a slow step short. It goes on from there when asked again."""

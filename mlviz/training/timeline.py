@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -103,7 +104,7 @@ class Timeline:
 
     def _affordable(self, entries: list[Entry]) -> int:
         """How many of these fit in a quarter of the budget; at least two."""
-        return max(2, int((np.cumsum([entry.size for entry in entries]) <= self.budget / 4).sum()))
+        return max(2, bisect_right([*accumulate(entry.size for entry in entries)], self.budget / 4))
 
 
 def _step(entry: Entry) -> int:

@@ -15,9 +15,9 @@ from mlviz.algorithms.linear.online.perceptron import perceptron
 from mlviz.algorithms.linear.penalty import Penalty
 from mlviz.algorithms.linear.regression import fit as linear
 from mlviz.algorithms.roles import stem
+from mlviz.algorithms.variables import live_variables
 from mlviz.algorithms.weights import Weights
 from mlviz.arrays import Floats
-from mlviz.debugger.recorder import Paused
 from mlviz.scene.words import count, number
 from mlviz.usercode.history import History
 from mlviz.usercode.losses import LOGISTIC
@@ -51,7 +51,7 @@ def methods_for(plan: Plan, params: Any) -> tuple[str, ...]:
 
 
 def _after_each(steps: Steps, phase: str) -> Iterator[Any]:
-    return (Paused(steps) for name in steps if name == phase)
+    return (live_variables(steps, name) for name in steps if name == phase)
 
 
 def _rate_in(values: Mapping[str, Any], params: Any) -> float | None:

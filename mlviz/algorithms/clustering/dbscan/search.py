@@ -50,10 +50,10 @@ class RegionQuery:
         for first in range(0, len(self._order), BLOCK):
             rows = self._order[first : first + BLOCK]
             strip = slice(self._firsts[rows].min(), self._ends[rows].max())
-            squares = np.zeros((len(rows), strip.stop - strip.start))
+            squares = np.zeros((len(rows), width := strip.stop - strip.start))
             for column in self._columns:
                 squares += (column[strip] - column[first : first + BLOCK, None]) ** 2
-            near = squares <= self._square
-            found = read_only(np.broadcast_to(self._order[strip], near.shape)[near])
-            edges = pairwise([0, *near.sum(axis=1).cumsum().tolist()])
+            near = np.flatnonzero(squares <= self._square)
+            found = read_only(self._order[strip][near % width])
+            edges = pairwise(near.searchsorted(width * np.arange(len(rows) + 1)).tolist())
             self._known |= zip(rows.tolist(), (found[a:b] for a, b in edges), strict=True)
